@@ -1,0 +1,23 @@
+cmake_minimum_required(VERSION 3.25)
+project(oplens VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Checks, formats, explains and evaluates MLIR Linalg ops")
+
+option(OPLENS_TESTS "Build the tests" ON)
+option(OPLENS_STATIC "Link the binary statically, so that it needs no library" OFF)
+option(OPLENS_WERROR "Treat compiler warnings as errors" OFF)
+set(OPLENS_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
+
+include(cmake/Compiler.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+
+# In the order of their includes: each may use only those before it.
+foreach(folder IN ITEMS core/source core/affine core/types core/op core/spec core/ir core/exec
+                        core/rewrite linter formatter workspace lsp cli)
+  add_subdirectory(${folder})
+endforeach()
+
+if(OPLENS_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,20 @@
+# oplens_library(NAME DEPENDENCY...): the library oplens_NAME, from every source of this folder.
+function(oplens_library name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(oplens_${name} STATIC ${sources} ${PROJECT_BINARY_DIR}/empty.cpp)
+  target_include_directories(oplens_${name} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_link_libraries(oplens_${name} PUBLIC ${ARGN})
+endfunction()
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
+
+# oplens_embed(TARGET FILE): lets TARGET's sources include "FILE.inc", the file as a string literal.
+function(oplens_embed target file)
+  set(path ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+  file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR} ${path})
+  file(READ ${path} content)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/embedded/${name}.inc
+       CONTENT "R\"embedded(@content@)embedded\"\n" @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
+  target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/embedded)
+endfunction()

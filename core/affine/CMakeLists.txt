@@ -1,0 +1,1 @@
+oplens_library(affine oplens_source)

@@ -1,0 +1,1 @@
+oplens_library(exec oplens_ir)

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/op/registry.h"
+#include "core/source/language.h"
+#include "core/source/rule_levels.h"
+
+namespace oplens {
+
+namespace spec {
+struct Fork;
+}
+
+/// The ops of the file that a spec was generated from.
+struct SpecSource {
+  std::string path;  ///< As the configuration names it.
+  std::vector<std::shared_ptr<const op::StructuredOp>> ops;
+  std::vector<std::string> unreadableOps;  ///< The names of those that have errors.
+};
+
+/// All that configuration and flags say about one file.
+struct FileSettings {
+  Language language = Language::Ir;
+  std::optional<Release> target;
+  RuleLevels levels;
+  std::optional<unsigned> maxWidth;
+
+  /// For IR: the ops of the registered specs. May be null.
+  std::shared_ptr<const op::Registry> registry;
+
+  // For op definitions; set if the file is registered.
+  std::string dialect;
+  std::shared_ptr<const spec::Fork> fork;
+  std::map<std::string, RuleLevels, std::less<>> levelsByOp;
+  std::shared_ptr<const SpecSource> source;
+};
+
+}  // namespace oplens

@@ -1,0 +1,1 @@
+oplens_library(ir oplens_op)

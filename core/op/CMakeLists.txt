@@ -1,0 +1,1 @@
+oplens_library(op oplens_types)

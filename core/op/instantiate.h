@@ -1,0 +1,92 @@
+// Gives an op its operand types and attribute values. Checks, hovers, generalization and execution
+// all start from the result, which is why they agree.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/op/structured_op.h"
+#include "core/types/type.h"
+
+namespace oplens::op {
+
+struct OperandType {
+  ScalarType element;
+  bool shaped = false;
+  SmallVector<int64_t, 4> shape;  ///< May hold `kDynamic`.
+};
+
+/// A value given to one of the op's attributes.
+struct AttributeValue {
+  std::string name;
+  std::string fn;  ///< Spelled as in any release.
+  SmallVector<int64_t, 3> indices;
+};
+
+struct Arguments {
+  SmallVector<OperandType, 4> operands;
+  SmallVector<AttributeValue, 2> attributes;  ///< Those left out take their defaults.
+  /// The op's own `indexing_maps`, in the place of its definition's.
+  std::optional<std::vector<AffineMap>> indexingMaps;
+  Release release = kNewestRelease;
+};
+
+struct OperandDim {
+  unsigned operand = 0;
+  unsigned dim = 0;
+};
+
+/// One reason why the op cannot be instantiated, worded in the op's own terms.
+struct Refusal {
+  enum class Kind : uint8_t {
+    OperandCount,
+    FunctionAttribute,
+    IndexAttribute,
+    IndexingMaps,
+    OperandRank,
+    ShapeMismatch,
+    ElementType,
+  };
+
+  Kind kind = Kind::OperandCount;
+  std::string message;
+  std::optional<unsigned> operand;       ///< The one at fault.
+  std::optional<unsigned> otherOperand;  ///< The one it contradicts.
+  std::string otherMessage;              ///< For a note there.
+  std::string attribute;                 ///< The one at fault.
+};
+
+/// A conversion that the body applies without the IR showing it.
+struct ImplicitCast {
+  std::optional<unsigned> operand;  ///< Set if it converts an operand's element directly.
+  const ScalarFn* fn = nullptr;
+  std::optional<unsigned> attribute;  ///< The attribute that chose `fn`.
+  ScalarType from;
+  ScalarType to;
+};
+
+struct LoopInstance {
+  Loop loop;
+  int64_t size = kDynamic;
+  OperandDim source;  ///< The first operand dim that is indexed by this loop alone.
+};
+
+struct Instance {
+  std::vector<LoopInstance> loops;
+  /// For each operand; free of symbols.
+  std::vector<AffineMap> maps;
+  /// The value in force for each attribute of the op, in its order.
+  std::vector<AttributeValue> attributes;
+  /// Absent if the body is a region or uses a fork's function that has no formula.
+  std::optional<ScalarProgram> body;
+  std::vector<ImplicitCast> casts;
+  /// Static sizes that contradict each other, which MLIR lets pass because a loop is dynamic.
+  std::optional<Refusal> uncheckedMismatch;
+};
+
+/// The first refusal, in the order of `Refusal::Kind`, or the concrete op.
+Result<Instance, Refusal> instantiate(const StructuredOp& op, const Arguments& arguments);
+
+}  // namespace oplens::op

@@ -1,0 +1,113 @@
+// The model at the centre. Every source lowers to it: YAML of each generation, OpDSL, `.tc`, the
+// built-in library and `linalg.generic`. It holds only sound ops: readers report faults instead.
+// Ranges are in the text that the op was read from, and are empty for a built-in op.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/affine/affine_map.h"
+#include "core/source/range.h"
+#include "core/types/scalar_fn.h"
+
+namespace oplens::op {
+
+enum class Role : uint8_t { Input, Scalar, Output };
+enum class Iterator : uint8_t { Parallel, Reduction };
+
+struct Operand {
+  std::string name;
+  Role role = Role::Input;
+  std::string typeVar;
+  /// The declared sizes, over symbols. They state intent: no op enforces them.
+  std::optional<std::vector<AffineExpr>> shape;
+  /// Over the op's loops and symbols.
+  AffineMap indexing;
+  Range range;
+};
+
+struct Attribute {
+  enum class Kind : uint8_t { Index, Function };
+
+  std::string name;
+  Kind kind = Kind::Function;
+
+  std::vector<unsigned> symbols;        ///< Those that an index attribute's values replace.
+  std::vector<int64_t> defaultIndices;  ///< Empty if it has no default and must be given.
+
+  FnKind fnKind = FnKind::Type;
+  std::string defaultFn;  ///< Spelled as in the newest release.
+
+  Range range;
+};
+
+/// A scalar expression, before types are known.
+struct Expr {
+  enum class Kind : uint8_t { Operand, Constant, LoopIndex, Apply };
+
+  Kind kind = Kind::Operand;
+  unsigned position = 0;  ///< Of the operand or the loop.
+  ScalarConstant constant;
+
+  FnKind fnKind = FnKind::Unary;
+  /// Spelled as in the newest release; empty when `attribute` chooses the function.
+  std::string fnName;
+  std::optional<unsigned> attribute;
+  std::string typeVar;  ///< What a conversion yields.
+  std::vector<Expr> operands;
+
+  Range range;
+};
+
+/// A function that a fork of the format adds, or puts in the place of upstream's.
+struct OwnFunction {
+  std::string name;
+  FnKind kind = FnKind::Unary;
+  /// Its operands stand for the function's. Without it the op can be checked but not evaluated.
+  std::optional<Expr> body;
+};
+
+struct Loop {
+  std::string name;
+  Iterator iterator = Iterator::Parallel;
+};
+
+struct StructuredOp {
+  std::string name;  ///< Without the dialect.
+  std::string className;
+  std::optional<std::string> doc;
+  std::vector<std::string> implements;
+  std::vector<std::string> defines;
+
+  std::vector<Operand> operands;  ///< Inputs and scalars, then outputs.
+  std::vector<Attribute> attributes;
+  std::vector<std::string> symbols;  ///< Their names, by position.
+  std::vector<Loop> loops;
+  /// It has no loops of its own and is elementwise at the rank of its first output.
+  bool rankPolymorphic = false;
+
+  /// The value of each output. Empty when the IR wrote a region instead.
+  std::vector<Expr> body;
+  /// That region. Only the layers above know what it points to.
+  const void* region = nullptr;
+  std::shared_ptr<const std::vector<OwnFunction>> ownFunctions;
+
+  Range range;
+
+  unsigned inputCount() const {
+    return static_cast<unsigned>(llvm::count_if(
+        operands, [](const Operand& operand) { return operand.role != Role::Output; }));
+  }
+  unsigned outputCount() const { return static_cast<unsigned>(operands.size()) - inputCount(); }
+  const Attribute* findAttribute(StringRef attributeName) const {
+    for (const Attribute& attribute : attributes) {
+      if (attribute.name == attributeName) return &attribute;
+    }
+    return nullptr;
+  }
+};
+
+}  // namespace oplens::op

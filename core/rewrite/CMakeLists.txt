@@ -1,0 +1,1 @@
+oplens_library(rewrite oplens_ir oplens_spec)

@@ -1,0 +1,1 @@
+oplens_library(source llvm_support)

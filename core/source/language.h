@@ -1,0 +1,10 @@
+#pragma once
+
+#include <cstdint>
+
+namespace oplens {
+
+/// All but `Ir` define ops.
+enum class Language : uint8_t { Ir, Yaml, OpDsl, Tc };
+
+}  // namespace oplens

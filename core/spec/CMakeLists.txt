@@ -1,0 +1,1 @@
+oplens_library(spec oplens_op)

@@ -1,0 +1,1 @@
+oplens_library(types oplens_affine)

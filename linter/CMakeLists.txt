@@ -1,0 +1,1 @@
+oplens_library(linter oplens_rewrite nlohmann_json::nlohmann_json)

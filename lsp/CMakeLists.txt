@@ -1,0 +1,1 @@
+oplens_library(lsp oplens_exec oplens_linter oplens_formatter oplens_workspace)

@@ -1,0 +1,32 @@
+find_package(GTest REQUIRED)
+
+file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
+add_library(oplens_test_support STATIC ${support})
+target_link_libraries(oplens_test_support PUBLIC oplens_source GTest::gmock)
+set_source_files_properties(support/project.cpp PROPERTIES COMPILE_DEFINITIONS
+  "OPLENS_BINARY=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/oplens\";OPLENS_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
+
+# oplens_tests(FOLDER LIBRARY...): the program NAME_tests, from every source of that folder.
+function(oplens_tests folder)
+  cmake_path(GET folder FILENAME name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${name}_tests ${sources} ${PROJECT_BINARY_DIR}/empty.cpp)
+  target_link_libraries(${name}_tests PRIVATE ${ARGN} oplens_test_support GTest::gmock_main)
+  add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)
+endfunction()
+
+oplens_tests(core/source oplens_source)
+oplens_tests(core/affine oplens_affine)
+oplens_tests(core/types oplens_types)
+oplens_tests(core/op oplens_ir)
+oplens_tests(core/spec oplens_spec)
+oplens_tests(core/ir oplens_ir)
+oplens_tests(core/exec oplens_exec oplens_spec nlohmann_json::nlohmann_json)
+oplens_tests(core/rewrite oplens_rewrite oplens_exec)
+oplens_tests(linter oplens_linter)
+oplens_tests(formatter oplens_formatter)
+oplens_tests(workspace oplens_workspace)
+oplens_tests(lsp oplens_lsp)
+oplens_tests(cli oplens_cli)
+add_dependencies(lsp_tests oplens)
+add_dependencies(cli_tests oplens)

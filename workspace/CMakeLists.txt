@@ -1,0 +1,1 @@
+oplens_library(workspace oplens_ir oplens_spec yaml_cpp)
