@@ -7,6 +7,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 # Records are built with designated initializers that leave the other fields at their defaults.
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+# libstdc++ 12's own stable_sort trips this one under clang.
+add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)
 if(OPLENS_WERROR)
   add_compile_options(-Werror)
 endif()
