@@ -1,0 +1,248 @@
+#include "core/types/type.h"
+
+#include <deque>
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringMap.h>
+#include <llvm/Support/CheckedArithmetic.h>
+
+namespace oplens {
+namespace {
+
+std::string sizeText(int64_t size) { return size == kDynamic ? "?" : std::to_string(size); }
+
+/// The dialect and the mnemonic, which all spellings share: `#d.a<x>` and `#d<a>` give `#d.a`.
+std::string withoutDialectBody(StringRef text) {
+  const size_t sigil = text.find_first_of("#!");
+  if (sigil == StringRef::npos) return text.str();
+  const auto [name, body] = text.drop_front(sigil).split('<');
+  if (name.contains('.')) return text.take_front(sigil + name.size()).str();
+  const StringRef mnemonic =
+      body.ltrim(" \"").take_while([](char c) { return llvm::isAlnum(c) || c == '_' || c == '.'; });
+  return text.take_front(sigil + name.size()).str() + "." + mnemonic.str();
+}
+
+/// Prints a type from its parts. What it does with nested types and with dialect text varies, so
+/// that the same code gives the text, the key of a type and the key of its representative.
+class TypePrinter {
+ public:
+  TypePrinter(function_ref<std::string(Type)> nested, bool keepsBodies)
+      : nested_(nested), keepsBodies_(keepsBodies) {}
+
+  std::string print(const TypeParts& type) const {
+    switch (type.kind) {
+      case TypeKind::Scalar:
+        return type.scalar.str();
+      case TypeKind::Tensor:
+        return "tensor<" + shaped(type) + parameter(type.encoding) + ">";
+      case TypeKind::MemRef:
+        return "memref<" + shaped(type) + layout(type) + parameter(type.memorySpace) + ">";
+      case TypeKind::Vector:
+        return "vector<" + shaped(type) + ">";
+      case TypeKind::Function: {
+        const bool bare = type.results.size() == 1 && !type.results[0].is(TypeKind::Function);
+        const std::string results = list(type.results);
+        return "(" + list(type.inputs) + ") -> " + (bare ? results : "(" + results + ")");
+      }
+      case TypeKind::Tuple:
+        return "tuple<" + list(type.inputs) + ">";
+      case TypeKind::Dialect:
+        return foreign(type.dialectText);
+      case TypeKind::None:
+        break;
+    }
+    return "none";
+  }
+
+ private:
+  std::string foreign(StringRef text) const {
+    return keepsBodies_ ? text.str() : withoutDialectBody(text);
+  }
+  std::string parameter(StringRef text) const { return text.empty() ? "" : ", " + foreign(text); }
+
+  std::string shaped(const TypeParts& type) const {
+    std::string text = type.ranked ? "" : "*x";
+    for (size_t dim = 0; dim < type.shape.size(); ++dim) {
+      const bool scalable = dim < type.scalable.size() && type.scalable[dim];
+      text += scalable ? "[" + sizeText(type.shape[dim]) + "]" : sizeText(type.shape[dim]);
+      text += 'x';
+    }
+    return text + nested_(type.element);
+  }
+
+  std::string layout(const TypeParts& type) const {
+    if (type.layoutMap) return ", " + type.layoutMap->attributeText();
+    if (!type.strided) return parameter(type.dialectLayout);
+    const auto strides = llvm::to_vector(llvm::map_range(type.strided->strides, sizeText));
+    std::string text = ", strided<[" + llvm::join(strides, ", ") + "]";
+    if (type.strided->offset != 0) text += ", offset: " + sizeText(type.strided->offset);
+    return text + ">";
+  }
+
+  std::string list(ArrayRef<Type> types) const {
+    return llvm::join(llvm::to_vector(llvm::map_range(types, nested_)), ", ");
+  }
+
+  function_ref<std::string(Type)> nested_;
+  bool keepsBodies_;
+};
+
+/// Aliases can double a type's text at every line, so a nested type's text is cut off.
+std::string boundedText(Type type) {
+  constexpr size_t kLongestNestedText = 4096;
+  return type->text.size() > kLongestNestedText ? "..." : type->text;
+}
+
+std::string addressKey(const TypeData* data) {
+  return "@" + llvm::utohexstr(reinterpret_cast<uintptr_t>(data));
+}
+
+SmallVector<Type, 4> nestedTypes(const TypeParts& type) {
+  SmallVector<Type, 4> nested(ArrayRef<Type>(type.inputs));
+  nested.append(type.results);
+  if (llvm::is_contained({TypeKind::Tensor, TypeKind::MemRef, TypeKind::Vector}, type.kind)) {
+    nested.push_back(type.element);
+  }
+  return nested;
+}
+
+void normalise(TypeParts& type) {
+  if (type.layoutMap && type.layoutMap->isIdentity()) type.layoutMap.reset();
+  if (StringRef(type.memorySpace).split(" : ").first == "0") type.memorySpace.clear();
+  if (!llvm::is_contained(type.scalable, true)) type.scalable.clear();
+}
+
+int64_t timesOrDynamic(int64_t a, int64_t b) {
+  return a == kDynamic || b == kDynamic ? kDynamic : llvm::checkedMul(a, b).value_or(kDynamic);
+}
+
+/// Adds `expr * factor` to a layout; false if it is not a sum of strides and an offset.
+bool addToLayout(const AffineExpr& expr, int64_t factor, StridedLayout& layout) {
+  const auto addTo = [&](int64_t& sum, int64_t value) {
+    const int64_t term = timesOrDynamic(value, factor);
+    const bool dynamic = sum == kDynamic || term == kDynamic;
+    sum = dynamic ? kDynamic : llvm::checkedAdd(sum, term).value_or(kDynamic);
+    return true;
+  };
+  if (!expr.hasDims()) return addTo(layout.offset, expr.asConstant().value_or(kDynamic));
+  if (const auto dim = expr.asDim()) {
+    return *dim < layout.strides.size() && addTo(layout.strides[*dim], 1);
+  }
+  if (expr.kind() == AffineKind::Add) {
+    return addToLayout(expr.lhs(), factor, layout) && addToLayout(expr.rhs(), factor, layout);
+  }
+  if (expr.kind() != AffineKind::Mul || expr.rhs().hasDims()) return false;
+  const int64_t scale = expr.rhs().asConstant().value_or(kDynamic);
+  return addToLayout(expr.lhs(), timesOrDynamic(factor, scale), layout);
+}
+
+}  // namespace
+
+struct TypeContext::Tables {
+  std::deque<TypeData> storage;
+  llvm::StringMap<const TypeData*> byKey;
+  llvm::StringMap<const TypeData*> representatives;
+  llvm::SmallDenseMap<uint64_t, Type, 16> scalars;
+};
+
+TypeContext::TypeContext() : tables_(std::make_unique<Tables>()) {}
+TypeContext::~TypeContext() = default;
+
+Type TypeContext::get(TypeParts parts) {
+  const SmallVector<Type, 4> nested = nestedTypes(parts);
+  if (llvm::any_of(nested, [](Type type) { return !type; })) return {};
+  normalise(parts);
+
+  const auto identity = [](Type type) { return addressKey(type.operator->()); };
+  const TypeData*& interned = tables_->byKey[TypePrinter(identity, true).print(parts)];
+  if (interned != nullptr) return Type(interned);
+
+  TypeData& data = tables_->storage.emplace_back(TypeData{std::move(parts)});
+  interned = &data;
+  data.text = TypePrinter([](Type type) { return boundedText(type); }, true).print(data);
+  data.hasDialectPart =
+      llvm::any_of(nested, [](Type type) { return type->hasDialectPart; }) ||
+      llvm::any_of(ArrayRef<StringRef>{data.dialectText, data.dialectLayout, data.encoding,
+                                       data.memorySpace},
+                   [](StringRef text) { return text.find_first_of("#!") != StringRef::npos; });
+  data.representative = &data;
+  if (data.hasDialectPart) {
+    const auto representative = [](Type type) { return addressKey(type->representative); };
+    const std::string key = TypePrinter(representative, false).print(data);
+    data.representative = tables_->representatives.try_emplace(key, &data).first->second;
+  }
+  if (data.kind != TypeKind::Scalar) {
+    data.scalar = data.representative == &data ? ScalarType::opaque(tables_->storage.size())
+                                               : data.representative->scalar;
+  }
+  return Type(&data);
+}
+
+Type TypeContext::scalar(ScalarType type) {
+  Type& known = tables_->scalars[type.key()];
+  if (!known) known = get({.kind = TypeKind::Scalar, .scalar = type});
+  return known;
+}
+
+Type TypeContext::tensor(ArrayRef<int64_t> shape, Type element, StringRef encoding) {
+  return get({.kind = TypeKind::Tensor,
+              .element = element,
+              .shape = SmallVector<int64_t, 4>(shape),
+              .encoding = encoding.str()});
+}
+
+Type TypeContext::function(ArrayRef<Type> inputs, ArrayRef<Type> results) {
+  return get({.kind = TypeKind::Function,
+              .inputs = SmallVector<Type, 2>(inputs),
+              .results = SmallVector<Type, 1>(results)});
+}
+
+Type TypeContext::withElement(Type type, Type element) {
+  if (!type) return {};
+  if (!type.isShaped()) return element;
+  TypeParts parts = static_cast<const TypeParts&>(*type.operator->());
+  parts.element = element;
+  return get(std::move(parts));
+}
+
+std::optional<StridedLayout> stridesOf(Type memref) {
+  if (!memref.isMemRef() || !memref.isRanked() || !memref->dialectLayout.empty()) {
+    return std::nullopt;
+  }
+  if (memref->strided) return memref->strided;
+  StridedLayout layout;
+  layout.strides.resize(memref.rank());
+  if (const std::optional<AffineMap>& map = memref->layoutMap) {
+    if (map->results.size() != 1 || !addToLayout(map->results[0], 1, layout)) return std::nullopt;
+    return layout;
+  }
+  int64_t stride = 1;
+  for (unsigned dim = memref.rank(); dim-- > 0;) {
+    layout.strides[dim] = stride;
+    // MLIR treats what lies outside an empty dim as dynamic.
+    stride = memref.shape()[dim] == 0 ? kDynamic : timesOrDynamic(stride, memref.shape()[dim]);
+  }
+  return layout;
+}
+
+bool compatibleShapes(ArrayRef<int64_t> a, ArrayRef<int64_t> b) {
+  return std::ranges::equal(
+      a, b, [](int64_t x, int64_t y) { return x == y || x == kDynamic || y == kDynamic; });
+}
+
+std::optional<int64_t> elementCount(ArrayRef<int64_t> shape) {
+  if (llvm::is_contained(shape, kDynamic)) return std::nullopt;
+  if (llvm::is_contained(shape, 0)) return 0;
+  int64_t count = 1;
+  for (const int64_t size : shape) count = timesOrDynamic(count, size);
+  return count == kDynamic ? std::nullopt : std::optional(count);
+}
+
+std::string shapeText(ArrayRef<int64_t> shape) {
+  return llvm::join(llvm::to_vector(llvm::map_range(shape, sizeText)), "x");
+}
+
+llvm::raw_ostream& operator<<(llvm::raw_ostream& out, Type type) { return out << type.str(); }
+
+}  // namespace oplens
