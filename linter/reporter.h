@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -44,10 +45,20 @@ class Reporter {
     RuleLevel level;
   };
 
+  struct Ignore {
+    Range covered;
+    StringRef rule;  ///< Empty for every rule.
+  };
+
+  std::optional<RuleLevel> levelOf(const Diagnostic& found) const;
+  /// Adds a note where a comment misspells the rule.
+  bool isIgnored(Diagnostic& found) const;
+
   StringRef text_;
   const RuleLevels& levels_;
   const Rule* current_ = nullptr;
   std::vector<Override> overrides_;
+  std::vector<Ignore> ignores_;
   std::deque<Diagnostic> found_;
 };
 

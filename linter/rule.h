@@ -32,6 +32,7 @@ ArrayRef<const Rule*> specRules();
 ArrayRef<const Rule*> irRules();
 /// The spec rules, then the IR rules.
 std::vector<const Rule*> allRules();
+std::vector<StringRef> ruleNames();
 /// Null if there is none.
 const Rule* findRule(StringRef name);
 /// Says that there is no such rule, with a suggestion if one is near.

@@ -1,17 +1,9 @@
 #include "core/source/line_index.h"
 
-#include <llvm/Support/ConvertUTF.h>
+#include "core/source/text.h"
 
 namespace oplens {
 namespace {
-
-/// The bytes of the character that opens the text. A byte that is not UTF-8 is a character of its
-/// own, as editors show it.
-unsigned characterBytes(StringRef text) {
-  return llvm::isLegalUTF8Sequence(text.bytes_begin(), text.bytes_end()) != 0
-             ? llvm::getNumBytesForUTF8(text.front())
-             : 1;
-}
 
 unsigned columnsOf(unsigned bytes, ColumnUnit unit) {
   if (unit == ColumnUnit::Byte) return bytes;

@@ -2,7 +2,9 @@
 
 #include <array>
 #include <numeric>
-#include <vector>
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/ConvertUTF.h>
 
 namespace oplens {
 namespace {
@@ -12,6 +14,12 @@ Offset lineStart(StringRef text, Offset offset) {
 }
 
 }  // namespace
+
+unsigned characterBytes(StringRef text) {
+  return llvm::isLegalUTF8Sequence(text.bytes_begin(), text.bytes_end()) != 0
+             ? llvm::getNumBytesForUTF8(text.front())
+             : 1;
+}
 
 Range lineAt(StringRef text, Offset offset) {
   if (offset > 0 && text.substr(offset - 1).starts_with("\r\n")) --offset;
@@ -98,6 +106,31 @@ std::optional<StringRef> nearMatch(StringRef word, ArrayRef<StringRef> candidate
     nearest = distance;
   }
   return tied ? std::nullopt : match;
+}
+
+std::string unknownName(StringRef noun, StringRef word, ArrayRef<StringRef> candidates) {
+  std::string message = formatted("unknown {0} '{1}'", noun, word);
+  if (const auto match = nearMatch(word, candidates)) {
+    message += formatted("; did you mean '{0}'?", *match);
+  }
+  return message;
+}
+
+std::string printable(StringRef text) {
+  std::string shown;
+  while (!text.empty()) {
+    const StringRef character = text.take_front(characterBytes(text));
+    // U+0080 to U+009F are controls too, and some terminals obey them.
+    const bool isControl =
+        character.size() == 1 ? !llvm::isPrint(character.front()) : character < "\xC2\xA0";
+    if (isControl) {
+      for (const char byte : character) shown += "\\x" + llvm::toHex(StringRef(&byte, 1));
+    } else {
+      shown += character;
+    }
+    text = text.drop_front(character.size());
+  }
+  return shown;
 }
 
 std::string counted(size_t count, StringRef noun, StringRef plural) {

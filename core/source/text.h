@@ -10,6 +10,10 @@ namespace oplens {
 
 inline constexpr llvm::StringLiteral kByteOrderMark = "\xEF\xBB\xBF";
 
+/// The bytes of the character that opens the text. A byte that is not UTF-8 is a character of its
+/// own, as editors show it.
+unsigned characterBytes(StringRef text);
+
 /// The line that holds the offset, without its break.
 Range lineAt(StringRef text, Offset offset);
 /// The lines that the range touches, with the last one's break.
@@ -30,6 +34,12 @@ unsigned typoDistance(StringRef a, StringRef b);
 /// By default "near" is one edit for up to four letters, else two; case counts for nothing.
 std::optional<StringRef> nearMatch(StringRef word, ArrayRef<StringRef> candidates,
                                    std::optional<unsigned> maxEdits = std::nullopt);
+
+/// "unknown rule 'x'; did you mean 'y'?", with the question only if a candidate is near.
+std::string unknownName(StringRef noun, StringRef word, ArrayRef<StringRef> candidates);
+
+/// Safe to show on one line of a terminal: control characters and stray bytes become `\xNN`.
+std::string printable(StringRef text);
 
 /// "1 input", "2 inputs". `plural` is for nouns that do not just take an s.
 std::string counted(size_t count, StringRef noun, StringRef plural = {});

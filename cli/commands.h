@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "cli/command.h"
+
+namespace oplens::cli {
+
+Command checkCommand();
+Command fmtCommand();
+Command runCommand();
+Command testCommand();
+Command explainCommand();
+Command generalizeCommand();
+Command convertCommand();
+Command migrateCommand();
+Command diffCommand();
+Command lspCommand();
+Command completionsCommand();
+
+/// In the order that help lists them.
+inline std::vector<Command> allCommands() {
+  return {checkCommand(),   fmtCommand(),        runCommand(),        testCommand(),
+          explainCommand(), generalizeCommand(), convertCommand(),    migrateCommand(),
+          diffCommand(),    lspCommand(),        completionsCommand()};
+}
+
+}  // namespace oplens::cli

@@ -1,0 +1,7 @@
+#include "cli/commands.h"
+
+namespace oplens::cli {
+
+Command convertCommand() { return {.name = "convert"}; }
+
+}  // namespace oplens::cli

@@ -1,0 +1,7 @@
+#include "cli/commands.h"
+
+namespace oplens::cli {
+
+Command explainCommand() { return {.name = "explain"}; }
+
+}  // namespace oplens::cli

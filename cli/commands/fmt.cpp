@@ -1,0 +1,7 @@
+#include "cli/commands.h"
+
+namespace oplens::cli {
+
+Command fmtCommand() { return {.name = "fmt"}; }
+
+}  // namespace oplens::cli

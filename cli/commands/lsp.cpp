@@ -1,0 +1,7 @@
+#include "cli/commands.h"
+
+namespace oplens::cli {
+
+Command lspCommand() { return {.name = "lsp"}; }
+
+}  // namespace oplens::cli

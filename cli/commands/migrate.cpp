@@ -1,0 +1,7 @@
+#include "cli/commands.h"
+
+namespace oplens::cli {
+
+Command migrateCommand() { return {.name = "migrate"}; }
+
+}  // namespace oplens::cli

@@ -1,0 +1,7 @@
+#include "cli/commands.h"
+
+namespace oplens::cli {
+
+Command testCommand() { return {.name = "test"}; }
+
+}  // namespace oplens::cli

@@ -1,0 +1,191 @@
+#include "cli/inputs.h"
+
+#include <unistd.h>
+
+#include <atomic>
+#include <cstdlib>
+#include <set>
+#include <thread>
+
+#include <llvm/ADT/SmallString.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Threading.h>
+
+#include "core/source/text.h"
+#include "linter/lint.h"
+#include "linter/reports/report.h"
+#include "linter/rule.h"
+#include "workspace/file_io.h"
+
+namespace oplens::cli {
+namespace {
+
+using workspace::Failure;
+
+template <typename T>
+T orThrow(Result<T, Failure> result) {
+  if (!result) throw Failure(result.error());
+  return *std::move(result);
+}
+
+std::optional<Release> targetOf(const Invocation& invocation) {
+  const std::optional<std::string> name = invocation.value("llvm");
+  return name ? parseRelease(*name) : std::nullopt;
+}
+
+void inParallel(size_t count, function_ref<void(size_t)> work) {
+  std::atomic<size_t> next = 0;
+  const auto drain = [&] {
+    for (size_t i = next++; i < count; i = next++) work(i);
+  };
+  const size_t threadCount =
+      count < 2 ? 1 : std::min<size_t>(count, llvm::hardware_concurrency().compute_thread_count());
+  std::vector<std::jthread> others;
+  while (others.size() + 1 < threadCount) others.emplace_back(drain);
+  drain();
+}
+
+}  // namespace
+
+Option llvmOption() {
+  return {"llvm", "N", "The LLVM release that the input is for", workspace::targetNames()};
+}
+
+Option stdinFilenameOption() {
+  return {"stdin-filename", "FILE",
+          "The name of standard input, which sets its language and its configuration"};
+}
+
+Option forceExcludeOption() {
+  return {"force-exclude", "",
+          "Skip named files that are excluded or define no ops, as in a folder"};
+}
+
+bool wantsColor(int descriptor) {
+  const auto variable = [](const char* name) { return StringRef(std::getenv(name)); };
+  return isatty(descriptor) != 0 && variable("NO_COLOR").empty() && variable("TERM") != "dumb";
+}
+
+void Output::fail(const Failure& failure) {
+  Failure shown = failure;
+  StringRef relative = failure.path;
+  if (relative.consume_front(workspace::absolutePath(".") + "/")) shown.path = relative;
+  err += printable(shown.str()) + "\n";
+  raise(failure.isPastLimit ? Status::InputAtFault : Status::CallAtFault);
+}
+
+void Output::complain(const Input& input, ArrayRef<Diagnostic> findings) {
+  if (findings.empty()) return;
+  std::vector<Diagnostic> shown = findings;
+  linter::limitFindings(shown);
+  const linter::ReportedFile file(input.path, input.text, input.settings.language);
+  err += renderFindings(linter::ReportFormat::Text, file, shown, wantsColor(STDERR_FILENO));
+  for (const Diagnostic& found : shown) {
+    if (found.severity == Severity::Error) raise(Status::InputAtFault);
+  }
+}
+
+void Output::complain(const Input& input, const Problem& problem) {
+  complain(input, Diagnostic{.range = problem.range, .message = problem.message});
+}
+
+bool Output::replace(const Input& input, StringRef text) {
+  if (input.isStandardInput) {
+    out += text;
+  } else if (text != input.text) {
+    if (const std::optional<Failure> failure = workspace::writeFile(input.path, text, input.text)) {
+      fail(*failure);
+      return false;
+    }
+  }
+  return true;
+}
+
+Status Output::flush() const {
+  llvm::outs() << out;
+  if (!err.empty()) {
+    llvm::outs().flush();
+    llvm::errs() << err;
+  }
+  return status;
+}
+
+Inputs::Inputs(const Invocation& invocation)
+    : invocation_(invocation), workspace_(linter::ruleNames(), targetOf(invocation)) {}
+
+Input Inputs::open(StringRef path) { return *load({path.str(), /*isNamed=*/true}); }
+
+FileSettings Inputs::settingsHere() {
+  return orThrow(workspace_.settingsFor("any.mlir", Language::Ir));
+}
+
+std::optional<Input> Inputs::load(const Candidate& candidate) {
+  Input input{.path = candidate.path, .isStandardInput = candidate.path == "-"};
+  if (input.isStandardInput) input.path = invocation_.value("stdin-filename").value_or("<stdin>");
+  input.text = orThrow(input.isStandardInput ? workspace::readStandardInput(input.path)
+                                             : workspace::readFile(input.path));
+  const Language language = workspace::languageOf(input.path, input.text);
+  if (!candidate.isNamed && !workspace_.isInput(input.path, language, input.text)) {
+    return std::nullopt;
+  }
+  input.settings = orThrow(workspace_.settingsFor(input.path, language));
+  return input;
+}
+
+std::vector<Inputs::Candidate> Inputs::candidates(Output& problems) {
+  const auto isExcluded = [&](StringRef path) { return workspace_.isExcluded(path); };
+  std::vector<Candidate> all;
+  workspace::FoundFiles found;
+  if (invocation_.operands.empty()) workspace::walkFolder(".", isExcluded, found);
+  for (const std::string& path : invocation_.operands) {
+    if (path != "-" && llvm::sys::fs::is_directory(path)) {
+      workspace::walkFolder(path, isExcluded, found);
+    } else if (path == "-" || !invocation_.has("force-exclude")) {
+      all.push_back({path, /*isNamed=*/true});
+    } else if (workspace::languageOfName(path) && !isExcluded(path)) {
+      found.paths.push_back(path);
+    }
+  }
+  for (const Failure& failure : found.failures) problems.fail(failure);
+  llvm::sort(found.paths);
+  for (std::string& path : found.paths) all.push_back({std::move(path)});
+
+  // Two names of one file would be reported twice and, worse, written at once.
+  std::set<std::string> seen;
+  std::erase_if(all, [&](const Candidate& candidate) {
+    llvm::SmallString<256> real;
+    if (all.size() == 1 || llvm::sys::fs::real_path(candidate.path, real)) real = candidate.path;
+    return !seen.insert(real.str().str()).second;
+  });
+  llvm::sort(all, [](const Candidate& a, const Candidate& b) { return a.path < b.path; });
+  return all;
+}
+
+std::vector<Output> Inputs::collect(function_ref<void(const Input&, Output&)> work) {
+  Output problems;
+  const std::vector<Candidate> files = candidates(problems);
+  std::vector<Output> outputs(files.size());
+  inParallel(files.size(), [&](size_t i) {
+    try {
+      if (const std::optional<Input> input = load(files[i])) work(*input, outputs[i]);
+    } catch (const Failure& failure) {
+      outputs[i].fail(failure);
+    }
+  });
+  std::set<std::string> reported;
+  for (Output& output : outputs) {
+    if (output.status == Status::CallAtFault && !reported.insert(output.err).second) {
+      output.err.clear();
+    }
+  }
+  outputs.insert(outputs.begin(), std::move(problems));
+  return outputs;
+}
+
+Status Inputs::forEach(function_ref<void(const Input&, Output&)> work) {
+  Status status = Status::Fine;
+  for (const Output& output : collect(work)) status = std::max(status, output.flush());
+  return status;
+}
+
+}  // namespace oplens::cli

@@ -1,0 +1,78 @@
+// From a command's PATH arguments to texts with their settings, and from its work to the terminal.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/command.h"
+#include "core/source/diagnostic.h"
+#include "workspace/workspace.h"
+
+namespace oplens::cli {
+
+// The options that `Inputs` obeys. A command lists those that make sense for it.
+Option llvmOption();
+Option stdinFilenameOption();
+Option forceExcludeOption();
+
+struct Input {
+  std::string path;  ///< As the user would write it.
+  bool isStandardInput = false;
+  std::string text;
+  FileSettings settings;
+};
+
+/// Whether the stream (1 or 2) is a terminal on which the user wants colour.
+bool wantsColor(int descriptor);
+
+/// What the work on one file has to say. It is held back so that files print in order.
+struct Output {
+  std::string out;
+  std::string err;
+  Status status = Status::Fine;
+
+  void raise(Status to) { status = std::max(status, to); }
+  void fail(const workspace::Failure& failure);
+  /// Shows findings on standard error, as `check` words them. An error raises the status.
+  /// A finding needs no rule.
+  void complain(const Input& input, ArrayRef<Diagnostic> findings);
+  void complain(const Input& input, const Problem& problem);
+  /// Replaces the file safely if the text differs; for standard input, prints the text.
+  /// False if it could not.
+  bool replace(const Input& input, StringRef text);
+
+  /// Prints both streams.
+  Status flush() const;
+};
+
+class Inputs {
+ public:
+  explicit Inputs(const Invocation& invocation);
+
+  /// One file, or `-`. Throws `workspace::Failure`, which `main` reports.
+  Input open(StringRef path);
+  /// What applies to IR in the current folder, for commands that name no file. Throws likewise.
+  FileSettings settingsHere();
+
+  /// Calls `work`, on several threads at once, for each file that the operands name or hold, and
+  /// gives the outputs in the order of the paths. A file that cannot be opened has only its
+  /// failure, and a failure that many files share is reported once.
+  std::vector<Output> collect(function_ref<void(const Input&, Output&)> work);
+  /// The same, then prints the outputs.
+  Status forEach(function_ref<void(const Input&, Output&)> work);
+
+ private:
+  struct Candidate {
+    std::string path;
+    bool isNamed = false;  ///< As opposed to found in a folder.
+  };
+
+  std::vector<Candidate> candidates(Output& problems);
+  /// Nothing if it turns out to be no input of ours.
+  std::optional<Input> load(const Candidate& candidate);
+
+  const Invocation& invocation_;
+  workspace::Workspace workspace_;
+};
+
+}  // namespace oplens::cli

@@ -1,0 +1,33 @@
+// The linter's entry, for the command line and the server alike.
+#pragma once
+
+#include <vector>
+
+#include "core/file_settings.h"
+#include "core/source/diagnostic.h"
+
+namespace oplens::ir {
+class File;
+}
+namespace oplens::spec {
+class File;
+}
+
+namespace oplens::linter {
+
+/// The findings for a text in the settings' language, sorted by position.
+std::vector<Diagnostic> lint(StringRef text, const FileSettings& settings);
+
+// For callers that keep the parsed file. It must have been read with the same settings.
+std::vector<Diagnostic> lint(const ir::File& file, const FileSettings& settings);
+std::vector<Diagnostic> lint(const spec::File& file, const FileSettings& settings);
+
+inline constexpr size_t kMaxFindingsShown = 500;
+
+/// Past the limit, puts one finding that counts the rest in their place.
+void limitFindings(std::vector<Diagnostic>& findings);
+
+/// The rule that reports text which does not parse.
+StringRef syntaxRuleOf(Language language);
+
+}  // namespace oplens::linter

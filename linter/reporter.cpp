@@ -1,0 +1,114 @@
+#include "linter/reporter.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include "core/source/text.h"
+
+namespace oplens::linter {
+namespace {
+
+struct Directive {
+  bool coversFile = false;
+  SmallVector<StringRef, 2> rules;  ///< None means all.
+};
+
+bool isRuleCharacter(char c) { return llvm::isAlnum(c) || c == '-' || c == '_'; }
+
+/// `oplens: ignore a, b`. Any text may come before it, and a reason after the last rule.
+std::optional<Directive> parseDirective(StringRef comment) {
+  StringRef rest = comment.split("oplens:").second.ltrim();
+  const StringRef verb = rest.take_while(isRuleCharacter);
+  if (verb != "ignore" && verb != "ignore-file") return std::nullopt;
+  Directive directive{.coversFile = verb == "ignore-file"};
+  rest = rest.drop_front(verb.size());
+  do {
+    rest = rest.ltrim();
+    const StringRef rule = rest.take_while(isRuleCharacter);
+    if (rule.empty() || !llvm::isAlpha(rule.front())) break;
+    directive.rules.push_back(rule);
+    rest = rest.drop_front(rule.size()).ltrim();
+  } while (rest.consume_front(","));
+  return directive;
+}
+
+}  // namespace
+
+void Reporter::run(const Rule& rule, function_ref<void()> check) {
+  const auto level = levels_.find(rule.name);
+  const auto turnsItOn = [&](const Override& entry) {
+    return entry.level != RuleLevel::Off && entry.rule == rule.name;
+  };
+  if (level != levels_.end() && level->second == RuleLevel::Off &&
+      llvm::none_of(overrides_, turnsItOn)) {
+    return;
+  }
+  current_ = &rule;
+  check();
+}
+
+Diagnostic& Reporter::report(Range range, std::string message) {
+  return found_.emplace_back(
+      Diagnostic{current_->name, current_->severity, range, std::move(message)});
+}
+
+void Reporter::readComment(Range comment, function_ref<Range()> nextItem) {
+  const std::optional<Directive> directive = parseDirective(comment.in(text_));
+  if (!directive) return;
+  Range covered = lineAt(text_, comment.begin);
+  if (directive->coversFile) {
+    covered = Range::at(0, text_.size());
+  } else if (startsItsLine(text_, comment.begin)) {
+    if (const Range next = nextItem(); !next.empty()) covered = covered.through(next);
+  }
+  if (directive->rules.empty()) ignores_.push_back({covered, {}});
+  for (const StringRef rule : directive->rules) ignores_.push_back({covered, rule});
+}
+
+void Reporter::overrideLevels(Range range, const RuleLevels& levels) {
+  for (const auto& [rule, level] : levels) overrides_.push_back({range, rule, level});
+}
+
+void Reporter::dropIf(function_ref<bool(const Diagnostic&)> isExpected) {
+  std::erase_if(found_, isExpected);
+}
+
+std::optional<RuleLevel> Reporter::levelOf(const Diagnostic& found) const {
+  for (const Override& entry : overrides_) {
+    if (entry.range.touches(found.range.begin) && entry.rule == found.rule) return entry.level;
+  }
+  const auto level = levels_.find(found.rule);
+  return level == levels_.end() ? std::nullopt : std::optional(level->second);
+}
+
+bool Reporter::isIgnored(Diagnostic& found) const {
+  for (const Ignore& ignore : ignores_) {
+    // The end counts too, since a map folded over lines can carry a comment only there.
+    if (!ignore.covered.touches(found.range.begin) && !ignore.covered.touches(found.range.end)) {
+      continue;
+    }
+    if (ignore.rule.empty() || ignore.rule == found.rule) return true;
+    if (findRule(ignore.rule) == nullptr && nearMatch(ignore.rule, found.rule)) {
+      found.note(Range::of(ignore.rule, text_), unknownRuleMessage(ignore.rule));
+    }
+  }
+  return false;
+}
+
+std::vector<Diagnostic> Reporter::finish() && {
+  const StringRef lineBreak = lineBreakOf(text_);
+  std::vector<Diagnostic> kept;
+  for (Diagnostic& found : found_) {
+    const std::optional<RuleLevel> level = levelOf(found);
+    if (level == RuleLevel::Off || isIgnored(found)) continue;
+    if (level) found.severity = level == RuleLevel::Error ? Severity::Error : Severity::Warning;
+    for (Fix& fix : found.fixes) {
+      for (Edit& edit : fix.edits) edit.text = withLineBreaks(edit.text, lineBreak);
+    }
+    kept.push_back(std::move(found));
+  }
+  llvm::stable_sort(kept,
+                    [](const Diagnostic& a, const Diagnostic& b) { return a.range < b.range; });
+  return kept;
+}
+
+}  // namespace oplens::linter

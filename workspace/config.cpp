@@ -1,0 +1,148 @@
+#include "workspace/config.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
+
+#include "core/source/text.h"
+#include "workspace/config_reader.h"
+
+namespace oplens::workspace {
+namespace {
+
+class ConfigParser {
+ public:
+  ConfigParser(StringRef path, StringRef text, ArrayRef<StringRef> ruleNames)
+      : folder_(llvm::sys::path::parent_path(path)), lines_(text), ruleNames_(ruleNames) {}
+
+  Position positionOf(Range range) const {
+    return lines_.positionOf(range.begin, ColumnUnit::Character);
+  }
+
+  void read(const ConfigNode& root, Config& config) const {
+    using Node = const ConfigNode&;
+    root.readKeys({
+        {"llvm", [&](Node node) { config.target = readTarget(node); }},
+        {"exclude", [&](Node node) { config.exclude = readExclusions(node); }},
+        {"rules", [&](Node node) { config.levels = readLevels(node); }},
+        {"max-width",
+         [&](Node node) { config.maxWidth = node.integer(kLeastMaxWidth, kGreatestMaxWidth); }},
+        {"specs",
+         [&](Node node) {
+           for (Node item : node.list()) config.specs.push_back(readSpecEntry(item));
+         }},
+    });
+  }
+
+ private:
+  static Release readTarget(const ConfigNode& node) {
+    const std::vector<StringRef> names = targetNames();
+    if (!llvm::is_contained(names, node.text())) {
+      node.fail(formatted("unknown release '{0}'; expected {1} to {2}, or main", node.text(),
+                          nameOf(kOldestRelease), nameOf(kNewestRelease)));
+    }
+    return *parseRelease(node.text());
+  }
+
+  static std::string readPattern(const ConfigNode& node) {
+    std::string pattern = node.text();
+    if (pattern.empty()) node.fail("expected a path or a pattern");
+    return pattern;
+  }
+
+  std::vector<Glob> readExclusions(const ConfigNode& node) const {
+    std::vector<Glob> globs;
+    for (const ConfigNode& item : node.list()) {
+      // As in .gitignore, a bare name applies at any depth and a leading / means this folder.
+      const std::string pattern = readPattern(item);
+      const bool bare = !StringRef(pattern).rtrim('/').contains('/');
+      globs.emplace_back(folder_, (bare ? "**/" : "./") + pattern);
+    }
+    return globs;
+  }
+
+  RuleLevels readLevels(const ConfigNode& node) const {
+    RuleLevels levels;
+    node.forEachEntry([&](const ConfigNode& key, const ConfigNode& value) {
+      const std::string rule = key.text();
+      if (!llvm::is_contained(ruleNames_, rule)) key.fail(unknownName("rule", rule, ruleNames_));
+      levels[rule] = static_cast<RuleLevel>(value.choice({"off", "warning", "error"}));
+    });
+    return levels;
+  }
+
+  ConfiguredPath readPath(const ConfigNode& node) const {
+    const std::string pattern = readPattern(node);
+    return {pattern, Glob(folder_, pattern), positionOf(node.range())};
+  }
+
+  static std::string readDialect(const ConfigNode& node) {
+    std::string name = node.text();
+    const auto isNameCharacter = [](char c) { return llvm::isAlnum(c) || c == '_' || c == '$'; };
+    if (name.empty() || llvm::isDigit(name.front()) || !llvm::all_of(name, isNameCharacter)) {
+      node.fail(formatted("'{0}' is not a dialect name, such as the 'my' of 'my.conv'", name));
+    }
+    return name;
+  }
+
+  SpecEntry readSpecEntry(const ConfigNode& item) const {
+    using Node = const ConfigNode&;
+    SpecEntry entry;
+    std::vector<ConfigKey> keys{
+        {"files",
+         [&](Node node) {
+           for (Node pattern : node.list()) entry.files.push_back(readPath(pattern));
+         }},
+        {"dialect", [&](Node node) { entry.dialect = readDialect(node); }},
+        {"source", [&](Node node) { entry.source = readPath(node); }},
+        {"llvm", [&](Node node) { entry.target = readTarget(node); }},
+        {"rules", [&](Node node) { entry.levels = readLevels(node); }},
+        {"op-rules",
+         [&](Node node) {
+           node.forEachEntry(
+               [&](Node op, Node levels) { entry.levelsByOp[op.text()] = readLevels(levels); });
+         }},
+    };
+    item.readKeys(keys);
+    if (entry.files.empty()) item.fail("this entry needs 'files'");
+    return entry;
+  }
+
+  StringRef folder_;
+  LineIndex lines_;
+  ArrayRef<StringRef> ruleNames_;
+};
+
+}  // namespace
+
+bool Config::excludes(StringRef file) const {
+  return llvm::any_of(exclude, [&](const Glob& glob) { return glob.covers(file); });
+}
+
+const SpecEntry* Config::entryFor(StringRef file) const {
+  for (const SpecEntry& entry : specs) {
+    for (const ConfiguredPath& pattern : entry.files) {
+      if (pattern.glob.covers(file)) return &entry;
+    }
+  }
+  return nullptr;
+}
+
+std::vector<StringRef> targetNames() {
+  std::vector<StringRef> names;
+  for (const Release release : (~ReleaseSet::only(Release::Feb2022)).members()) {
+    names.push_back(nameOf(release));
+  }
+  return names;
+}
+
+Result<Config, Failure> parseConfig(StringRef path, StringRef text, ArrayRef<StringRef> ruleNames) {
+  text.consume_front(kByteOrderMark);
+  const ConfigParser parser(path, text, ruleNames);
+  Config config{.path = path.str()};
+  const std::optional<Problem> problem =
+      readConfigText(text, [&](const ConfigNode& root) { parser.read(root, config); });
+  if (problem) return Failure{path.str(), problem->message, parser.positionOf(problem->range)};
+  return config;
+}
+
+}  // namespace oplens::workspace

@@ -1,0 +1,61 @@
+// `.oplens.yaml`.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/file_settings.h"
+#include "core/source/result.h"
+#include "workspace/failure.h"
+#include "workspace/glob.h"
+
+namespace oplens::workspace {
+
+inline constexpr llvm::StringLiteral kConfigName = ".oplens.yaml";
+
+/// A path or a pattern, with where the configuration says it.
+struct ConfiguredPath {
+  std::string written;
+  Glob glob;
+  Position position;
+};
+
+/// One item of `specs`.
+struct SpecEntry {
+  std::vector<ConfiguredPath> files;
+  std::string dialect;  ///< If empty, the ops are not looked for in IR.
+  std::optional<ConfiguredPath> source;
+  std::optional<Release> target;
+  RuleLevels levels;
+  std::map<std::string, RuleLevels, std::less<>> levelsByOp;
+  std::shared_ptr<const spec::Fork> fork;
+};
+
+struct Config {
+  std::string path;  ///< Empty for the defaults, which apply where there is no file.
+  std::optional<Release> target;
+  std::vector<Glob> exclude;
+  RuleLevels levels;
+  std::optional<unsigned> maxWidth;
+  std::vector<SpecEntry> specs;
+
+  // These take absolute paths.
+  bool excludes(StringRef file) const;
+  /// The first entry that names the file; null if none does.
+  const SpecEntry* entryFor(StringRef file) const;
+};
+
+/// The narrowest and widest `max-width`.
+inline constexpr unsigned kLeastMaxWidth = 20;
+inline constexpr unsigned kGreatestMaxWidth = 10000;
+
+/// "13" to "22" and "main": the releases that a user can target.
+std::vector<StringRef> targetNames();
+
+/// `path` is absolute.
+Result<Config, Failure> parseConfig(StringRef path, StringRef text, ArrayRef<StringRef> ruleNames);
+
+}  // namespace oplens::workspace

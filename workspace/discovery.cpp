@@ -1,0 +1,62 @@
+#include "workspace/discovery.h"
+
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+namespace oplens::workspace {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+bool isBuildTree(StringRef folder) {
+  if (llvm::is_contained({"build", "node_modules", "site-packages"},
+                         llvm::sys::path::filename(folder))) {
+    return true;
+  }
+  return llvm::any_of(ArrayRef<StringRef>{"CMakeCache.txt", "build.ninja", "CACHEDIR.TAG"},
+                      [&](StringRef marker) { return fs::exists(folder + "/" + marker); });
+}
+
+}  // namespace
+
+std::optional<Language> languageOfName(StringRef path) {
+  return llvm::StringSwitch<std::optional<Language>>(llvm::sys::path::extension(path))
+      .CaseLower(".mlir", Language::Ir)
+      .CaseLower(".yaml", Language::Yaml)
+      .CaseLower(".yml", Language::Yaml)
+      .CaseLower(".py", Language::OpDsl)
+      .CaseLower(".tc", Language::Tc)
+      .Default(std::nullopt);
+}
+
+Language languageOf(StringRef path, StringRef text) {
+  if (const std::optional<Language> named = languageOfName(path)) return *named;
+  for (const Language language : {Language::OpDsl, Language::Yaml}) {
+    if (looksLikeInput(language, text)) return language;
+  }
+  return text.contains("ods_def<") ? Language::Tc : Language::Ir;
+}
+
+bool looksLikeInput(Language language, StringRef text) {
+  if (language == Language::OpDsl) return text.contains("@linalg_structured_op");
+  return language != Language::Yaml || text.contains("structured_op");
+}
+
+void walkFolder(StringRef folder, function_ref<bool(StringRef path)> isExcluded,
+                FoundFiles& found) {
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error, /*follow_symlinks=*/false), end;
+       entry != end && !error; entry.increment(error)) {
+    const StringRef path = llvm::sys::path::remove_leading_dotslash(entry->path());
+    if (llvm::sys::path::filename(path).starts_with(".")) continue;
+    if (entry->type() == fs::file_type::directory_file) {
+      if (!isBuildTree(path) && !isExcluded(path)) walkFolder(path, isExcluded, found);
+    } else if (languageOfName(path) && fs::is_regular_file(path) && !isExcluded(path)) {
+      found.paths.push_back(path.str());
+    }
+  }
+  if (error) found.failures.push_back({folder.str(), "cannot list the folder: " + error.message()});
+}
+
+}  // namespace oplens::workspace

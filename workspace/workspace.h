@@ -1,0 +1,58 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "core/file_settings.h"
+#include "workspace/config.h"
+#include "workspace/discovery.h"
+
+namespace oplens::workspace {
+
+/// Says what applies to a file, from the configurations and registered specs on the disk, which it
+/// reads once. Any thread may call it. Paths may be relative, and need not exist.
+class Workspace {
+ public:
+  /// `ruleNames` are those that a configuration may name. `target` wins over any configuration's.
+  explicit Workspace(std::vector<StringRef> ruleNames, std::optional<Release> target = std::nullopt)
+      : ruleNames_(std::move(ruleNames)), target_(target) {}
+
+  /// That of the nearest `.oplens.yaml` above the file.
+  Result<std::shared_ptr<const Config>, Failure> configFor(StringRef path);
+  Result<FileSettings, Failure> settingsFor(StringRef path, Language language);
+  /// False for YAML and Python that neither look like op definitions nor are registered.
+  bool isInput(StringRef path, Language language, StringRef text);
+  bool isExcluded(StringRef path);
+
+  /// An editor's unsaved text takes the place of a spec, a source or a configuration; `nullopt`
+  /// goes back to the disk. True if the settings of other files may have changed.
+  bool setOverlay(StringRef path, std::optional<std::string> text);
+  /// Forgets all that was read, after a change on the disk.
+  void reload();
+
+ private:
+  template <typename T>
+  using Cache = std::map<std::string, Result<std::shared_ptr<const T>, Failure>, std::less<>>;
+
+  Result<std::string, Failure> read(const std::string& path);
+  Result<std::shared_ptr<const Config>, Failure> configIn(StringRef folder);
+  Result<std::shared_ptr<const op::Registry>, Failure> registryOf(const Config& config);
+  Result<std::shared_ptr<const SpecSource>, Failure> sourceOf(const Config& config,
+                                                              const SpecEntry& entry);
+  FileSettings ownSettings(const Config& config, StringRef file, Language language) const;
+
+  const std::vector<StringRef> ruleNames_;
+  const std::optional<Release> target_;
+
+  std::recursive_mutex mutex_;
+  std::map<std::string, std::string, std::less<>> overlays_;
+  std::vector<std::string> filesRead_;
+  Cache<Config> configsByFolder_;
+  Cache<op::Registry> registriesByConfig_;
+  Cache<SpecSource> sourcesByPath_;
+};
+
+}  // namespace oplens::workspace
