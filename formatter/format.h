@@ -1,0 +1,27 @@
+// The formatter's entry, for IR and for op YAML.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/file_settings.h"
+#include "core/source/edit.h"
+#include "core/source/result.h"
+
+namespace oplens::formatter {
+
+/// OpDSL and `.tc` files have formatters of their own.
+inline bool canFormat(Language language) {
+  return language == Language::Ir || language == Language::Yaml;
+}
+
+/// The text in oplens's layout, checked to mean what it did; or why it must be left alone.
+/// A language that cannot be formatted comes back unchanged.
+Result<std::string> format(StringRef text, const FileSettings& settings);
+
+/// The same as short edits, in order. With `only`, just those on the lines that it touches.
+Result<std::vector<Edit>> formatEdits(StringRef text, const FileSettings& settings,
+                                      std::optional<Range> only = std::nullopt);
+
+}  // namespace oplens::formatter
