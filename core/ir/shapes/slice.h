@@ -1,0 +1,38 @@
+// The shape rules of slices and views. Any number may be `kDynamic`: the verifier passes what the
+// text says, and the executor what it finds at run time.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include <llvm/ADT/SmallBitVector.h>
+
+#include "core/types/type.h"
+
+namespace oplens::ir {
+
+struct Slice {
+  SmallVector<int64_t, 4> offsets;
+  SmallVector<int64_t, 4> sizes;
+  SmallVector<int64_t, 4> strides;
+};
+
+/// `kDynamic` if either operand is, or on overflow. A product with 0 is always 0.
+int64_t addSizes(int64_t a, int64_t b);
+int64_t multiplySizes(int64_t a, int64_t b);
+
+/// How the slice leaves a source of this shape and of its own rank, if it does.
+std::optional<std::string> findOutOfBounds(const Slice& slice, ArrayRef<int64_t> sourceShape);
+
+/// The dims of size 1 that `reduced` leaves out of `sizes`; nothing if it is not such a shape.
+std::optional<llvm::SmallBitVector> droppedDims(ArrayRef<int64_t> sizes, ArrayRef<int64_t> reduced);
+/// The same for a view, whose strides tell which of several such dims it keeps.
+std::optional<llvm::SmallBitVector> droppedDims(ArrayRef<int64_t> sizes, ArrayRef<int64_t> strides,
+                                                ArrayRef<int64_t> reduced,
+                                                ArrayRef<int64_t> reducedStrides);
+
+/// The layout of a view of the slice, with no dim dropped.
+StridedLayout sliceLayout(const Slice& slice, const StridedLayout& source);
+
+}  // namespace oplens::ir
