@@ -27,10 +27,15 @@ struct AttributeValue {
 
 struct Arguments {
   SmallVector<OperandType, 4> operands;
-  SmallVector<AttributeValue, 2> attributes;  ///< Those left out take their defaults.
+  /// Those left out take their defaults; one that the op does not define is ignored.
+  SmallVector<AttributeValue, 2> attributes;
   /// The op's own `indexing_maps`, in the place of its definition's.
   std::optional<std::vector<AffineMap>> indexingMaps;
   Release release = kNewestRelease;
+  /// How many of the operands were written as inputs, where the text tells.
+  std::optional<unsigned> inputCount;
+
+  const AttributeValue* findAttribute(StringRef name) const;
 };
 
 struct OperandDim {
@@ -56,6 +61,7 @@ struct Refusal {
   std::optional<unsigned> otherOperand;  ///< The one it contradicts.
   std::string otherMessage;              ///< For a note there.
   std::string attribute;                 ///< The one at fault.
+  std::string suggestion;                ///< The function that a misspelled one is close to.
 };
 
 /// A conversion that the body applies without the IR showing it.
@@ -81,6 +87,7 @@ struct Instance {
   std::vector<AttributeValue> attributes;
   /// Absent if the body is a region or uses a fork's function that has no formula.
   std::optional<ScalarProgram> body;
+  std::string undefinedFunction;  ///< That function.
   std::vector<ImplicitCast> casts;
   /// Static sizes that contradict each other, which MLIR lets pass because a loop is dynamic.
   std::optional<Refusal> uncheckedMismatch;

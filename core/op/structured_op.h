@@ -18,6 +18,10 @@ namespace oplens::op {
 enum class Role : uint8_t { Input, Scalar, Output };
 enum class Iterator : uint8_t { Parallel, Reduction };
 
+inline constexpr llvm::StringLiteral kContractionInterface = "LinalgContractionOpInterface";
+inline constexpr llvm::StringLiteral kConvolutionInterface = "LinalgConvolutionOpInterface";
+inline constexpr llvm::StringLiteral kFillInterface = "LinalgFillOpInterface";
+
 struct Operand {
   std::string name;
   Role role = Role::Input;
@@ -27,6 +31,8 @@ struct Operand {
   /// Over the op's loops and symbols.
   AffineMap indexing;
   Range range;
+  /// What the op's own `indexing_maps` may put in the place of `indexing`; empty for no limit.
+  std::vector<AffineMap> allowedIndexings;
 };
 
 struct Attribute {
@@ -102,6 +108,12 @@ struct StructuredOp {
         operands, [](const Operand& operand) { return operand.role != Role::Output; }));
   }
   unsigned outputCount() const { return static_cast<unsigned>(operands.size()) - inputCount(); }
+  /// Whether an `indexing_maps` attribute replaces the maps of the definition.
+  bool takesOwnMaps() const {
+    return llvm::any_of(operands,
+                        [](const Operand& operand) { return !operand.allowedIndexings.empty(); });
+  }
+  bool hasInterface(StringRef interface) const { return llvm::is_contained(implements, interface); }
   const Attribute* findAttribute(StringRef attributeName) const {
     for (const Attribute& attribute : attributes) {
       if (attribute.name == attributeName) return &attribute;
