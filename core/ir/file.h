@@ -2,8 +2,10 @@
 
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
+#include "core/ir/fault.h"
 #include "core/ir/tree.h"
 #include "core/op/registry.h"
 
@@ -19,30 +21,77 @@ struct Options {
 /// `#name = ...` or `!name = ...`.
 struct AliasDef {
   Range range;
-  Range nameRange;
+  Range nameRange;  ///< With its `#` or `!`, as each mention is.
+  Range valueRange;
   Attr attribute;
   Type type;
-  std::vector<Range> mentions;  ///< Those inside unknown ops and dialect bodies too.
+  /// Those inside unknown ops and dialect bodies too, and in later units that lack the name.
+  std::vector<Range> mentions;
 };
 
-/// The text between two `// -----` lines, or the whole of a file that has none.
+/// One `@name`, wherever it is written but in a dialect body.
+struct SymbolMention {
+  Range range;             ///< With its `@`.
+  StringRef name;          ///< Without it, and unescaped.
+  const Op* op = nullptr;  ///< Null in an alias.
+  bool isNested = false;   ///< It follows `::`, so it lies within the mention before it.
+  /// It is the `sym_name` of a known op in custom form.
+  bool isDefinition = false;
+};
+
+/// The text between two `// -----` lines, or the whole of a file that has none. Such a line does
+/// not split an op that goes on after it.
 struct Unit {
   Range range;
   Release release = kNewestRelease;
-  /// The releases that its op names and spellings fit; only the target, if one was given.
+  /// The releases that its op names and spellings fit; only the target, if one was given. If it is
+  /// empty, each op has its own release.
   ReleaseSet fitting;
-  Block* body = nullptr;
+  Block* body = nullptr;  ///< Never null, and has no parent.
   std::vector<AliasDef> aliases;
+  std::vector<Range> metadata;         ///< Each `{-# ... #-}`.
+  std::vector<SymbolMention> symbols;  ///< In the order of the text.
+  std::vector<Spelling> spellings;     ///< Whether `release` reads them or not.
+  /// Some of its text could not be read, so a definition or a use may be missing from the tree.
+  bool hasSyntaxErrors = false;
 };
+
+struct Storage;
 
 /// A parsed text, which must outlive it. Any text gives a file.
 class File {
  public:
   static std::unique_ptr<File> parse(StringRef text, const Options& options = {});
+  ~File();
 
-  StringRef text() const;
-  ArrayRef<Unit> units() const;
-  ArrayRef<Range> comments() const;
+  StringRef text() const { return text_; }
+  const Options& options() const { return options_; }
+  /// At least one; together they cover the text.
+  ArrayRef<Unit> units() const { return units_; }
+  ArrayRef<Range> comments() const { return comments_; }
+  /// What reading and name resolution found, in the order of the text. An op has at most one.
+  ArrayRef<Fault> faults() const { return faults_; }
+  /// Holds the file's types. Adding to it is not safe while another thread does.
+  TypeContext& types() const;
+
+  const Unit& unitAt(Offset offset) const;
+  /// The innermost op whose range touches the offset, or null.
+  const Op* opAt(Offset offset) const;
+
+ private:
+  friend class FileParser;
+  File(StringRef text, const Options& options);
+
+  StringRef text_;
+  Options options_;
+  std::unique_ptr<Storage> storage_;
+  std::vector<Unit> units_;
+  std::vector<Range> comments_;
+  std::vector<Fault> faults_;
 };
+
+/// Prints the tree: each node's own text, and the white space and comments between nodes. Every
+/// token belongs to a node, so this is the text that was parsed.
+std::string print(const File& file);
 
 }  // namespace oplens::ir

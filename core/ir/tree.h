@@ -4,6 +4,34 @@
 // are those that `mlir-opt --mlir-print-op-generic` of the newest release shows for its kind. What
 // the text leaves out is left out here too: an attribute at its default, an implicit terminator,
 // the hidden region of a named op. Nodes live in their `File`'s arena.
+//
+// An op that is not broken has as many operands, results, regions and successors as its kind takes,
+// in either form. Its attributes and types are as written, and may be missing or wrong.
+//
+// Old and irregular forms read as follows.
+// - A list that mixes numbers and values (`[%i, 4]`) is a group of operands and a dense array
+//   (`static_offsets`) with `kDynamic` for each value.
+// - Predicates, rounding modes and atomic kinds are integers. `fastmath`, `overflowFlags` and
+//   elementwise's `kind` are dialect attributes. Winograd ops have `m` and `r` in every release.
+// - `iterator_types` is as written: strings or dialect attributes. `linalg.generic`'s leading
+//   dictionary, even behind an alias, and its `attrs = {...}` are both among its attributes.
+// - `operandSegmentSizes` becomes `Op::segmentSizes` and is no attribute.
+// - The short form of `linalg.map` and `reduce` (`{ arith.addf }`) has the whole region that it
+//   stands for. Its values have no names, and its `linalg.yield` has an empty range.
+// - `linalg.fill(%v, %t)`, `linalg.copy(%a, %b)` and the call-style `conv` and `pooling_*` of
+//   LLVM 13 are `LinalgNamed`; the last operand is the output.
+// - `linalg.init_tensor` is `TensorEmpty` and keeps `static_sizes`. `linalg.pad_tensor` is
+//   `TensorPad` and its body ends in `LinalgYield`. `tensor.pack` is `LinalgPack`.
+// - An `expand_shape` with no `output_shape` has one operand and no `static_output_shape`.
+// - An old `scf.reduce` has one operand and one region, and is not a terminator.
+// - `scf.foreach_thread` is `ScfForall` with lower bounds 0 and steps 1.
+// - `memref.assume_alignment` has a result only if the text names one.
+// - `linalg.tiled_loop` has five segments: lower bounds, upper bounds, steps, inputs, outputs.
+// - A function with no body, and an `if` with no `else`, have a region with no block. A region
+//   written `{}` has one empty block, except in generic form.
+// - An unknown op in custom form has each value that it mentions as an operand, and the names that
+//   it binds as arguments of the region after them. Text that is no op at all is a broken op with
+//   no name.
 #pragma once
 
 #include <cstdint>
@@ -16,6 +44,7 @@ namespace oplens::ir {
 
 struct Block;
 struct Op;
+struct OpInfo;
 struct Region;
 struct Use;
 
@@ -25,8 +54,8 @@ struct Value {
   Type type;
   Op* definingOp = nullptr;     ///< Null for a block argument.
   Block* ownerBlock = nullptr;  ///< Set for a block argument.
-  Use* firstUse = nullptr;
-  uint32_t position = 0;  ///< Among its op's results or its block's arguments.
+  Use* firstUse = nullptr;      ///< The uses are in no particular order.
+  uint32_t position = 0;        ///< Among its op's results or its block's arguments.
   /// Dense, from 0, among the values under the nearest enclosing function or module.
   uint32_t slot = 0;
 };
@@ -59,6 +88,7 @@ struct Region {
   Range range;  ///< With its braces.
   ArrayRef<Block*> blocks;
   Op* parent = nullptr;
+  uint32_t slotCount = 0;  ///< Of a function or a module: see `Value::slot`.
 };
 
 struct Op {
@@ -69,11 +99,14 @@ struct Op {
   bool isGenericForm = false;
   /// It drew a fault while it was read, so its parts may be incomplete and are not checked.
   bool isBroken = false;
+  /// The releases that read its name and its own spellings.
+  ReleaseSet fitting = ReleaseSet::all();
 
-  StringRef name;  ///< With the dialect, even where the text omits it.
-  Range range;     ///< From its first result to its last token.
-  Range nameRange;
-  /// For `OpKind::LinalgNamed`; null if the op's spec has an error.
+  StringRef name;                ///< With the dialect, even where the text omits it.
+  Range range;                   ///< From its first result to its last token.
+  Range nameRange;               ///< In generic form, with the quotes.
+  const OpInfo* info = nullptr;  ///< Null for `OpKind::Unknown` and `OpKind::LinalgNamed`.
+  /// For `OpKind::LinalgNamed`; null if the op's spec has an error or the library has no formula.
   const op::StructuredOp* definition = nullptr;
 
   MutableArrayRef<Use> operands;
