@@ -1,0 +1,60 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/file_settings.h"
+#include "core/source/diagnostic.h"
+#include "core/source/result.h"
+#include "lsp/features/answers.h"
+
+namespace oplens::lsp {
+
+/// One version of one text, parsed. Each language implements it; a feature that it lacks answers
+/// with nothing. Lists may come in any order.
+class Analysis {
+ public:
+  virtual ~Analysis() = default;
+
+  /// What `oplens check` finds.
+  virtual std::vector<Diagnostic> lint() const = 0;
+  /// In the order of the text, each with its marker.
+  virtual ArrayRef<Range> comments() const { return {}; }
+
+  virtual std::optional<Hover> hover(Offset) const { return std::nullopt; }
+  virtual Completions complete(Offset) const { return {}; }
+  virtual std::optional<Signature> signature(Offset) const { return std::nullopt; }
+
+  /// Serves definition, references and highlights.
+  virtual std::optional<Name> nameAt(Offset) const { return std::nullopt; }
+  /// The edits that rename what `nameAt` finds, or why the new name will not do.
+  virtual Result<std::vector<Edit>> rename(Offset, StringRef /*newName*/) const {
+    return Problem{{}, "there is nothing to rename here"};
+  }
+  /// Where IR names an op, such as `dsp.fir`.
+  virtual std::vector<Range> usesOfOp(StringRef /*opName*/) const { return {}; }
+
+  virtual std::vector<Symbol> symbols() const { return {}; }
+  /// Comments and ranges on one line are the caller's business.
+  virtual std::vector<Range> folds() const { return {}; }
+  /// The pieces of syntax that touch the offset.
+  virtual std::vector<Range> enclosing(Offset) const { return {}; }
+  /// Those of this range at least. Of two that overlap, the caller keeps the first.
+  virtual std::vector<SemanticToken> tokens(Range) const { return {}; }
+  virtual std::vector<InlayHint> hints(Range) const { return {}; }
+  virtual std::vector<Refactoring> refactorings(Range) const { return {}; }
+
+  /// The functions that have a body, or the ops of a spec.
+  virtual std::vector<Evaluable> entries() const { return {}; }
+  /// The innermost structured op of IR at the offset.
+  virtual std::optional<Evaluable> structuredOpAt(Offset) const { return std::nullopt; }
+};
+
+// The text and the settings must outlive the analysis.
+std::unique_ptr<Analysis> analyzeIr(StringRef text, const FileSettings& settings);
+/// For every language that defines ops.
+std::unique_ptr<Analysis> analyzeSpec(StringRef text, const FileSettings& settings);
+
+}  // namespace oplens::lsp
