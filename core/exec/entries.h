@@ -1,0 +1,53 @@
+// What can be run in a file, and the `oplens: run` comments that say how.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/exec/evaluate.h"
+
+namespace oplens::spec {
+class File;
+}
+
+namespace oplens::exec {
+
+/// A function with a body, or an op of a spec. It points into its file.
+struct Entry {
+  std::string name;
+  Range range;
+  Range nameRange;
+  /// An op whose definition has errors has an empty subject, which `evaluate` must not be given.
+  Subject subject;
+
+  bool isRunnable() const { return subject.op != nullptr || subject.definition != nullptr; }
+};
+
+/// In the order of the text.
+std::vector<Entry> entriesOf(const ir::File& file);
+std::vector<Entry> entriesOf(const spec::File& file);
+
+/// By name, with or without `@`. With no name: `main`, or the only one.
+Result<const Entry*, std::string> findEntry(ArrayRef<Entry> entries, StringRef name);
+
+struct RunComment {
+  Range range;  ///< A line that ends in a backslash goes on in the next comment.
+  Request request;
+  /// The one that `--entry` names, else the one that holds or follows the comment. Null for
+  /// `--op`, and if there is a problem.
+  const Entry* entry = nullptr;
+  std::optional<Problem> problem;
+
+  Subject subject() const { return entry != nullptr ? entry->subject : Subject(); }
+};
+
+/// `comments` are all of the text's, in order, each with its `//` or `#`.
+std::vector<RunComment> runComments(StringRef text, ArrayRef<Range> comments,
+                                    ArrayRef<Entry> entries);
+
+/// `oplens: run --input ... --expect ...`, without a comment's opener.
+std::string runCommentText(const Request& request);
+/// The request with all of its inputs spelled out, and the results as its expected values.
+Request recordedRequest(Request request, const Outcome& outcome);
+
+}  // namespace oplens::exec

@@ -1,0 +1,44 @@
+// The executor's entry, for the command line and the server alike.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <string>
+
+#include "core/exec/outcome.h"
+#include "core/exec/request.h"
+#include "core/op/structured_op.h"
+
+namespace oplens::ir {
+class File;
+struct Op;
+}  // namespace oplens::ir
+
+namespace oplens::exec {
+
+/// What to evaluate. If it is empty, that is the request's built-in op.
+struct Subject {
+  const ir::File* file = nullptr;
+  /// A function of that file, or a single structured op, whose operands become the inputs.
+  const ir::Op* op = nullptr;
+  /// Or else an op of a spec.
+  const op::StructuredOp* definition = nullptr;
+  /// For an op of a spec or a built-in one.
+  std::optional<Release> release;
+};
+
+/// The world outside a run. Any part may be left out. The functions are called on another thread,
+/// one at a time, while `evaluate` waits.
+struct Host {
+  /// The bytes of the file that `@path` names, or why there are none.
+  std::function<Result<std::string>(StringRef path)> readFile;
+  std::function<void(StringRef text)> print;
+  /// About ten times a second in a long run: the op at work, and its share done from 0 to 1.
+  std::function<void(StringRef opName, double done)> progress;
+  const std::atomic<bool>* cancelled = nullptr;
+};
+
+/// Verifies what it is given, runs it and compares with the expected values. Never throws.
+Outcome evaluate(const Subject& subject, const Request& request, const Host& host = {});
+
+}  // namespace oplens::exec

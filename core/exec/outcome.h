@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/exec/stop.h"
+#include "core/exec/values/view.h"
+
+namespace oplens::exec {
+
+/// An input or a result. values/value_text.h prints it.
+struct NamedValue {
+  std::string name;  ///< `A`, `%x`, `result`, `result1`.
+  std::string type;  ///< As declared: `tensor<?x4xf32>`, `i32`.
+  View data;         ///< Dense and defined; of rank 0 for a scalar.
+  bool isMadeUp = false;
+};
+
+struct AttributeSetting {
+  std::string name;
+  std::string value;                 ///< In force, as `--attr` takes it.
+  std::vector<std::string> choices;  ///< For a function attribute.
+};
+
+/// How one element of a structured op's output came about.
+struct Trace {
+  struct Read {
+    std::string operand;
+    std::optional<unsigned> input;  ///< Its place in `Outcome::inputs`, if it is one of them.
+    Indices index;
+    std::string value;
+    std::string cast;  ///< `cast_signed<f32>`; empty if the element is used as it is.
+    std::string castValue;
+  };
+  struct Step {
+    Indices point;  ///< For each loop.
+    std::vector<Read> reads;
+    std::string value;  ///< Of the element afterwards.
+  };
+
+  static constexpr size_t kMaxSteps = 4096;
+
+  std::string element;  ///< `C[1, 2]`.
+  Range range;          ///< Of the op.
+  std::vector<std::string> loops;
+  std::string initial;      ///< Empty if the body does not read the output.
+  std::vector<Step> steps;  ///< The first `kMaxSteps`.
+  uint64_t stepCount = 0;
+  std::string final;
+
+  /// For a terminal; ends with a line break.
+  std::string str() const;
+};
+
+struct Outcome {
+  /// As they were before the run; an op's outputs are among them. Set even if the run stopped.
+  std::vector<NamedValue> inputs;
+  std::vector<AttributeSetting> attributes;
+  /// What a function returned, then the memref arguments that it wrote to; or an op's outputs.
+  std::vector<NamedValue> results;
+  /// What the program printed, unless `Host::print` took it.
+  std::string printed;
+  std::optional<Trace> trace;
+
+  std::optional<Stop> stop;
+  /// With `Stop::Kind::Invalid`, all of the errors.
+  std::vector<Diagnostic> errors;
+  /// One for each expectation that failed; it may have several lines.
+  std::vector<std::string> mismatches;
+  uint64_t peakBytes = 0;
+
+  /// For a terminal: made-up inputs, then results, then the trace.
+  std::string str() const;
+};
+
+}  // namespace oplens::exec

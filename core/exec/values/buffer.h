@@ -1,0 +1,83 @@
+// The memory behind tensors and memrefs.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/exec/values/scalar.h"
+
+namespace oplens::exec {
+
+inline constexpr uint64_t kDefaultMemoryLimit = uint64_t{2} << 30;
+
+/// The bytes that one run holds.
+struct MemoryBudget {
+  uint64_t limit = kDefaultMemoryLimit;
+  uint64_t used = 0;
+  uint64_t peak = 0;
+
+  /// False, with nothing taken, if that would pass the limit.
+  bool take(uint64_t bytes);
+};
+
+/// Bytes, and which of them hold no value. A buffer is wholly defined or wholly undefined for most
+/// of its life, so it has a mask only while it is neither.
+class Buffer {
+ public:
+  /// Zeroed and defined. `cellBytes`, a power of two, is what one entry of the mask covers. Null
+  /// if the budget or the machine has no room.
+  static std::shared_ptr<Buffer> allocate(std::shared_ptr<MemoryBudget> budget, uint64_t bytes,
+                                          size_t cellBytes);
+  Buffer(std::shared_ptr<MemoryBudget> budget, std::byte* data, size_t bytes, size_t cellBytes);
+  ~Buffer() { release(); }
+  Buffer(const Buffer&) = delete;
+  Buffer& operator=(const Buffer&) = delete;
+
+  std::byte* data() const { return data_; }
+  size_t size() const { return size_; }
+  /// Gives the memory back; views of the buffer must not be read or written afterwards.
+  void release();
+
+  bool isDefined() const { return mask_.empty() && !uniform_; }
+  /// False unless every byte is undefined for this one reason.
+  Origin uniformOrigin() const { return mask_.empty() ? uniform_ : Origin(); }
+  /// That of the first undefined byte among these.
+  Origin originAt(size_t offset, size_t bytes) const {
+    return mask_.empty() ? uniform_ : maskedOriginAt(offset, bytes);
+  }
+  /// A false origin marks the bytes as defined.
+  void setOrigin(size_t offset, size_t bytes, Origin origin) {
+    if (!mask_.empty() || origin != uniform_) changeOrigin(offset, bytes, origin);
+  }
+
+  /// What a memref may be used for. Tensors ignore it.
+  struct Life {
+    enum class Storage : uint8_t { Heap, Stack, Global, Constant };
+
+    Storage storage = Storage::Heap;
+    Range allocatedAt;
+    std::optional<Range> freedAt;
+    bool wasWritten = false;
+    int64_t address = 0;  ///< A made-up one, once the program has asked for it.
+  } life;
+
+ private:
+  Origin maskedOriginAt(size_t offset, size_t bytes) const;
+  void changeOrigin(size_t offset, size_t bytes, Origin origin);
+  uint8_t codeOf(Origin origin);
+
+  std::shared_ptr<MemoryBudget> budget_;
+  std::byte* data_;
+  size_t size_;
+  unsigned cellShift_;
+
+  Origin uniform_;             ///< Of every cell, while there is no mask.
+  std::vector<uint8_t> mask_;  ///< For each cell: 0, or 1 + its place in `origins_`.
+  std::vector<Origin> origins_;
+  size_t undefinedCells_ = 0;
+};
+
+}  // namespace oplens::exec

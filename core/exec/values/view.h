@@ -1,0 +1,77 @@
+// Tensors and memrefs at run time.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "core/exec/values/buffer.h"
+
+namespace oplens::exec {
+
+/// A shape, strides, or the position of an element.
+using Indices = SmallVector<int64_t, 4>;
+
+/// Elements are stored as the machine has them, in a power of two of bytes with the unused high
+/// bits zero: `i1` is a byte that is 0 or 1, `f16` two bytes, `index` eight. A complex element is
+/// its two parts, the real one first.
+size_t bytesOf(ScalarType element);
+
+/// Elements of a buffer. A tensor is always dense and row-major; a memref has any strides.
+struct View {
+  std::shared_ptr<Buffer> buffer;
+  ScalarType element;
+  Indices shape;
+  Indices strides;     ///< In elements.
+  int64_t offset = 0;  ///< In elements.
+  int64_t byteShift = 0;
+
+  /// Dense and zeroed. Nothing if there is no room.
+  static std::optional<View> allocate(const std::shared_ptr<MemoryBudget>& budget,
+                                      ScalarType element, ArrayRef<int64_t> shape);
+
+  unsigned rank() const { return static_cast<unsigned>(shape.size()); }
+  int64_t count() const;
+  bool isDense() const;
+  bool contains(ArrayRef<int64_t> index) const;
+  /// Whether every element lies inside the buffer.
+  bool fitsBuffer() const;
+  /// The address of the element at index 0, 0, ...
+  std::byte* data() const { return buffer->data() + byteAt(0); }
+
+  /// A position counts elements from `data()`. In a dense view it is the row-major position.
+  int64_t positionOf(ArrayRef<int64_t> index) const;
+  Scalar load(int64_t position) const;
+  void store(int64_t position, const Scalar& value) const;
+  Scalar at(ArrayRef<int64_t> index) const { return load(positionOf(index)); }
+
+  View slice(ArrayRef<int64_t> offsets, ArrayRef<int64_t> sizes, ArrayRef<int64_t> steps) const;
+  /// The elements of a dense view, in another shape.
+  View reshaped(ArrayRef<int64_t> newShape) const;
+
+  void fill(const Scalar& value) const;
+  /// From a view of the same shape and element size, undefined elements included.
+  void copyFrom(const View& source) const;
+  void setOrigin(Origin origin) const;
+  /// The first in row-major order.
+  std::optional<Indices> firstUndefined() const;
+
+ private:
+  size_t byteAt(int64_t position) const {
+    return static_cast<size_t>(byteShift) +
+           static_cast<size_t>(offset + position) * bytesOf(element);
+  }
+};
+
+Indices denseStrides(ArrayRef<int64_t> shape);
+/// Steps to the next index in row-major order; false after the last.
+bool advance(MutableArrayRef<int64_t> index, ArrayRef<int64_t> shape);
+void forEachIndex(ArrayRef<int64_t> shape, function_ref<void(ArrayRef<int64_t>)> visit);
+/// The index at a row-major position.
+Indices indexAt(int64_t position, ArrayRef<int64_t> shape);
+/// "[1, 2]".
+std::string indexText(ArrayRef<int64_t> index);
+
+}  // namespace oplens::exec
