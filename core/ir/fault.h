@@ -38,6 +38,19 @@ enum class FaultKind : uint8_t {
   InvalidCast,
   ReturnMismatch,
   CallMismatch,
+  BranchMismatch,
+  WrongType,
+  BadAttribute,
+  BadRegion,
+  MissingTerminator,
+  MisplacedOp,
+  BadDeclaration,
+  BadConstant,
+  BadSlice,
+  BadReshape,
+  BadPack,
+  BadLoop,
+  BadAffineOperand,
 };
 
 /// A reason why MLIR refuses a text.

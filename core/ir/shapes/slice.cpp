@@ -1,5 +1,7 @@
 #include "core/ir/shapes/slice.h"
 
+#include <algorithm>
+
 #include <llvm/Support/CheckedArithmetic.h>
 
 namespace oplens::ir {
@@ -24,6 +26,25 @@ std::optional<llvm::SmallBitVector> dropUnitDims(ArrayRef<int64_t> sizes, size_t
 }
 
 }  // namespace
+
+std::optional<SmallVector<int64_t, 4>> staticSizes(const Op& op, StringRef attribute) {
+  const Attr list = op.attr(attribute);
+  // Dense elements may be a splat of any length.
+  if (!list.is(AttrKind::DenseArray) && !list.is(AttrKind::Array)) return std::nullopt;
+  std::optional<SmallVector<int64_t, 4>> sizes = list.asIntegers();
+  // Up to LLVM 15 these were plain arrays, in which -1 stood for a dynamic size.
+  if (sizes && list.is(AttrKind::Array) && attribute != "static_strides") {
+    std::replace(sizes->begin(), sizes->end(), int64_t{-1}, kDynamic);
+  }
+  return sizes;
+}
+
+Slice sliceOf(const Op& op) {
+  const auto list = [&](StringRef name) {
+    return staticSizes(op, name).value_or(SmallVector<int64_t, 4>());
+  };
+  return {list("static_offsets"), list("static_sizes"), list("static_strides")};
+}
 
 int64_t addSizes(int64_t a, int64_t b) {
   if (a == kDynamic || b == kDynamic) return kDynamic;

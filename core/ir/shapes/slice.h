@@ -8,7 +8,7 @@
 
 #include <llvm/ADT/SmallBitVector.h>
 
-#include "core/types/type.h"
+#include "core/ir/tree.h"
 
 namespace oplens::ir {
 
@@ -17,6 +17,12 @@ struct Slice {
   SmallVector<int64_t, 4> sizes;
   SmallVector<int64_t, 4> strides;
 };
+
+/// A list such as `static_sizes` or `static_low`, with `kDynamic` where the op has an operand.
+/// Nothing if the attribute is absent or is no list of integers.
+std::optional<SmallVector<int64_t, 4>> staticSizes(const Op& op, StringRef attribute);
+/// What the attributes of a slice, subview or `reinterpret_cast` say. A missing list is empty.
+Slice sliceOf(const Op& op);
 
 /// `kDynamic` if either operand is, or on overflow. A product with 0 is always 0.
 int64_t addSizes(int64_t a, int64_t b);

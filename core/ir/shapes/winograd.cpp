@@ -1,6 +1,5 @@
 #include "core/ir/shapes/winograd.h"
 
-#include <array>
 #include <limits>
 
 #include "core/ir/shapes/slice.h"
@@ -9,9 +8,6 @@ namespace oplens::ir {
 namespace {
 
 using Shape = SmallVector<int64_t, 6>;
-
-/// In the order of the `fmr` attribute's values.
-constexpr std::array<WinogradSize, 3> kSizes{{{2, 3}, {4, 3}, {2, 5}}};
 
 /// From (F, H, W, C). A spatial size of 1 means that the transform skips that dim.
 Result<Shape, std::string> filterShape(WinogradSize size, ArrayRef<int64_t> filter) {
@@ -54,10 +50,6 @@ Result<Shape, std::string> outputShape(WinogradSize size, ArrayRef<int64_t> valu
 }  // namespace
 
 std::optional<WinogradSize> winogradSizeOf(const Op& op) {
-  if (const std::optional<int64_t> choice = op.attr("fmr").asInteger()) {
-    if (static_cast<uint64_t>(*choice) >= kSizes.size()) return std::nullopt;
-    return kSizes[*choice];
-  }
   const WinogradSize size{op.attr("m").asInteger().value_or(0),
                           op.attr("r").asInteger().value_or(0)};
   const auto isSound = [](int64_t n) { return n > 0 && n < std::numeric_limits<int32_t>::max(); };

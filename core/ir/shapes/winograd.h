@@ -18,7 +18,7 @@ struct WinogradSize {
   int64_t tile() const { return m + r - 1; }
 };
 
-/// From `fmr`, or from the `m` and `r` of LLVM 19 and 20. Nothing if they are absent or unsound.
+/// Nothing if `m` or `r` is absent or unsound.
 std::optional<WinogradSize> winogradSizeOf(const Op& op);
 
 /// The output shape of the transform of that kind, or why it cannot take this input. The input has

@@ -1,0 +1,81 @@
+#include "core/ir/symbols.h"
+
+#include <algorithm>
+
+namespace oplens::ir {
+namespace {
+
+bool isOpaque(const Op& op) { return op.kind == OpKind::Unknown || op.isBroken; }
+
+}  // namespace
+
+std::optional<StringRef> Symbols::nameOf(const Op& op) const {
+  if (const std::optional<StringRef> name = op.attr("sym_name").asString()) return name;
+  if (!isOpaque(op) || op.isGenericForm || !op.results.empty()) return std::nullopt;
+  const std::vector<SymbolMention>& mentions = file_.unitAt(op.range.begin).symbols;
+  const auto first = std::partition_point(
+      mentions.begin(), mentions.end(),
+      [&](const SymbolMention& mention) { return mention.range.begin < op.range.begin; });
+  if (first == mentions.end() || first->op != &op) return std::nullopt;
+  const StringRef before = file_.text().slice(op.nameRange.end, first->range.begin);
+  if (before.find_first_of("([{%") != StringRef::npos) return std::nullopt;
+  return first->name;
+}
+
+void Symbols::add(const Block& scope, Table& table) const {
+  for (const Op* op : scope.ops) {
+    if (const std::optional<StringRef> name = nameOf(*op)) {
+      const Op*& known = table[*name];
+      // A guess yields to a definition: `acme.run @f` only mentions the name.
+      if (known == nullptr || (!known->attr("sym_name") && op->attr("sym_name"))) known = op;
+    }
+  }
+}
+
+const Op* Symbols::lookUpIn(const Block& scope, StringRef name) {
+  const auto [entry, isNew] = tables_.try_emplace(&scope);
+  if (isNew) add(scope, entry->second);
+  return entry->second.lookup(name);
+}
+
+const Op* Symbols::lookUp(const Op& from, StringRef name) {
+  const Block* scope = from.parent;
+  for (const Op* owner = from.parentOp(); owner != nullptr; owner = owner->parentOp()) {
+    if (owner->kind == OpKind::Module) return lookUpIn(*scope, name);
+    if (isOpaque(*owner)) {
+      if (const Op* found = lookUpIn(*scope, name)) return found;
+    }
+    scope = owner->parent;
+  }
+  if (const Op* found = lookUpIn(*scope, name)) return found;
+  if (file_.units().size() == 1) return nullptr;
+  if (!wholeFile_) {
+    wholeFile_.emplace();
+    for (const Unit& unit : file_.units()) add(*unit.body, *wholeFile_);
+  }
+  return wholeFile_->lookup(name);
+}
+
+const Op* Symbols::lookUp(const Op& from, ArrayRef<StringRef> path) {
+  if (path.empty()) return nullptr;
+  const Op* found = lookUp(from, path.front());
+  for (const StringRef name : path.drop_front()) {
+    if (found == nullptr || found->regions.empty() || found->regions[0].blocks.empty()) {
+      return nullptr;
+    }
+    found = lookUpIn(*found->regions[0].blocks[0], name);
+  }
+  return found;
+}
+
+const Block* Symbols::certainScopeOf(const Op& op) {
+  const Op* inner = &op;
+  for (const Op* owner = op.parentOp(); owner != nullptr; owner = owner->parentOp()) {
+    if (isOpaque(*owner)) return nullptr;
+    if (owner->kind == OpKind::Module) break;
+    inner = owner;
+  }
+  return inner->parent;
+}
+
+}  // namespace oplens::ir

@@ -1,0 +1,26 @@
+// Finds what MLIR's verifiers would refuse, in one walk of the tree.
+#pragma once
+
+#include <vector>
+
+#include "core/ir/structured.h"
+
+namespace oplens::ir {
+
+/// Is shown each structured op that has no fault, nor any in its body. The model and the instance
+/// last only for the call, and are shared by ops that read alike, so take a region from the op.
+using SoundOpVisitor =
+    function_ref<void(const Op& op, const Structured& model, const op::Instance& instance)>;
+
+/// Every fault of the file, those of reading it included, in the order of the text. An op has at
+/// most one. Unless the file has a target, `Fault::acceptedBy` holds the older fitting releases in
+/// which the op is sound.
+///
+/// An op with a type or attribute of an unknown dialect is checked only as far as is certain.
+std::vector<Fault> verify(const File& file, SoundOpVisitor visit = nullptr);
+
+/// Whether the fault is no error after all: the file has no target, and a release that fits the
+/// op's unit accepts it. Lower the op for `fault.acceptedBy.newest()` then.
+bool isTolerated(const File& file, const Fault& fault);
+
+}  // namespace oplens::ir
