@@ -1,12 +1,29 @@
 #include "linter/lint.h"
 
-#include "core/source/text.h"
+#include "core/ir/file.h"
+#include "core/spec/file.h"
 #include "linter/reporter.h"
 
 namespace oplens::linter {
 
+void lintIr(const ir::File&, const FileSettings&, Reporter&);
+void lintSpec(const spec::File&, const FileSettings&, Reporter&);
+
+std::vector<Diagnostic> lint(const ir::File& file, const FileSettings& settings) {
+  Reporter reporter(file.text(), settings.levels);
+  lintIr(file, settings, reporter);
+  return std::move(reporter).finish();
+}
+
+std::vector<Diagnostic> lint(const spec::File& file, const FileSettings& settings) {
+  Reporter reporter(file.text(), settings.levels);
+  lintSpec(file, settings, reporter);
+  return std::move(reporter).finish();
+}
+
 std::vector<Diagnostic> lint(StringRef text, const FileSettings& settings) {
-  return Reporter(text, settings.levels).finish();
+  if (settings.language != Language::Ir) return lint(spec::File::read(text, settings), settings);
+  return lint(*ir::File::parse(text, {settings.target, settings.registry.get()}), settings);
 }
 
 void limitFindings(std::vector<Diagnostic>& findings) {

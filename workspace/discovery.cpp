@@ -4,6 +4,8 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
+#include "core/spec/file.h"
+
 namespace oplens::workspace {
 namespace {
 
@@ -40,7 +42,7 @@ Language languageOf(StringRef path, StringRef text) {
 
 bool looksLikeInput(Language language, StringRef text) {
   if (language == Language::OpDsl) return text.contains("@linalg_structured_op");
-  return language != Language::Yaml || text.contains("structured_op");
+  return language != Language::Yaml || spec::looksLikeSpec(text);
 }
 
 void walkFolder(StringRef folder, function_ref<bool(StringRef path)> isExcluded,

@@ -3,6 +3,8 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
+#include "core/spec/file.h"
+#include "core/spec/lower.h"
 #include "workspace/file_io.h"
 
 namespace oplens::workspace {
@@ -12,6 +14,17 @@ template <typename Cache, typename Compute>
 Cache::mapped_type cached(Cache& cache, StringRef key, const Compute& compute) {
   if (const auto found = cache.find(key); found != cache.end()) return found->second;
   return cache.emplace(key.str(), compute()).first->second;
+}
+
+std::vector<std::string> specsMatching(const Glob& glob) {
+  if (!glob.hasWildcard() && !llvm::sys::fs::is_directory(glob.base())) return {glob.base()};
+  FoundFiles found;
+  walkFolder(glob.base(), [](StringRef) { return false; }, found);
+  std::erase_if(found.paths, [&](StringRef path) {
+    return languageOfName(path) == Language::Ir || !glob.covers(path);
+  });
+  llvm::sort(found.paths);
+  return found.paths;
 }
 
 }  // namespace
@@ -58,6 +71,66 @@ FileSettings Workspace::ownSettings(const Config& config, StringRef file, Langua
   return settings;
 }
 
+std::optional<Failure> Workspace::readOps(const Config& config, const ConfiguredPath& named,
+                                          const std::string& file, OpVisitor visit) {
+  const Result<std::string, Failure> text = read(file);
+  if (!text) {
+    return Failure{config.path, formatted("'{0}': {1}", named.written, text.error().message),
+                   named.position};
+  }
+  const Language language = languageOf(file, *text);
+  const spec::File specs = spec::File::read(
+      *text, ownSettings(config, file, language == Language::Ir ? Language::Yaml : language));
+  for (const spec::Definition& definition : specs.definitions()) {
+    if (!definition.name) continue;
+    const auto lowered = spec::lower(definition);
+    visit(*definition.name, {lowered ? *lowered : nullptr, file, definition.name.range});
+  }
+  return std::nullopt;
+}
+
+Result<std::shared_ptr<const op::Registry>, Failure> Workspace::registryOf(const Config& config) {
+  using Loaded = Result<std::shared_ptr<const op::Registry>, Failure>;
+  return cached(registriesByConfig_, config.path, [&]() -> Loaded {
+    op::Registry registry;
+    for (const SpecEntry& entry : config.specs) {
+      if (entry.dialect.empty()) continue;
+      const auto add = [&](StringRef name, const op::RegisteredOp& op) {
+        registry.emplace(entry.dialect + "." + name.str(), op);
+      };
+      for (const ConfiguredPath& pattern : entry.files) {
+        const std::vector<std::string> files = specsMatching(pattern.glob);
+        if (files.empty()) {
+          return Failure{config.path, formatted("no spec matches '{0}'", pattern.written),
+                         pattern.position};
+        }
+        for (const std::string& file : files) {
+          if (config.entryFor(file) != &entry) continue;
+          if (std::optional<Failure> failure = readOps(config, pattern, file, add)) return *failure;
+        }
+      }
+    }
+    return std::make_shared<const op::Registry>(std::move(registry));
+  });
+}
+
+Result<std::shared_ptr<const SpecSource>, Failure> Workspace::sourceOf(const Config& config,
+                                                                       const ConfiguredPath& path) {
+  using Loaded = Result<std::shared_ptr<const SpecSource>, Failure>;
+  return cached(sourcesByPath_, path.glob.base(), [&]() -> Loaded {
+    SpecSource source{.path = path.written};
+    const auto add = [&](StringRef name, const op::RegisteredOp& op) {
+      if (op.definition) {
+        source.ops.push_back(op.definition);
+      } else {
+        source.unreadableOps.push_back(name.str());
+      }
+    };
+    if (auto failure = readOps(config, path, path.glob.base(), add)) return *failure;
+    return std::make_shared<const SpecSource>(std::move(source));
+  });
+}
+
 Result<FileSettings, Failure> Workspace::settingsFor(StringRef path, Language language) {
   const std::scoped_lock lock(mutex_);
   const auto found = configFor(path);
@@ -65,7 +138,16 @@ Result<FileSettings, Failure> Workspace::settingsFor(StringRef path, Language la
   const Config& config = **found;
   const std::string file = absolutePath(path);
   FileSettings settings = ownSettings(config, file, language);
-  // REGISTRY
+  if (language == Language::Ir) {
+    const auto registry = registryOf(config);
+    if (!registry) return registry.error();
+    settings.registry = *registry;
+  } else if (const SpecEntry* entry = config.entryFor(file);
+             entry != nullptr && entry->source && entry->source->glob.base() != file) {
+    const auto source = sourceOf(config, *entry->source);
+    if (!source) return source.error();
+    settings.source = *source;
+  }
   return settings;
 }
 

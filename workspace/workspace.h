@@ -36,12 +36,16 @@ class Workspace {
  private:
   template <typename T>
   using Cache = std::map<std::string, Result<std::shared_ptr<const T>, Failure>, std::less<>>;
+  using OpVisitor = function_ref<void(StringRef name, const op::RegisteredOp&)>;
 
   Result<std::string, Failure> read(const std::string& path);
   Result<std::shared_ptr<const Config>, Failure> configIn(StringRef folder);
   Result<std::shared_ptr<const op::Registry>, Failure> registryOf(const Config& config);
   Result<std::shared_ptr<const SpecSource>, Failure> sourceOf(const Config& config,
-                                                              const SpecEntry& entry);
+                                                              const ConfiguredPath& path);
+  /// `named` is where the configuration asks for the file.
+  std::optional<Failure> readOps(const Config& config, const ConfiguredPath& named,
+                                 const std::string& file, OpVisitor visit);
   FileSettings ownSettings(const Config& config, StringRef file, Language language) const;
 
   const std::vector<StringRef> ruleNames_;

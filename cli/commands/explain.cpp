@@ -1,7 +1,112 @@
+#include "core/op/explain.h"
+
+#include <llvm/ADT/StringExtras.h>
+
 #include "cli/commands.h"
+#include "cli/help.h"
+#include "cli/inputs.h"
+#include "core/source/text.h"
+#include "linter/rule.h"
 
 namespace oplens::cli {
+namespace {
 
-Command explainCommand() { return {.name = "explain"}; }
+std::string indented(StringRef text) {
+  std::string block;
+  for (const StringRef line : llvm::split(text.trim('\n'), '\n')) {
+    block += line.empty() ? "\n" : "    " + line.str() + "\n";
+  }
+  return block;
+}
+
+std::string explainRule(const linter::Rule& rule) {
+  std::string text = formatted("{0} ({1})\n\n{2}\n\n{3}\n", rule.name, nameOf(rule.severity),
+                               wrapped(rule.summary), wrapped(rule.why));
+  if (!rule.fix.empty()) text += "\n" + wrapped("Quick fix: " + rule.fix.str()) + "\n";
+  if (rule.bad.empty()) return text;
+  const std::string target =
+      rule.exampleRelease ? formatted(", with --llvm {0}", nameOf(*rule.exampleRelease)) : "";
+  return text + formatted("\nBad{0}:\n\n{1}\nGood:\n\n{2}", target, indented(rule.bad),
+                          indented(rule.good));
+}
+
+std::string listEverything(const op::Registry& registry) {
+  std::string text;
+  const auto row = [&](StringRef name, StringRef summary) {
+    text += StringRef(formatted("  {0,-34} {1}", printable(name), summary)).rtrim().str() + "\n";
+  };
+  text += "Rules:\n";
+  for (const linter::Rule* rule : linter::allRules()) row(rule->name, rule->summary);
+  text += "\nBuilt-in ops:\n";
+  for (const op::BuiltinOp& op : op::builtinOps()) row("linalg." + op.name.str(), op.summary);
+  if (!registry.empty()) text += "\nRegistered ops:\n";
+  for (const auto& [name, op] : registry) row(name, printable(op.specPath));
+  return text;
+}
+
+[[noreturn]] void refuseUnknown(StringRef name, const op::Registry& registry) {
+  std::vector<std::string> qualified;
+  std::vector<StringRef> names = linter::ruleNames();
+  for (const op::BuiltinOp& op : op::builtinOps()) {
+    names.push_back(op.name);
+    qualified.push_back("linalg." + op.name.str());
+  }
+  llvm::append_range(names, qualified);
+  llvm::append_range(names, llvm::make_first_range(registry));
+  throw UsageError(unknownName("rule or op", name, names));
+}
+
+/// By its full name or, where no built-in op has that name, without its dialect.
+op::Registry::const_iterator findRegistered(StringRef name, const op::Registry& registry) {
+  const auto exact = registry.find(name);
+  if (exact != registry.end() || op::findBuiltinOp(name) != nullptr) return exact;
+  return llvm::find_if(registry, [&](const auto& entry) {
+    return StringRef(entry.first).split('.').second == name;
+  });
+}
+
+Status explain(const Invocation& invocation) {
+  const std::string name = invocation.operands.empty() ? "" : invocation.operands[0];
+  if (const linter::Rule* rule = linter::findRule(name)) {
+    llvm::outs() << explainRule(*rule);
+    return Status::Fine;
+  }
+  const FileSettings settings = Inputs(invocation).settingsHere();
+  const op::Registry registry = settings.registry ? *settings.registry : op::Registry();
+  if (invocation.operands.empty()) {
+    llvm::outs() << listEverything(registry);
+  } else if (const auto found = findRegistered(name, registry); found != registry.end()) {
+    const auto& [fullName, op] = *found;
+    if (!op.definition) {
+      llvm::errs() << printable(formatted("{0}: error: the definition of {1} has errors; 'oplens "
+                                          "check' shows them",
+                                          op.specPath, fullName))
+                   << "\n";
+      return Status::InputAtFault;
+    }
+    llvm::outs() << op::explain(*op.definition, StringRef(fullName).split('.').first).str();
+  } else if (const op::BuiltinOp* builtin = op::findBuiltinOp(name)) {
+    llvm::outs() << op::explain(*builtin, settings.target).str();
+  } else {
+    refuseUnknown(name, registry);
+  }
+  return Status::Fine;
+}
+
+}  // namespace
+
+Command explainCommand() {
+  return {
+      .name = "explain",
+      .summary = "Describe a rule, a built-in op or an op of a registered spec",
+      .operands = "[NAME]",
+      .description = "With no NAME, lists them all.",
+      .options = {llvmOption()},
+      .examples = {{"oplens explain operand-order", "Say why a rule matters, with an example."},
+                   {"oplens explain linalg.conv_2d_nhwc_hwcf",
+                    "Show an op's formula, loops, attributes and releases."}},
+      .run = explain,
+  };
+}
 
 }  // namespace oplens::cli
