@@ -17,6 +17,8 @@ foreach(folder IN ITEMS core/source core/affine core/types core/op core/spec cor
   add_subdirectory(${folder})
 endforeach()
 
+add_subdirectory(packaging)
+
 if(OPLENS_TESTS)
   enable_testing()
   add_subdirectory(tests)
