@@ -1,6 +1,9 @@
 // The exact engine: one point at a time, in loop order.
 #pragma once
 
+#include <vector>
+
+#include "core/exec/scalar/apply.h"
 #include "core/exec/structured/loop_nest.h"
 
 namespace oplens::exec {
@@ -8,6 +11,27 @@ namespace oplens::exec {
 /// Gets a point of the loops and an element of each operand, and appends one for each output.
 using PointBody = function_ref<void(ArrayRef<int64_t> point, ArrayRef<Scalar> elements,
                                     SmallVectorImpl<Scalar>& yields)>;
+
+/// Runs a typed body on one point at a time. Poison and errors are located at `where`, or at an
+/// instruction's own place if `ranges` has one for each.
+class ProgramBody {
+ public:
+  ProgramBody(const ScalarProgram& program, Range where, ArrayRef<Range> ranges = {});
+
+  /// A `PointBody`. Throws `Stop`.
+  void operator()(ArrayRef<int64_t> point, ArrayRef<Scalar> elements,
+                  SmallVectorImpl<Scalar>& yields);
+  /// At the last point.
+  const Scalar& valueOf(ScalarId id) const { return values_[id]; }
+
+ private:
+  const ScalarProgram& program_;
+  std::vector<Operation> operations_;
+  std::vector<Scalar> values_;
+};
+
+/// The element of an operand that a point of the loops stands for.
+Indices accessedIndex(const AffineMap& map, ArrayRef<int64_t> point);
 
 /// False if it was cancelled.
 bool runExact(const LoopNest& nest, PointBody body, KeepGoing keepGoing);

@@ -23,8 +23,8 @@ struct MemoryBudget {
   bool take(uint64_t bytes);
 };
 
-/// Bytes, and which of them hold no value. A buffer is wholly defined or wholly undefined for most
-/// of its life, so it has a mask only while it is neither.
+/// Bytes, and which of them hold no value. Most buffers are only ever wholly defined or wholly
+/// undefined, so a mask is made when one first is neither.
 class Buffer {
  public:
   /// Zeroed and defined. `cellBytes`, a power of two, is what one entry of the mask covers. Null
@@ -41,16 +41,16 @@ class Buffer {
   /// Gives the memory back; views of the buffer must not be read or written afterwards.
   void release();
 
-  bool isDefined() const { return mask_.empty() && !uniform_; }
+  bool isDefined() const { return mask_.empty() ? !uniform_ : undefinedCells_ == 0; }
   /// False unless every byte is undefined for this one reason.
   Origin uniformOrigin() const { return mask_.empty() ? uniform_ : Origin(); }
   /// That of the first undefined byte among these.
   Origin originAt(size_t offset, size_t bytes) const {
-    return mask_.empty() ? uniform_ : maskedOriginAt(offset, bytes);
+    return mask_.empty() || undefinedCells_ == 0 ? uniform_ : maskedOriginAt(offset, bytes);
   }
   /// A false origin marks the bytes as defined.
   void setOrigin(size_t offset, size_t bytes, Origin origin) {
-    if (!mask_.empty() || origin != uniform_) changeOrigin(offset, bytes, origin);
+    if (origin ? origin != uniformOrigin() : !isDefined()) changeOrigin(offset, bytes, origin);
   }
 
   /// What a memref may be used for. Tensors ignore it.

@@ -8,7 +8,7 @@
 namespace oplens::exec {
 
 /// A float has the fewest digits that read back the same in its own type: `0.1`, `-32`, `1e+20`,
-/// `-0`, `nan`, `-inf`. A complex number is `(1,-2)`.
+/// `-0`, `nan`, `-inf`. A complex number is `1-2i`.
 std::string scalarText(const Scalar& value);
 /// As in `run --format json`: `0.5`, `-0.0`, `"nan"`, `[1.0, -2.0]`. A float is its exact value.
 std::string scalarJson(const Scalar& value);

@@ -1,6 +1,7 @@
 // Tensors and memrefs at run time.
 #pragma once
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -17,7 +18,9 @@ using Indices = SmallVector<int64_t, 4>;
 /// Elements are stored as the machine has them, in a power of two of bytes with the unused high
 /// bits zero: `i1` is a byte that is 0 or 1, `f16` two bytes, `index` eight. A complex element is
 /// its two parts, the real one first.
-size_t bytesOf(ScalarType element);
+inline size_t bytesOf(ScalarType element) {
+  return std::bit_ceil((size_t{element.width()} + 7) / 8) * (element.isComplex() ? 2 : 1);
+}
 
 /// Elements of a buffer. A tensor is always dense and row-major; a memref has any strides.
 struct View {

@@ -1,0 +1,47 @@
+#include "core/exec/stop.h"
+
+namespace oplens::exec {
+namespace {
+
+StringRef explanationOf(Cause cause) {
+  switch (cause) {
+    case Cause::None:
+    case Cause::Uninitialised:
+      return "it was allocated here and never written";
+    case Cause::CastOutOfRange:
+      return "the poison comes from this cast of a float that the integer type cannot hold";
+    case Cause::ShiftTooFar:
+      return "the poison comes from this shift by the type's width or more";
+    case Cause::Overflow:
+      return "the poison comes from this op, which overflowed although its flags rule that out";
+    case Cause::Inexact:
+      return "the poison comes from this op, which is marked exact and left a remainder";
+    case Cause::NotRepresentable:
+      return "the poison comes from this op, which has no result for its operands";
+  }
+  return {};
+}
+
+}  // namespace
+
+Diagnostic Stop::diagnostic() const { return {.range = range, .message = message, .notes = notes}; }
+
+void refuseRequest(std::string message) {
+  throw Stop{.kind = Stop::Kind::BadRequest, .message = std::move(message)};
+}
+
+void cannotEvaluate(Range range, StringRef what) {
+  throw Stop{Stop::Kind::Unsupported, range, "cannot evaluate " + what.str()};
+}
+
+void undefinedBehaviour(Range range, std::string message, std::vector<Note> notes) {
+  throw Stop{Stop::Kind::UndefinedBehaviour, range, std::move(message), std::move(notes)};
+}
+
+void usedUndefined(Range range, StringRef what, Origin origin) {
+  const StringRef state = origin.cause == Cause::Uninitialised ? "uninitialised" : "poison";
+  undefinedBehaviour(range, formatted("{0} is {1}", what, state),
+                     {{origin.range, explanationOf(origin.cause).str()}});
+}
+
+}  // namespace oplens::exec

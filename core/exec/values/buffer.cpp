@@ -1,0 +1,81 @@
+#include "core/exec/values/buffer.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+#include <limits>
+#include <utility>
+
+namespace oplens::exec {
+
+bool MemoryBudget::take(uint64_t bytes) {
+  if (bytes > limit - used) return false;
+  used += bytes;
+  peak = std::max(peak, used);
+  return true;
+}
+
+std::shared_ptr<Buffer> Buffer::allocate(std::shared_ptr<MemoryBudget> budget, uint64_t bytes,
+                                         size_t cellBytes) {
+  if (!budget->take(bytes)) return nullptr;
+  // Unlike a vector, `calloc` leaves large blocks untouched, so pages never written cost nothing.
+  void* data = std::calloc(std::max<size_t>(bytes, 1), 1);
+  if (data == nullptr) {
+    budget->used -= bytes;
+    return nullptr;
+  }
+  return std::make_shared<Buffer>(std::move(budget), static_cast<std::byte*>(data), bytes,
+                                  cellBytes);
+}
+
+Buffer::Buffer(std::shared_ptr<MemoryBudget> budget, std::byte* data, size_t bytes,
+               size_t cellBytes)
+    : budget_(std::move(budget)),
+      data_(data),
+      size_(bytes),
+      cellShift_(std::countr_zero(cellBytes)) {}
+
+void Buffer::release() {
+  if (data_ == nullptr) return;
+  std::free(std::exchange(data_, nullptr));
+  budget_->used -= size_;
+  mask_ = std::vector<uint8_t>();
+}
+
+Origin Buffer::maskedOriginAt(size_t offset, size_t bytes) const {
+  for (size_t cell = offset >> cellShift_; (cell << cellShift_) < offset + bytes; ++cell) {
+    if (mask_[cell] != 0) return origins_[mask_[cell] - 1];
+  }
+  return {};
+}
+
+uint8_t Buffer::codeOf(Origin origin) {
+  if (!origin) return 0;
+  const auto known = llvm::find(origins_, origin);
+  if (known != origins_.end()) return static_cast<uint8_t>(known - origins_.begin() + 1);
+  // Once the codes run out, later elements stay undefined and share the last origin.
+  if (origins_.size() < std::numeric_limits<uint8_t>::max()) origins_.push_back(origin);
+  return static_cast<uint8_t>(origins_.size());
+}
+
+void Buffer::changeOrigin(size_t offset, size_t bytes, Origin origin) {
+  if (bytes == size_) {
+    mask_ = std::vector<uint8_t>();
+    uniform_ = size_ > 0 ? origin : Origin();
+    return;
+  }
+  if (mask_.empty()) {
+    origins_.clear();
+    mask_.assign(size_ >> cellShift_, codeOf(uniform_));
+    undefinedCells_ = uniform_ ? mask_.size() : 0;
+    uniform_ = {};
+  }
+  const uint8_t code = codeOf(origin);
+  for (size_t cell = offset >> cellShift_; (cell << cellShift_) < offset + bytes; ++cell) {
+    undefinedCells_ += code != 0 ? 1 : 0;
+    undefinedCells_ -= mask_[cell] != 0 ? 1 : 0;
+    mask_[cell] = code;
+  }
+}
+
+}  // namespace oplens::exec

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "core/exec/values/view.h"
+#include "core/source/result.h"
+
+namespace oplens::exec {
+
+/// What to do with a float that the other type cannot hold exactly.
+enum class Loss : uint8_t { Refuse, Round };
+
+/// The values of a dense view in another type of their kind, for crossing to and from NumPy's few
+/// types. Integers of one width keep their bits; of another, each must fit.
+Result<View, std::string> convertElements(const View& view, ScalarType to, Loss loss,
+                                          const std::shared_ptr<MemoryBudget>& budget);
+
+}  // namespace oplens::exec

@@ -1,0 +1,20 @@
+// NumPy's `.npy` files.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "core/exec/values/view.h"
+#include "core/source/result.h"
+
+namespace oplens::exec {
+
+/// Versions 1 to 3, in either byte order and either C or Fortran order. The view is dense. Signed
+/// integers become signless, and `bool` becomes `i1`.
+Result<View, std::string> readNpy(StringRef bytes, const std::shared_ptr<MemoryBudget>& budget);
+
+/// The bytes that `numpy.save` writes for a dense view. A type that NumPy lacks is widened to one
+/// that holds all of its values, as `bf16` is to `float32`; it is an error if none does.
+Result<std::string> writeNpy(const View& view);
+
+}  // namespace oplens::exec

@@ -1,0 +1,228 @@
+#include "core/exec/values/view.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/MathExtras.h>
+
+#include "core/types/type.h"
+
+namespace oplens::exec {
+namespace {
+
+using llvm::APInt;
+
+static_assert(std::endian::native == std::endian::little,
+              "an element's bytes are copied to and from the low end of APInt's words");
+
+APInt readBits(const std::byte* from, unsigned width) {
+  if (width <= 64) {
+    uint64_t word = 0;
+    std::memcpy(&word, from, (width + 7) / 8);
+    return {width, word & llvm::maskTrailingOnes<uint64_t>(width)};
+  }
+  SmallVector<uint64_t, 4> words(APInt::getNumWords(width));
+  std::memcpy(words.data(), from, (width + 7) / 8);
+  return {width, words};
+}
+
+void writeBits(std::byte* to, const APInt& bits) {
+  std::memcpy(to, bits.getRawData(), std::min(std::bit_ceil((bits.getBitWidth() + 7) / 8),
+                                              bits.getNumWords() * 8));
+}
+
+/// Visits the longest stretches that are contiguous in both views, which have one shape.
+void forEachRun(const View& a, const View& b,
+                function_ref<void(int64_t inA, int64_t inB, int64_t length)> visit) {
+  if (a.count() == 0) return;
+  unsigned outer = a.rank();
+  int64_t length = 1;
+  const auto continues = [&](unsigned dim) {
+    return a.shape[dim] == 1 || (a.strides[dim] == length && b.strides[dim] == length);
+  };
+  while (outer > 0 && continues(outer - 1)) length *= a.shape[--outer];
+  forEachIndex(ArrayRef(a.shape).take_front(outer), [&](ArrayRef<int64_t> index) {
+    visit(a.positionOf(index), b.positionOf(index), length);
+  });
+}
+
+}  // namespace
+
+std::optional<View> View::allocate(const std::shared_ptr<MemoryBudget>& budget, ScalarType element,
+                                   ArrayRef<int64_t> shape) {
+  const std::optional<int64_t> count = llvm::is_contained(shape, 0) ? 0 : elementCount(shape);
+  if (!count) return std::nullopt;
+  const uint64_t bytes = llvm::SaturatingMultiply<uint64_t>(*count, bytesOf(element));
+  std::shared_ptr<Buffer> buffer = Buffer::allocate(budget, bytes, bytesOf(element));
+  if (!buffer) return std::nullopt;
+  return View{std::move(buffer), element, Indices(shape), denseStrides(shape)};
+}
+
+int64_t View::count() const {
+  uint64_t product = 1;
+  for (const int64_t size : shape) product = llvm::SaturatingMultiply<uint64_t>(product, size);
+  return static_cast<int64_t>(std::min<uint64_t>(product, INT64_MAX));
+}
+
+bool View::isDense() const {
+  const Indices dense = denseStrides(shape);
+  for (unsigned dim = 0; dim < rank(); ++dim) {
+    if (shape[dim] > 1 && strides[dim] != dense[dim]) return false;
+  }
+  return true;
+}
+
+bool View::contains(ArrayRef<int64_t> index) const {
+  return llvm::all_of_zip(index, shape,
+                          [](int64_t at, int64_t size) { return 0 <= at && at < size; });
+}
+
+bool View::fitsBuffer() const {
+  if (count() == 0) return true;
+  int64_t first = offset;
+  int64_t last = offset;
+  for (const auto [size, stride] : llvm::zip(shape, strides)) {
+    int64_t span = 0;
+    int64_t& end = stride < 0 ? first : last;
+    if (llvm::MulOverflow(size - 1, stride, span) || llvm::AddOverflow(end, span, end)) return false;
+  }
+  const auto bytes = static_cast<int64_t>(buffer->size());
+  return first >= 0 && byteShift >= 0 && byteShift <= bytes &&
+         last < (bytes - byteShift) / static_cast<int64_t>(bytesOf(element));
+}
+
+int64_t View::positionOf(ArrayRef<int64_t> index) const {
+  int64_t position = 0;
+  for (size_t dim = 0; dim < index.size(); ++dim) position += index[dim] * strides[dim];
+  return position;
+}
+
+Scalar View::load(int64_t position) const {
+  const size_t byte = byteAt(position);
+  const std::byte* from = buffer->data() + byte;
+  Scalar value{element, readBits(from, element.width()), buffer->originAt(byte, bytesOf(element))};
+  if (element.isComplex()) {
+    value.bits = readBits(from + bytesOf(element.part()), element.width()).concat(value.bits);
+  }
+  return value;
+}
+
+void View::store(int64_t position, const Scalar& value) const {
+  const size_t byte = byteAt(position);
+  std::byte* to = buffer->data() + byte;
+  if (element.isComplex()) {
+    writeBits(to, value.real().bits);
+    writeBits(to + bytesOf(element.part()), value.imaginary().bits);
+  } else {
+    writeBits(to, value.bits);
+  }
+  buffer->setOrigin(byte, bytesOf(element), value.undefined);
+}
+
+View View::slice(ArrayRef<int64_t> offsets, ArrayRef<int64_t> sizes,
+                 ArrayRef<int64_t> steps) const {
+  View part = *this;
+  part.shape.assign(sizes.begin(), sizes.end());
+  // These wrap only in a dim with at most one element, whose stride is never used.
+  for (unsigned dim = 0; dim < rank(); ++dim) {
+    int64_t skipped = 0;
+    llvm::MulOverflow(offsets[dim], strides[dim], skipped);
+    llvm::AddOverflow(part.offset, skipped, part.offset);
+    llvm::MulOverflow(strides[dim], steps[dim], part.strides[dim]);
+  }
+  return part;
+}
+
+View View::reshaped(ArrayRef<int64_t> newShape) const {
+  return {buffer, element, Indices(newShape), denseStrides(newShape), offset, byteShift};
+}
+
+void View::fill(const Scalar& value) const {
+  setOrigin(value.undefined);
+  const size_t bytes = bytesOf(element);
+  forEachRun(*this, *this, [&](int64_t position, int64_t, int64_t length) {
+    store(position, value);
+    std::byte* run = buffer->data() + byteAt(position);
+    const size_t total = bytes * length;
+    for (size_t done = bytes; done < total; done *= 2) {
+      std::memcpy(run + done, run, std::min(done, total - done));
+    }
+  });
+}
+
+void View::copyFrom(const View& source) const {
+  const size_t bytes = bytesOf(element);
+  const Origin uniform = source.buffer->uniformOrigin();
+  const bool isMixed = !uniform && !source.buffer->isDefined();
+  forEachRun(*this, source, [&](int64_t to, int64_t from, int64_t length) {
+    if (!uniform) {
+      std::memmove(buffer->data() + byteAt(to), source.buffer->data() + source.byteAt(from),
+                   bytes * length);
+    }
+    if (!isMixed) {
+      buffer->setOrigin(byteAt(to), bytes * length, uniform);
+      return;
+    }
+    for (int64_t n = 0; n < length; ++n) {
+      buffer->setOrigin(byteAt(to + n), bytes,
+                        source.buffer->originAt(source.byteAt(from + n), bytes));
+    }
+  });
+}
+
+void View::setOrigin(Origin origin) const {
+  if (!origin && buffer->isDefined()) return;
+  forEachRun(*this, *this, [&](int64_t position, int64_t, int64_t length) {
+    buffer->setOrigin(byteAt(position), bytesOf(element) * length, origin);
+  });
+}
+
+std::optional<Indices> View::firstUndefined() const {
+  if (buffer->isDefined() || count() == 0) return std::nullopt;
+  Indices index(rank(), 0);
+  do {
+    if (buffer->originAt(byteAt(positionOf(index)), bytesOf(element))) return index;
+  } while (advance(index, shape));
+  return std::nullopt;
+}
+
+Indices denseStrides(ArrayRef<int64_t> shape) {
+  Indices strides(shape.size(), 1);
+  for (size_t dim = shape.size(); dim > 1; --dim) {
+    llvm::MulOverflow(strides[dim - 1], shape[dim - 1], strides[dim - 2]);
+  }
+  return strides;
+}
+
+bool advance(MutableArrayRef<int64_t> index, ArrayRef<int64_t> shape) {
+  for (size_t dim = index.size(); dim > 0; --dim) {
+    if (++index[dim - 1] < shape[dim - 1]) return true;
+    index[dim - 1] = 0;
+  }
+  return false;
+}
+
+void forEachIndex(ArrayRef<int64_t> shape, function_ref<void(ArrayRef<int64_t>)> visit) {
+  if (llvm::is_contained(shape, 0)) return;
+  Indices index(shape.size(), 0);
+  do {
+    visit(index);
+  } while (advance(index, shape));
+}
+
+Indices indexAt(int64_t position, ArrayRef<int64_t> shape) {
+  Indices index(shape.size(), 0);
+  for (size_t dim = shape.size(); dim > 0; --dim) {
+    index[dim - 1] = position % shape[dim - 1];
+    position /= shape[dim - 1];
+  }
+  return index;
+}
+
+std::string indexText(ArrayRef<int64_t> index) {
+  return "[" + llvm::join(llvm::map_range(index, llvm::itostr), ", ") + "]";
+}
+
+}  // namespace oplens::exec
