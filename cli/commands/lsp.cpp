@@ -1,7 +1,28 @@
+#include <cstdio>
+
 #include "cli/commands.h"
+#include "lsp/server.h"
 
 namespace oplens::cli {
+namespace {
 
-Command lspCommand() { return {.name = "lsp"}; }
+Status run(const Invocation& /*invocation*/) {
+  // The protocol asks for status 1 if the client leaves without a shutdown.
+  return lsp::serve(stdin, stdout) ? Status::Fine : Status::InputAtFault;
+}
+
+}  // namespace
+
+Command lspCommand() {
+  return {
+      .name = "lsp",
+      .summary = "Run the language server",
+      .description =
+          "Speaks the Language Server Protocol on standard input and output, for IR and for op "
+          "specs. An editor starts it; docs/editors.md has the set-ups.",
+      .options = {{.name = "stdio", .help = "Has no effect; some editors always pass it"}},
+      .run = run,
+  };
+}
 
 }  // namespace oplens::cli

@@ -1,0 +1,131 @@
+#include <set>
+#include <utility>
+
+#include "core/source/diff.h"
+#include "formatter/format.h"
+#include "linter/fixer.h"
+#include "lsp/features/ignore.h"
+#include "lsp/handlers/handlers.h"
+
+namespace oplens::lsp {
+namespace {
+
+/// Each costs a check of the whole text, and a selection can hold hundreds of findings.
+constexpr size_t kMaxIgnoreActions = 4;
+
+class Actions {
+ public:
+  Actions(Session& session, const Json& params)
+      : session_(session),
+        document_(session.documentOf(params)),
+        context_(lookUp(params, "context")),
+        range_(document_.positions().rangeAt(params)) {
+    for (const Diagnostic& finding : document_.findings()) {
+      if (finding.range.touches(range_)) findings_.push_back(&finding);
+    }
+  }
+
+  Json collect() && {
+    if (isWanted("quickfix")) {
+      addFixes();
+      addIgnores();
+    }
+    if (isWanted(kFixAllKind)) addFixAll();
+    if (isWanted("refactor.rewrite")) {
+      for (const Refactoring& refactoring : document_.analysis().refactorings(range_)) {
+        add(refactoring.title, "refactor.rewrite", refactoring.edits);
+      }
+    }
+    return std::move(actions_);
+  }
+
+ private:
+  bool isWanted(StringRef kind) const {
+    const Json::array_t& only = optionalArrayAt(context_, "only");
+    return only.empty() || llvm::any_of(only, [&](const Json& item) {
+             const std::string& wanted = stringAt(item, "");
+             return wanted.empty() || kind == wanted || kind.starts_with(wanted + ".");
+           });
+  }
+
+  Json& add(const std::string& title, const char* kind, ArrayRef<Edit> edits) {
+    actions_.push_back(
+        {{"title", title}, {"kind", kind}, {"edit", session_.workspaceEdit(document_, edits)}});
+    return actions_.back();
+  }
+
+  Json& addQuickFix(const std::string& title, ArrayRef<Edit> edits, const Diagnostic& finding) {
+    Json& action = add(title, "quickfix", edits);
+    action["diagnostics"].push_back(encodeFinding(session_, document_, finding));
+    return action;
+  }
+
+  void addFixes() {
+    for (const Diagnostic* finding : findings_) {
+      for (const Fix& fix : finding->fixes) {
+        Json& action = addQuickFix(fix.title, fix.edits, *finding);
+        if (&fix == linter::preferredFix(*finding, Safety::Safe)) action["isPreferred"] = true;
+      }
+    }
+  }
+
+  void addIgnores() {
+    std::set<StringRef> offered;
+    for (const Diagnostic* finding : findings_) {
+      if (offered.size() == kMaxIgnoreActions) return;
+      if (!offered.insert(finding->rule).second) continue;
+      if (const std::optional<Edit> edit = ignoreHere(document_.text(), document_.settings(),
+                                                      document_.analysis().comments(), *finding)) {
+        addQuickFix(formatted("Ignore {0} here", finding->rule), *edit, *finding);
+      }
+    }
+  }
+
+  void addFixAll() {
+    constexpr int kAutomaticTrigger = 2;
+    // Editors ask at every move of the cursor, which is too often to fix a whole file.
+    const bool isIdleProbe = lookUp(context_, "triggerKind") == kAutomaticTrigger &&
+                             !context_.contains("only") && findings_.empty();
+    const auto isFixable = [](const Diagnostic& finding) {
+      return linter::preferredFix(finding, Safety::Safe) != nullptr;
+    };
+    if (isIdleProbe || llvm::none_of(document_.findings(), isFixable)) return;
+    const linter::Fixed fixed = linter::fixAll(document_.text(), document_.settings(), Safety::Safe);
+    if (fixed.fixCount == 0) return;
+    add("Apply all safe fixes", kFixAllKind, editsBetween(document_.text(), fixed.text));
+  }
+
+  Session& session_;
+  Document& document_;
+  const Json& context_;
+  Range range_;
+  std::vector<const Diagnostic*> findings_;
+  Json actions_ = Json::array();
+};
+
+}  // namespace
+
+Json codeActions(Session& session, const Json& params) {
+  return Actions(session, params).collect();
+}
+
+Json formatting(Session& session, const Json& params) {
+  Document& document = session.documentOf(params);
+  const Positions& positions = document.positions();
+  if (!document.isInput() || document.failure()) return nullptr;
+  const std::optional<Range> only =
+      params.contains("range") ? std::optional(positions.rangeAt(params)) : std::nullopt;
+  const Result<std::vector<Edit>> edits =
+      formatter::formatEdits(document.text(), document.settings(), only);
+  if (edits) return positions.encode(*edits);
+  // An error would interrupt every save of a half-written file.
+  session.connection.notify(
+      "window/logMessage",
+      {{"type", MessageType::Warning},
+       {"message", formatted("{0} was not formatted: line {1}: {2}", document.uri(),
+                             positions.lines().lineOf(edits.error().range.begin) + 1,
+                             edits.error().message)}});
+  return nullptr;
+}
+
+}  // namespace oplens::lsp

@@ -1,0 +1,115 @@
+#include <utility>
+
+#include "lsp/features/markup.h"
+#include "lsp/handlers/handlers.h"
+
+namespace oplens::lsp {
+namespace {
+
+/// A client that lists no kinds knows only those of the protocol's first version.
+CompletionKind kindFor(const ClientTraits& client, CompletionKind kind) {
+  return client.newerCompletionKinds || kind <= CompletionKind::Reference ? kind
+                                                                          : CompletionKind::Keyword;
+}
+
+Json encodeCompletion(const ClientTraits& client, const Completion& item, const Json& replaced) {
+  constexpr int kSnippetFormat = 2;
+  constexpr int kAdjustIndentation = 2;
+  Json encoded{{"label", item.label}, {"kind", kindFor(client, item.kind)}};
+  std::string text = item.label;
+  if (!item.snippet.empty()) {
+    text = client.snippets ? item.snippet : snippetAsText(item.snippet);
+    if (client.snippets) encoded["insertTextFormat"] = kSnippetFormat;
+    encoded["insertTextMode"] = kAdjustIndentation;
+  }
+  encoded["textEdit"] = {{"range", replaced}, {"newText", std::move(text)}};
+  if (!item.detail.empty()) encoded["detail"] = item.detail;
+  if (!item.documentation.empty()) {
+    encoded["documentation"] = markupOf(item.documentation, client.markdownCompletion);
+  }
+  return encoded;
+}
+
+Json encodeParameter(const ClientTraits& client, const Signature& signature, Range parameter) {
+  if (!client.parameterOffsets) return {{"label", parameter.in(signature.label).str()}};
+  const Positions columns(signature.label, client.columnUnit);
+  return {{"label",
+           {columns.positionOf(parameter.begin).column, columns.positionOf(parameter.end).column}}};
+}
+
+Json encodeHint(const Positions& positions, const InlayHint& hint) {
+  constexpr int kTypeHint = 1;
+  constexpr int kParameterHint = 2;
+  Json encoded{{"position", positions.encode(hint.at)}, {"label", hint.label}};
+  if (hint.kind == InlayHint::Kind::Role) {
+    encoded["kind"] = kParameterHint;
+    encoded["paddingRight"] = true;
+  } else if (hint.kind == InlayHint::Kind::Type) {
+    encoded["kind"] = kTypeHint;
+  } else {
+    encoded["paddingLeft"] = true;
+  }
+  if (!hint.tooltip.empty()) encoded["tooltip"] = hint.tooltip;
+  return encoded;
+}
+
+}  // namespace
+
+Json hover(Session& session, const Json& params) {
+  Document& document = session.documentOf(params);
+  const Positions& positions = document.positions();
+  const std::optional<Hover> found = document.analysis().hover(positions.offsetAt(params));
+  if (!found) return nullptr;
+  return {{"contents", markupOf(found->text, session.client.markdownHover)},
+          {"range", positions.encode(found->range)}};
+}
+
+Json completion(Session& session, const Json& params) {
+  Document& document = session.documentOf(params);
+  const Positions& positions = document.positions();
+  const Offset cursor = positions.offsetAt(params);
+  const Completions found = document.analysis().complete(cursor);
+  Json items = Json::array();
+  // A space opens the list only where a value or a type must follow.
+  const StringRef before = StringRef(document.text()).take_front(cursor).rtrim(' ');
+  const bool isIdleSpace = lookUp(params, "context.triggerCharacter") == " " &&
+                           !before.ends_with(":") && !before.ends_with("->");
+  if (!isIdleSpace) {
+    const Json replaced = positions.encode(found.replaced);
+    for (const Completion& item : found.items) {
+      items.push_back(encodeCompletion(session.client, item, replaced));
+      items.back()["sortText"] = formatted("{0,0+5}", items.size());
+    }
+  }
+  return {{"isIncomplete", false}, {"items", std::move(items)}};
+}
+
+Json signatureHelp(Session& session, const Json& params) {
+  Document& document = session.documentOf(params);
+  const std::optional<Signature> found =
+      document.analysis().signature(document.positions().offsetAt(params));
+  if (!found) return nullptr;
+  Json signature{{"label", found->label}, {"parameters", Json::array()}};
+  for (const Range parameter : found->parameters) {
+    signature["parameters"].push_back(encodeParameter(session.client, *found, parameter));
+  }
+  if (!found->documentation.empty()) {
+    signature["documentation"] = markupOf(found->documentation, session.client.markdownSignature);
+  }
+  return {{"signatures", Json::array({signature})},
+          {"activeSignature", 0},
+          {"activeParameter", found->active}};
+}
+
+Json inlayHints(Session& session, const Json& params) {
+  Document& document = session.documentOf(params);
+  const Positions& positions = document.positions();
+  const Range range = positions.rangeAt(params);
+  Json hints = Json::array();
+  for (const InlayHint& hint : document.analysis().hints(range)) {
+    if (range.touches(hint.at)) hints.push_back(encodeHint(positions, hint));
+  }
+  return hints;
+}
+
+}  // namespace oplens::lsp

@@ -1,0 +1,92 @@
+#include <utility>
+
+#include "lsp/disk_search.h"
+#include "lsp/handlers/handlers.h"
+
+namespace oplens::lsp {
+namespace {
+
+constexpr size_t kMaxWorkspaceSymbols = 500;
+
+/// A client that lists no kinds knows only those of the protocol's first version.
+SymbolKind kindFor(const ClientTraits& client, SymbolKind kind) {
+  if (client.newerSymbolKinds || kind <= SymbolKind::Constant) return kind;
+  return kind == SymbolKind::Operator ? SymbolKind::Function : SymbolKind::Constant;
+}
+
+/// The protocol forbids a blank name, which a half-written definition has.
+std::string nameOf(const Symbol& symbol) {
+  return StringRef(symbol.name).trim().empty() ? "(unnamed)" : symbol.name;
+}
+
+Json nested(const ClientTraits& client, const Positions& positions, ArrayRef<Symbol> symbols) {
+  Json encoded = Json::array();
+  for (const Symbol& symbol : symbols) {
+    encoded.push_back({{"name", nameOf(symbol)},
+                       {"detail", symbol.detail},
+                       {"kind", kindFor(client, symbol.kind)},
+                       {"range", positions.encode(symbol.range.through(symbol.nameRange))},
+                       {"selectionRange", positions.encode(symbol.nameRange)},
+                       {"children", nested(client, positions, symbol.children)}});
+  }
+  return encoded;
+}
+
+/// Whether the name has the query's letters in order, in either case.
+bool matches(StringRef name, StringRef query) {
+  size_t from = 0;
+  for (const char letter : query) {
+    const size_t at = name.find_insensitive(letter, from);
+    if (at == StringRef::npos) return false;
+    from = at + 1;
+  }
+  return true;
+}
+
+/// A list of `SymbolInformation`.
+struct FlatSymbols {
+  ClientTraits client;
+  /// For a search of the workspace, which leaves out what is local to an op.
+  std::optional<std::string> query;
+  Json found = Json::array();
+
+  bool isFull() const { return query && found.size() >= kMaxWorkspaceSymbols; }
+
+  void add(Document& document, ArrayRef<Symbol> symbols, const std::string& container = {}) {
+    for (const Symbol& symbol : symbols) {
+      if (isFull()) return;
+      if (!query || matches(symbol.name, *query)) {
+        found.push_back({{"name", nameOf(symbol)},
+                         {"kind", kindFor(client, symbol.kind)},
+                         {"location", locationIn(document, query ? symbol.nameRange : symbol.range)},
+                         {"containerName", container}});
+      }
+      if (!query || symbol.kind == SymbolKind::Module) add(document, symbol.children, symbol.name);
+    }
+  }
+};
+
+}  // namespace
+
+Json documentSymbols(Session& session, const Json& params) {
+  Document& document = session.documentOf(params);
+  const std::vector<Symbol> symbols = document.analysis().symbols();
+  if (session.client.nestedSymbols) return nested(session.client, document.positions(), symbols);
+  FlatSymbols flat{session.client};
+  flat.add(document, symbols);
+  return std::move(flat.found);
+}
+
+Job workspaceSymbols(Session& session, const Json& params) {
+  FlatSymbols flat{session.client, stringAt(params, "query")};
+  for (auto& [uri, document] : session.documents) flat.add(document, document.analysis().symbols());
+  return {.run = [flat = std::move(flat), disk = DiskSearch(session)](Progress& progress) mutable {
+    disk.forEachFile({}, progress, [&](Document& file) {
+      flat.add(file, file.analysis().symbols());
+      return !flat.isFull();
+    });
+    return std::move(flat.found);
+  }};
+}
+
+}  // namespace oplens::lsp

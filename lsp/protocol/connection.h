@@ -1,0 +1,73 @@
+// JSON-RPC over a pair of streams. A thread of its own reads ahead, so that a cancellation is seen
+// while its request waits or runs, and so that the server can tell when newer edits are waiting.
+#pragma once
+
+#include <atomic>
+#include <condition_variable>
+#include <cstdio>
+#include <deque>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <thread>
+
+#include "lsp/protocol/json.h"
+
+namespace oplens::lsp {
+
+using CancelFlag = std::shared_ptr<std::atomic<bool>>;
+
+/// A request, or a notification if it has no id.
+struct Message {
+  std::string method;
+  Json params;
+  Json id;
+  CancelFlag cancelled;  ///< Set for a request.
+
+  bool isRequest() const { return !id.is_null(); }
+};
+
+/// Any thread may send.
+class Connection {
+ public:
+  Connection(std::FILE* in, std::FILE* out);
+  /// Waits for `exit` or the end of the input.
+  ~Connection();
+
+  /// Waits for the next message; nothing once the input has ended.
+  std::optional<Message> receive();
+  bool hasWaitingMessage();
+
+  /// Responds with what `compute` returns or throws, or says that the request was cancelled.
+  void respond(const Message& request, function_ref<Json()> compute);
+  void notify(StringRef method, Json params);
+  /// `onSuccess` is called on the reading thread.
+  void request(StringRef method, Json params, std::function<void()> onSuccess = {});
+
+ private:
+  void readAll(std::FILE* in);
+  /// False after `exit`.
+  bool accept(Json message);
+  void acceptResponse(const Json& response);
+  void cancel(const Json& id);
+  void sendError(const Json& id, ErrorCode code, StringRef text);
+  void send(Json message);
+
+  std::FILE* out_;
+  std::mutex outMutex_;
+
+  std::mutex mutex_;
+  std::condition_variable arrived_;
+  std::deque<Message> waiting_;
+  bool hasEnded_ = false;
+  std::map<Json, CancelFlag> unanswered_;
+  std::map<int64_t, std::function<void()>> awaited_;
+  int64_t lastId_ = 0;
+
+  std::thread reader_;
+};
+
+}  // namespace oplens::lsp

@@ -1,0 +1,67 @@
+#include "lsp/protocol/framing.h"
+
+#include <algorithm>
+
+#include "core/source/limits.h"
+
+namespace oplens::lsp {
+namespace {
+
+constexpr size_t kMaxHeaderBytes = 4096;
+constexpr size_t kChunkBytes = size_t{1} << 20;
+constexpr llvm::StringLiteral kLengthField = "Content-Length:";
+
+/// Of a very long line, only the end.
+std::optional<std::string> readLine(std::FILE* in) {
+  std::string line;
+  for (int c = std::getc(in); c != '\n'; c = std::getc(in)) {
+    if (c == EOF) return std::nullopt;
+    if (line.size() == kMaxHeaderBytes) line.erase(0, kMaxHeaderBytes / 2);
+    line += static_cast<char>(c);
+  }
+  return line;
+}
+
+/// Grows as the bytes arrive, so that a wrong length reserves nothing.
+std::optional<std::string> readBytes(std::FILE* in, size_t count) {
+  std::string bytes;
+  while (bytes.size() < count) {
+    const size_t start = bytes.size();
+    const size_t wanted = std::min(count - start, kChunkBytes);
+    bytes.resize(start + wanted);
+    if (std::fread(&bytes[start], 1, wanted, in) != wanted) return std::nullopt;
+  }
+  return bytes;
+}
+
+}  // namespace
+
+std::optional<Result<std::string>> readFrame(std::FILE* in) {
+  std::optional<std::string> lengthText;
+  bool hasHeader = false;
+  while (true) {
+    const std::optional<std::string> line = readLine(in);
+    if (!line) return std::nullopt;
+    const StringRef field = StringRef(*line).trim();
+    if (field.empty() && hasHeader) break;
+    hasHeader = !field.empty();
+    // The content of a frame that had a bad header runs into the next header's first line.
+    if (const size_t at = field.rfind_insensitive(kLengthField); at != StringRef::npos) {
+      lengthText = field.drop_front(at + kLengthField.size()).trim();
+    }
+  }
+  size_t length = 0;
+  if (!lengthText || StringRef(*lengthText).getAsInteger(10, length)) {
+    return Problem{{}, "the header has no valid Content-Length"};
+  }
+  if (length > kMaxFileBytes) return Problem{{}, "the message is larger than 1 GiB"};
+  return readBytes(in, length);
+}
+
+void writeFrame(std::FILE* out, StringRef content) {
+  std::fprintf(out, "%s %zu\r\n\r\n", kLengthField.data(), content.size());
+  std::fwrite(content.data(), 1, content.size(), out);
+  std::fflush(out);
+}
+
+}  // namespace oplens::lsp

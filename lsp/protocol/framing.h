@@ -1,0 +1,17 @@
+// The base protocol: a header that gives the length, a blank line, and the content.
+#pragma once
+
+#include <cstdio>
+#include <optional>
+#include <string>
+
+#include "core/source/result.h"
+
+namespace oplens::lsp {
+
+/// The next content, or what is wrong with its header; nothing at the end of the input.
+/// After a bad header, the next call finds the next good one.
+std::optional<Result<std::string>> readFrame(std::FILE* in);
+void writeFrame(std::FILE* out, StringRef content);
+
+}  // namespace oplens::lsp

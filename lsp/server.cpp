@@ -1,0 +1,147 @@
+// The main loop takes messages in order, one at a time. An edit only changes the text: a document
+// is checked when no message is waiting, so a burst of edits costs one check, and the findings of
+// a version that is already replaced are never worked out. Slow requests become jobs.
+#include "lsp/server.h"
+
+#include <map>
+#include <utility>
+
+#include "lsp/handlers/handlers.h"
+
+namespace oplens::lsp {
+namespace {
+
+template <typename Handler>
+using Table = std::map<StringRef, Handler*>;
+
+const Table<NotificationHandler> kNotifications{
+    {"initialized", initialized},
+    {"textDocument/didOpen", didOpen},
+    {"textDocument/didChange", didChange},
+    {"textDocument/didSave", didSave},
+    {"textDocument/didClose", didClose},
+    {"workspace/didChangeConfiguration", didChangeDisk},
+    {"workspace/didChangeWatchedFiles", didChangeDisk},
+    {"workspace/didChangeWorkspaceFolders", didChangeFolders},
+    {"window/workDoneProgress/cancel", cancelProgress},
+};
+
+const Table<RequestHandler> kRequests{
+    {"textDocument/hover", hover},
+    {"textDocument/completion", completion},
+    {"textDocument/signatureHelp", signatureHelp},
+    {"textDocument/inlayHint", inlayHints},
+    {"textDocument/definition", definition},
+    {"textDocument/documentHighlight", highlights},
+    {"textDocument/prepareRename", prepareRename},
+    {"textDocument/rename", rename},
+    {"textDocument/documentSymbol", documentSymbols},
+    {"textDocument/foldingRange", foldingRanges},
+    {"textDocument/selectionRange", selectionRanges},
+    {"textDocument/semanticTokens/full", semanticTokens},
+    {"textDocument/semanticTokens/range", semanticTokens},
+    {"textDocument/codeAction", codeActions},
+    {"textDocument/formatting", formatting},
+    {"textDocument/rangeFormatting", formatting},
+};
+
+const Table<JobHandler> kJobs{
+    {"textDocument/references", references},
+    {"workspace/symbol", workspaceSymbols},
+};
+
+class Server {
+ public:
+  explicit Server(Connection& connection) : connection_(connection), session_(connection) {}
+
+  bool run() {
+    while (std::optional<Message> message = connection_.receive()) {
+      if (message->isRequest()) {
+        handleRequest(std::move(*message));
+      } else {
+        handleNotification(*message);
+      }
+      while (phase_ == Phase::Serving && !session_.uncheckedUris.empty() &&
+             !connection_.hasWaitingMessage()) {
+        logFailure("diagnostics", [&] { publishNextDiagnostics(session_); });
+      }
+    }
+    return phase_ == Phase::ShutDown;
+  }
+
+ private:
+  enum class Phase : uint8_t { Starting, Serving, ShutDown };
+
+  void handleNotification(const Message& message) {
+    const auto found = kNotifications.find(message.method);
+    if (phase_ != Phase::Serving || found == kNotifications.end()) return;
+    logFailure(message.method, [&] { found->second(session_, message.params); });
+  }
+
+  void handleRequest(Message request) {
+    const auto found = kJobs.find(request.method);
+    if (phase_ != Phase::Serving || found == kJobs.end()) {
+      connection_.respond(request, [&] { return answer(request); });
+      return;
+    }
+    Job job;
+    try {
+      job = found->second(session_, request.params);
+    } catch (const std::exception&) {
+      connection_.respond(request, []() -> Json { throw; });
+      return;
+    }
+    session_.jobs.start(std::move(request), std::move(job), session_.client.createsProgress);
+  }
+
+  Json answer(const Message& request) {
+    if (phase_ == Phase::ShutDown) {
+      throw RequestError(ErrorCode::InvalidRequest, "the server has shut down");
+    }
+    if (request.method == "initialize") {
+      if (phase_ == Phase::Serving) {
+        throw RequestError(ErrorCode::InvalidRequest, "the server is already initialized");
+      }
+      Json result = initialize(session_, request.params);
+      phase_ = Phase::Serving;
+      return result;
+    }
+    if (phase_ == Phase::Starting) {
+      throw RequestError(ErrorCode::ServerNotInitialized, "the first request must be 'initialize'");
+    }
+    if (request.method == "shutdown") {
+      session_.jobs.cancelAll();
+      phase_ = Phase::ShutDown;
+      return nullptr;
+    }
+    const auto found = kRequests.find(request.method);
+    if (found == kRequests.end()) {
+      throw RequestError(ErrorCode::MethodNotFound,
+                         formatted("unknown method '{0}'", request.method));
+    }
+    return found->second(session_, request.params);
+  }
+
+  /// For work that has no response to carry an error.
+  void logFailure(StringRef what, function_ref<void()> work) {
+    try {
+      work();
+    } catch (const std::exception& error) {
+      connection_.notify("window/logMessage", {{"type", MessageType::Error},
+                                               {"message", formatted("{0}: {1}", what, error.what())}});
+    }
+  }
+
+  Connection& connection_;
+  Session session_;
+  Phase phase_ = Phase::Starting;
+};
+
+}  // namespace
+
+bool serve(std::FILE* in, std::FILE* out) {
+  Connection connection(in, out);
+  return Server(connection).run();
+}
+
+}  // namespace oplens::lsp

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "linter/rule.h"
+#include "lsp/document.h"
+#include "lsp/protocol/client_traits.h"
+#include "lsp/protocol/connection.h"
+#include "lsp/protocol/jobs.h"
+
+namespace oplens::lsp {
+
+class LastRun;
+
+/// All that the server remembers. Only the main loop uses it; jobs may use the connection and the
+/// workspace.
+struct Session {
+  explicit Session(Connection& connection) : connection(connection), jobs(connection) {}
+
+  /// The open document that `textDocument.uri` names, or else throws `InvalidParams`.
+  Document& documentOf(const Json& params);
+  /// Null if it is not open.
+  Document* findByPath(StringRef path);
+
+  /// Has its diagnostics published when the server is next idle, before those of others.
+  void markUnchecked(const Document& document);
+  /// After a change to a configuration or a spec.
+  void recheckAll();
+
+  /// A `WorkspaceEdit`.
+  Json workspaceEdit(Document& document, ArrayRef<Edit> edits) const;
+
+  Connection& connection;
+  ClientTraits client;
+  workspace::Workspace workspace{linter::ruleNames()};
+  std::vector<std::string> folders;
+  std::map<std::string, Document, std::less<>> documents;  ///< By URI.
+  std::deque<std::string> uncheckedUris;
+  /// The client holds hints, lenses or tokens that something other than an edit has made stale.
+  bool needsRefresh = false;
+  std::shared_ptr<LastRun> lastRun;
+  Jobs jobs;  ///< Last, so that they end before what they use.
+};
+
+}  // namespace oplens::lsp
