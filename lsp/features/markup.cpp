@@ -14,15 +14,14 @@ std::string escaped(StringRef text, StringRef special) {
   return result;
 }
 
-/// Every punctuation mark is escaped, since some editors also make links of bare addresses.
+/// `:`, `.` and `@` are escaped too, since some editors make links of bare addresses.
 std::string escapeMarkdown(StringRef text) {
-  std::string result;
-  for (const char c : text) {
-    if (c == ' ' && (result.empty() || result.back() == '\n')) continue;  // It would open code.
-    if (llvm::isPunct(c) && !StringRef(",;'\"?%/").contains(c)) result += '\\';
-    result += c;
+  SmallVector<std::string, 4> lines;
+  for (const StringRef line : llvm::split(text, '\n')) {
+    // An indented line would open a block of code.
+    lines.push_back(escaped(line.trim(), "\\`*_{}[]()<>#+-=.:!|~&@$"));
   }
-  return result;
+  return llvm::join(lines, "\n");
 }
 
 }  // namespace
