@@ -1,1 +1,5 @@
 oplens_library(op oplens_types)
+
+foreach(family contraction convolution depthwise elementwise llvm13 other pooling)
+  oplens_embed(oplens_op library/${family}.ops)
+endforeach()

@@ -14,7 +14,7 @@ enum class FreeSizes : uint8_t { Refuse, MakeUp };
 /// Gives every operand a static shape that agrees with the others. These count as left out: a size
 /// that is `kDynamic`, the shape of an operand that needs one and is not `shaped`, and operands
 /// missing from the end, which also get an element type that the body takes. Made-up sizes are
-/// small and differ between loops. What was given is not checked: that is for `instantiate`.
+/// small. What was given is not checked: that is for `instantiate`.
 Result<Arguments, Refusal> completeArguments(const StructuredOp& op, Arguments given,
                                              FreeSizes freeSizes);
 

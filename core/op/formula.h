@@ -16,6 +16,8 @@ namespace oplens::op {
 /// The signature and the indented lines below it, with no line break at the end. Long lines are
 /// folded. It leaves out the doc, the class name and the interfaces.
 std::string formulaOf(const StructuredOp& op);
+/// Only the lines below the signature, not indented.
+std::string statementsOf(const StructuredOp& op);
 /// `matmul(A: T1[M, K], B: T2[K, N]) -> (C: U[M, N]) {cast = cast_signed}`, on one line.
 std::string signatureOf(const StructuredOp& op);
 /// `A: T1[M, K]`.

@@ -85,7 +85,8 @@ struct Instance {
   std::vector<AffineMap> maps;
   /// The value in force for each attribute of the op, in its order.
   std::vector<AttributeValue> attributes;
-  /// Absent if the body is a region or uses a fork's function that has no formula.
+  /// Absent if the body is a region, uses a fork's function that has no formula, or applies a
+  /// function to an opaque type.
   std::optional<ScalarProgram> body;
   std::string undefinedFunction;  ///< That function.
   std::vector<ImplicitCast> casts;

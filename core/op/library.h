@@ -3,9 +3,11 @@
 #pragma once
 
 #include <cstdint>
+#include <forward_list>
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "core/op/structured_op.h"
@@ -30,8 +32,12 @@ class BuiltinOp {
     Other,    ///< Not a structured op, or one with no model here.
   };
 
-  StringRef name;  ///< Without `linalg.`.
-  StringRef summary;
+  BuiltinOp() = default;
+  BuiltinOp(BuiltinOp&&) = default;
+  BuiltinOp& operator=(BuiltinOp&&) = default;
+
+  StringRef name;     ///< Without `linalg.`.
+  StringRef summary;  ///< On one line.
   Form form = Form::Other;
   ReleaseSet releases;
   /// For an op with no formula, a few lines in its place; they are shown and never parsed.
@@ -55,9 +61,13 @@ class BuiltinOp {
     std::unique_ptr<const StructuredOp> definition;
   };
 
+  const StructuredOp& parse(Version& version) const;
+
   StringRef interface_;
   SmallVector<StringRef, 2> attributes_;
   std::vector<std::unique_ptr<Version>> versions_;
+  /// Texts that span lines in the data, as the members above show them.
+  std::forward_list<std::string> rewrapped_;
 };
 
 /// Sorted by name.

@@ -1,6 +1,6 @@
 // The model at the centre. Every source lowers to it: YAML of each generation, OpDSL, `.tc`, the
 // built-in library and `linalg.generic`. It holds only sound ops: readers report faults instead.
-// Ranges are in the text that the op was read from, and are empty for a built-in op.
+// Ranges are in the text that the op was read from; those of a built-in op mean nothing.
 #pragma once
 
 #include <cstdint>
@@ -17,6 +17,12 @@ namespace oplens::op {
 
 enum class Role : uint8_t { Input, Scalar, Output };
 enum class Iterator : uint8_t { Parallel, Reduction };
+
+using oplens::nameOf;
+/// "parallel", "reduction".
+StringRef nameOf(Iterator iterator);
+/// The meaning of `I32`, `I64`, `F32` and `F64`.
+std::optional<ScalarType> predefinedType(StringRef typeVar);
 
 inline constexpr llvm::StringLiteral kContractionInterface = "LinalgContractionOpInterface";
 inline constexpr llvm::StringLiteral kConvolutionInterface = "LinalgConvolutionOpInterface";
@@ -66,6 +72,9 @@ struct Expr {
   std::vector<Expr> operands;
 
   Range range;
+
+  static Expr operand(unsigned position) { return {.kind = Kind::Operand, .position = position}; }
+  static Expr binary(StringRef fn, Expr lhs, Expr rhs);
 };
 
 /// A function that a fork of the format adds, or puts in the place of upstream's.
@@ -114,6 +123,7 @@ struct StructuredOp {
                         [](const Operand& operand) { return !operand.allowedIndexings.empty(); });
   }
   bool hasInterface(StringRef interface) const { return llvm::is_contained(implements, interface); }
+  const OwnFunction* findOwnFunction(StringRef fnName, FnKind kind) const;
   const Attribute* findAttribute(StringRef attributeName) const {
     for (const Attribute& attribute : attributes) {
       if (attribute.name == attributeName) return &attribute;
