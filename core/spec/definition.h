@@ -57,6 +57,8 @@ struct Arg {
   bool is(ArgKind kind) const { return role && role->kind == kind; }
   bool isOperand() const { return role && role->kind <= ArgKind::Output; }
   bool isAttribute() const { return role && role->kind > ArgKind::Output; }
+  /// 0 for inputs and scalars, 1 for outputs, 2 for attributes: the order that args must keep.
+  unsigned group() const { return isAttribute() ? 2 : is(ArgKind::Output) ? 1 : 0; }
   /// For messages.
   StringRef label() const { return name ? StringRef(*name) : "?"; }
 };
@@ -94,6 +96,9 @@ struct Expression {
 
   /// The name of the function, or of the attribute that chooses it.
   const Word& callee() const { return word || attributes.empty() ? word : attributes.front(); }
+  /// The operands that must have one type: all, but for a conversion's and a ternary function's
+  /// condition. None if their number is wrong.
+  ArrayRef<Expression> meetingOperands() const;
   /// Itself, then its operands from left to right.
   void walk(function_ref<void(const Expression&)> visit) const;
 };
@@ -123,7 +128,6 @@ struct Definition {
 
   Range range;
   const yaml::Node* node = nullptr;
-  /// With a `Syntax` fault among them nothing more is checked; what was read serves navigation.
   std::vector<Fault> faults;
 
   /// The result is valid until the next report.
@@ -136,7 +140,8 @@ struct Definition {
     fault.node = where.node;
     return fault;
   }
-  bool has(FaultKind kind) const;
+  /// Its text could not be read to the end. Nothing more is checked; the rest serves navigation.
+  bool isUnreadable() const;
 
   /// The first of that name; null if there is none.
   const Arg* findArg(StringRef argName) const;
@@ -147,11 +152,16 @@ struct Definition {
   bool isRankPolymorphic() const {
     return schema->hasRankPolymorphism() && iterators && iterators->empty();
   }
+  /// Whether, beyond that, each name could be read: only then is a name surely undeclared.
+  bool knowsAllArgs() const;
+  bool hasReduction() const;
   /// The number of symbols that most maps list.
   unsigned symbolCount() const;
   /// As the source names them, else `d0` and `s0`.
   std::string loopName(size_t position) const;
   std::string symbolName(size_t position) const;
+  /// An index or a size, in those names.
+  std::string textOf(const AffineExpr& expr) const;
   BodyType typeOfVariable(const Word& typeVar) const;
   void forEachExpression(function_ref<void(const Expression&)> visit) const;
 };

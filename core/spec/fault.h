@@ -12,7 +12,9 @@ namespace oplens::spec {
 
 /// What makes an op definition invalid. Each is one rule of the linter.
 enum class FaultKind : uint8_t {
-  Syntax,  ///< Also what cannot be read statically in OpDSL.
+  Syntax,        ///< Of YAML.
+  SourceSyntax,  ///< Of OpDSL or `.tc`.
+  NotStatic,     ///< OpDSL that cannot be read without running it.
   UnknownKey,
   MissingKey,
   InvalidValue,

@@ -123,6 +123,7 @@ class Schema {
  private:
   void applyKeys(const Fork::Keys& changes);
   void applyFunctions(const Fork& fork);
+  void addRoles();
 
   Generation generation_;
   Release release_;

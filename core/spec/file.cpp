@@ -1,0 +1,51 @@
+#include "core/spec/file.h"
+
+#include "core/source/text.h"
+#include "core/spec/check/check.h"
+#include "core/spec/yaml/reader.h"
+
+namespace oplens::spec {
+
+File File::read(StringRef text, const FileSettings& settings) {
+  File file;
+  file.text_ = text;
+  file.yaml_ = yaml::parse(text);
+  file.source_ = readYaml(text, file.yaml_, settings);
+  check(file.source_.definitions, text);
+  return file;
+}
+
+const Definition* File::find(StringRef opName) const {
+  for (const Definition& definition : definitions()) {
+    if (definition.name.value == opName) return &definition;
+  }
+  return nullptr;
+}
+
+bool looksLikeSpec(StringRef text) {
+  // Comments and strings of other YAML may mention these words, so each must open a token.
+  const auto has = [&](StringRef word, function_ref<bool(StringRef, StringRef)> fits) {
+    for (size_t at = text.find(word); at != StringRef::npos; at = text.find(word, at + 1)) {
+      constexpr size_t kContext = 200;
+      StringRef before = text.take_front(at).take_back(kContext);
+      before = before.substr(before.find_last_of("\r\n") + 1);
+      before.consume_front(kByteOrderMark);
+      if (!before.contains('#') && fits(before, text.substr(at + word.size()))) return true;
+    }
+    return false;
+  };
+  const auto isKey = [](StringRef before, StringRef after) {
+    before = before.rtrim("\"'").rtrim();
+    return (before.empty() || before.ends_with("{") || before.ends_with(",")) &&
+           after.ltrim("\"' ").starts_with(":");
+  };
+  const auto isTag = [](StringRef before, StringRef) {
+    before = before.take_front(before.rfind('!') + 1);
+    return before.consume_back("!") &&
+           (before.trim().empty() || before.rtrim().ends_with("---") || before.ends_with(": "));
+  };
+  return has("LinalgOpConfig", isTag) || has("LinalgOpMetadata", isTag) ||
+         has("structured_op", isKey) || has("static_indexing_maps", isKey);
+}
+
+}  // namespace oplens::spec
