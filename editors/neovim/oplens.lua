@@ -1,0 +1,33 @@
+-- oplens for Neovim 0.11 or later. Put this file in ~/.config/nvim/plugin/.
+vim.filetype.add({ extension = { tc = 'tc' } })
+
+vim.lsp.config('oplens', {
+  cmd = { 'oplens', 'lsp' },
+  -- The server leaves alone the YAML and Python that define no ops.
+  filetypes = { 'mlir', 'yaml', 'python', 'tc' },
+  root_markers = { '.oplens.yaml', '.git' },
+})
+vim.lsp.enable('oplens')
+
+-- Evaluates what the nearest lens at or above the cursor stands on, and shows the result.
+vim.api.nvim_create_user_command('OplensEvaluate', function()
+  local client = vim.lsp.get_clients({ bufnr = 0, name = 'oplens' })[1]
+  if not client then
+    return vim.notify('oplens is not attached to this buffer', vim.log.levels.WARN)
+  end
+  local line = vim.api.nvim_win_get_cursor(0)[1] - 1
+  local params = { textDocument = vim.lsp.util.make_text_document_params() }
+  client:request('textDocument/codeLens', params, function(_, lenses)
+    local nearest
+    for _, lens in ipairs(lenses or {}) do
+      local start = lens.range.start.line
+      if not nearest or (start <= line and start > nearest.range.start.line) then
+        nearest = lens
+      end
+    end
+    if not nearest then
+      return vim.notify('There is nothing to evaluate here', vim.log.levels.WARN)
+    end
+    client:exec_cmd(nearest.command)
+  end)
+end, { desc = 'Evaluate the function or op at the cursor' })

@@ -1,0 +1,95 @@
+import assert from "node:assert/strict";
+import { after, afterEach, before, describe, it } from "node:test";
+import { batched, looseIr, matmul, specWithTypo } from "./samples.mjs";
+import { eventually, Workbench } from "./workbench.mjs";
+
+describe("VS Code", () => {
+  const code = new Workbench();
+  const cell = (side, value, ...index) => code.panel.locator(`#${[side, value, "cell", ...index].join("-")}`);
+  const shows = (locator, text) => eventually(async () => assert.equal(await locator.textContent(), text));
+  const editorHolds = (pattern) => eventually(async () => assert.match(await code.text(), pattern));
+
+  async function setInput(position, text) {
+    await code.panel.locator(`#inputs-${position}-text`).fill(text);
+    await code.page.keyboard.press("Enter");
+  }
+
+  before(() => code.start({ "ops.yaml": specWithTypo, "loose.mlir": looseIr, "mix.mlir": matmul, "flip.mlir": batched }));
+  afterEach(async () => {
+    await code.command("File: Save All");
+    await code.command("View: Close All Editors");
+  });
+  after(() => code.stop());
+
+  it("underlines a mistake in a spec, and mends it", async () => {
+    await code.open("ops.yaml");
+    await code.page.locator(".squiggly-error").waitFor({ state: "attached" });
+    await code.page.locator(".statusbar-item", { hasText: "Linalg Op Spec" }).waitFor();
+    await code.token(/promot$/).click();
+    await code.page.keyboard.press("Control+.");
+    await code.page.locator(".action-widget .monaco-list-row", { hasText: "promote" }).first().waitFor();
+    await code.screenshots("quick-fix");
+    await code.page.keyboard.press("Enter");
+    await editorHolds(/attr_name: promote/);
+    await code.page.locator(".squiggly-error").waitFor({ state: "detached" });
+  });
+
+  it("formats IR", async () => {
+    await code.open("loose.mlir");
+    await code.command("Format Document");
+    await editorHolds(/func.func private @f\(%a: f32\) -> f32/);
+  });
+
+  it("shows an op's hidden body in its hover", async () => {
+    await code.open("mix.mlir");
+    await code.token("matmul").hover();
+    await code.page.locator(".monaco-hover", { hasText: "sitofp" }).waitFor();
+    await code.screenshots("hover");
+  });
+
+  it("evaluates an op, follows its cast, traces a cell and saves the run", async () => {
+    await code.open("mix.mlir");
+    await code.command("View: Toggle Primary Side Bar Visibility");
+    await code.token("matmul").click();
+    await code.command("oplens: Evaluate at Cursor");
+    await setInput(0, "-1");
+    await shows(cell("inputs", 0, 3, 15), "-1");
+    await setInput(1, "16x4xf32=2");
+    await shows(cell("results", 0, 1, 2), "-32");
+
+    await code.panel.locator("#attribute-cast").selectOption("cast_unsigned");
+    await shows(cell("results", 0, 1, 2), "8160");
+
+    await cell("inputs", 0, 1, 0).click();
+    await code.page.keyboard.type("1\n");
+    await shows(cell("results", 0, 1, 2), "7652");
+
+    await cell("results", 0, 1, 1).focus();
+    await code.page.keyboard.press("ArrowRight");
+    await code.page.keyboard.press("Enter");
+    await code.panel.locator(".trace", { hasText: "[1, 2] = 7652" }).waitFor();
+    assert.equal(await code.panel.locator("#inputs .marked").count(), 32);
+    await code.screenshots("evaluate");
+
+    await code.panel.locator("#save").click();
+    await editorHolds(/oplens: run/);
+  });
+
+  it("evaluates from a lens, pages a big tensor and follows the source", async () => {
+    await code.open("flip.mlir");
+    await code.page.locator(".codelens-decoration a", { hasText: "Evaluate" }).first().click();
+    await setInput(0, "iota");
+    await shows(cell("results", 0, 0, 1, 0), "-5");
+    await code.panel.locator("#results-0-dim-0").fill("2");
+    await code.page.keyboard.press("Enter");
+    await cell("results", 0, 2, 0, 1).focus();
+    await code.page.keyboard.press("PageDown");
+    await shows(cell("results", 0, 2, 32, 1), "-561");
+    await code.screenshots("slices");
+
+    await code.token("negf").click();
+    await code.page.keyboard.press("Control+d");
+    await code.page.keyboard.insertText("linalg.copy");
+    await shows(cell("results", 0, 2, 32, 1), "561");
+  });
+});

@@ -1,0 +1,137 @@
+// Real VS Code (code-server) with the packaged extension, in headless Chromium.
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { chromium } from "playwright-core";
+
+const patienceMs = 90_000;
+
+/** Retries until `check` stops throwing, and fails with its last error. */
+export async function eventually(check) {
+  for (const deadline = Date.now() + patienceMs; ; await sleep(200)) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
+async function freePort() {
+  const server = createServer().listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const { port } = server.address();
+  server.close();
+  return port;
+}
+
+const settings = {
+  "workbench.startupEditor": "none",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "workbench.tips.enabled": false,
+  "window.autoDetectColorScheme": true,
+  "editor.minimap.enabled": false,
+  "files.autoSave": "off",
+  "git.enabled": false,
+  "chat.disableAIFeatures": true,
+  "extensions.autoCheckUpdates": false,
+  "json.schemaDownload.enable": false,
+};
+
+export class Workbench {
+  root = mkdtempSync(path.join(tmpdir(), "oplens-"));
+  folder = path.join(this.root, "ops");
+
+  async start(files) {
+    mkdirSync(this.folder);
+    mkdirSync(path.join(this.root, "user/User"), { recursive: true });
+    writeFileSync(path.join(this.root, "user/User/settings.json"), JSON.stringify(settings));
+    for (const [name, text] of Object.entries(files)) writeFileSync(path.join(this.folder, name), text);
+
+    // No oplens is on this PATH, so the server can only be the one inside the extension.
+    const bin = path.join(process.env.OPLENS_EDITORS, "code-server/bin");
+    const env = { HOME: this.root, PATH: `${bin}:/bin`, EXTENSIONS_GALLERY: "{}" };
+    const common = ["--user-data-dir", `${this.root}/user`, "--extensions-dir", `${this.root}/extensions`];
+    execFileSync(`${bin}/code-server`, [...common, "--install-extension", process.env.OPLENS_VSIX], { env });
+
+    const host = `127.0.0.1:${await freePort()}`;
+    const quiet = ["telemetry", "update-check", "workspace-trust", "proxy"].map((name) => `--disable-${name}`);
+    // In a group of its own, since it leaves extension hosts behind.
+    this.server = spawn(`${bin}/code-server`, [...common, "--bind-addr", host, "--auth", "none", ...quiet], {
+      env,
+      detached: true,
+      stdio: "ignore",
+    });
+    await eventually(() => fetch(`http://${host}/healthz`));
+    await this.#openBrowser();
+    await this.page.goto(`http://${host}/?folder=${this.folder}`);
+    await this.page.locator(".explorer-item").first().waitFor();
+  }
+
+  async #openBrowser() {
+    this.browser = await chromium.launch({
+      executablePath: execFileSync("sh", ["-c", "command -v chromium"]).toString().trim(),
+      args: [
+        ...["gpu", "quic", "background-networking", "component-update", "sync"].map((name) => `--disable-${name}`),
+        "--no-first-run",
+        "--no-proxy-server",
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+      ],
+    });
+    this.page = await this.browser.newPage({ viewport: { width: 1440, height: 820 }, colorScheme: "light" });
+    this.page.setDefaultTimeout(patienceMs);
+    await this.page.route((url) => url.hostname !== "127.0.0.1", (route) => route.abort());
+  }
+
+  async stop() {
+    await this.browser?.close();
+    if (this.server) process.kill(-this.server.pid, "SIGKILL");
+    rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  get panel() {
+    return this.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+  }
+
+  async #pick(query, row) {
+    await this.page.keyboard.press("F1");
+    await this.page.locator(".quick-input-box input").fill(query);
+    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: row }).first().click();
+  }
+
+  async command(title) {
+    await this.#pick(`>${title}`, title);
+  }
+
+  async open(name) {
+    await this.#pick(name, name);
+    await this.page.locator(`.monaco-editor[data-uri$="${name}"] .view-line`).first().waitFor();
+  }
+
+  /** The first token on screen that holds this text. */
+  token(text) {
+    return this.page.locator(".view-line > span > span", { hasText: text }).first();
+  }
+
+  /** The lines on screen, with any inlay hints. */
+  async text() {
+    const lines = await this.page
+      .locator(".editor-instance .view-line")
+      .evaluateAll((all) => all.sort((a, b) => a.offsetTop - b.offsetTop).map((line) => line.textContent));
+    return lines.join("\n").replaceAll("\u00a0", " ");
+  }
+
+  /** One picture in a light theme and one in a dark, if they were asked for. */
+  async screenshots(name) {
+    if (!process.env.OPLENS_SCREENSHOTS) return;
+    for (const colorScheme of ["dark", "light"]) {
+      await this.page.emulateMedia({ colorScheme });
+      await sleep(3000);
+      await this.page.screenshot({ path: path.join(process.env.OPLENS_SCREENSHOTS, `${name}-${colorScheme}.png`) });
+    }
+  }
+}
