@@ -19,7 +19,9 @@ struct Structured {
 
 /// Whether it has loops over `ins` and `outs`: a named op, `generic`, `map` and their like.
 bool isStructured(const Op& op);
-/// Whether it is also whole, and its definition and all its operand types are known.
+/// Whether it is an op of upstream's Linalg dialect, and not one of a registered spec.
+bool isBuiltin(const Op& op);
+/// Whether it is structured and whole, and its definition and all its operand types are known.
 bool canLower(const Op& op);
 
 /// Reads the op's attributes and types by the rules of a release, which is `op.release` unless a

@@ -1,0 +1,169 @@
+#include "core/ir/structured.h"
+
+#include <array>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/affine/affine_parser.h"
+#include "core/ir/structured_attributes.h"
+#include "core/op/derived.h"
+#include "core/op/library.h"
+
+namespace oplens::ir {
+namespace {
+
+op::OperandType operandTypeOf(Type type, Release release) {
+  // Since LLVM 19 a vector is one element, and no longer a container of them.
+  if (!type.isShaped() || (type.isVector() && release >= Release::V19)) return {type.scalar()};
+  return {type.element().scalar(), true, SmallVector<int64_t, 4>(type.shape())};
+}
+
+/// A definition outlives every file, so the pointer need not own it.
+std::shared_ptr<const op::StructuredOp> borrow(const op::StructuredOp* definition) {
+  return {std::shared_ptr<const void>(), definition};
+}
+
+const op::StructuredOp* namedDefinition(const Op& op, Release release) {
+  if (release == op.release || !isBuiltin(op)) return op.definition;
+  return op::findBuiltinOp(op.name)->definitionIn(release);
+}
+
+const Region* writtenBody(const Op& op) {
+  return op.regions.empty() || op.regions[0].blocks.empty() ? nullptr : &op.regions[0];
+}
+
+std::shared_ptr<const op::StructuredOp> withBodyOf(const Op& op, op::StructuredOp definition) {
+  if (const Region* body = writtenBody(op)) {
+    definition.body.clear();
+    definition.region = body;
+  }
+  return std::make_shared<const op::StructuredOp>(std::move(definition));
+}
+
+Result<op::StructuredOp, Fault> derive(const Op& op, op::Arguments& arguments) {
+  const auto located =
+      [&](Result<op::StructuredOp, op::Refusal> derived) -> Result<op::StructuredOp, Fault> {
+    if (!derived) return faultOf(op, derived.error());
+    return *std::move(derived);
+  };
+  if (op.kind != OpKind::LinalgGeneric) {
+    if (auto fault = readDerivedAttributes(op, arguments)) return *std::move(fault);
+    return located(op::deriveOp(op.name.split('.').second, arguments));
+  }
+  const auto iterators = readIterators(op, arguments.release);
+  if (!iterators) return iterators.error();
+  if (auto fault = readIndexingMaps(op, /*isRequired=*/true, arguments)) return *std::move(fault);
+  return located(op::deriveGeneric(arguments, *iterators));
+}
+
+/// Where the first of the op's maps is spelled out: in the op, or in the alias that holds it.
+Range firstMapText(const File& file, const Op& op) {
+  const NamedAttr* maps = op.findAttr("indexing_maps");
+  if (maps == nullptr || maps->value.items().empty()) return {};
+  const StringRef written = maps->valueRange.in(file.text());
+  if (written.ltrim("[ \t\r\n").starts_with("affine_map")) return maps->valueRange;
+  for (const AliasDef& alias : file.unitAt(op.range.begin).aliases) {
+    if (alias.attribute.asAffineMap() == maps->value.items()[0].asAffineMap() ||
+        alias.attribute.items().data() == maps->value.items().data()) {
+      return alias.valueRange;
+    }
+  }
+  return {};
+}
+
+void nameLoops(const File& file, const Op& op, std::vector<op::Loop>& loops) {
+  const Range map = firstMapText(file, op);
+  const size_t open = map.in(file.text()).find('(');
+  if (open == StringRef::npos) return;
+  Offset position = map.begin + open;
+  AffineSpelling spelling;
+  if (!parseAffineMap(file.text(), position, &spelling) || spelling.dims.size() != loops.size()) {
+    return;
+  }
+  for (auto [loop, name] : llvm::zip_equal(loops, spelling.dims)) loop.name = name.in(file.text());
+}
+
+FaultKind faultKindOf(op::Refusal::Kind kind) {
+  constexpr std::array kKinds{FaultKind::OperandCount,          FaultKind::BadFunctionAttribute,
+                              FaultKind::BadIndexAttribute,     FaultKind::BadIndexingMaps,
+                              FaultKind::OperandRank,           FaultKind::ShapeMismatch,
+                              FaultKind::UnsupportedElementType};
+  return kKinds[static_cast<size_t>(kind)];
+}
+
+}  // namespace
+
+bool isStructured(const Op& op) {
+  return op.kind >= OpKind::LinalgNamed && op.kind <= OpKind::LinalgElementwise;
+}
+
+bool isBuiltin(const Op& op) {
+  const op::BuiltinOp* builtin =
+      op.name.starts_with("linalg.") ? op::findBuiltinOp(op.name) : nullptr;
+  return builtin != nullptr &&
+         (op.kind != OpKind::LinalgNamed || builtin->definitionIn(op.release) == op.definition);
+}
+
+bool canLower(const Op& op) {
+  if (!isStructured(op) || op.isBroken) return false;
+  if (op.kind == OpKind::LinalgNamed && op.definition == nullptr) return false;
+  // A dialect's type may well have a shape.
+  return llvm::none_of(op.operands,
+                       [](const Use& use) { return !use.type || use.type.is(TypeKind::Dialect); });
+}
+
+Result<Structured, Fault> lower(const Op& op, Release release) {
+  Structured model;
+  op::Arguments& arguments = model.arguments;
+  arguments.release = release;
+  arguments.inputCount = op.inputs().size();
+  for (const Use& use : op.operands) arguments.operands.push_back(operandTypeOf(use.type, release));
+
+  if (auto fault = findUnknownFunction(op, release)) return *std::move(fault);
+  if (op.kind == OpKind::LinalgNamed) {
+    const op::StructuredOp* definition = namedDefinition(op, release);
+    if (auto fault = readNamedAttributes(op, *definition, arguments)) return *std::move(fault);
+    model.definition =
+        writtenBody(op) != nullptr ? withBodyOf(op, *definition) : borrow(definition);
+    return model;
+  }
+  Result<op::StructuredOp, Fault> derived = derive(op, arguments);
+  if (!derived) return derived.error();
+  model.definition = withBodyOf(op, *std::move(derived));
+  return model;
+}
+
+Result<Structured, Fault> lowerWithNames(const File& file, const Op& op, Release release) {
+  Result<Structured, Fault> model = lower(op, release);
+  if (!model || op.kind == OpKind::LinalgNamed) return model;
+  op::StructuredOp named = *model->definition;
+  for (auto [operand, use] : llvm::zip(named.operands, op.operands)) {
+    operand.name = use.range.in(file.text());
+  }
+  nameLoops(file, op, named.loops);
+  model->definition = std::make_shared<const op::StructuredOp>(std::move(named));
+  return model;
+}
+
+Fault faultOf(const Op& op, const op::Refusal& refusal) {
+  Fault fault{faultKindOf(refusal.kind), op.nameRange, refusal.message, &op};
+  const auto exists = [&](std::optional<unsigned> operand) {
+    return operand && *operand < op.operands.size();
+  };
+  const NamedAttr* attribute = op.findAttr(refusal.attribute);
+  if (attribute != nullptr) {
+    fault.range = placeOf(op, *attribute);
+  } else if (exists(refusal.operand)) {
+    fault.range = op.operands[*refusal.operand].range;
+  }
+  if (exists(refusal.otherOperand) && !refusal.otherMessage.empty()) {
+    fault.note(op.operands[*refusal.otherOperand].range, refusal.otherMessage);
+  }
+  if (attribute != nullptr && !refusal.suggestion.empty()) {
+    suggestFunction(op, *attribute, refusal.suggestion, fault);
+  }
+  return fault;
+}
+
+}  // namespace oplens::ir

@@ -1,0 +1,247 @@
+// The ops of affine.
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "core/ir/verify/affine_values.h"
+#include "core/ir/verify/check.h"
+#include "core/ir/verify/control_flow.h"
+#include "core/source/text.h"
+
+namespace oplens::ir {
+namespace {
+
+const AffineMap* requireMap(Check& check, StringRef name) {
+  return check.require(name, AttrKind::AffineMap).asAffineMap();
+}
+
+size_t inputCount(const AffineMap& map) { return size_t{map.dimCount} + map.symbolCount; }
+
+bool checkInputCount(Check& check, const AffineMap& map, ArrayRef<Use> inputs) {
+  if (inputCount(map) != inputs.size()) {
+    return check.fail(FaultKind::OperandCount, check.op.nameRange,
+                      "the map takes {0} and {1}, but is given {2}", counted(map.dimCount, "dim"),
+                      counted(map.symbolCount, "symbol"), counted(inputs.size(), "value"));
+  }
+  return check.expect(inputs, Want::Index);
+}
+
+bool failSymbol(Check& check, const Use& use) {
+  return check.fail(FaultKind::BadAffineOperand, use.range,
+                    "'{0}' cannot be an affine symbol: it may change within the function",
+                    check.text(use.range));
+}
+
+/// The first `dimCount` are dims, and the rest symbols.
+bool checkDimsAndSymbols(Check& check, ArrayRef<Use> inputs, size_t dimCount) {
+  for (const auto [position, use] : llvm::enumerate(inputs)) {
+    if (position >= dimCount && !mayBeAffineSymbol(use)) return failSymbol(check, use);
+    if (position < dimCount && !mayBeAffineDim(use)) {
+      return check.fail(
+          FaultKind::BadAffineOperand, use.range,
+          "'{0}' cannot be an affine dim: it is neither fixed within the function nor "
+          "an affine function of the counters of affine loops",
+          check.text(use.range));
+    }
+  }
+  return true;
+}
+
+bool checkInputs(Check& check, const AffineMap& map, ArrayRef<Use> inputs) {
+  return checkInputCount(check, map, inputs) && checkDimsAndSymbols(check, inputs, map.dimCount);
+}
+
+bool checkApply(Check& check) {
+  const AffineMap* map = requireMap(check, "map");
+  if (map == nullptr || !checkInputCount(check, *map, check.op.operands)) return false;
+  if (map->results.size() != 1) {
+    return check.fail(FaultKind::BadAttribute, check.placeOfAttr("map"),
+                      "the map of '{0}' must have one result, not {1}", check.op.name,
+                      map->results.size());
+  }
+  // Any value will do here, except that what is a dim must not pose as a symbol.
+  for (const Use& use : check.operandsFrom(map->dimCount)) {
+    const bool isCounter = use.value != nullptr && use.value->definingOp == nullptr;
+    if (check.since(Release::V21) && isCounter && mayBeAffineDim(use) && !mayBeAffineSymbol(use)) {
+      return failSymbol(check, use);
+    }
+  }
+  return check.expect(check.result(), Want::Index);
+}
+
+bool expectSomeResult(Check& check, StringRef name, const AffineMap& map) {
+  return !map.results.empty() ||
+         (check.since(Release::V19) &&
+          check.fail(FaultKind::BadAttribute, check.placeOfAttr(name), "the map has no result"));
+}
+
+bool checkMinOrMax(Check& check) {
+  const AffineMap* map = requireMap(check, "map");
+  return map != nullptr && checkInputCount(check, *map, check.op.operands) &&
+         expectSomeResult(check, "map", *map) && check.expect(check.result(), Want::Index);
+}
+
+/// The memref is this operand, and the rest are the inputs of the map.
+bool checkAccess(Check& check, size_t position) {
+  const Use& memref = check.operand(position);
+  const ArrayRef<Use> inputs = check.operandsFrom(position + 1);
+  if (!check.expect(memref, Want::RankedMemRef)) return false;
+  const AffineMap* map = requireMap(check, "map");
+  if (map == nullptr || !checkInputCount(check, *map, inputs)) return false;
+  if (map->results.size() != memref.type.rank()) {
+    return check.fail(FaultKind::OperandCount, memref.range, "'{0}' has rank {1}, but is given {2}",
+                      check.text(memref.range), memref.type.rank(),
+                      counted(map->results.size(), "index", "indices"));
+  }
+  const bool tellsSymbols = check.since(Release::V21) && check.op.kind != OpKind::AffinePrefetch;
+  return checkDimsAndSymbols(check, inputs, tellsSymbols ? map->dimCount : inputs.size());
+}
+
+constexpr StringRef kTheElement = "the memref's element type";
+
+bool checkLoad(Check& check) {
+  return checkAccess(check, 0) &&
+         check.expectType(check.result(), check.operand(0).type.element(), kTheElement);
+}
+
+bool checkStore(Check& check) {
+  return checkAccess(check, 1) &&
+         check.expectType(check.operand(0), check.operand(1).type.element(), kTheElement);
+}
+
+bool checkPrefetch(Check& check) { return checkAccess(check, 0); }
+
+bool checkVectorLoad(Check& check) {
+  return checkAccess(check, 0) && check.expect(check.result(), Want::Vector) &&
+         check.expectSameElement(FaultKind::WrongType, check.operand(0), check.result().type,
+                                 check.placeOfType(check.result()));
+}
+
+bool checkVectorStore(Check& check) {
+  const Use& vector = check.operand(0);
+  return checkAccess(check, 1) && check.expect(vector, Want::Vector) &&
+         check.expectSameElement(FaultKind::WrongType, vector, check.operand(1).type,
+                                 check.placeOfType(vector));
+}
+
+bool checkBound(Check& check, StringRef name, ArrayRef<Use> inputs) {
+  const AffineMap* map = requireMap(check, name);
+  return map != nullptr && checkInputs(check, *map, inputs) && expectSomeResult(check, name, *map);
+}
+
+bool checkFor(Check& check) {
+  const Op& op = check.op;
+  // The generic form had other attributes, and no segments, up to LLVM 17.
+  if (op.findAttr("lower_bound") != nullptr) return false;
+  const std::optional<int64_t> step = op.attr("step") ? check.requireInteger("step") : 1;
+  if (!step) return false;
+  if (*step < 0) {
+    return check.fail(FaultKind::BadLoop, check.placeOfAttr("step"),
+                      "the step is {0}, but must be positive", *step);
+  }
+  return checkBound(check, "lowerBoundMap", op.segment(0)) &&
+         checkBound(check, "upperBoundMap", op.segment(1)) &&
+         checkCarriedValues(check, op.segment(2)) &&
+         check.expectIndexArguments(1, typesOf(op.segment(2)),
+                                    "the counter, then each carried value");
+}
+
+bool checkIf(Check& check) {
+  const AffineSet* set = check.require("condition", AttrKind::AffineSet).asAffineSet();
+  return set != nullptr && checkInputs(check, set->constraints, check.op.operands) &&
+         checkElseGivesResults(check);
+}
+
+/// Each counter takes the next few results of the map. Gives the number of counters.
+std::optional<size_t> readGroups(Check& check, StringRef name, const AffineMap& map) {
+  const Attr attribute = check.require(name, AttrKind::Dense);
+  if (!attribute) return std::nullopt;
+  const auto results = static_cast<int64_t>(map.results.size());
+  const bool isShort = elementCount(attribute.type().shape()).value_or(results + 1) <= results;
+  const auto groups = isShort ? attribute.asIntegers() : std::nullopt;
+  if (groups && llvm::all_of(*groups, [&](int64_t size) { return size > 0 && size <= results; }) &&
+      std::accumulate(groups->begin(), groups->end(), int64_t{0}) == results) {
+    return groups->size();
+  }
+  check.fail(FaultKind::BadLoop, check.placeOfAttr(name),
+             "'{0}' must share the {1} out among the counters", name, counted(results, "bound"));
+  return std::nullopt;
+}
+
+bool checkParallel(Check& check) {
+  const Op& op = check.op;
+  const AffineMap* lower = requireMap(check, "lowerBoundsMap");
+  const AffineMap* upper = lower != nullptr ? requireMap(check, "upperBoundsMap") : nullptr;
+  if (upper == nullptr) return false;
+  const auto rank = readGroups(check, "lowerBoundsGroups", *lower);
+  const auto upperRank = rank ? readGroups(check, "upperBoundsGroups", *upper) : std::nullopt;
+  if (!upperRank) return false;
+  const auto steps =
+      op.attr("steps") ? check.requireList("steps") : SmallVector<int64_t, 4>(*rank, 1);
+  if (!steps) return false;
+  if (*upperRank != *rank || steps->size() != *rank) {
+    return check.fail(FaultKind::BadLoop, op.nameRange,
+                      "'{0}' needs two bounds and a step for each counter", op.name);
+  }
+  if (const size_t count = op.attr("reductions").items().size(); count != op.results.size()) {
+    return check.fail(FaultKind::BadLoop, op.nameRange, "the loop has {0}, but {1}",
+                      counted(op.results.size(), "result"), counted(count, "reduction"));
+  }
+  const size_t split = std::min(inputCount(*lower), op.operands.size());
+  return checkInputs(check, *lower, op.operands.take_front(split)) &&
+         checkInputs(check, *upper, op.operands.drop_front(split)) &&
+         check.expectIndexArguments(*rank, {}, "an index for each counter");
+}
+
+/// The basis has an entry for each index, or for each but the outermost.
+bool checkBasis(Check& check, ArrayRef<Use> dynamic, size_t indexCount) {
+  // Up to LLVM 19 the basis was only operands.
+  if (!check.since(Release::V20)) return false;
+  const auto basis = check.requireList("static_basis", dynamic);
+  if (!basis) return false;
+  if (basis->size() != indexCount && basis->size() + 1 != indexCount) {
+    return check.fail(FaultKind::OperandCount, check.op.nameRange,
+                      "a basis of {0} does not fit {1}", counted(basis->size(), "size"),
+                      counted(indexCount, "index", "indices"));
+  }
+  return check.op.kind == OpKind::AffineLinearizeIndex ||
+         llvm::all_of(*basis, [](int64_t size) { return size > 0 || size == kDynamic; }) ||
+         check.fail(FaultKind::BadAttribute, check.placeOfAttr("static_basis"),
+                    "the sizes of a basis must be positive");
+}
+
+bool checkDelinearize(Check& check) {
+  return check.expect(check.op.operands, Want::Index) &&
+         check.expect(check.op.results, Want::Index) &&
+         checkBasis(check, check.operandsFrom(1), check.op.results.size());
+}
+
+bool checkLinearize(Check& check) {
+  return check.expect(check.op.operands, Want::Index) &&
+         check.expect(check.result(), Want::Index) &&
+         checkBasis(check, check.op.segment(1), check.op.segment(0).size());
+}
+
+constexpr std::array kChecks{
+    OpCheck{OpKind::AffineApply, checkApply},
+    OpCheck{OpKind::AffineDelinearizeIndex, checkDelinearize},
+    OpCheck{OpKind::AffineFor, checkFor},
+    OpCheck{OpKind::AffineIf, checkIf},
+    OpCheck{OpKind::AffineLinearizeIndex, checkLinearize},
+    OpCheck{OpKind::AffineLoad, checkLoad},
+    OpCheck{OpKind::AffineMax, checkMinOrMax},
+    OpCheck{OpKind::AffineMin, checkMinOrMax},
+    OpCheck{OpKind::AffineParallel, checkParallel},
+    OpCheck{OpKind::AffinePrefetch, checkPrefetch},
+    OpCheck{OpKind::AffineStore, checkStore},
+    OpCheck{OpKind::AffineVectorLoad, checkVectorLoad},
+    OpCheck{OpKind::AffineVectorStore, checkVectorStore},
+    OpCheck{OpKind::AffineYield, checkYieldsResults},
+};
+
+}  // namespace
+
+ArrayRef<OpCheck> affineChecks() { return kChecks; }
+
+}  // namespace oplens::ir

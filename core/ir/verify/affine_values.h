@@ -1,0 +1,14 @@
+// Which values an affine map may take as dims and as symbols. Releases differ here, so these say
+// no only where all of them do.
+#pragma once
+
+#include "core/ir/tree.h"
+
+namespace oplens::ir {
+
+/// Whether the value may be fixed throughout the function around the use.
+bool mayBeAffineSymbol(const Use& use);
+/// Whether it may be such a symbol, or an affine function of the counters of affine loops.
+bool mayBeAffineDim(const Use& use);
+
+}  // namespace oplens::ir

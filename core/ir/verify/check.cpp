@@ -1,0 +1,288 @@
+#include "core/ir/verify/check.h"
+
+#include <array>
+
+#include "core/ir/shapes/slice.h"
+#include "core/ir/structured_attributes.h"
+#include "core/source/text.h"
+
+namespace oplens::ir {
+namespace {
+
+bool meets(Type type, Want want) {
+  switch (want) {
+    case Want::Index:
+      return type.isIndex();
+    case Want::Bool:
+      return type.scalar().isBool();
+    case Want::Integer:
+      return type.scalar().isInteger();
+    case Want::IntegerOrIndex:
+      return type.isIndex() || type.scalar().isSignless();
+    case Want::Tensor:
+      return type.isTensor();
+    case Want::RankedTensor:
+      return type.isTensor() && type.isRanked();
+    case Want::MemRef:
+      return type.isMemRef();
+    case Want::RankedMemRef:
+      return type.isMemRef() && type.isRanked();
+    case Want::StridedMemRef:
+      return stridesOf(type).has_value();
+    case Want::TensorOrMemRef:
+      return type.isTensor() || type.isMemRef();
+    case Want::Shaped:
+      return type.isShaped();
+    case Want::Vector:
+      return type.isVector();
+    case Want::Function:
+      return type.is(TypeKind::Function);
+  }
+  return false;
+}
+
+StringRef describe(Want want) {
+  constexpr std::array<StringRef, 13> kWords{"an index",
+                                             "an i1",
+                                             "an integer",
+                                             "a signless integer or an index",
+                                             "a tensor",
+                                             "a ranked tensor",
+                                             "a memref",
+                                             "a ranked memref",
+                                             "a ranked memref with a strided layout",
+                                             "a tensor or a memref",
+                                             "a tensor or a memref",
+                                             "a vector",
+                                             "a function"};
+  return kWords[static_cast<size_t>(want)];
+}
+
+StringRef describe(AttrKind kind) {
+  switch (kind) {
+    case AttrKind::String:
+      return "a string";
+    case AttrKind::Type:
+      return "a type";
+    case AttrKind::Array:
+      return "a list";
+    case AttrKind::SymbolRef:
+      return "a symbol";
+    case AttrKind::AffineMap:
+      return "an affine map";
+    case AttrKind::AffineSet:
+      return "an affine set";
+    case AttrKind::Dense:
+      return "dense elements";
+    default:
+      return "a number";
+  }
+}
+
+}  // namespace
+
+Types typesOf(ArrayRef<Use> uses) {
+  Types types;
+  for (const Use& use : uses) types.push_back(use.type);
+  return types;
+}
+
+Types typesOf(ArrayRef<Value> values) {
+  Types types;
+  for (const Value& value : values) types.push_back(value.type);
+  return types;
+}
+
+std::optional<int64_t> constantOf(const Use& use) {
+  const Op* source = use.value != nullptr ? use.value->definingOp : nullptr;
+  if (source == nullptr || source->kind != OpKind::Constant) return std::nullopt;
+  return source->attr("value").asInteger();
+}
+
+bool differForSure(StringRef a, StringRef b) {
+  return a != b && !a.contains('#') && !b.contains('#');
+}
+
+Failed& Failed::note(Range range, std::string message) {
+  if (!range.empty()) fault_.note(range, std::move(message));
+  return *this;
+}
+
+Failed& Failed::fix(Safety safety, std::string title, Edit edit) {
+  fault_.fix(safety, std::move(title), std::move(edit));
+  return *this;
+}
+
+Range Check::placeOfType(const Use& use) const {
+  if (!use.typeRange.empty()) return use.typeRange;
+  return use.range.empty() ? op.nameRange : use.range;
+}
+
+Range Check::placeOfType(const Value& value) const {
+  return value.typeRange.empty() ? op.nameRange : value.typeRange;
+}
+
+Range Check::placeOfAttr(StringRef name) const {
+  const NamedAttr* attribute = op.findAttr(name);
+  return attribute != nullptr ? placeOf(op, *attribute) : op.nameRange;
+}
+
+Failed Check::fail(Fault found) { return Failed(fault.emplace(std::move(found))); }
+
+Failed Check::fail(FaultKind kind, Range range, std::string message) {
+  // The yield of a short `linalg.map` is nowhere in the text.
+  if (range.empty() && op.parentOp() != nullptr) range = op.parentOp()->nameRange;
+  return fail({kind, range, std::move(message), &op});
+}
+
+bool Check::refuse(FaultKind kind, Range range, std::optional<std::string> reason) {
+  return !reason || fail(kind, range, *std::move(reason));
+}
+
+bool Check::expect(Type type, Want want, Range name, Range place) {
+  if (meets(type, want)) return true;
+  if (type.is(TypeKind::Dialect) || (type.isMemRef() && !type->dialectLayout.empty())) return false;
+  return fail(FaultKind::WrongType, place, "'{0}' needs {1} here, but {2} is {3}", op.name,
+              describe(want), name.empty() ? "its result" : formatted("'{0}'", text(name)), type);
+}
+
+bool Check::expect(const Use& use, Want want) {
+  return expect(use.type, want, use.range, placeOfType(use));
+}
+
+bool Check::expect(ArrayRef<Use> uses, Want want) {
+  return llvm::all_of(uses, [&](const Use& use) { return expect(use, want); });
+}
+
+bool Check::expect(const Value& value, Want want) {
+  return expect(value.type, want, value.nameRange, placeOfType(value));
+}
+
+bool Check::expect(ArrayRef<Value> values, Want want) {
+  return llvm::all_of(values, [&](const Value& value) { return expect(value, want); });
+}
+
+bool Check::expectType(const Use& use, Type type, StringRef why) {
+  return use.type == type ||
+         fail(FaultKind::WrongType, placeOfType(use), "'{0}' is {1}, but must be {2}, {3}",
+              text(use.range), use.type, type, why);
+}
+
+bool Check::expectType(const Value& value, Type type, StringRef why) {
+  return value.type == type ||
+         fail(FaultKind::ResultTypeMismatch, placeOfType(value),
+              "the result is {0}, but must be {1}, {2}", value.type, type, why);
+}
+
+bool Check::expectSameElement(FaultKind kind, const Use& source, Type result, Range resultPlace) {
+  return source.type.element() == result.element() ||
+         fail(kind, resultPlace, "'{0}' cannot change the element type from {1} to {2}", op.name,
+              source.type.element(), result.element());
+}
+
+bool Check::expectSameMemorySpace(FaultKind kind) {
+  return !differForSure(operand(0).type->memorySpace, result().type->memorySpace) ||
+         fail(kind, placeOfType(result()), "'{0}' cannot change the memory space from {1} to {2}",
+              op.name, operand(0).type, result().type);
+}
+
+bool Check::failLayout(FaultKind kind, const StridedLayout& expected) {
+  TypeParts parts = *result().type.operator->();
+  parts.layoutMap.reset();
+  parts.strided = expected;
+  return fail(kind, placeOfType(result()), "the layout of the result is wrong: expected {0}",
+              file.types().get(std::move(parts)));
+}
+
+Attr Check::require(StringRef name, AttrKind kind) {
+  const Attr value = op.attr(name);
+  if (value.is(kind)) return value;
+  fail(FaultKind::BadAttribute, placeOfAttr(name), "'{0}' needs {1} as its '{2}'", op.name,
+       describe(kind), name);
+  return {};
+}
+
+std::optional<int64_t> Check::requireInteger(StringRef name) {
+  const std::optional<int64_t> value = op.attr(name).asInteger();
+  if (!value) {
+    fail(FaultKind::BadAttribute, placeOfAttr(name), "'{0}' needs an integer as its '{1}'", op.name,
+         name);
+  }
+  return value;
+}
+
+std::optional<SmallVector<int64_t, 4>> Check::requireList(StringRef name, ArrayRef<Use> dynamic) {
+  std::optional<SmallVector<int64_t, 4>> list = staticSizes(op, name);
+  if (!list) {
+    fail(FaultKind::BadAttribute, placeOfAttr(name), "'{0}' needs a list of integers as its '{1}'",
+         op.name, name);
+    return std::nullopt;
+  }
+  if (const size_t holes = llvm::count(*list, kDynamic); holes != dynamic.size()) {
+    fail(FaultKind::OperandCount, placeOfAttr(name), "'{0}' has {1}, but the op gives it {2}", name,
+         counted(holes, "dynamic entry", "dynamic entries"), counted(dynamic.size(), "operand"));
+    return std::nullopt;
+  }
+  if (!expect(dynamic, Want::Index)) return std::nullopt;
+  return list;
+}
+
+bool Check::expectIndices(const Use& container, ArrayRef<Use> indices) {
+  if (container.type.isRanked() && container.type.rank() != indices.size()) {
+    return fail(FaultKind::OperandCount, container.range, "'{0}' has rank {1}, but is given {2}",
+                text(container.range), container.type.rank(),
+                counted(indices.size(), "index", "indices"));
+  }
+  return expect(indices, Want::Index);
+}
+
+bool Check::expectDynamicSizes(ArrayRef<Use> sizes) {
+  if (const size_t wanted = llvm::count(result().type.shape(), kDynamic); wanted != sizes.size()) {
+    return fail(FaultKind::OperandCount, op.nameRange, "{0} has {1}, but is given {2}",
+                result().type, counted(wanted, "dynamic dim"), counted(sizes.size(), "size"));
+  }
+  return expect(sizes, Want::Index);
+}
+
+bool Check::expectArguments(const Region& region, ArrayRef<Type> types, StringRef why) {
+  if (region.blocks.empty()) return true;
+  const Block& entry = *region.blocks.front();
+  if (entry.arguments.size() != types.size()) {
+    return fail(FaultKind::BlockArgumentMismatch,
+                entry.labelRange.empty() ? op.nameRange : entry.labelRange,
+                "the body has {0}, but needs {1}: {2}", counted(entry.arguments.size(), "argument"),
+                types.size(), why);
+  }
+  for (const auto [argument, type] : llvm::zip_equal(entry.arguments, types)) {
+    if (!argument.type || argument.type == type) continue;
+    return fail(FaultKind::BlockArgumentMismatch, placeOfType(argument),
+                "'{0}' is {1}, but must be {2}: {3}", text(argument.nameRange), argument.type, type,
+                why);
+  }
+  return true;
+}
+
+bool Check::expectIndexArguments(size_t count, ArrayRef<Type> rest, StringRef why) {
+  Types types(count, file.types().scalar(ScalarType::index()));
+  llvm::append_range(types, rest);
+  return expectArguments(op.regions[0], types, why);
+}
+
+bool Check::expectPassed(FaultKind kind, ArrayRef<Use> values, ArrayRef<Type> types,
+                         function_ref<std::string()> taker, Range takerRange) {
+  if (values.size() != types.size()) {
+    return fail(kind, op.nameRange, "'{0}' passes {1}, but {2} {3}", op.name,
+                counted(values.size(), "value"), taker(), types.size())
+        .note(takerRange, "declared here");
+  }
+  for (const auto [value, type] : llvm::zip_equal(values, types)) {
+    if (!type || value.type == type) continue;
+    const std::string name =
+        value.range.empty() ? "the body's value" : formatted("'{0}'", text(value.range));
+    return fail(kind, value.range, "{0} is {1}, but {2} {3}", name, value.type, taker(), type)
+        .note(takerRange, "declared here");
+  }
+  return true;
+}
+
+}  // namespace oplens::ir

@@ -1,0 +1,148 @@
+// What the checks of all dialects share. A check is a function that returns whether to go on, so
+// checks chain with `&&`: it stops at a fault, and also, silently, where it cannot be sure.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "core/ir/file.h"
+#include "core/ir/symbols.h"
+
+namespace oplens::ir {
+
+/// The kinds of type that ops ask for.
+enum class Want : uint8_t {
+  Index,
+  Bool,
+  Integer,
+  IntegerOrIndex,
+  Tensor,
+  RankedTensor,
+  MemRef,
+  RankedMemRef,
+  StridedMemRef,
+  TensorOrMemRef,
+  Shaped,
+  Vector,
+  Function,
+};
+
+using Types = SmallVector<Type, 4>;
+Types typesOf(ArrayRef<Use> uses);
+Types typesOf(ArrayRef<Value> values);
+
+/// A fault that was just recorded. It reads as false, so a check can return it.
+class Failed {
+ public:
+  explicit Failed(Fault& fault) : fault_(fault) {}
+
+  operator bool() const { return false; }
+  /// Does nothing for an empty range.
+  Failed& note(Range range, std::string message);
+  Failed& fix(Safety safety, std::string title, Edit edit);
+
+ private:
+  Fault& fault_;
+};
+
+/// One op, being judged by one release.
+class Check {
+ public:
+  /// What is known of the op that holds this one.
+  struct Parent {
+    bool isSound = true;
+    std::optional<unsigned> loopCount;  ///< Of a structured op.
+  };
+
+  Check(const File& file, Symbols& symbols, const Op& op, Release release, Parent parent)
+      : file(file), symbols(symbols), op(op), release(release), parent(parent) {}
+
+  const File& file;
+  Symbols& symbols;
+  const Op& op;
+  const Release release;
+  const Parent parent;
+  std::optional<Fault> fault;
+
+  bool since(Release first) const { return release >= first; }
+  StringRef text(Range range) const { return range.in(file.text()); }
+  const Use& operand(size_t position) const { return op.operands[position]; }
+  ArrayRef<Use> operandsFrom(size_t first) const { return op.operands.drop_front(first); }
+  const Value& result() const { return op.results.front(); }
+
+  // Each of these falls back on the op's name where the text does not show the part.
+  Range placeOfType(const Use& use) const;
+  Range placeOfType(const Value& value) const;
+  Range placeOfAttr(StringRef name) const;
+
+  Failed fail(Fault found);
+  Failed fail(FaultKind kind, Range range, std::string message);
+  template <typename First, typename... Rest>
+  Failed fail(FaultKind kind, Range range, const char* pattern, First&& first, Rest&&... rest) {
+    return fail(kind, range,
+                formatted(pattern, std::forward<First>(first), std::forward<Rest>(rest)...));
+  }
+  /// Fails with the reason, if there is one.
+  bool refuse(FaultKind kind, Range range, std::optional<std::string> reason);
+
+  bool expect(const Use& use, Want want);
+  bool expect(ArrayRef<Use> uses, Want want);
+  bool expect(const Value& value, Want want);
+  bool expect(ArrayRef<Value> values, Want want);
+  /// `why` says where the type comes from: "the element type of the tensor".
+  bool expectType(const Use& use, Type type, StringRef why);
+  bool expectType(const Value& value, Type type, StringRef why);
+  /// The source and the result hold the same type of element.
+  bool expectSameElement(FaultKind kind, const Use& source, Type result, Range resultPlace);
+  /// The first operand and the result are in one memory space.
+  bool expectSameMemorySpace(FaultKind kind);
+  /// Says what the result's layout should have been.
+  bool failLayout(FaultKind kind, const StridedLayout& expected);
+
+  /// Null after failing, if the attribute is absent or of another kind.
+  Attr require(StringRef name, AttrKind kind);
+  std::optional<int64_t> requireInteger(StringRef name);
+  /// A list of integers, with `kDynamic` in the place of each of these index operands.
+  std::optional<SmallVector<int64_t, 4>> requireList(StringRef name, ArrayRef<Use> dynamic = {});
+
+  /// One index for each dim of the container.
+  bool expectIndices(const Use& container, ArrayRef<Use> indices);
+  /// One index for each `?` of the result.
+  bool expectDynamicSizes(ArrayRef<Use> sizes);
+  /// The region's entry block has these arguments.
+  bool expectArguments(const Region& region, ArrayRef<Type> types, StringRef why);
+  /// The entry block of the first region has `count` indices, and then these arguments.
+  bool expectIndexArguments(size_t count, ArrayRef<Type> rest, StringRef why);
+  /// The op hands `values` on to something that takes `types`. `taker` completes "... takes 2":
+  /// "'@f' takes", "'scf.if' has".
+  bool expectPassed(FaultKind kind, ArrayRef<Use> values, ArrayRef<Type> types,
+                    function_ref<std::string()> taker, Range takerRange);
+
+ private:
+  bool expect(Type type, Want want, Range name, Range place);
+};
+
+/// The value of an integer that comes straight from a constant.
+std::optional<int64_t> constantOf(const Use& use);
+/// Whether two memory spaces or encodings are certain to differ.
+bool differForSure(StringRef a, StringRef b);
+
+struct OpCheck {
+  OpKind kind;
+  bool (*run)(Check&);
+};
+
+// The checks of each group of ops. A kind has at most one.
+ArrayRef<OpCheck> affineChecks();
+ArrayRef<OpCheck> functionChecks();
+ArrayRef<OpCheck> linalgChecks();
+ArrayRef<OpCheck> memrefChecks();
+ArrayRef<OpCheck> reshapeChecks();
+ArrayRef<OpCheck> scalarChecks();
+ArrayRef<OpCheck> scfChecks();
+ArrayRef<OpCheck> sliceChecks();
+ArrayRef<OpCheck> tensorChecks();
+
+}  // namespace oplens::ir

@@ -1,0 +1,183 @@
+// The ops of linalg that are not structured.
+
+#include <array>
+
+#include "core/ir/shapes/pack.h"
+#include "core/ir/shapes/winograd.h"
+#include "core/ir/verify/check.h"
+#include "core/ir/verify/control_flow.h"
+#include "core/ir/verify/structured_ops.h"
+#include "core/source/text.h"
+
+namespace oplens::ir {
+namespace {
+
+bool checkYield(Check& check) {
+  const Op& op = check.op;
+  const Op& owner = *op.parentOp();
+  if (owner.kind == OpKind::LinalgTiledLoop) return checkYieldsResults(check);
+  if (owner.kind == OpKind::TensorPad) return checkYieldsElement(check);
+  const ArrayRef<Use> outputs = owner.outputs();
+  if (op.operands.size() != outputs.size()) {
+    return check.fail(FaultKind::YieldMismatch, op.nameRange,
+                      "the body yields {0}, but the op has {1}",
+                      counted(op.operands.size(), "value"), counted(outputs.size(), "output"));
+  }
+  for (const auto [value, output] : llvm::zip_equal(op.operands, outputs)) {
+    const Type element = elementInBody(output.type, check.release);
+    if (value.type == element) continue;
+    const StringRef name = check.text(output.range);
+    return check
+        .fail(FaultKind::YieldMismatch, value.range, "the body yields {0}, but '{1}' holds {2}",
+              value.type, name, element)
+        .note(output.range, formatted("'{0}' is {1}", name, output.type));
+  }
+  return true;
+}
+
+bool checkIndex(Check& check) {
+  const Op& op = check.op;
+  const Op* owner = op.parentOp();
+  if (owner == nullptr || (check.parent.isSound && !isStructured(*owner))) {
+    return check.fail(FaultKind::MisplacedOp, op.nameRange,
+                      "'{0}' must stand directly in the body of a structured op", op.name);
+  }
+  const std::optional<int64_t> dim = check.requireInteger("dim");
+  if (!dim || !check.expect(check.result(), Want::Index)) return false;
+  const std::optional<unsigned> loops = check.parent.loopCount;
+  return !loops || static_cast<uint64_t>(*dim) < *loops ||
+         check.fail(FaultKind::BadIndexAttribute, check.placeOfAttr("dim"),
+                    "there is no loop {0}: '{1}' has {2}", *dim, owner->name,
+                    counted(*loops, "loop"));
+}
+
+bool checkSoftmax(Check& check) {
+  const Use& input = check.operand(0);
+  const Use& output = check.operand(1);
+  const std::optional<int64_t> dim = check.requireInteger("dimension");
+  if (!dim || !check.expect(input, Want::Shaped) || !check.expect(output, Want::TensorOrMemRef)) {
+    return false;
+  }
+  if (static_cast<uint64_t>(*dim) >= input.type.rank()) {
+    return check.fail(FaultKind::BadIndexAttribute, check.placeOfAttr("dimension"),
+                      "{0} has no dim {1}", input.type, *dim);
+  }
+  if (!compatibleShapes(input.type.shape(), output.type.shape())) {
+    return check
+        .fail(FaultKind::ShapeMismatch, output.range, "the input is {0}, but the output is {1}",
+              shapeText(input.type.shape()), shapeText(output.type.shape()))
+        .note(input.range, "the input");
+  }
+  return checkResultsAreOutputs(check, output);
+}
+
+bool checkPackedShape(Check& check, const Packing& packing, const Use& unpacked,
+                      const Use& packed) {
+  const SmallVector<int64_t, 6> expected = packedShape(packing, unpacked.type.shape());
+  const ArrayRef<int64_t> written = packed.type.shape();
+  bool fits = written.size() == expected.size();
+  for (size_t dim = 0; fits && dim < expected.size(); ++dim) {
+    const bool isTile = dim >= unpacked.type.rank();
+    // Up to LLVM 21 there could be more tiles than are needed.
+    fits = compatibleShapes(written[dim], expected[dim]) ||
+           (!isTile && !check.since(Release::V22) && written[dim] > expected[dim]);
+  }
+  return fits || check
+                     .fail(FaultKind::BadPack, packed.range, "{0} packs into {1}, but '{2}' is {3}",
+                           shapeText(unpacked.type.shape()), shapeText(expected),
+                           check.text(packed.range), shapeText(written))
+                     .note(unpacked.range, "the unpacked tensor");
+}
+
+bool checkPacking(Check& check, const Use& unpacked, const Use& packed, ArrayRef<Use> tiles) {
+  const Op& op = check.op;
+  if (!check.expect(op.operands.take_front(2), Want::RankedTensor) ||
+      !check.requireList("inner_dims_pos") || !check.requireList("static_inner_tiles", tiles) ||
+      (op.attr("outer_dims_perm") && !check.requireList("outer_dims_perm"))) {
+    return false;
+  }
+  const Packing packing = packingOf(op);
+  return check.refuse(FaultKind::BadPack, op.nameRange,
+                      findBadPacking(packing, unpacked.type.rank())) &&
+         checkPackedShape(check, packing, unpacked, packed) &&
+         checkResultsAreOutputs(check, check.operand(1));
+}
+
+bool checkPack(Check& check) {
+  const Use& source = check.operand(0);
+  if (!checkPacking(check, source, check.operand(1), check.op.segment(3))) return false;
+  if (const ArrayRef<Use> padding = check.op.segment(2); !padding.empty()) {
+    return check.expectType(padding[0], source.type.element(), "the tensor's element type");
+  }
+  const std::optional<std::string> partial =
+      findPartialTile(packingOf(check.op), source.type.shape());
+  return !partial || check.fail(FaultKind::BadPack, source.range,
+                                "{0}, so the op needs a 'padding_value'", *partial);
+}
+
+bool checkUnpack(Check& check) {
+  return checkPacking(check, check.operand(1), check.operand(0), check.operandsFrom(2));
+}
+
+bool expectRank(Check& check, const Use& use, unsigned rank) {
+  return check.expect(use, Want::RankedTensor) &&
+         (use.type.rank() == rank || check.fail(FaultKind::OperandRank, use.range,
+                                                "'{0}' has rank {1}, but must have rank {2}",
+                                                check.text(use.range), use.type.rank(), rank));
+}
+
+bool checkWinograd(Check& check) {
+  const Op& op = check.op;
+  const Use& input = check.operand(0);
+  const Use& output = check.operand(1);
+  if (!expectRank(check, input, op.kind == OpKind::LinalgWinogradOutputTransform ? 6 : 4) ||
+      !expectRank(check, output, op.kind == OpKind::LinalgWinogradInputTransform ? 6 : 4) ||
+      !check.expectSameElement(FaultKind::UnsupportedElementType, input, output.type,
+                               output.range)) {
+    return false;
+  }
+  const std::optional<WinogradSize> size = winogradSizeOf(op);
+  if (!size)
+    return check.fail(FaultKind::BadAttribute, op.nameRange, "'{0}' needs its sizes", op.name);
+  const auto expected = winogradShape(op.kind, *size, input.type.shape());
+  if (!expected) return check.fail(FaultKind::ShapeMismatch, input.range, expected.error());
+  return compatibleShapes(*expected, output.type.shape()) ||
+         check
+             .fail(FaultKind::ShapeMismatch, output.range,
+                   "the transform gives {0}, but '{1}' is {2}", shapeText(*expected),
+                   check.text(output.range), shapeText(output.type.shape()))
+             .note(input.range, "the input");
+}
+
+bool checkTiledLoop(Check& check) {
+  const Op& op = check.op;
+  const size_t rank = op.segment(2).size();
+  if (op.segment(0).size() != rank || op.segment(1).size() != rank) {
+    return check.fail(FaultKind::BadLoop, op.nameRange,
+                      "'{0}' needs two bounds and a step for each counter", op.name);
+  }
+  return check.expect(op.operands.take_front(3 * rank), Want::Index) &&
+         check.expectIndexArguments(rank, typesOf(check.operandsFrom(3 * rank)),
+                                    "the counters, then the inputs and outputs");
+}
+
+bool checkRange(Check& check) { return check.expect(check.op.operands, Want::Index); }
+
+constexpr std::array kChecks{
+    OpCheck{OpKind::LinalgYield, checkYield},
+    OpCheck{OpKind::LinalgIndex, checkIndex},
+    OpCheck{OpKind::LinalgSoftmax, checkSoftmax},
+    OpCheck{OpKind::LinalgPack, checkPack},
+    OpCheck{OpKind::LinalgUnpack, checkUnpack},
+    OpCheck{OpKind::LinalgWinogradFilterTransform, checkWinograd},
+    OpCheck{OpKind::LinalgWinogradInputTransform, checkWinograd},
+    OpCheck{OpKind::LinalgWinogradOutputTransform, checkWinograd},
+    OpCheck{OpKind::LinalgTiledLoop, checkTiledLoop},
+    OpCheck{OpKind::LinalgRange, checkRange},
+};
+
+}  // namespace
+
+ArrayRef<OpCheck> linalgChecks() { return kChecks; }
+
+}  // namespace oplens::ir

@@ -1,0 +1,352 @@
+// The ops of memref, but for its globals, slices and reshapes; and those of bufferization.
+
+#include <array>
+
+#include <llvm/Support/MathExtras.h>
+
+#include "core/ir/verify/check.h"
+#include "core/ir/verify/control_flow.h"
+#include "core/ir/verify/structured_ops.h"
+#include "core/source/text.h"
+
+namespace oplens::ir {
+namespace {
+
+constexpr StringRef kTheElement = "the memref's element type";
+
+bool checkAlloc(Check& check) {
+  const Op& op = check.op;
+  if (!check.expect(check.result(), Want::RankedMemRef) ||
+      !check.expectDynamicSizes(op.segment(0)) || !check.expect(op.segment(1), Want::Index)) {
+    return false;
+  }
+  if (op.attr("alignment") && op.attr("alignment").asInteger().value_or(-1) < 0) {
+    return check.fail(FaultKind::BadAttribute, check.placeOfAttr("alignment"),
+                      "'alignment' must be a number of bytes");
+  }
+  const Type type = check.result().type;
+  if (!type->dialectLayout.empty()) return false;
+  size_t symbols = type->layoutMap ? type->layoutMap->symbolCount : 0;
+  if (type->strided) {
+    symbols = llvm::count(type->strided->strides, kDynamic) + (type->strided->offset == kDynamic);
+  }
+  return op.segment(1).size() == symbols ||
+         check.fail(FaultKind::OperandCount, op.nameRange,
+                    "the layout of {0} needs {1} in square brackets, not {2}", type,
+                    counted(symbols, "value"), op.segment(1).size());
+}
+
+bool checkRealloc(Check& check) {
+  const Use& source = check.operand(0);
+  if (!check.expect(source, Want::RankedMemRef) ||
+      !check.expect(check.result(), Want::RankedMemRef)) {
+    return false;
+  }
+  for (const Type type : {source.type, check.result().type}) {
+    if (type.rank() == 1 && !type->strided && !type->layoutMap) continue;
+    return check.fail(FaultKind::WrongType, check.op.nameRange,
+                      "'{0}' takes memrefs of rank 1 with no layout, not {1}", check.op.name, type);
+  }
+  return check.expectSameElement(FaultKind::WrongType, source, check.result().type,
+                                 check.placeOfType(check.result())) &&
+         check.expectSameMemorySpace(FaultKind::WrongType) &&
+         check.expectDynamicSizes(check.operandsFrom(1));
+}
+
+bool checkAssumeAlignment(Check& check) {
+  if (!check.expect(check.operand(0), Want::RankedMemRef)) return false;
+  const std::optional<int64_t> alignment = check.requireInteger("alignment");
+  if (!alignment) return false;
+  if (*alignment <= 0 || !llvm::isPowerOf2_64(*alignment)) {
+    return check.fail(FaultKind::BadAttribute, check.placeOfAttr("alignment"),
+                      "the alignment is {0}, which is no power of 2", *alignment);
+  }
+  return check.op.results.empty() ||
+         check.expectType(check.result(), check.operand(0).type, "the type of the operand");
+}
+
+/// The memref is this operand, and the rest are indices into it.
+bool checkAccess(Check& check, size_t position) {
+  const Use& memref = check.operand(position);
+  return check.expect(memref, Want::RankedMemRef) &&
+         check.expectIndices(memref, check.operandsFrom(position + 1));
+}
+
+bool checkLoad(Check& check) {
+  return checkAccess(check, 0) &&
+         check.expectType(check.result(), check.operand(0).type.element(), kTheElement);
+}
+
+bool checkStore(Check& check) {
+  return checkAccess(check, 1) &&
+         check.expectType(check.operand(0), check.operand(1).type.element(), kTheElement);
+}
+
+bool checkPrefetch(Check& check) { return checkAccess(check, 0); }
+
+bool expectAtomicElement(Check& check) {
+  const Type type = check.result().type;
+  return type.scalar().isSignless() || type.scalar().isFloat() ||
+         (!type->hasDialectPart &&
+          check.fail(FaultKind::UnsupportedElementType, check.op.nameRange,
+                     "'{0}' takes signless integers or floats, not {1}", check.op.name, type));
+}
+
+bool checkAtomicRmw(Check& check) {
+  return checkStore(check) && check.requireInteger("kind") &&
+         check.expectType(check.result(), check.operand(0).type, kTheElement) &&
+         expectAtomicElement(check);
+}
+
+bool checkGenericAtomicRmw(Check& check) {
+  return checkLoad(check) && expectAtomicElement(check) &&
+         check.expectArguments(check.op.regions[0], check.result().type, "the current value");
+}
+
+bool checkAllocaScope(Check& check) {
+  return check.expectArguments(check.op.regions[0], {}, "a scope takes none");
+}
+
+bool expectCompatibleShapes(Check& check, FaultKind kind, Type from, Type to) {
+  return !from.isRanked() || !to.isRanked() || compatibleShapes(from.shape(), to.shape()) ||
+         check.fail(kind, check.op.nameRange, "'{0}' needs one shape, but has {1} and {2}",
+                    check.op.name, from, to);
+}
+
+/// From the first operand to `to`, the elements and the shape stay.
+bool expectSameContents(Check& check, FaultKind kind, Type to) {
+  return check.expectSameElement(kind, check.operand(0), to, check.op.nameRange) &&
+         expectCompatibleShapes(check, kind, check.operand(0).type, to);
+}
+
+bool mayHaveSameLayout(Type from, Type to) {
+  if (!from->dialectLayout.empty() || !to->dialectLayout.empty()) return true;
+  if (from->strided == to->strided && from->layoutMap == to->layoutMap) return true;
+  const std::optional<StridedLayout> a = stridesOf(from);
+  const std::optional<StridedLayout> b = stridesOf(to);
+  if (!a || !b || !compatibleShapes(a->offset, b->offset)) return false;
+  for (unsigned dim = 0; dim < from.rank(); ++dim) {
+    // Nothing ever steps along a dim of size 1.
+    const bool isUnit = from.shape()[dim] == 1 || to.shape()[dim] == 1;
+    if (!isUnit && !compatibleShapes(a->strides[dim], b->strides[dim])) return false;
+  }
+  return true;
+}
+
+bool checkCast(Check& check) {
+  const Type from = check.operand(0).type;
+  const Type to = check.result().type;
+  if (!check.expect(check.operand(0), Want::MemRef) ||
+      !check.expect(check.result(), Want::MemRef) ||
+      !expectSameContents(check, FaultKind::InvalidCast, to) ||
+      !check.expectSameMemorySpace(FaultKind::InvalidCast)) {
+    return false;
+  }
+  if (!from.isRanked() && !to.isRanked()) {
+    return check.fail(FaultKind::InvalidCast, check.op.nameRange,
+                      "'{0}' needs a rank on at least one side", check.op.name);
+  }
+  return !from.isRanked() || !to.isRanked() || mayHaveSameLayout(from, to) ||
+         check.fail(FaultKind::InvalidCast, check.placeOfType(check.result()),
+                    "'{0}' cannot change the layout from {1} to {2}", check.op.name, from, to);
+}
+
+bool checkMemorySpaceCast(Check& check) {
+  const Type from = check.operand(0).type;
+  const Type to = check.result().type;
+  return check.expect(check.operand(0), Want::MemRef) &&
+         check.expect(check.result(), Want::MemRef) &&
+         expectSameContents(check, FaultKind::InvalidCast, to) &&
+         ((from->ranked == to->ranked && from.shape() == to.shape() &&
+           from->strided == to->strided && from->layoutMap == to->layoutMap) ||
+          check.fail(FaultKind::InvalidCast, check.placeOfType(check.result()),
+                     "'{0}' can change only the memory space, but takes {1} to {2}", check.op.name,
+                     from, to));
+}
+
+bool checkCopy(Check& check) {
+  return check.expect(check.op.operands, Want::MemRef) &&
+         expectSameContents(check, FaultKind::ShapeMismatch, check.operand(1).type);
+}
+
+bool checkTakesMemRefs(Check& check) { return check.expect(check.op.operands, Want::MemRef); }
+
+bool checkDistinctObjects(Check& check) {
+  const Op& op = check.op;
+  if (op.operands.empty() || op.operands.size() != op.results.size()) {
+    return check.fail(FaultKind::OperandCount, op.nameRange,
+                      "'{0}' needs some operands, and a result for each", op.name);
+  }
+  return checkTakesMemRefs(check) && llvm::all_of(op.results, [&](const Value& result) {
+           return check.expectType(result, op.operands[result.position].type, "its operand's type");
+         });
+}
+
+bool checkAlignedPointer(Check& check) {
+  return checkTakesMemRefs(check) && check.expect(check.result(), Want::Index);
+}
+
+bool checkStridedMetadata(Check& check) {
+  const Op& op = check.op;
+  const Type source = check.operand(0).type;
+  if (!check.expect(check.operand(0), Want::StridedMemRef)) return false;
+  if (op.results.size() != 2 + 2 * size_t{source.rank()}) {
+    return check.fail(FaultKind::ResultTypeMismatch, op.nameRange,
+                      "'{0}' gives {1} results for rank {2}, not {3}", op.name,
+                      2 + 2 * source.rank(), source.rank(), op.results.size());
+  }
+  const Type base = check.result().type;
+  if (!base.isMemRef() || !base.isRanked() || base.rank() != 0 ||
+      (check.since(Release::V17) && base.element() != source.element())) {
+    return check.fail(FaultKind::ResultTypeMismatch, check.placeOfType(check.result()),
+                      "the base buffer must be a memref of {0} with rank 0, not {1}",
+                      source.element(), base);
+  }
+  return check.expect(op.results.drop_front(), Want::Index);
+}
+
+/// Takes a memref and its indices off the front of the operands.
+bool takeAccess(Check& check, ArrayRef<Use>& rest) {
+  if (!rest.empty() && !check.expect(rest[0], Want::RankedMemRef)) return false;
+  if (rest.empty() || rest.size() <= rest[0].type.rank()) {
+    return check.fail(FaultKind::OperandCount, check.op.nameRange,
+                      "'{0}' needs an index for each dim of each memref", check.op.name);
+  }
+  const ArrayRef<Use> indices = rest.slice(1, rest[0].type.rank());
+  rest = rest.drop_front(1 + indices.size());
+  return check.expect(indices, Want::Index);
+}
+
+/// Takes a count of elements, or a stride and its count, off the front of the operands.
+bool takeCounts(Check& check, ArrayRef<Use>& rest, size_t count) {
+  if (rest.size() < count) {
+    return check.fail(FaultKind::OperandCount, check.op.nameRange,
+                      "'{0}' lacks a count of elements", check.op.name);
+  }
+  const ArrayRef<Use> counts = rest.take_front(count);
+  rest = rest.drop_front(count);
+  return check.expect(counts, Want::Index);
+}
+
+bool checkDmaStart(Check& check) {
+  ArrayRef<Use> rest = check.op.operands;
+  const bool hasEnds = takeAccess(check, rest);
+  return hasEnds && takeAccess(check, rest) && takeCounts(check, rest, 1) &&
+         takeAccess(check, rest) && (rest.empty() || takeCounts(check, rest, 2));
+}
+
+bool checkDmaWait(Check& check) {
+  const Use& tag = check.operand(0);
+  return check.expect(tag, Want::RankedMemRef) &&
+         check.expectIndices(tag, check.operandsFrom(1).drop_back());
+}
+
+bool checkTensorAndBuffer(Check& check, Type tensor, Type buffer) {
+  return (tensor->ranked == buffer->ranked && tensor.shape() == buffer.shape() &&
+          tensor.element() == buffer.element()) ||
+         check.fail(FaultKind::InvalidCast, check.op.nameRange,
+                    "{0} and {1} differ in shape or element type", tensor, buffer);
+}
+
+bool checkToTensor(Check& check) {
+  return check.expect(check.operand(0), Want::MemRef) &&
+         check.expect(check.result(), Want::Tensor) &&
+         checkTensorAndBuffer(check, check.result().type, check.operand(0).type);
+}
+
+bool checkToBuffer(Check& check) {
+  return check.expect(check.operand(0), Want::Tensor) &&
+         check.expect(check.result(), Want::MemRef) &&
+         checkTensorAndBuffer(check, check.operand(0).type, check.result().type);
+}
+
+bool checkTensorStore(Check& check) {
+  return check.expect(check.operand(0), Want::Tensor) &&
+         check.expect(check.operand(1), Want::MemRef) &&
+         checkTensorAndBuffer(check, check.operand(0).type, check.operand(1).type);
+}
+
+bool checkAllocTensor(Check& check) {
+  const Op& op = check.op;
+  if (!check.expect(check.result(), Want::Tensor)) return false;
+  if (op.segment(1).empty()) return check.expectDynamicSizes(op.segment(0));
+  if (!op.segment(0).empty()) {
+    return check.fail(FaultKind::OperandCount, op.segment(0)[0].range,
+                      "a copy takes its sizes from what it copies");
+  }
+  return check.expectType(op.segment(1)[0], check.result().type, "the type of the result");
+}
+
+bool checkClone(Check& check) {
+  return checkTakesMemRefs(check) && check.expect(check.result(), Want::MemRef);
+}
+
+bool checkBufferDealloc(Check& check) {
+  const Op& op = check.op;
+  if (op.segment(0).size() != op.segment(1).size() || op.segment(2).size() != op.results.size()) {
+    return check.fail(
+        FaultKind::OperandCount, op.nameRange,
+        "'{0}' needs a condition for each memref, and a result for each that it retains", op.name);
+  }
+  return check.expect(op.segment(0), Want::MemRef) && check.expect(op.segment(1), Want::Bool) &&
+         check.expect(op.segment(2), Want::MemRef) && check.expect(op.results, Want::Bool);
+}
+
+bool checkDeallocTensor(Check& check) { return check.expect(check.operand(0), Want::Tensor); }
+
+bool checkMaterialize(Check& check) {
+  const Op& op = check.op;
+  const Use& destination = check.operand(1);
+  if (!check.expect(check.operand(0), Want::Tensor) ||
+      !check.expect(destination, Want::TensorOrMemRef) ||
+      !expectSameContents(check, FaultKind::ShapeMismatch, destination.type) ||
+      !checkResultsAreOutputs(check, destination)) {
+    return false;
+  }
+  const bool isBuffer = destination.type.isMemRef();
+  if (isBuffer == (op.findAttr("writable") != nullptr) &&
+      (isBuffer || op.findAttr("restrict") == nullptr)) {
+    return true;
+  }
+  return check.fail(FaultKind::BadAttribute, destination.range,
+                    isBuffer ? "a memref destination must be marked 'writable'"
+                             : "only a memref destination is 'writable' or 'restrict'");
+}
+
+constexpr std::array kChecks{
+    OpCheck{OpKind::MemRefAlloc, checkAlloc},
+    OpCheck{OpKind::MemRefAlloca, checkAlloc},
+    OpCheck{OpKind::MemRefAllocaScope, checkAllocaScope},
+    OpCheck{OpKind::MemRefAllocaScopeReturn, checkYieldsResults},
+    OpCheck{OpKind::MemRefAssumeAlignment, checkAssumeAlignment},
+    OpCheck{OpKind::MemRefAtomicRmw, checkAtomicRmw},
+    OpCheck{OpKind::MemRefAtomicYield, checkYieldsResults},
+    OpCheck{OpKind::MemRefCast, checkCast},
+    OpCheck{OpKind::MemRefCopy, checkCopy},
+    OpCheck{OpKind::MemRefDealloc, checkTakesMemRefs},
+    OpCheck{OpKind::MemRefDistinctObjects, checkDistinctObjects},
+    OpCheck{OpKind::MemRefDmaStart, checkDmaStart},
+    OpCheck{OpKind::MemRefDmaWait, checkDmaWait},
+    OpCheck{OpKind::MemRefExtractAlignedPointerAsIndex, checkAlignedPointer},
+    OpCheck{OpKind::MemRefExtractStridedMetadata, checkStridedMetadata},
+    OpCheck{OpKind::MemRefGenericAtomicRmw, checkGenericAtomicRmw},
+    OpCheck{OpKind::MemRefLoad, checkLoad},
+    OpCheck{OpKind::MemRefMemorySpaceCast, checkMemorySpaceCast},
+    OpCheck{OpKind::MemRefPrefetch, checkPrefetch},
+    OpCheck{OpKind::MemRefRealloc, checkRealloc},
+    OpCheck{OpKind::MemRefStore, checkStore},
+    OpCheck{OpKind::MemRefTensorStore, checkTensorStore},
+    OpCheck{OpKind::BufferizationAllocTensor, checkAllocTensor},
+    OpCheck{OpKind::BufferizationClone, checkClone},
+    OpCheck{OpKind::BufferizationDealloc, checkBufferDealloc},
+    OpCheck{OpKind::BufferizationDeallocTensor, checkDeallocTensor},
+    OpCheck{OpKind::BufferizationMaterializeInDestination, checkMaterialize},
+    OpCheck{OpKind::BufferizationToBuffer, checkToBuffer},
+    OpCheck{OpKind::BufferizationToTensor, checkToTensor},
+};
+
+}  // namespace
+
+ArrayRef<OpCheck> memrefChecks() { return kChecks; }
+
+}  // namespace oplens::ir

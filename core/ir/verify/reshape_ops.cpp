@@ -1,0 +1,199 @@
+// The ops of tensor and memref that give the same elements another shape.
+
+#include <algorithm>
+#include <array>
+
+#include "core/ir/shapes/reshape.h"
+#include "core/ir/verify/check.h"
+#include "core/source/text.h"
+
+namespace oplens::ir {
+namespace {
+
+bool hasLayout(Type memref) {
+  return memref->strided || memref->layoutMap || !memref->dialectLayout.empty();
+}
+
+bool isExpansion(const Op& op) {
+  return op.kind == OpKind::TensorExpandShape || op.kind == OpKind::MemRefExpandShape;
+}
+
+bool checkOutputShape(Check& check, const Reassociation& groups) {
+  const Type result = check.result().type;
+  if (!check.op.attr("static_output_shape") && !check.since(Release::V19)) {
+    const auto isDynamic = [&](int64_t dim) { return result.shape()[dim] == kDynamic; };
+    const auto isAmbiguous = [&](const auto& group) {
+      return llvm::count_if(group, isDynamic) > 1;
+    };
+    return llvm::none_of(groups, isAmbiguous) ||
+           check.fail(FaultKind::BadReshape, check.placeOfType(check.result()),
+                      "without 'output_shape', a group can have only one dynamic dim");
+  }
+  const auto sizes = check.requireList("static_output_shape", check.operandsFrom(1));
+  if (!sizes) return false;
+  const bool comparesSizes = result.isMemRef() || check.since(Release::V22);
+  const auto agrees = [&](int64_t inType, int64_t given) {
+    return inType == given || inType == kDynamic || !comparesSizes;
+  };
+  return std::ranges::equal(result.shape(), *sizes, agrees) ||
+         check.fail(FaultKind::BadReshape, check.placeOfAttr("static_output_shape"),
+                    "'output_shape' makes {0}, but the result is {1}", shapeText(*sizes), result);
+}
+
+bool checkReshapedLayout(Check& check, const Reassociation& groups) {
+  const Type source = check.operand(0).type;
+  const Type result = check.result().type;
+  // Older releases wrote layouts as maps, and compared them loosely.
+  if (!check.since(Release::V16)) return true;
+  if (!hasLayout(source)) {
+    return !hasLayout(result) ||
+           check.fail(FaultKind::BadReshape, check.placeOfType(check.result()),
+                      "the source has no layout, so the result must have none");
+  }
+  const std::optional<StridedLayout> expected =
+      isExpansion(check.op) ? expandedLayout(groups, result.shape(), *stridesOf(source))
+                            : collapsedLayout(groups, source.shape(), *stridesOf(source));
+  if (!expected) {
+    return check.fail(FaultKind::BadReshape, check.operand(0).range,
+                      "the dims of a group are not contiguous in {0}", source);
+  }
+  return result->strided == expected || check.failLayout(FaultKind::BadReshape, *expected);
+}
+
+bool checkRegrouping(Check& check, Want kind) {
+  const Op& op = check.op;
+  const Use& source = check.operand(0);
+  if (!check.expect(source, kind) || !check.expect(check.result(), kind)) return false;
+  const Range groupsPlace = check.placeOfAttr("reassociation");
+  const std::optional<Reassociation> groups = readReassociation(op.attr("reassociation"));
+  if (!groups) {
+    return check.fail(FaultKind::BadAttribute, groupsPlace,
+                      "'{0}' needs lists of dims as its 'reassociation'", op.name);
+  }
+  const Range place = check.placeOfType(check.result());
+  const Type expanded = isExpansion(op) ? check.result().type : source.type;
+  const Type collapsed = isExpansion(op) ? source.type : check.result().type;
+  if (expanded.rank() < collapsed.rank() + (check.since(Release::V19) ? 0 : 1)) {
+    return check.fail(FaultKind::BadReshape, place, "'{0}' cannot take rank {1} to rank {2}",
+                      op.name, source.type.rank(), check.result().type.rank());
+  }
+  return check.refuse(FaultKind::BadReshape, groupsPlace,
+                      findBadGroups(*groups, expanded.rank(), collapsed.rank())) &&
+         check.refuse(FaultKind::BadReshape, place,
+                      findSizeConflict(*groups, expanded.shape(), collapsed.shape())) &&
+         check.expectSameElement(FaultKind::BadReshape, source, check.result().type, place) &&
+         (!isExpansion(op) || checkOutputShape(check, *groups)) &&
+         (!expanded.isMemRef() || (check.expectSameMemorySpace(FaultKind::BadReshape) &&
+                                   checkReshapedLayout(check, *groups)));
+}
+
+bool checkTensorRegrouping(Check& check) { return checkRegrouping(check, Want::RankedTensor); }
+bool checkMemRefRegrouping(Check& check) { return checkRegrouping(check, Want::StridedMemRef); }
+
+bool checkReshape(Check& check, Want kind) {
+  const Use& source = check.operand(0);
+  const Use& shape = check.operand(1);
+  if (!check.expect(check.op.operands, kind) || !check.expect(check.result(), kind)) return false;
+  const ScalarType size = shape.type.element().scalar();
+  if (shape.type.rank() != 1 || (!size.isSignless() && !size.isIndex())) {
+    return check.fail(FaultKind::WrongType, check.placeOfType(shape),
+                      "the shape must be a list of signless integers, not {0}", shape.type);
+  }
+  const Type result = check.result().type;
+  const Range place = check.placeOfType(check.result());
+  if (result.isRanked() && shape.type.shape()[0] != result.rank()) {
+    return check.fail(FaultKind::BadReshape, place, "the shape has {0} sizes, but {1} has rank {2}",
+                      shapeText(shape.type.shape()), result, result.rank());
+  }
+  return check.expectSameElement(FaultKind::BadReshape, source, result, place);
+}
+
+bool checkTensorReshape(Check& check) {
+  if (!checkReshape(check, Want::Tensor)) return false;
+  const Type source = check.operand(0).type;
+  const Type result = check.result().type;
+  return !source.hasStaticShape() || !result.hasStaticShape() ||
+         elementCount(source.shape()) == elementCount(result.shape()) ||
+         check.fail(FaultKind::BadReshape, check.placeOfType(check.result()),
+                    "{0} and {1} differ in their number of elements", source, result);
+}
+
+bool expectNoLayouts(Check& check) {
+  for (const Type type : {check.operand(0).type, check.result().type}) {
+    if (!type->dialectLayout.empty()) return false;
+    if (!hasLayout(type) || (type->strided && type.rank() == 0)) continue;
+    return check.fail(FaultKind::BadReshape, check.op.nameRange,
+                      "'{0}' takes only memrefs with no layout, not {1}", check.op.name, type);
+  }
+  return true;
+}
+
+bool checkMemRefReshape(Check& check) {
+  return checkReshape(check, Want::MemRef) && expectNoLayouts(check);
+}
+
+bool checkView(Check& check) {
+  const Use& source = check.operand(0);
+  if (!check.expect(source, Want::RankedMemRef) || !check.expect(check.operand(1), Want::Index) ||
+      !check.expect(check.result(), Want::RankedMemRef)) {
+    return false;
+  }
+  if (source.type.rank() != 1 || source.type.element().scalar() != ScalarType::integer(8)) {
+    return check.fail(FaultKind::WrongType, check.placeOfType(source),
+                      "'{0}' needs a buffer of bytes such as memref<?xi8>, not {1}", check.op.name,
+                      source.type);
+  }
+  return expectNoLayouts(check) && check.expectSameMemorySpace(FaultKind::BadReshape) &&
+         check.expectDynamicSizes(check.operandsFrom(2));
+}
+
+bool checkTranspose(Check& check) {
+  const Use& source = check.operand(0);
+  if (!check.expect(source, Want::StridedMemRef) ||
+      !check.expect(check.result(), Want::StridedMemRef)) {
+    return false;
+  }
+  const AffineMap* order = check.require("permutation", AttrKind::AffineMap).asAffineMap();
+  if (order == nullptr) return false;
+  const unsigned rank = source.type.rank();
+  if (order->dimCount != rank || order->results.size() != rank ||
+      !order->isProjectedPermutation()) {
+    return check.fail(FaultKind::BadIndexAttribute, check.placeOfAttr("permutation"),
+                      "the map must permute the {0} of {1}", counted(rank, "dim"), source.type);
+  }
+  // Up to LLVM 17 the map went the other way.
+  if (!check.since(Release::V19)) return false;
+  const StridedLayout layout = *stridesOf(source.type);
+  SmallVector<int64_t, 4> shape;
+  StridedLayout expected{.offset = layout.offset};
+  for (const AffineExpr& dim : order->results) {
+    shape.push_back(source.type.shape()[*dim.asDim()]);
+    expected.strides.push_back(layout.strides[*dim.asDim()]);
+  }
+  const Type result = check.result().type;
+  const Range place = check.placeOfType(check.result());
+  if (result.shape() != ArrayRef(shape)) {
+    return check.fail(FaultKind::BadReshape, place,
+                      "the transpose makes {0}, but the result is {1}", shapeText(shape), result);
+  }
+  return check.expectSameElement(FaultKind::BadReshape, source, result, place) &&
+         check.expectSameMemorySpace(FaultKind::BadReshape) &&
+         (stridesOf(result) == expected || check.failLayout(FaultKind::BadReshape, expected));
+}
+
+constexpr std::array kChecks{
+    OpCheck{OpKind::TensorCollapseShape, checkTensorRegrouping},
+    OpCheck{OpKind::TensorExpandShape, checkTensorRegrouping},
+    OpCheck{OpKind::TensorReshape, checkTensorReshape},
+    OpCheck{OpKind::MemRefCollapseShape, checkMemRefRegrouping},
+    OpCheck{OpKind::MemRefExpandShape, checkMemRefRegrouping},
+    OpCheck{OpKind::MemRefReshape, checkMemRefReshape},
+    OpCheck{OpKind::MemRefTranspose, checkTranspose},
+    OpCheck{OpKind::MemRefView, checkView},
+};
+
+}  // namespace
+
+ArrayRef<OpCheck> reshapeChecks() { return kChecks; }
+
+}  // namespace oplens::ir

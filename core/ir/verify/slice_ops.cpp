@@ -1,0 +1,184 @@
+// The ops that take offsets, sizes and strides.
+
+#include <algorithm>
+#include <array>
+
+#include "core/ir/shapes/slice.h"
+#include "core/ir/verify/check.h"
+#include "core/source/text.h"
+
+namespace oplens::ir {
+namespace {
+
+/// The lists follow `leading` operands.
+std::optional<Slice> readSlice(Check& check, unsigned leading) {
+  const Op& op = check.op;
+  if (!check.requireList("static_offsets", op.segment(leading)) ||
+      !check.requireList("static_sizes", op.segment(leading + 1)) ||
+      !check.requireList("static_strides", op.segment(leading + 2))) {
+    return std::nullopt;
+  }
+  return sliceOf(op);
+}
+
+bool checkLength(Check& check, StringRef attribute, ArrayRef<int64_t> list, size_t length,
+                 Type of) {
+  if (list.size() == length) return true;
+  // LLVM 13 filled up a short list.
+  if (list.size() < length && !check.since(Release::V14)) return false;
+  const StringRef noun = attribute.split('_').second.drop_back();
+  return check.fail(FaultKind::BadSlice, check.placeOfAttr(attribute), "{0} needs {1}, not {2}", of,
+                    counted(length, noun), list.size());
+}
+
+bool checkNotNegative(Check& check, StringRef attribute, ArrayRef<int64_t> list) {
+  for (const int64_t value : list) {
+    if (value >= 0 || value == kDynamic || !check.since(Release::V19)) continue;
+    return check.fail(FaultKind::BadSlice, check.placeOfAttr(attribute),
+                      "the {0} cannot be negative, but one is {1}", attribute.split('_').second,
+                      value);
+  }
+  return true;
+}
+
+bool checkLists(Check& check, const Slice& slice, size_t offsetCount, Type of) {
+  return checkLength(check, "static_offsets", slice.offsets, offsetCount, of) &&
+         checkLength(check, "static_sizes", slice.sizes, of.rank(), of) &&
+         checkLength(check, "static_strides", slice.strides, of.rank(), of) &&
+         checkNotNegative(check, "static_offsets", slice.offsets) &&
+         checkNotNegative(check, "static_sizes", slice.sizes);
+}
+
+bool checkBounds(Check& check, Slice slice, const Use& whole) {
+  if (!check.since(Release::V21)) return true;
+  // MLIR does not see a slice leave through the start.
+  for (int64_t& stride : slice.strides) stride = stride < 0 ? kDynamic : stride;
+  return check.refuse(FaultKind::BadSlice, whole.range, findOutOfBounds(slice, whole.type.shape()));
+}
+
+bool checkPart(Check& check, const Slice& slice, const Use& whole, Type part, Range partPlace) {
+  if (!checkLists(check, slice, whole.type.rank(), whole.type)) return false;
+  // LLVM 13 did not compare what it inserted with the sizes.
+  if (!check.since(Release::V14) && check.op.kind == OpKind::TensorInsertSlice) return false;
+  if (!droppedDims(slice.sizes, part.shape())) {
+    return check
+        .fail(FaultKind::BadSlice, partPlace,
+              "the sizes make {0}, but the slice is {1}; only dims of size 1 may be left out",
+              shapeText(slice.sizes), part)
+        .note(check.placeOfAttr("static_sizes"), "the sizes");
+  }
+  return check.expectSameElement(FaultKind::BadSlice, whole, part, partPlace) &&
+         checkBounds(check, slice, whole);
+}
+
+bool checkExtractSlice(Check& check) {
+  if (!check.expect(check.operand(0), Want::RankedTensor) ||
+      !check.expect(check.result(), Want::RankedTensor)) {
+    return false;
+  }
+  const std::optional<Slice> slice = readSlice(check, 1);
+  return slice && checkPart(check, *slice, check.operand(0), check.result().type,
+                            check.placeOfType(check.result()));
+}
+
+bool checkInsertedSlice(Check& check) {
+  const Use& part = check.operand(0);
+  if (!check.expect(check.op.operands.take_front(2), Want::RankedTensor)) return false;
+  const std::optional<Slice> slice = readSlice(check, 2);
+  return slice && checkPart(check, *slice, check.operand(1), part.type, check.placeOfType(part));
+}
+
+bool checkInsertSlice(Check& check) {
+  return checkInsertedSlice(check) &&
+         check.expectType(check.result(), check.operand(1).type, "the type of the destination");
+}
+
+bool checkParallelInsertSlice(Check& check) {
+  const Op* owner = check.op.parentOp();
+  if (owner == nullptr || (check.parent.isSound && owner->kind != OpKind::ScfForallInParallel)) {
+    return check.fail(FaultKind::MisplacedOp, check.op.nameRange,
+                      "'{0}' must stand in 'scf.forall.in_parallel'", check.op.name);
+  }
+  const Use& destination = check.operand(1);
+  const bool isShared =
+      destination.value == nullptr || destination.value->ownerBlock == owner->parent;
+  if (check.parent.isSound && !isShared && check.since(Release::V16)) {
+    return check.fail(FaultKind::BadLoop, destination.range,
+                      "'{0}' is not one of the loop's 'shared_outs'",
+                      check.text(destination.range));
+  }
+  return checkInsertedSlice(check);
+}
+
+bool checkSubviewLayout(Check& check, const Slice& slice) {
+  const Type source = check.operand(0).type;
+  const Type result = check.result().type;
+  const std::optional<StridedLayout> written = stridesOf(result);
+  // Older releases wrote layouts as maps, and compared them loosely.
+  if (!written || !check.since(Release::V19)) return true;
+  const StridedLayout expected = sliceLayout(slice, *stridesOf(source));
+  if (written->offset == expected.offset &&
+      droppedDims(slice.sizes, expected.strides, result.shape(), written->strides)) {
+    return true;
+  }
+  const llvm::SmallBitVector dropped = *droppedDims(slice.sizes, result.shape());
+  StridedLayout kept{.offset = expected.offset};
+  for (const auto [dim, stride] : llvm::enumerate(expected.strides)) {
+    if (!dropped.test(dim)) kept.strides.push_back(stride);
+  }
+  return check.failLayout(FaultKind::BadSlice, kept);
+}
+
+bool checkSubview(Check& check) {
+  const Use& source = check.operand(0);
+  if (!check.expect(source, Want::StridedMemRef) ||
+      !check.expect(check.result(), Want::RankedMemRef)) {
+    return false;
+  }
+  const std::optional<Slice> slice = readSlice(check, 1);
+  return slice && check.expectSameMemorySpace(FaultKind::BadSlice) &&
+         checkPart(check, *slice, source, check.result().type, check.placeOfType(check.result())) &&
+         checkSubviewLayout(check, *slice);
+}
+
+bool checkReinterpretCast(Check& check) {
+  const Use& source = check.operand(0);
+  if (!check.expect(source, Want::MemRef) || !check.expect(check.result(), Want::StridedMemRef)) {
+    return false;
+  }
+  const Type result = check.result().type;
+  const Range place = check.placeOfType(check.result());
+  const std::optional<Slice> slice = readSlice(check, 1);
+  if (!slice || !checkLists(check, *slice, 1, result) ||
+      !check.expectSameMemorySpace(FaultKind::BadSlice) ||
+      !check.expectSameElement(FaultKind::BadSlice, source, result, place)) {
+    return false;
+  }
+  // The type may know less than the lists; since LLVM 20 it may not know more.
+  const auto agrees = [&](int64_t inType, int64_t given) {
+    return inType == given || inType == kDynamic ||
+           (given == kDynamic && !check.since(Release::V20));
+  };
+  if (!std::ranges::equal(result.shape(), slice->sizes, agrees)) {
+    return check.fail(FaultKind::BadSlice, place, "the sizes make {0}, but the result is {1}",
+                      shapeText(slice->sizes), result);
+  }
+  const StridedLayout written = *stridesOf(result);
+  return (agrees(written.offset, slice->offsets[0]) &&
+          std::ranges::equal(written.strides, slice->strides, agrees)) ||
+         check.failLayout(FaultKind::BadSlice, {slice->strides, slice->offsets[0]});
+}
+
+constexpr std::array kChecks{
+    OpCheck{OpKind::TensorExtractSlice, checkExtractSlice},
+    OpCheck{OpKind::TensorInsertSlice, checkInsertSlice},
+    OpCheck{OpKind::TensorParallelInsertSlice, checkParallelInsertSlice},
+    OpCheck{OpKind::MemRefSubview, checkSubview},
+    OpCheck{OpKind::MemRefReinterpretCast, checkReinterpretCast},
+};
+
+}  // namespace
+
+ArrayRef<OpCheck> sliceChecks() { return kChecks; }
+
+}  // namespace oplens::ir

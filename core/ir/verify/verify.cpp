@@ -1,0 +1,152 @@
+#include "core/ir/verify/verify.h"
+
+#include <array>
+#include <limits>
+#include <memory>
+#include <utility>
+
+#include <llvm/ADT/DenseSet.h>
+
+#include "core/ir/verify/check.h"
+#include "core/ir/verify/control_flow.h"
+#include "core/ir/verify/structured_ops.h"
+
+namespace oplens::ir {
+namespace {
+
+using CheckTable = std::array<bool (*)(Check&), std::numeric_limits<uint8_t>::max() + 1>;
+
+CheckTable makeCheckTable() {
+  CheckTable table{};
+  for (const ArrayRef<OpCheck> group :
+       {affineChecks(), functionChecks(), linalgChecks(), memrefChecks(), reshapeChecks(),
+        scalarChecks(), scfChecks(), sliceChecks(), tensorChecks()}) {
+    for (const OpCheck& check : group) table[static_cast<size_t>(check.kind)] = check.run;
+  }
+  return table;
+}
+
+bool hasAllTypes(const Op& op) {
+  return llvm::all_of(op.operands, [](const Use& use) { return static_cast<bool>(use.type); }) &&
+         llvm::all_of(op.results, [](const Value& value) { return static_cast<bool>(value.type); });
+}
+
+ReleaseSet fittingReleases(const File& file, const Op& op) {
+  const ReleaseSet ofUnit = file.unitAt(op.range.begin).fitting;
+  return ofUnit.empty() ? op.fitting : ofUnit;
+}
+
+struct Verdict {
+  bool isSound = false;  ///< With no fault either, the op could not be judged.
+  std::optional<Fault> fault;
+  std::shared_ptr<const Instantiated> structured;
+};
+
+class UnitVerifier {
+ public:
+  UnitVerifier(const File& file, const CheckTable& checks, Symbols& symbols,
+               const llvm::DenseSet<const Op*>& misread, SoundOpVisitor visit,
+               std::vector<Fault>& faults)
+      : file_(file),
+        checks_(checks),
+        symbols_(symbols),
+        misread_(misread),
+        visit_(visit),
+        faults_(faults) {}
+
+  /// Whether no op in the block has a fault.
+  bool verify(const Block& block, Check::Parent parent) {
+    bool isClean = true;
+    for (const Op* op : block.ops) isClean &= verify(*op, parent);
+    return isClean;
+  }
+
+ private:
+  bool verify(const Op& op, Check::Parent parent) {
+    const bool wasRead = !op.isBroken && !misread_.contains(&op);
+    Verdict verdict;
+    if (wasRead && op.kind != OpKind::Unknown && hasAllTypes(op)) {
+      verdict = judge(op, op.release, parent);
+    }
+    bool isClean = wasRead && !verdict.fault;
+    if (verdict.fault) {
+      Fault fault = *std::move(verdict.fault);
+      if (!file_.options().target) verdict = judgeByOlderReleases(op, parent, fault.acceptedBy);
+      faults_.push_back(std::move(fault));
+    }
+    Check::Parent self{verdict.isSound};
+    if (verdict.structured) self.loopCount = verdict.structured->instance.loops.size();
+    for (const Region& region : op.regions) {
+      for (const Block* block : region.blocks) isClean &= verify(*block, self);
+    }
+    if (isClean && verdict.structured && visit_) {
+      visit_(op, verdict.structured->model, verdict.structured->instance);
+    }
+    return isClean;
+  }
+
+  /// The verdict of the newest one that accepts the op.
+  Verdict judgeByOlderReleases(const Op& op, Check::Parent parent, ReleaseSet& accepting) {
+    Verdict newest;
+    for (const Release release : fittingReleases(file_, op).members()) {
+      if (release >= op.release) break;
+      Verdict verdict = judge(op, release, parent);
+      if (verdict.fault) continue;
+      accepting |= ReleaseSet::only(release);
+      newest = std::move(verdict);
+    }
+    return newest;
+  }
+
+  Verdict judge(const Op& op, Release release, Check::Parent parent) {
+    // No LLVM 18 was at hand to measure, so it takes what either of its neighbours takes.
+    if (release == Release::V18) {
+      Verdict later = judge(op, Release::V19, parent);
+      if (!later.fault) return later;
+      Verdict earlier = judge(op, Release::V17, parent);
+      return std::move(earlier.fault ? later : earlier);
+    }
+    Check check(file_, symbols_, op, release, parent);
+    Verdict verdict;
+    if (canLower(op)) {
+      verdict.structured = structured_.run(check);
+      verdict.isSound = verdict.structured && checkBlocks(check);
+    } else if (!isStructured(op)) {
+      const auto checkOp = checks_[static_cast<size_t>(op.kind)];
+      verdict.isSound =
+          checkTerminator(check) && (checkOp == nullptr || checkOp(check)) && checkBlocks(check);
+    }
+    verdict.fault = std::move(check.fault);
+    return verdict;
+  }
+
+  const File& file_;
+  const CheckTable& checks_;
+  Symbols& symbols_;
+  const llvm::DenseSet<const Op*>& misread_;
+  SoundOpVisitor visit_;
+  std::vector<Fault>& faults_;
+  StructuredChecker structured_;
+};
+
+}  // namespace
+
+std::vector<Fault> verify(const File& file, SoundOpVisitor visit) {
+  std::vector<Fault> faults = file.faults().vec();
+  llvm::DenseSet<const Op*> misread;
+  for (const Fault& fault : faults) misread.insert(fault.op);
+  const CheckTable checks = makeCheckTable();
+  Symbols symbols(file);
+  for (const Unit& unit : file.units()) {
+    UnitVerifier(file, checks, symbols, misread, visit, faults).verify(*unit.body, {});
+  }
+  llvm::stable_sort(faults, [](const Fault& a, const Fault& b) { return a.range < b.range; });
+  return faults;
+}
+
+bool isTolerated(const File& file, const Fault& fault) {
+  return !file.options().target && fault.op != nullptr && !fault.op->isBroken &&
+         !(fault.acceptedBy & fittingReleases(file, *fault.op)).empty();
+}
+
+}  // namespace oplens::ir
