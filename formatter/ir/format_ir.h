@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/source/edit.h"
+#include "core/source/result.h"
+
+namespace oplens::formatter {
+
+/// Changes only white space, and checks that before it answers. If `edits` is given, it receives
+/// the changes in order, one for each run of white space.
+Result<std::string> formatIr(StringRef text, std::optional<unsigned> maxWidth,
+                             std::vector<Edit>* edits = nullptr);
+
+}  // namespace oplens::formatter

@@ -1,0 +1,259 @@
+// Whether a blank stands between two pieces on a line. Punctuation means the same in any dialect;
+// what goes around a keyword is known only for our own ops. With no rule, the author's choice
+// stays.
+
+#include <llvm/ADT/StringSwitch.h>
+
+#include "core/ir/op_table.h"
+#include "formatter/ir/passes.h"
+
+namespace oplens::formatter {
+namespace {
+
+enum class Gap : uint8_t { AsWritten, None, Space };
+
+/// Where a gap is.
+struct Place {
+  StringRef opName;
+  bool isKnownOp = false;
+  PieceId group = 0;  ///< The innermost opener within the op; 0 at the op's own level.
+  bool isAffine = false;
+};
+
+bool isKnownOp(StringRef name) {
+  if (name.starts_with("\"")) return true;
+  const auto [dialect, rest] = name.split('.');
+  if (!rest.empty()) return ir::isKnownDialect(dialect);
+  return name == "return" || name == "call" || name == "module" || name == "func";
+}
+
+bool isNumber(Tok kind) { return kind == Tok::Integer || kind == Tok::Float; }
+bool isArithmetic(Tok kind) { return kind == Tok::Plus || kind == Tok::Minus || kind == Tok::Star; }
+bool isDivision(StringRef word) { return word == "floordiv" || word == "ceildiv" || word == "mod"; }
+
+class Spacer {
+ public:
+  explicit Spacer(Pieces& pieces) : pieces_(pieces) {}
+
+  void space(PieceId begin, PieceId end, Place place) {
+    for (PieceId id = begin; id < end; id = pieces_.after(id)) {
+      if (pieces_[id].startsStatement) place = {};
+      set(id, place);
+      if (pieces_[id].role == Role::OpName) {
+        place.opName = pieces_.spelling(id);
+        place.isKnownOp = isKnownOp(place.opName);
+      }
+      if (!pieces_.opens(id)) continue;
+      const Place inner = placeIn(id, place);
+      space(id + 1, pieces_[id].partner, inner);
+      set(pieces_[id].partner, inner);
+    }
+  }
+
+ private:
+  Place placeIn(PieceId opener, Place place) const {
+    const Piece& piece = pieces_[opener];
+    const bool isSubscript = piece.kind == Tok::LSquare && place.group == 0;
+    place.isAffine |=
+        piece.role == Role::Affine || (isSubscript && place.opName.starts_with("affine."));
+    place.group = opener;
+    return place;
+  }
+
+  bool isWrittenApart(PieceId id) const { return !pieces_.gapBefore(id).empty(); }
+  Role roleOfGroup(const Place& place) const { return pieces_[place.group].role; }
+
+  void set(PieceId id, const Place& place) {
+    const Gap gap = gapBefore(id, place);
+    pieces_[id].spaced = gap == Gap::AsWritten ? isWrittenApart(id) : gap == Gap::Space;
+  }
+
+  Gap gapBefore(PieceId id, const Place& place) const {
+    const Piece& left = pieces_[id - 1];
+    const Piece& right = pieces_[id];
+    if (left.kind == Tok::Stray || right.kind == Tok::Stray) return Gap::AsWritten;
+    if (pieces_.opens(id - 1)) return pieces_.closes(id) ? Gap::None : padding(id - 1, id);
+    if (pieces_.closes(id)) return padding(id, id - 1);
+    if (right.kind == Tok::Comma || left.role == Role::Dimensions) return Gap::None;
+    if (left.kind == Tok::Comma || right.startsStatement) return Gap::Space;
+    if (left.kind == Tok::Arrow || right.kind == Tok::Arrow) return Gap::Space;
+    if (isForeignScope(id - 2) || isForeignScope(id)) return Gap::AsWritten;
+    if (right.kind == Tok::Colon) return beforeColon(id, place);
+    if (left.kind == Tok::Colon) return afterColon(id - 1, place);
+    if (right.kind == Tok::Equal) return besideEqual(id, id - 1, place);
+    if (left.kind == Tok::Equal) return besideEqual(id - 1, id, place);
+    if (left.kind == Tok::Minus && isSign(id - 1) && (place.isAffine || isNumber(right.kind))) {
+      return Gap::None;
+    }
+    if (place.isAffine) return inAffineExpression(id);
+    if (pieces_.opens(id)) return beforeOpener(id, place);
+    if (left.kind == Tok::ValueId && isResultNumber(id)) return Gap::None;
+    const bool isWord = right.kind == Tok::BareId || right.kind == Tok::ValueId;
+    if (pieces_.closes(id - 1) && isWord && (place.isKnownOp || left.role == Role::Region)) {
+      return place.group == 0 ? Gap::Space : Gap::AsWritten;
+    }
+    return left.role == Role::OpName && place.isKnownOp ? Gap::Space : Gap::AsWritten;
+  }
+
+  /// Just inside a bracket.
+  Gap padding(PieceId bracket, PieceId neighbour) const {
+    const Piece& piece = pieces_[bracket];
+    if (piece.role == Role::Region || piece.role == Role::ShortRegion) return Gap::Space;
+    // Closing the gap would make `->` or `{-#`.
+    if (pieces_.kind(neighbour) == Tok::Minus && neighbour < bracket) return Gap::AsWritten;
+    const bool isBrace = piece.kind == Tok::LBrace || piece.kind == Tok::RBrace;
+    const bool isForeign =
+        (isBrace && piece.role != Role::Dictionary) || (piece.role == Role::Metadata && !isBrace);
+    return isForeign ? Gap::AsWritten : Gap::None;
+  }
+
+  bool isResultNumber(PieceId id) const {
+    return pieces_.kind(id) == Tok::HashId &&
+           pieces_.spelling(id).find_first_not_of("#0123456789") == StringRef::npos;
+  }
+
+  bool isSign(PieceId minus) const {
+    const Tok before = pieces_.kind(minus - 1);
+    return pieces_.opens(minus - 1) || before == Tok::Comma || before == Tok::Equal ||
+           before == Tok::Colon || isArithmetic(before) || isDivision(pieces_.word(minus - 1)) ||
+           pieces_[minus - 1].role == Role::OpName;
+  }
+
+  bool isComparison(PieceId id) const {
+    return (pieces_.kind(id) == Tok::Less || pieces_.kind(id) == Tok::Greater) &&
+           pieces_[id].partner == 0;
+  }
+
+  Gap inAffineExpression(PieceId id) const {
+    const auto isOperator = [&](PieceId at) {
+      return isArithmetic(pieces_.kind(at)) || isDivision(pieces_.word(at)) || isComparison(at);
+    };
+    if (isOperator(id - 1) || isOperator(id)) return Gap::Space;
+    return pieces_.opens(id) && pieces_.kind(id) != Tok::Less ? Gap::None : Gap::AsWritten;
+  }
+
+  Gap besideEqual(PieceId equal, PieceId other, const Place& place) const {
+    const Tok kind = pieces_.kind(other);
+    if (kind == Tok::Equal || isComparison(other) || (other < equal && isArithmetic(kind))) {
+      return place.isAffine ? Gap::None : Gap::AsWritten;
+    }
+    const bool isKind = place.opName == "linalg.elementwise" && pieces_.word(equal - 1) == "kind";
+    return isKind && place.group == 0 ? Gap::None : Gap::Space;
+  }
+
+  /// Whether a `::` that joins no symbols begins here.
+  bool isForeignScope(PieceId id) const {
+    return pieces_.kind(id) == Tok::Colon && pieces_.kind(id + 1) == Tok::Colon &&
+           pieces_.kind(id + 2) != Tok::SymbolId;
+  }
+
+  /// `%0:2`, `@a::@b`, `loc("f":1:2)`.
+  bool isJoiningColon(PieceId colon, const Place& place) const {
+    return pieces_[colon].role == Role::ResultCount || pieces_.kind(colon + 1) == Tok::Colon ||
+           pieces_.kind(colon - 1) == Tok::Colon ||
+           (roleOfGroup(place) == Role::Location && pieces_.kind(colon + 1) == Tok::Integer);
+  }
+
+  /// `%a: f32`, `^bb0:`, `offset: ?`, `array<i32: 1>`, `42: ^bb1`.
+  bool isNamingColon(PieceId colon, const Place& place) const {
+    const Role group = roleOfGroup(place);
+    const StringRef word = pieces_.word(colon - 1);
+    return pieces_[colon].role == Role::LabelEnd || group == Role::Metadata ||
+           (group == Role::Arguments && pieces_.kind(colon - 1) == Tok::ValueId) ||
+           (group == Role::Parameters && !word.empty() && colon == place.group + 2 &&
+            pieces_.word(place.group - 1) == "array") ||
+           word == "offset" || word == "sizes" || word == "strides" ||
+           (pieces_.kind(place.group) == Tok::LSquare && pieces_.kind(colon + 1) == Tok::BlockId);
+  }
+
+  /// An unknown op may have argument lists, keys and slices of its own.
+  bool mayBeDialectColon(PieceId colon, const Place& place) const {
+    if (place.isKnownOp || place.opName.empty() || roleOfGroup(place) != Role::Plain) return false;
+    const Tok before = pieces_.kind(colon - 1);
+    const Tok after = pieces_.kind(colon + 1);
+    if (place.group != 0 && (after == Tok::ValueId || isNumber(after))) return true;
+    const bool isAlone = colon - 2 == place.group || pieces_.kind(colon - 3) != Tok::ValueId;
+    const bool mayName =
+        before == Tok::BareId || (before == Tok::ValueId && place.group != 0 && isAlone);
+    return mayName && !isWrittenApart(colon) && isWrittenApart(colon + 1);
+  }
+
+  Gap beforeColon(PieceId colon, const Place& place) const {
+    if (isJoiningColon(colon, place)) {
+      return pieces_.word(colon - 1) == "to" ? Gap::Space : Gap::None;
+    }
+    if (isNamingColon(colon, place)) return Gap::None;
+    return mayBeDialectColon(colon, place) ? Gap::AsWritten : Gap::Space;
+  }
+
+  Gap afterColon(PieceId colon, const Place& place) const {
+    // The second is `[:i32 1]`.
+    if (isJoiningColon(colon, place) || pieces_.opens(colon - 1)) return Gap::None;
+    if (isNamingColon(colon, place)) return Gap::Space;
+    return mayBeDialectColon(colon, place) ? Gap::AsWritten : Gap::Space;
+  }
+
+  Gap beforeOpener(PieceId id, const Place& place) const {
+    const Piece& left = pieces_[id - 1];
+    switch (pieces_[id].role) {
+      case Role::Region:
+        // In an unknown op, `{}` may be an empty list that clings to a type.
+        return place.isKnownOp || !pieces_.closes(id + 1) ? Gap::Space : Gap::AsWritten;
+      case Role::ShortRegion:
+        return Gap::Space;
+      case Role::Dictionary:
+        return place.isKnownOp || left.kind != Tok::BareId ? Gap::Space : Gap::AsWritten;
+      case Role::Parameters:
+      case Role::Affine:
+      case Role::Location:
+        return Gap::None;
+      case Role::Arguments:
+        return pieces_.closes(id - 1) ? Gap::Space : Gap::None;
+      default:
+        break;
+    }
+    if (!place.isKnownOp || place.group != 0) return Gap::AsWritten;
+    if (pieces_.kind(id) == Tok::LParen) return beforeParenthesis(id, place);
+    if (pieces_.kind(id) == Tok::LSquare) return beforeSquare(id, place);
+    return pieces_.kind(id + 1) == Tok::LBrace && left.kind == Tok::RParen ? Gap::Space
+                                                                           : Gap::AsWritten;
+  }
+
+  Gap beforeParenthesis(PieceId id, const Place& place) const {
+    const Piece& left = pieces_[id - 1];
+    if (pieces_[id + 1].role == Role::Region) return Gap::Space;
+    if (left.role == Role::OpName) {
+      return llvm::StringSwitch<Gap>(place.opName)
+          .Cases("scf.while", "scf.parallel", "scf.forall", "scf.foreach_thread", Gap::Space)
+          .Cases("affine.parallel", "memref.transpose", "linalg.tiled_loop", Gap::Space)
+          .Default(Gap::None);
+    }
+    if (left.kind == Tok::SymbolId || left.kind == Tok::BlockId) return Gap::None;
+    if (place.opName == "linalg.tiled_loop") return Gap::AsWritten;
+    return llvm::StringSwitch<Gap>(pieces_.word(id - 1))
+        .Cases("ins", "outs", "iter_args", "shared_outs", "padding_value", "dimension", Gap::None)
+        .Cases("in", "to", "step", "init", "reduce", Gap::Space)
+        .Default(left.kind == Tok::HashId ? Gap::None : Gap::AsWritten);
+  }
+
+  Gap beforeSquare(PieceId id, const Place& place) const {
+    const Tok left = pieces_.kind(id - 1);
+    if (left == Tok::ValueId || left == Tok::HashId) {
+      const bool isList = place.opName.ends_with("_shape") || place.opName.ends_with("_index");
+      return isList ? Gap::Space : Gap::None;
+    }
+    if (left == Tok::RSquare) return place.opName == "memref.view" ? Gap::None : Gap::Space;
+    return llvm::StringSwitch<Gap>(pieces_.word(id - 1))
+        .Cases("low", "high", Gap::None)
+        .Case("output_shape", Gap::Space)
+        .Default(Gap::AsWritten);
+  }
+
+  Pieces& pieces_;
+};
+
+}  // namespace
+
+void chooseSpacing(Pieces& pieces) { Spacer(pieces).space(Pieces::kFirst, pieces.end(), {}); }
+
+}  // namespace oplens::formatter
