@@ -5,6 +5,7 @@
 
 #include "core/source/text.h"
 #include "workspace/config_reader.h"
+#include "workspace/fork_config.h"
 
 namespace oplens::workspace {
 namespace {
@@ -102,6 +103,11 @@ class ConfigParser {
                [&](Node op, Node levels) { entry.levelsByOp[op.text()] = readLevels(levels); });
          }},
     };
+    std::shared_ptr<spec::Fork> fork;
+    llvm::append_range(keys, forkKeys([&]() -> spec::Fork& {
+                         if (!fork) entry.fork = fork = std::make_shared<spec::Fork>();
+                         return *fork;
+                       }));
     item.readKeys(keys);
     if (entry.files.empty()) item.fail("this entry needs 'files'");
     return entry;

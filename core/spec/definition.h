@@ -129,6 +129,7 @@ struct Definition {
   Range range;
   const yaml::Node* node = nullptr;
   std::vector<Fault> faults;
+  std::vector<Note> remarks;  ///< What a reader had to leave out or loosen; `convert` says so.
 
   /// The result is valid until the next report.
   Fault& report(FaultKind kind, Range where, std::string message) {

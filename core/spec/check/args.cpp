@@ -1,5 +1,8 @@
 // The metadata and the args, each on its own.
+#include <utility>
+
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include "core/source/text.h"
 #include "core/spec/check/check.h"
@@ -125,7 +128,20 @@ void checkMetadata(Definition& definition) {
 
 void checkDoc(Definition& definition, StringRef text) {
   const Word& doc = definition.doc;
-  const size_t at = doc ? doc->find("}]") : std::string::npos;
+  if (!doc) return;
+  if (doc.node && doc.node->isBlockScalar()) {
+    const StringRef header = doc.node->range.in(text).take_until(llvm::isSpace);
+    if (llvm::any_of(header, llvm::isDigit)) {
+      definition
+          .report(
+              FaultKind::InvalidValue, Range::of(header, text),
+              formatted(
+                  "upstream's generator misreads the digit of '{0}'; start the doc without a space",
+                  header))
+          .keepsMeaning = true;
+    }
+  }
+  const size_t at = doc->find("}]");
   if (at == std::string::npos) return;
   definition
       .report(FaultKind::InvalidValue,

@@ -23,13 +23,19 @@ constexpr Offset kMarkerSize = 3;
 
 class DocumentBuilder {
  public:
-  DocumentBuilder(StringRef text, Range marker, Range body, Stream& stream)
-      : text_(text), body_(body), stream_(stream), cursor_(text, body, stream.comments) {
+  /// LLVM is given `patched`, if there is one, in the place of the body. They have one length.
+  DocumentBuilder(StringRef text, Range marker, Range body, Stream& stream, StringRef patched = {})
+      : text_(text),
+        body_(body),
+        fed_(patched.empty() ? body.in(text) : patched),
+        stream_(stream),
+        cursor_(text, body, stream.comments) {
     document_.marker = marker;
   }
 
   /// Adds nothing for text that has neither a marker nor a token.
   void run() {
+    const size_t commentsBefore = stream_.comments.size();
     const bool hasMarker = !document_.marker.empty();
     while (!hasMarker && cursor_.peek() == '%') cursor_.takeLine();
     if (cursor_.atEnd() && !hasMarker) return;
@@ -37,8 +43,15 @@ class DocumentBuilder {
 
     llvm::SourceMgr sources;
     sources.setDiagHandler(onLlvmError, this);
-    llvm::yaml::Stream parser(text_.slice(body_.begin, endBeforeDirectives()), sources);
+    llvm::yaml::Stream parser(fed_.take_front(endBeforeDirectives() - body_.begin), sources);
     Node& root = build(parser.begin()->getRoot(), nullptr, 0);
+    if (!patched_.empty()) {
+      stream_.comments.resize(commentsBefore);
+      DocumentBuilder(text_, document_.marker, body_, stream_,
+                      StringRef(patched_).copy(*stream_.arena))
+          .run();
+      return;
+    }
     root.slot = {std::min(firstToken, root.range.begin), root.range.end};
     document_.root = &root;
     finishErrors();
@@ -54,9 +67,10 @@ class DocumentBuilder {
     auto& self = *static_cast<DocumentBuilder*>(context);
     if (self.stopped_) return;
     self.stopped_ = true;
-    self.llvmError_ = {Range::at(error.getLoc().getPointer() - self.text_.data()),
-                       error.getMessage().str()};
+    self.llvmError_ = {self.rangeOf({error.getLoc().getPointer(), 0}), error.getMessage().str()};
   }
+
+  Range rangeOf(StringRef part) const { return Range::of(part, fed_).shifted(body_.begin); }
 
   /// A `%YAML` line just above a marker belongs to the next document.
   Offset endBeforeDirectives() const {
@@ -118,7 +132,7 @@ class DocumentBuilder {
     while (true) {
       const char next = cursor_.peek();
       if (next == '!' && node.tag.empty() && (isNull || !source.getRawTag().empty())) {
-        node.tag = isNull ? cursor_.takeWord() : Range::of(source.getRawTag(), text_);
+        node.tag = isNull ? cursor_.takeWord() : rangeOf(source.getRawTag());
         cursor_.takeUpTo(node.tag.end);
       } else if (next == '&' && node.anchor.empty() && (isNull || !source.getAnchor().empty())) {
         node.anchor = cursor_.takeWord(",[]{}:");
@@ -133,7 +147,7 @@ class DocumentBuilder {
     node.kind = Kind::Scalar;
     if (raw.starts_with("'")) node.style = Style::SingleQuoted;
     if (raw.starts_with("\"")) node.style = Style::DoubleQuoted;
-    node.range = Range::of(raw, text_);
+    node.range = rangeOf(raw);
     cursor_.takeUpTo(node.range.end);
     llvm::SmallString<128> storage;
     node.value = source.getValue(storage);
@@ -144,15 +158,30 @@ class DocumentBuilder {
     node.kind = Kind::Scalar;
     node.style = cursor_.peek() == '|' ? Style::Literal : Style::Folded;
     node.range = cursor_.takeWord("#");
+    patchIndentDigit(node.range);
     cursor_.takeTrailingComment();
     const llvm::SMRange lines = source.getSourceRange();
     const StringRef raw(lines.Start.getPointer(),
                         lines.End.getPointer() - lines.Start.getPointer());
     if (const StringRef content = raw.rtrim(); !content.empty()) {
-      node.range = node.range.through(Range::of(content, text_));
+      node.range = node.range.through(rangeOf(content));
       cursor_.takeUpTo(node.range.end);
     }
     node.value = source.getValue().copy(*stream_.arena);
+  }
+
+  /// YAML counts the digit of `|2-` from the key's column, and LLVM from the margin. The document
+  /// is read once more with the digit that LLVM needs; an op has one text that can call for it.
+  void patchIndentDigit(Range header) {
+    const size_t digit = header.in(text_).find_first_of("123456789");
+    const bool isFirstReading = fed_.data() == text_.data() + body_.begin;
+    if (digit == StringRef::npos || !isFirstReading) return;
+    const size_t column = indentAt(text_, header.begin).size();
+    const size_t absolute = text_[header.begin + digit] + column;
+    if (column == 0 || absolute > '9') return;
+    patched_ = fed_.str();
+    patched_[header.begin + digit - body_.begin] = static_cast<char>(absolute);
+    stopped_ = true;
   }
 
   void readMapping(llvm::yaml::MappingNode& source, Node& node, unsigned depth) {
@@ -272,6 +301,8 @@ class DocumentBuilder {
 
   StringRef text_;
   Range body_;
+  StringRef fed_;
+  std::string patched_;
   Stream& stream_;
   Cursor cursor_;
   Document document_;

@@ -20,8 +20,7 @@ Range Node::textRange() const {
 // Folding changes only white space, so the other characters of value and source pair up in order.
 Range Node::sourceOf(Range inValue, StringRef text) const {
   const Range whole = textRange();
-  const bool hasHeader = style == Style::Literal || style == Style::Folded;
-  Offset at = hasHeader ? lineAt(text, whole.begin).end : whole.begin;
+  Offset at = isBlockScalar() ? lineAt(text, whole.begin).end : whole.begin;
   std::optional<Offset> begin;
   Offset end = at;
   for (Offset index = 0; index < value.size(); ++index) {
@@ -34,6 +33,11 @@ Range Node::sourceOf(Range inValue, StringRef text) const {
     end = at;
   }
   return {begin.value_or(end), end};
+}
+
+void Node::walk(function_ref<void(const Node&)> visit) const {
+  visit(*this);
+  for (const Node* child : children) child->walk(visit);
 }
 
 const Node* Node::innermostAt(Offset offset) const {

@@ -37,6 +37,7 @@ struct Node {
   bool isScalar() const { return kind == Kind::Scalar; }
   bool isSequence() const { return kind == Kind::Sequence; }
   bool isMapping() const { return kind == Kind::Mapping; }
+  bool isBlockScalar() const { return style == Style::Literal || style == Style::Folded; }
   bool isQuoted() const { return style == Style::SingleQuoted || style == Style::DoubleQuoted; }
 
   /// The value of that key; null if there is none or this is no mapping.
@@ -46,6 +47,8 @@ struct Node {
   /// Where a part of `value` was written, across folded lines. If an escape hides that, the whole
   /// scalar.
   Range sourceOf(Range inValue, StringRef text) const;
+  /// Itself, then all that it holds but keys.
+  void walk(function_ref<void(const Node&)> visit) const;
   /// The innermost node whose slot touches the offset. On a key, that is the key's value.
   const Node* innermostAt(Offset offset) const;
 };

@@ -1,0 +1,84 @@
+// Sound ops, each as short as it can be. A rule's bad example is one of them with one change.
+#pragma once
+
+#include <string>
+
+#include "core/source/basics.h"
+
+namespace oplens::linter {
+
+inline constexpr llvm::StringLiteral kWidenExample = R"(--- !LinalgOpConfig
+metadata: {name: widen, cpp_class_name: WidenOp}
+structured_op:
+  args:
+  - {name: src, kind: input_tensor, type_var: T, shape_map: 'affine_map<() -> ()>'}
+  - {name: dst, kind: output_tensor, type_var: U, shape_map: 'affine_map<() -> ()>'}
+  - {name: convert, kind: type_fn_attr, default_fn: cast_signed}
+  indexing_maps:
+    static_indexing_maps: ['affine_map<() -> ()>', 'affine_map<() -> ()>']
+  iterator_types: []
+  assignments:
+  - arg: dst
+    value:
+      scalar_fn: {kind: type, attr_name: convert, type_var: U, operands: [scalar_arg: src]}
+)";
+
+inline constexpr llvm::StringLiteral kRowSumExample = R"(--- !LinalgOpConfig
+metadata: {name: row_sum, cpp_class_name: RowSumOp}
+structured_op:
+  args:
+  - {name: grid, kind: input_tensor, type_var: T, shape_map: 'affine_map<()[M, N] -> (M, N)>'}
+  - {name: sums, kind: output_tensor, type_var: T, shape_map: 'affine_map<()[M, N] -> (M)>'}
+  indexing_maps:
+    static_indexing_maps:
+    - affine_map<(m, n)[M, N] -> (m, n)>
+    - affine_map<(m, n)[M, N] -> (m)>
+  iterator_types: [parallel, reduction]
+  assignments:
+  - arg: sums
+    value:
+      scalar_fn: {kind: binary, fn_name: add, operands: [scalar_arg: sums, scalar_arg: grid]}
+)";
+
+inline constexpr llvm::StringLiteral kSampleExample = R"(--- !LinalgOpConfig
+metadata: {name: sample, cpp_class_name: SampleOp}
+structured_op:
+  args:
+  - {name: src, kind: input_tensor, type_var: T, shape_map: 'affine_map<()[N, S] -> (N * S)>'}
+  - {name: dst, kind: output_tensor, type_var: T, shape_map: 'affine_map<()[N, S] -> (N)>'}
+  - name: hop
+    kind: index_attr
+    index_attr_map: affine_map<()[N, S] -> (S)>
+    default_indices: [2]
+  indexing_maps:
+    static_indexing_maps:
+    - affine_map<(n)[N, S] -> (n * S)>
+    - affine_map<(n)[N, S] -> (n)>
+  iterator_types: [parallel]
+  assignments:
+  - {arg: dst, value: {scalar_arg: src}}
+)";
+
+inline constexpr llvm::StringLiteral kRampExample = R"(--- !LinalgOpConfig
+metadata: {name: ramp, cpp_class_name: RampOp}
+structured_op:
+  args:
+  - {name: dst, kind: output_tensor, type_var: F32, shape_map: 'affine_map<()[N] -> (N)>'}
+  indexing_maps:
+    static_indexing_maps: ['affine_map<(n)[N] -> (n)>']
+  iterator_types: [parallel]
+  assignments:
+  - arg: dst
+    value:
+      scalar_fn:
+        kind: binary
+        fn_name: mul
+        operands:
+        - scalar_const: '2.0 : f32'
+        - scalar_fn: {kind: type, fn_name: cast_signed, type_var: F32, operands: [scalar_index: 0]}
+)";
+
+/// The example with the first `from` replaced.
+std::string changed(StringRef example, StringRef from, StringRef to);
+
+}  // namespace oplens::linter

@@ -1,0 +1,81 @@
+#include "core/source/text.h"
+#include "linter/rules/spec/examples.h"
+#include "linter/spec_lint.h"
+
+namespace oplens::linter {
+namespace {
+
+void reportEntry(const SpecContext& context, const yaml::Node& entry, StringRef subject,
+                 Reporter& out) {
+  out.report(entry.key->textRange(), "'{0}' has no effect on {1}", entry.key->value, subject)
+      .fix(Safety::Safe, formatted("Delete '{0}'", entry.key->value),
+           context.editor().remove(entry));
+}
+
+/// Where the role or kind is what is wrong, its keys are not stray, and deleting them loses work.
+bool isAtFault(const spec::Definition& op, const yaml::Node& mapping) {
+  return llvm::any_of(op.faults, [&](const spec::Fault& fault) { return fault.node == &mapping; });
+}
+
+void checkArgs(const SpecContext& context, const spec::Definition& op, Reporter& out) {
+  for (const spec::Arg& arg : itemsOf(op.args)) {
+    if (!arg.role || isAtFault(op, *arg.node)) continue;
+    for (const yaml::Node* entry : arg.node->children) {
+      const spec::Key* key = op.schema->findKey(spec::Place::Arg, entry->key->value);
+      if (!key || op.schema->uses(*arg.role, key->field)) continue;
+      reportEntry(context, *entry, formatted("an arg that is declared as {0}", arg.role->spelling),
+                  out);
+    }
+  }
+}
+
+void checkFunctions(const SpecContext& context, const spec::Definition& op, Reporter& out) {
+  const spec::Key* typeVar = op.schema->findKey(spec::Place::Function, spec::Field::TypeVar);
+  if (!typeVar) return;
+  op.forEachExpression([&](const spec::Expression& call) {
+    if (!call.fnKind || call.fnKind->takesTypeVar || call.isReported) return;
+    const yaml::Node* function = call.operands.node ? call.operands.node->parent : nullptr;
+    const yaml::Node* entry = function ? function->find(typeVar->spelling) : nullptr;
+    if (!entry || isAtFault(op, *call.callee().node)) return;
+    reportEntry(context, *entry, formatted("a {0} function", call.fnKind->name), out);
+  });
+}
+
+void checkDocuments(const spec::File& file, Reporter& out) {
+  const StringRef text = file.text();
+  for (const yaml::Document& document : file.yaml().documents) {
+    if (document.error || !document.root->isNull() || document.marker.empty()) continue;
+    Diagnostic& reported = out.report(document.marker, "this document is empty");
+    if (document.range.in(text).contains('#')) continue;
+    const StringRef rest = text.slice(document.range.end, lineAt(text, document.range.end).end);
+    const Offset end = rest.contains('#') ? document.range.end + rest.find('#')
+                                          : wholeLines(text, document.range).end;
+    reported.fix(Safety::Safe, "Delete the empty document",
+                 Edit::erase({document.range.begin, end}));
+  }
+}
+
+void check(const SpecContext& context, Reporter& out) {
+  checkDocuments(context.file, out);
+  context.forEachYamlOp([&](const spec::Definition& op) {
+    checkArgs(context, op, out);
+    checkFunctions(context, op, out);
+  });
+}
+
+const std::string kBad = changed(kRowSumExample, "fn_name: add,", "fn_name: add, type_var: T,");
+
+}  // namespace
+
+extern const Rule kIgnoredEntry{
+    .name = "ignored-entry",
+    .severity = Severity::Warning,
+    .summary = "A key has no effect for this role or function kind, or a document is empty.",
+    .why = "The generator skips it in silence, so the op is not what the entry suggests.",
+    .fix = "Deletes the entry or the empty document.",
+    .bad = kBad,
+    .good = kRowSumExample,
+    .checkSpec = check,
+};
+
+}  // namespace oplens::linter

@@ -1,0 +1,20 @@
+#include "linter/rules/spec/examples.h"
+#include "linter/spec_lint.h"
+
+namespace oplens::linter {
+namespace {
+
+const std::string kBad = changed(kRampExample, "scalar_index: 0", "scalar_index: 1");
+
+}  // namespace
+
+extern const Rule kIndexOutOfRange{
+    .name = "index-out-of-range",
+    .summary = "`scalar_index` names a loop that the op does not have.",
+    .why = "Loops are counted from 0. The op builds, and the verifier refuses every use of it.",
+    .bad = kBad,
+    .good = kRampExample,
+    .checkSpec = reportFaults<spec::FaultKind::IndexOutOfRange>,
+};
+
+}  // namespace oplens::linter

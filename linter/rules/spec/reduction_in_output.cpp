@@ -1,0 +1,22 @@
+#include "linter/rules/spec/examples.h"
+#include "linter/spec_lint.h"
+
+namespace oplens::linter {
+namespace {
+
+const std::string kBad = changed(kRowSumExample, "[parallel, reduction]", "[reduction, reduction]");
+
+}  // namespace
+
+extern const Rule kReductionInOutput{
+    .name = "reduction-in-output",
+    .summary = "A reduction loop indexes an output.",
+    .why =
+        "Each iteration then writes its own element and nothing is reduced. The verifier refuses "
+        "this up to LLVM 15; later releases accept it and do not run the loop in parallel.",
+    .bad = kBad,
+    .good = kRowSumExample,
+    .checkSpec = reportFaults<spec::FaultKind::ReductionInOutput>,
+};
+
+}  // namespace oplens::linter

@@ -1,0 +1,20 @@
+#include "linter/rules/spec/examples.h"
+#include "linter/spec_lint.h"
+
+namespace oplens::linter {
+namespace {
+
+const std::string kBad = changed(kRowSumExample, "scalar_arg: sums, ", "");
+
+}  // namespace
+
+extern const Rule kWrongArity{
+    .name = "wrong-arity",
+    .summary = "A function is given the wrong number of operands.",
+    .why = "The generator accepts the file and writes C++ that does not compile.",
+    .bad = kBad,
+    .good = kRowSumExample,
+    .checkSpec = reportFaults<spec::FaultKind::WrongArity>,
+};
+
+}  // namespace oplens::linter

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+
+#include "core/file_settings.h"
+#include "core/spec/file.h"
+#include "core/spec/yaml/edits.h"
+#include "linter/reporter.h"
+
+namespace oplens::linter {
+
+/// What a spec rule looks at. Only what was read from YAML has nodes, so only that gets fixes.
+struct SpecContext {
+  const spec::File& file;
+  const FileSettings& settings;
+
+  yaml::Editor editor() const { return {file.text(), file.comments()}; }
+
+  /// Those with no error at all, in which every value is present.
+  void forEachSoundOp(function_ref<void(const spec::Definition&)> visit) const;
+  /// Those that have a YAML tree and no syntax error.
+  void forEachYamlOp(function_ref<void(const spec::Definition&)> visit) const;
+};
+
+using FixMaker =
+    function_ref<void(const spec::Definition&, const spec::Fault&, Diagnostic& reported)>;
+
+/// Reports the faults of one kind that the core has found. A fault's suggestion becomes a fix;
+/// `addFixes` may add others, and is called for YAML only.
+void reportFaults(spec::FaultKind kind, const SpecContext& context, Reporter& out,
+                  FixMaker addFixes = nullptr);
+
+/// The check of a rule that has nothing to add.
+template <spec::FaultKind kind>
+void reportFaults(const SpecContext& context, Reporter& out) {
+  reportFaults(kind, context, out);
+}
+
+void lintSpec(const spec::File& file, const FileSettings& settings, Reporter& out);
+
+}  // namespace oplens::linter
