@@ -1,3 +1,8 @@
+# Reading these headers is most of the time that a typical source takes to compile.
+set(OPLENS_COMMON_HEADERS <algorithm> <array> <deque> <functional> <map> <memory> <optional> <string>
+    <variant> <vector> <llvm/ADT/APFloat.h> <llvm/ADT/DenseMap.h> <llvm/ADT/STLExtras.h>
+    <llvm/ADT/StringExtras.h> <llvm/ADT/StringMap.h> <llvm/Support/FormatVariadic.h>)
+
 # oplens_library(NAME DEPENDENCY...): the library oplens_NAME, from every source of this folder.
 function(oplens_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -5,6 +10,11 @@ function(oplens_library name)
   add_library(oplens_${name} STATIC ${sources} ${PROJECT_BINARY_DIR}/empty.cpp)
   target_include_directories(oplens_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(oplens_${name} PUBLIC ${ARGN})
+  if(name STREQUAL source)
+    target_precompile_headers(oplens_source PRIVATE ${OPLENS_COMMON_HEADERS})
+  else()
+    target_precompile_headers(oplens_${name} REUSE_FROM oplens_source)
+  endif()
 endfunction()
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
 

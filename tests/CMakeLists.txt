@@ -1,8 +1,13 @@
 find_package(GTest REQUIRED)
 
+# Optimising the tests themselves would take longer than running them.
+add_compile_options(-O0)
+
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(oplens_test_support STATIC ${support})
 target_link_libraries(oplens_test_support PUBLIC oplens_source GTest::gmock)
+target_precompile_headers(oplens_test_support PRIVATE ${OPLENS_COMMON_HEADERS} <random>
+                          <gmock/gmock.h> <nlohmann/json.hpp>)
 set_source_files_properties(support/project.cpp PROPERTIES COMPILE_DEFINITIONS
   "OPLENS_BINARY=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/oplens\";OPLENS_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
 
@@ -12,6 +17,7 @@ function(oplens_tests folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(${name}_tests ${sources} ${PROJECT_BINARY_DIR}/empty.cpp)
   target_link_libraries(${name}_tests PRIVATE ${ARGN} oplens_test_support GTest::gmock_main)
+  target_precompile_headers(${name}_tests REUSE_FROM oplens_test_support)
   add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)
 endfunction()
 
@@ -30,3 +36,6 @@ oplens_tests(lsp oplens_lsp)
 oplens_tests(cli oplens_cli)
 add_dependencies(lsp_tests oplens)
 add_dependencies(cli_tests oplens)
+
+add_executable(oplens_bench bench/bench.cpp)
+target_link_libraries(oplens_bench PRIVATE oplens_test_support)
