@@ -26,8 +26,3 @@ const Rule* findRule(StringRef name) {
 std::string unknownRuleMessage(StringRef name) { return unknownName("rule", name, ruleNames()); }
 
 }  // namespace oplens::linter
-
-namespace oplens::linter {
-[[gnu::weak]] ArrayRef<const Rule*> specRules() { return {}; }
-[[gnu::weak]] ArrayRef<const Rule*> irRules() { return {}; }
-}  // namespace oplens::linter

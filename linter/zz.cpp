@@ -1,0 +1,5 @@
+#include "linter/rule.h"
+
+namespace oplens::linter {
+[[gnu::weak]] ArrayRef<const Rule*> irRules() { return {}; }
+}  // namespace oplens::linter
