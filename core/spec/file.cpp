@@ -2,6 +2,8 @@
 
 #include "core/source/text.h"
 #include "core/spec/check/check.h"
+#include "core/spec/opdsl/opdsl_reader.h"
+#include "core/spec/tc/tc_reader.h"
 #include "core/spec/yaml/reader.h"
 
 namespace oplens::spec {
@@ -9,8 +11,13 @@ namespace oplens::spec {
 File File::read(StringRef text, const FileSettings& settings) {
   File file;
   file.text_ = text;
-  file.yaml_ = yaml::parse(text);
-  file.source_ = readYaml(text, file.yaml_, settings);
+  if (settings.language == Language::OpDsl || settings.language == Language::Tc) {
+    file.language_ = settings.language;
+    file.source_ = (settings.language == Language::Tc ? readTc : readOpDsl)(text, settings);
+  } else {
+    file.yaml_ = yaml::parse(text);
+    file.source_ = readYaml(text, file.yaml_, settings);
+  }
   check(file.source_.definitions, text);
   return file;
 }

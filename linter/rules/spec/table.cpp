@@ -37,6 +37,9 @@ extern const Rule kTypeMismatch;
 extern const Rule kMissingCast;
 extern const Rule kNoAccumulation;
 extern const Rule kInterfaceNotSatisfied;
+extern const Rule kSourceSyntax;
+extern const Rule kNotStatic;
+extern const Rule kSpecDrift;
 
 ArrayRef<const Rule*> specRules() {
   static constexpr const Rule* kRules[] = {
@@ -75,6 +78,9 @@ ArrayRef<const Rule*> specRules() {
       &kMissingCast,
       &kNoAccumulation,
       &kInterfaceNotSatisfied,
+      &kSourceSyntax,
+      &kNotStatic,
+      &kSpecDrift,
   };
   return kRules;
 }

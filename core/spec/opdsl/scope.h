@@ -1,0 +1,51 @@
+#pragma once
+
+#include <llvm/ADT/StringMap.h>
+
+#include "core/spec/opdsl/builtins.h"
+#include "core/spec/opdsl/python_parser.h"
+#include "core/spec/opdsl/value.h"
+
+namespace oplens::spec::python {
+
+/// `a = b = value`, `a: T = value` or `a += value`.
+struct AssignmentStatement {
+  std::vector<Expression> targets;
+  Expression value;
+  /// Of an augmented assignment: `+=`.
+  const Token* augmented = nullptr;
+};
+
+/// Nothing if the statement is of another kind. Throws `Refusal`.
+std::optional<AssignmentStatement> parseAssignment(ArrayRef<Token> statement);
+
+/// The names of the module or of one op, and the values of expressions over them.
+class Scope {
+ public:
+  /// Is told of `tensor[indices] = value`.
+  using Store = function_ref<void(const Value& element, const Value& value)>;
+
+  explicit Scope(const Scope* outer = nullptr) : outer_(outer) {}
+
+  void bind(StringRef name, Value value) { names_[name] = std::move(value); }
+  /// From here on, only running the file would tell what the name holds.
+  void forget(StringRef name) { bind(name, {}); }
+  /// Code that is stepped over mentions the name, and may change the lists in it.
+  void spoil(StringRef name);
+
+  // These throw `Refusal`.
+  Value evaluate(const Expression& expression) const;
+  Call argumentsOf(const Expression& call) const;
+  void run(const AssignmentStatement& assignment, Store store);
+
+ private:
+  Value lookUp(StringRef name, Range range) const;
+  Value compute(const Expression& expression) const;
+  void appendItem(const Expression& item, std::vector<Value>& items) const;
+  void assign(const Expression& target, const Value& value, Store store);
+
+  const Scope* outer_;
+  llvm::StringMap<Value> names_;
+};
+
+}  // namespace oplens::spec::python

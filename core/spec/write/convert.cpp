@@ -1,0 +1,126 @@
+#include "core/spec/write/convert.h"
+
+#include <memory>
+#include <utility>
+
+#include "core/op/formula.h"
+#include "core/spec/lower.h"
+#include "core/spec/write/opdsl_writer.h"
+#include "core/spec/write/upgrade.h"
+#include "core/spec/write/yaml_writer.h"
+
+namespace oplens::spec {
+namespace {
+
+/// Whether the reader understood all that was written, so that YAML can say the same again.
+bool survivesRewriting(const Fault& fault) {
+  switch (fault.kind) {
+    case FaultKind::InvalidName:
+    case FaultKind::DuplicateName:
+    case FaultKind::ReservedAttrName:
+    case FaultKind::OperandOrder:
+    case FaultKind::MapCount:
+    case FaultKind::MapDomain:
+    case FaultKind::RankMismatch:
+    case FaultKind::UnboundSymbol:
+    case FaultKind::UnboundedLoop:
+    case FaultKind::ReductionInOutput:
+    case FaultKind::ParallelNotInOutput:
+    case FaultKind::UnknownTypeVar:
+    case FaultKind::TypeMismatch:
+    case FaultKind::InterfaceNotSatisfied:
+      return true;
+    default:
+      return false;
+  }
+}
+
+/// Sorts the faults into errors and warnings. False if there is an error.
+bool passOnFaults(const Definition& definition, Conversion& conversion) {
+  const size_t errorsBefore = conversion.errors.size();
+  for (const Fault& fault : definition.faults) {
+    // The writer fills in the neutral function, or says that there is none.
+    if (fault.kind == FaultKind::MissingDefaultFn) continue;
+    (survivesRewriting(fault) ? conversion.warnings : conversion.errors)
+        .push_back({fault.range, fault.message});
+  }
+  llvm::append_range(conversion.warnings, definition.remarks);
+  return conversion.errors.size() == errorsBefore;
+}
+
+/// A copy that has what today's format asks for.
+Definition completed(const Definition& source, const Schema& today, Conversion& conversion) {
+  Definition definition = source;
+  for (Arg& arg : *definition.args.value) {
+    if (arg.is(ArgKind::IndexAttribute) && !arg.defaultIndices) {
+      arg.defaultIndices.value = neutralIndices(arg.indexMap->results.size());
+      conversion.warnings.push_back(neutralIndicesNote(arg));
+    }
+    if (!arg.is(ArgKind::FnAttribute) || arg.defaultFn) continue;
+    if (arg.role->fnKind == FnKind::Type && !today.signedCast().empty()) {
+      arg.defaultFn.value = source.schema->signedCast().str();
+      conversion.warnings.push_back(
+          {arg.name.range,
+           formatted("'{0}' has no default, so it gets {1}", arg.label(), today.signedCast())});
+    } else {
+      conversion.errors.push_back(
+          {arg.name.range,
+           formatted("'{0}' has no default, and no function is neutral", arg.label())});
+    }
+  }
+  llvm::erase_if(definition.faults,
+                 [](const Fault& fault) { return fault.kind == FaultKind::MissingDefaultFn; });
+  if (definition.iterators->empty() && !source.schema->hasRankPolymorphism()) {
+    conversion.warnings.push_back(anyRankNote(source));
+  }
+  return definition;
+}
+
+void addThroughModel(const Definition& definition, Form form, OpDslWriter& python,
+                     Conversion& conversion) {
+  const Result<std::shared_ptr<const op::StructuredOp>> op = lower(definition);
+  if (!op) {
+    llvm::erase_if(conversion.warnings, [&](const Note& warning) {
+      return warning.range == op.error().range && warning.message == op.error().message;
+    });
+    conversion.errors.push_back({op.error().range, op.error().message});
+  } else if (form == Form::Formula) {
+    conversion.text += (conversion.text.empty() ? "" : "\n") + op::formulaOf(**op) + "\n";
+  } else if (const std::optional<Problem> problem = python.add(**op, conversion.warnings)) {
+    conversion.errors.push_back({problem->range, problem->message});
+  }
+}
+
+}  // namespace
+
+Conversion convert(const File& file, Form form, const FileSettings& settings) {
+  Conversion conversion;
+  for (const Fault& fault : file.strayFaults()) {
+    conversion.errors.push_back({fault.range, fault.message});
+  }
+  const Schema today(Generation::Llvm15, settings.target, settings.fork);
+  OpDslWriter python;
+  for (const Definition& source : file.definitions()) {
+    if (!passOnFaults(source, conversion)) continue;
+    if (form == Form::Formula) {
+      // A formula can say that an attribute must be given, so nothing is filled in.
+      addThroughModel(source, form, python, conversion);
+      continue;
+    }
+    const size_t errorsBefore = conversion.errors.size();
+    const Definition definition = completed(source, today, conversion);
+    if (conversion.errors.size() > errorsBefore) continue;
+    if (form == Form::Yaml) {
+      conversion.text += writeYaml(definition, today, file.text());
+    } else {
+      addThroughModel(definition, form, python, conversion);
+    }
+  }
+  // `dump_oplib` ends with a blank line.
+  if (form == Form::Yaml) conversion.text += '\n';
+  if (form == Form::OpDsl) conversion.text = python.module();
+  if (!conversion.errors.empty()) conversion.text.clear();
+  return conversion;
+}
+
+}  // namespace oplens::spec

@@ -1,0 +1,25 @@
+// How PyYAML quotes and folds a string.
+#pragma once
+
+#include <string>
+
+#include "core/source/basics.h"
+
+namespace oplens::spec {
+
+/// Whether the text, unquoted, is a number, a boolean, a null or a date to YAML 1.1.
+bool readsAsLiteral(StringRef text);
+
+/// Plain or quoted, for a line that already holds `column` characters. Folded lines open with
+/// `indent` spaces.
+std::string spellString(StringRef text, size_t column, size_t indent);
+/// The same, never folded.
+std::string spellKey(StringRef text);
+
+/// Whether the text has several lines, and a `|` block can hold them.
+bool takesBlockStyle(StringRef text);
+/// `|-`, `|2-` and the like.
+std::string blockHeader(StringRef text);
+std::string blockLines(StringRef text, size_t indent);
+
+}  // namespace oplens::spec

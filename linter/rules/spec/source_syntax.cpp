@@ -1,0 +1,16 @@
+#include "linter/spec_lint.h"
+
+namespace oplens::linter {
+
+extern const Rule kSourceSyntax{
+    .name = "source-syntax",
+    .summary = "OpDSL Python or a `.tc` file does not parse, or its own tool would refuse an op.",
+    .why =
+        "OpDSL stops at the first such fault with a traceback into its own code, and "
+        "`mlir-linalg-ods-gen` stops too, so no op of the file is generated. Examples are `A[D.m - "
+        "1]`, a bare number in the body, a tensor read through two different maps, and a "
+        "`domain(...)` that leaves out a loop.",
+    .checkSpec = reportFaults<spec::FaultKind::SourceSyntax>,
+};
+
+}  // namespace oplens::linter
