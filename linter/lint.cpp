@@ -40,7 +40,8 @@ void limitFindings(std::vector<Diagnostic>& findings) {
 }
 
 StringRef syntaxRuleOf(Language language) {
-  return language == Language::Ir ? "syntax-error" : "yaml-syntax";
+  if (language == Language::Ir) return "syntax-error";
+  return language == Language::Yaml ? "yaml-syntax" : "source-syntax";
 }
 
 }  // namespace oplens::linter

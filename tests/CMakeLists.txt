@@ -39,3 +39,9 @@ add_dependencies(cli_tests oplens)
 
 add_executable(oplens_bench bench/bench.cpp)
 target_link_libraries(oplens_bench PRIVATE oplens_test_support)
+
+if(OPLENS_FUZZ)
+  add_executable(oplens_fuzzer fuzz/fuzzer.cpp)
+  target_link_libraries(oplens_fuzzer PRIVATE oplens_lsp)
+  target_link_options(oplens_fuzzer PRIVATE -fsanitize=fuzzer)
+endif()
