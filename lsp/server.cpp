@@ -43,11 +43,18 @@ const Table<RequestHandler> kRequests{
     {"textDocument/codeAction", codeActions},
     {"textDocument/formatting", formatting},
     {"textDocument/rangeFormatting", formatting},
+    {"textDocument/codeLens", codeLenses},
+    {"oplens/targetAt", targetAt},
+    {"oplens/window", window},
+    {"oplens/setCell", setCell},
+    {"oplens/saveRun", saveRun},
 };
 
 const Table<JobHandler> kJobs{
     {"textDocument/references", references},
     {"workspace/symbol", workspaceSymbols},
+    {"workspace/executeCommand", executeCommand},
+    {"oplens/evaluate", evaluate},
 };
 
 class Server {
@@ -127,8 +134,9 @@ class Server {
     try {
       work();
     } catch (const std::exception& error) {
-      connection_.notify("window/logMessage", {{"type", MessageType::Error},
-                                               {"message", formatted("{0}: {1}", what, error.what())}});
+      connection_.notify(
+          "window/logMessage",
+          {{"type", MessageType::Error}, {"message", formatted("{0}: {1}", what, error.what())}});
     }
   }
 

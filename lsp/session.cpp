@@ -4,8 +4,7 @@
 
 namespace oplens::lsp {
 
-Document& Session::documentOf(const Json& params) {
-  const std::string& uri = stringAt(params, "textDocument.uri");
+Document& Session::documentAt(const std::string& uri) {
   if (const auto found = documents.find(uri); found != documents.end()) return found->second;
   // One file has many URIs, which differ in what they escape.
   if (const std::optional<std::string> path = pathOfUri(uri)) {

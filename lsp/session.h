@@ -2,27 +2,28 @@
 
 #include <deque>
 #include <map>
-#include <memory>
 #include <string>
 #include <vector>
 
 #include "linter/rule.h"
 #include "lsp/document.h"
+#include "lsp/evaluate/last_run.h"
 #include "lsp/protocol/client_traits.h"
 #include "lsp/protocol/connection.h"
 #include "lsp/protocol/jobs.h"
 
 namespace oplens::lsp {
 
-class LastRun;
-
-/// All that the server remembers. Only the main loop uses it; jobs may use the connection and the
-/// workspace.
+/// All that the server remembers. Only the main loop uses it; jobs may use the connection, the
+/// workspace and the last run.
 struct Session {
   explicit Session(Connection& connection) : connection(connection), jobs(connection) {}
 
-  /// The open document that `textDocument.uri` names, or else throws `InvalidParams`.
-  Document& documentOf(const Json& params);
+  /// Throws `InvalidParams` unless it is open.
+  Document& documentAt(const std::string& uri);
+  Document& documentOf(const Json& params) {
+    return documentAt(stringAt(params, "textDocument.uri"));
+  }
   /// Null if it is not open.
   Document* findByPath(StringRef path);
 
@@ -42,7 +43,7 @@ struct Session {
   std::deque<std::string> uncheckedUris;
   /// The client holds hints, lenses or tokens that something other than an edit has made stale.
   bool needsRefresh = false;
-  std::shared_ptr<LastRun> lastRun;
+  LastRun lastRun;
   Jobs jobs;  ///< Last, so that they end before what they use.
 };
 

@@ -48,8 +48,8 @@ class Analysis {
 
   /// The functions that have a body, or the ops of a spec.
   virtual std::vector<Evaluable> entries() const { return {}; }
-  /// The innermost structured op of IR at the offset.
-  virtual std::optional<Evaluable> structuredOpAt(Offset) const { return std::nullopt; }
+  /// The structured ops of IR.
+  virtual std::vector<Evaluable> structuredOps() const { return {}; }
 };
 
 // The text and the settings must outlive the analysis.

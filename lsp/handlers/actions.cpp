@@ -32,14 +32,25 @@ class Actions {
     }
     if (isWanted(kFixAllKind)) addFixAll();
     if (isWanted("refactor.rewrite")) {
-      for (const Refactoring& refactoring : document_.analysis().refactorings(range_)) {
+      for (const Refactoring& refactoring : document_.analysis().refactorings(fromFirstWord())) {
         add(refactoring.title, "refactor.rewrite", refactoring.edits);
       }
+    }
+    if (optionalArrayAt(context_, "only").empty()) {
+      Json action = evaluateAction(session_, document_, fromFirstWord().begin);
+      if (!action.is_null()) actions_.push_back(std::move(action));
     }
     return std::move(actions_);
   }
 
  private:
+  /// A selection of whole lines starts in the indent, and a cursor often rests there.
+  Range fromFirstWord() const {
+    const StringRef text = document_.text();
+    const Offset begin = Range::of(text.substr(range_.begin).ltrim(" \t"), text).begin;
+    return {begin, std::max(begin, range_.end)};
+  }
+
   bool isWanted(StringRef kind) const {
     const Json::array_t& only = optionalArrayAt(context_, "only");
     return only.empty() || llvm::any_of(only, [&](const Json& item) {
@@ -90,7 +101,8 @@ class Actions {
       return linter::preferredFix(finding, Safety::Safe) != nullptr;
     };
     if (isIdleProbe || llvm::none_of(document_.findings(), isFixable)) return;
-    const linter::Fixed fixed = linter::fixAll(document_.text(), document_.settings(), Safety::Safe);
+    const linter::Fixed fixed =
+        linter::fixAll(document_.text(), document_.settings(), Safety::Safe);
     if (fixed.fixCount == 0) return;
     add("Apply all safe fixes", kFixAllKind, editsBetween(document_.text(), fixed.text));
   }

@@ -46,4 +46,10 @@ Json semanticTokensLegend();
 // actions.cpp
 RequestHandler codeActions, formatting;
 
+// evaluate.cpp
+RequestHandler codeLenses, targetAt, window, setCell, saveRun;
+JobHandler executeCommand, evaluate;
+/// A `CodeAction` for the structured op at the offset, or null.
+Json evaluateAction(Session& session, Document& document, Offset offset);
+
 }  // namespace oplens::lsp

@@ -35,9 +35,9 @@ void didChange(Session& session, const Json& params) {
   const int64_t version = integerAt(params, "textDocument.version");
   for (const Json& change : arrayAt(params, "contentChanges")) {
     const bool isWhole = lookUp(change, "range").is_null();
-    document.edit(isWhole ? Range::at(0, document.text().size())
-                          : document.positions().rangeAt(change),
-                  stringAt(change, "text"));
+    document.edit(
+        isWhole ? Range::at(0, document.text().size()) : document.positions().rangeAt(change),
+        stringAt(change, "text"));
   }
   document.setVersion(version);
   shareText(session, document);
@@ -53,6 +53,7 @@ void didClose(Session& session, const Json& params) {
   const std::string uri = document.uri();
   const std::string path = document.path();
   session.documents.erase(uri);
+  session.lastRun.forgetIfOf(uri);
   std::erase(session.uncheckedUris, uri);
   session.connection.notify("textDocument/publishDiagnostics",
                             {{"uri", uri}, {"diagnostics", Json::array()}});

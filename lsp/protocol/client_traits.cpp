@@ -35,6 +35,7 @@ ClientTraits::ClientTraits(const Json& capabilities) {
   versionedEdits = isTrue(workspace, "workspaceEdit.documentChanges");
   watchesFiles = isTrue(workspace, "didChangeWatchedFiles.dynamicRegistration");
   createsProgress = isTrue(capabilities, "window.workDoneProgress");
+  hasPanel = isTrue(capabilities, "experimental.oplensPanel");
   for (const char* feature : {"inlayHint", "codeLens", "semanticTokens"}) {
     if (isTrue(lookUp(workspace, feature), "refreshSupport")) {
       refreshRequests.push_back(formatted("workspace/{0}/refresh", feature));

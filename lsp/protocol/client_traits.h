@@ -28,6 +28,7 @@ struct ClientTraits {
   bool versionedEdits = false;
   bool watchesFiles = false;
   bool createsProgress = false;
+  bool hasPanel = false;
   /// The requests that make it ask again for hints, lenses and tokens.
   std::vector<std::string> refreshRequests;
 };

@@ -1,0 +1,19 @@
+// Targets and runs in the JSON of docs/language-server.md.
+#pragma once
+
+#include "lsp/evaluate/run.h"
+#include "lsp/protocol/positions.h"
+
+namespace oplens::lsp {
+
+Json encodeTarget(const std::string& uri, const Target& target);
+/// Without its ranges.
+Target decodeTarget(const Json& target);
+
+/// All of an `Evaluation` but its `run` and `range`.
+Json encodeRun(const Run& run, const Positions& positions);
+/// `origin` may have any length and any values.
+Json encodeWindow(const exec::View& view, ArrayRef<int64_t> origin);
+exec::Indices indicesAt(const Json& object, StringRef path);
+
+}  // namespace oplens::lsp

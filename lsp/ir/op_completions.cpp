@@ -1,0 +1,178 @@
+#include "lsp/ir/op_completions.h"
+
+#include <map>
+#include <utility>
+
+#include <llvm/ADT/StringExtras.h>
+
+#include "core/ir/op_table.h"
+#include "core/op/formula.h"
+#include "core/op/library.h"
+#include "lsp/features/markup.h"
+#include "lsp/ir/queries.h"
+
+namespace oplens::lsp {
+namespace {
+
+using ir::OpKind;
+
+/// What follows the name of the ops that are typed most.
+const std::map<OpKind, StringRef> kOperandSnippets{
+    {OpKind::Func, " @${1:name}($2) -> ${3:type} {\n  $0\n}"},
+    {OpKind::FuncCall, " @${1:callee}($2) : ($3) -> ${4:type}"},
+    {OpKind::TensorEmpty, "() : tensor<${1:4x4xf32}>"},
+    {OpKind::TensorExtract, " ${1:%tensor}[$2] : ${3:type}"},
+    {OpKind::MemRefAlloc, "() : memref<${1:4x4xf32}>"},
+    {OpKind::MemRefLoad, " ${1:%memref}[$2] : ${3:type}"},
+    {OpKind::MemRefStore, " ${1:%value}, ${2:%memref}[$3] : ${4:type}"},
+    {OpKind::ScfFor, " ${1:%i} = ${2:%lower} to ${3:%upper} step ${4:%step} {\n  $0\n}"},
+    {OpKind::ScfIf, " ${1:%condition} {\n  $0\n}"},
+    {OpKind::LinalgIndex, " ${1:0} : index"},
+    {OpKind::LinalgTranspose,
+     " ins(${1:%input} : ${2:type}) outs(${3:%init} : ${4:type}) permutation = [${5:1, 0}]"},
+    {OpKind::LinalgBroadcast,
+     " ins(${1:%input} : ${2:type}) outs(${3:%init} : ${4:type}) dimensions = [${5:0}]"},
+    {OpKind::LinalgMap,
+     " { ${1:arith.addf} } ins(${2:%lhs, %rhs} : ${3:types}) outs(${4:%init} : ${5:type})"},
+    {OpKind::LinalgReduce,
+     " { ${1:arith.addf} } ins(${2:%input} : ${3:type}) outs(${4:%init} : ${5:type})"
+     " dimensions = [${6:0}]"},
+    {OpKind::LinalgGeneric,
+     " {indexing_maps = [${1:affine_map<(i) -> (i)>, affine_map<(i) -> (i)>}],"
+     " iterator_types = [${2:\"parallel\"}]}\n"
+     "    ins(${3:%input} : ${4:type}) outs(${5:%init} : ${6:type}) {\n"
+     "^bb0(%in: ${7:f32}, %out: ${8:f32}):\n  linalg.yield ${9:%in} : ${8:f32}\n} -> ${6:type}"},
+};
+
+std::string scalarSnippet(ScalarOp op) {
+  const ScalarOpInfo& info = infoOf(op);
+  if (info.signature == ScalarSignature::Cast) return " ${1:%value} : ${2:type} to ${3:type}";
+  const bool isUniform = info.signature <= ScalarSignature::Complex;
+  if (isUniform && info.operandCount == 1) return " ${1:%value} : ${2:type}";
+  if (isUniform && info.operandCount == 2) return " ${1:%lhs}, ${2:%rhs} : ${3:type}";
+  return {};
+}
+
+std::string operandSnippet(const ir::OpInfo& info) {
+  // An old name has today's kind, and not always today's form.
+  if (!info.successor.empty()) return {};
+  if (info.kind == OpKind::Scalar) return scalarSnippet(info.scalarOp);
+  if (info.name == "arith.constant") return " ${1:0} : ${2:index}";
+  const auto found = kOperandSnippets.find(info.kind);
+  return found == kOperandSnippets.end() ? "" : found->second.str();
+}
+
+/// ` ins(%A, %B : type, type) outs(%C : type) -> type`, where the last two types are typed as one.
+std::string operandSnippet(const op::StructuredOp& definition) {
+  std::string snippet;
+  unsigned stop = 0;
+  SmallVector<std::string> types;
+  for (const bool isOutput : {false, true}) {
+    SmallVector<std::string> values;
+    for (const op::Operand& operand : definition.operands) {
+      if ((operand.role == op::Role::Output) != isOutput) continue;
+      values.push_back(formatted("${{{0}:%{1}}", ++stop, escapeSnippet(operand.name)));
+    }
+    types.clear();
+    while (types.size() < values.size()) types.push_back(formatted("${{{0}:type}", ++stop));
+    if (values.empty()) continue;
+    snippet += formatted(" {0}({1} : {2})", isOutput ? "outs" : "ins", llvm::join(values, ", "),
+                         llvm::join(types, ", "));
+  }
+  return snippet + " -> " + llvm::join(types, ", ");
+}
+
+Completion opCompletion(std::string name, StringRef summary, const std::string& operands) {
+  Completion item{.label = std::move(name), .kind = CompletionKind::Function};
+  item.documentation.paragraph(summary);
+  if (!operands.empty()) item.snippet = escapeSnippet(item.label) + operands;
+  return item;
+}
+
+Completion namedOpCompletion(std::string name, StringRef summary,
+                             const op::StructuredOp* definition, bool withOperands) {
+  if (definition == nullptr) return opCompletion(std::move(name), summary, {});
+  Completion item =
+      opCompletion(std::move(name), summary, withOperands ? operandSnippet(*definition) : "");
+  item.documentation.code(op::formulaOf(*definition), "oplens-formula");
+  return item;
+}
+
+Completion entry(StringRef name, const std::string& valueSnippet, std::string detail = {}) {
+  return {.label = name.str(),
+          .kind = CompletionKind::Property,
+          .detail = std::move(detail),
+          .snippet = escapeSnippet(name) + " = " + valueSnippet};
+}
+
+}  // namespace
+
+std::vector<Completion> opCompletions(const ir::File& file, Release release, bool withOperands) {
+  std::vector<Completion> items;
+  if (const op::Registry* registry = file.options().registry) {
+    for (const auto& [name, registered] : *registry) {
+      const op::StructuredOp* definition = registered.definition.get();
+      const std::string doc = definition != nullptr ? definition->doc.value_or("") : "";
+      items.push_back(namedOpCompletion(name, doc, definition, withOperands));
+    }
+  }
+  for (const op::BuiltinOp& builtin : op::builtinOps()) {
+    const std::string name = "linalg." + builtin.name.str();
+    if (!builtin.releases.contains(release) || ir::findOp(name) != nullptr ||
+        findRegisteredOp(file, name) != nullptr) {
+      continue;
+    }
+    // Before LLVM 15, some were written as calls.
+    items.push_back(namedOpCompletion(name, builtin.summary, builtin.definitionIn(release),
+                                      withOperands && release >= Release::V15));
+  }
+  for (const ir::OpInfo& info : ir::allOps()) {
+    if (!info.releases.contains(release)) continue;
+    items.push_back(opCompletion(info.name.str(), ir::summaryOf(info),
+                                 withOperands ? operandSnippet(info) : ""));
+  }
+  return items;
+}
+
+std::vector<Completion> attributeCompletions(StringRef opName, const op::StructuredOp* definition) {
+  if (opName == "linalg.generic") {
+    return {entry("indexing_maps", "[$0]"), entry("iterator_types", "[$0]"), entry("doc", "\"$0\""),
+            entry("library_call", "\"$0\"")};
+  }
+  std::vector<Completion> items;
+  if (definition == nullptr) return items;
+  for (const op::Attribute& attribute : definition->attributes) {
+    const std::string value =
+        attribute.kind == op::Attribute::Kind::Index
+            ? formatted("dense<${{1:1}> : tensor<{0}xi64>", attribute.symbols.size())
+            : functionAttributeText(attribute.fnKind,
+                                    "${1:" + escapeSnippet(attribute.defaultFn) + "}");
+    items.push_back(entry(attribute.name, value, op::declarationOf(*definition, attribute)));
+  }
+  return items;
+}
+
+std::vector<Completion> functionCompletions(FnKind kind, Release release, bool asAttribute) {
+  std::vector<Completion> items;
+  for (const StringRef name : scalarFnNames(kind, release)) {
+    items.push_back({.label = asAttribute ? functionAttributeText(kind, name) : name.str(),
+                     .kind = CompletionKind::EnumMember,
+                     .detail = findScalarFn(name)->summary.str()});
+  }
+  return items;
+}
+
+std::vector<Completion> commonTypeCompletions() {
+  std::vector<Completion> items;
+  for (const char* name : {"tensor", "memref", "vector"}) {
+    items.push_back({.label = name,
+                     .kind = CompletionKind::Type,
+                     .snippet = std::string(name) + "<${1:4x4}x${2:f32}>"});
+  }
+  for (const char* name : {"f32", "f64", "f16", "bf16", "i1", "i8", "i16", "i32", "i64", "index"}) {
+    items.push_back({.label = name, .kind = CompletionKind::Type});
+  }
+  return items;
+}
+
+}  // namespace oplens::lsp

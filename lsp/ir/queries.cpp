@@ -1,0 +1,69 @@
+#include "lsp/ir/queries.h"
+
+#include <utility>
+
+#include "core/op/library.h"
+
+namespace oplens::lsp {
+namespace {
+
+void visitBlock(const ir::Block& block, Range range, function_ref<void(const ir::Op&)> visit) {
+  for (const ir::Op* op : block.ops) {
+    if (!op->range.touches(range)) continue;
+    visit(*op);
+    forEachBlockOf(*op, [&](const ir::Block& inner) { visitBlock(inner, range, visit); });
+  }
+}
+
+}  // namespace
+
+void forEachOpIn(const ir::File& file, Range range, function_ref<void(const ir::Op&)> visit) {
+  for (const ir::Unit& unit : file.units()) {
+    if (unit.range.touches(range)) visitBlock(*unit.body, range, visit);
+  }
+}
+
+void forEachOp(const ir::File& file, function_ref<void(const ir::Op&)> visit) {
+  for (const ir::Unit& unit : file.units()) ir::walk(*unit.body, visit);
+}
+
+void forEachBlockOf(const ir::Op& op, function_ref<void(const ir::Block&)> visit) {
+  for (const ir::Region& region : op.regions) {
+    for (const ir::Block* block : region.blocks) visit(*block);
+  }
+}
+
+const op::RegisteredOp* findRegisteredOp(const ir::File& file, StringRef name) {
+  const op::Registry* registry = file.options().registry;
+  if (registry == nullptr) return nullptr;
+  const auto found = registry->find(name);
+  return found == registry->end() ? nullptr : &found->second;
+}
+
+const op::StructuredOp* findDefinition(const ir::File& file, StringRef name, Release release) {
+  if (const op::RegisteredOp* registered = findRegisteredOp(file, name)) {
+    return registered->definition.get();
+  }
+  const op::BuiltinOp* builtin = name.starts_with("linalg.") ? op::findBuiltinOp(name) : nullptr;
+  return builtin == nullptr ? nullptr : builtin->definitionIn(release);
+}
+
+Range bareNameRange(const ir::Op& op) {
+  const bool isQuoted = op.isGenericForm && op.nameRange.size() >= 2;
+  return isQuoted ? Range{op.nameRange.begin + 1, op.nameRange.end - 1} : op.nameRange;
+}
+
+std::optional<Instantiated> instantiated(const ir::File& file, const ir::Op& op) {
+  if (!ir::canLower(op)) return std::nullopt;
+  auto structured = ir::lowerWithNames(file, op, op.release);
+  if (!structured) return std::nullopt;
+  auto instance = op::instantiate(*structured->definition, structured->arguments);
+  if (!instance) return std::nullopt;
+  return Instantiated{std::move(*structured), std::move(*instance)};
+}
+
+std::string functionAttributeText(FnKind kind, StringRef function) {
+  return formatted("#linalg.{0}_fn<{1}>", nameOf(kind), function);
+}
+
+}  // namespace oplens::lsp

@@ -1,0 +1,38 @@
+// Questions about the tree that several features ask.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/ir/file.h"
+#include "core/ir/structured.h"
+
+namespace oplens::lsp {
+
+/// Visits the ops that touch the range, each before those it holds.
+void forEachOpIn(const ir::File& file, Range range, function_ref<void(const ir::Op&)> visit);
+void forEachOp(const ir::File& file, function_ref<void(const ir::Op&)> visit);
+void forEachBlockOf(const ir::Op& op, function_ref<void(const ir::Block&)> visit);
+
+/// Null unless a registered spec defines the op.
+const op::RegisteredOp* findRegisteredOp(const ir::File& file, StringRef name);
+/// Of a registered or a built-in named op; null if there is none.
+const op::StructuredOp* findDefinition(const ir::File& file, StringRef name, Release release);
+/// Where an op's name is written, without quotes.
+Range bareNameRange(const ir::Op& op);
+
+struct Instantiated {
+  ir::Structured structured;
+  op::Instance instance;
+
+  const op::StructuredOp& definition() const { return *structured.definition; }
+};
+
+/// Nothing unless the op is structured and sound.
+std::optional<Instantiated> instantiated(const ir::File& file, const ir::Op& op);
+
+/// `#linalg.type_fn<cast_signed>`.
+std::string functionAttributeText(FnKind kind, StringRef function);
+
+}  // namespace oplens::lsp
