@@ -17,6 +17,11 @@ struct Structured {
   op::Arguments arguments;
 };
 
+struct Instantiated {
+  Structured model;
+  op::Instance instance;
+};
+
 /// Whether it has loops over `ins` and `outs`: a named op, `generic`, `map` and their like.
 bool isStructured(const Op& op);
 /// Whether it is an op of upstream's Linalg dialect, and not one of a registered spec.

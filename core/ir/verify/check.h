@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/ir/file.h"
+#include "core/ir/fresh_names.h"
 #include "core/ir/symbols.h"
 
 namespace oplens::ir {
@@ -56,11 +57,26 @@ class Check {
     std::optional<unsigned> loopCount;  ///< Of a structured op.
   };
 
-  Check(const File& file, Symbols& symbols, const Op& op, Release release, Parent parent)
-      : file(file), symbols(symbols), op(op), release(release), parent(parent) {}
+  /// What the checks of one file share.
+  struct Shared {
+    explicit Shared(const File& file) : file(file), symbols(file), names(file.text()) {}
+
+    const File& file;
+    Symbols symbols;
+    FreshNames names;
+  };
+
+  Check(Shared& shared, const Op& op, Release release, Parent parent)
+      : file(shared.file),
+        symbols(shared.symbols),
+        names(shared.names),
+        op(op),
+        release(release),
+        parent(parent) {}
 
   const File& file;
   Symbols& symbols;
+  FreshNames& names;
   const Op& op;
   const Release release;
   const Parent parent;

@@ -83,26 +83,13 @@ bool checkContainers(Check& check) {
       .note(first.range, describe(first));
 }
 
-std::string unusedName(const Check& check, StringRef stem) {
-  const Op* outermost = &check.op;
-  while (outermost->parentOp() != nullptr && outermost->kind != OpKind::Func) {
-    outermost = outermost->parentOp();
-  }
-  const StringRef scope = check.text(outermost->range);
-  std::string name = stem.str();
-  if (scope.contains(name))
-    name += formatted("_{0}", check.op.range.begin - outermost->range.begin);
-  return name;
-}
-
 /// LLVM 22 gave the body of `map` an argument for the output, and authors forget it elsewhere too.
 void offerOutputArgument(Check& check, const Block& body, Type type) {
   if (body.arguments.empty()) return;
   const Range last = body.arguments.back().typeRange;
   if (last.empty() || !check.file.text().substr(last.end).ltrim().starts_with(")")) return;
-  check.fault->fix(
-      Safety::Safe, "Add an argument for the output",
-      Edit::insert(last.end, formatted(", {0}: {1}", unusedName(check, "%out"), type)));
+  check.fault->fix(Safety::Safe, "Add an argument for the output",
+                   Edit::insert(last.end, formatted(", {0}: {1}", check.names.take("%out"), type)));
 }
 
 bool checkBodyArguments(Check& check) {

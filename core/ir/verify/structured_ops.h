@@ -9,11 +9,6 @@
 
 namespace oplens::ir {
 
-struct Instantiated {
-  Structured model;
-  op::Instance instance;
-};
-
 /// Checks the structured ops of one unit. Real models repeat a few shapes many times, so it keeps
 /// what it has instantiated.
 class StructuredChecker {

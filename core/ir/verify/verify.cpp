@@ -42,18 +42,23 @@ struct Verdict {
   std::shared_ptr<const Instantiated> structured;
 };
 
-class UnitVerifier {
+class Verifier {
  public:
-  UnitVerifier(const File& file, const CheckTable& checks, Symbols& symbols,
-               const llvm::DenseSet<const Op*>& misread, SoundOpVisitor visit,
-               std::vector<Fault>& faults)
-      : file_(file),
-        checks_(checks),
-        symbols_(symbols),
-        misread_(misread),
-        visit_(visit),
-        faults_(faults) {}
+  Verifier(const File& file, SoundOpVisitor visit)
+      : file_(file), shared_(file), visit_(visit), faults_(file.faults().vec()) {
+    for (const Fault& fault : faults_) misread_.insert(fault.op);
+  }
 
+  std::vector<Fault> run() && {
+    for (const Unit& unit : file_.units()) {
+      structured_ = {};
+      verify(*unit.body, {});
+    }
+    llvm::stable_sort(faults_, [](const Fault& a, const Fault& b) { return a.range < b.range; });
+    return std::move(faults_);
+  }
+
+ private:
   /// Whether no op in the block has a fault.
   bool verify(const Block& block, Check::Parent parent) {
     bool isClean = true;
@@ -61,7 +66,6 @@ class UnitVerifier {
     return isClean;
   }
 
- private:
   bool verify(const Op& op, Check::Parent parent) {
     const bool wasRead = !op.isBroken && !misread_.contains(&op);
     Verdict verdict;
@@ -79,9 +83,7 @@ class UnitVerifier {
     for (const Region& region : op.regions) {
       for (const Block* block : region.blocks) isClean &= verify(*block, self);
     }
-    if (isClean && verdict.structured && visit_) {
-      visit_(op, verdict.structured->model, verdict.structured->instance);
-    }
+    if (isClean && verdict.isSound && visit_) visit_(op, verdict.structured.get());
     return isClean;
   }
 
@@ -106,7 +108,7 @@ class UnitVerifier {
       Verdict earlier = judge(op, Release::V17, parent);
       return std::move(earlier.fault ? later : earlier);
     }
-    Check check(file_, symbols_, op, release, parent);
+    Check check(shared_, op, release, parent);
     Verdict verdict;
     if (canLower(op)) {
       verdict.structured = structured_.run(check);
@@ -121,27 +123,18 @@ class UnitVerifier {
   }
 
   const File& file_;
-  const CheckTable& checks_;
-  Symbols& symbols_;
-  const llvm::DenseSet<const Op*>& misread_;
+  const CheckTable checks_ = makeCheckTable();
+  Check::Shared shared_;
   SoundOpVisitor visit_;
-  std::vector<Fault>& faults_;
+  std::vector<Fault> faults_;
+  llvm::DenseSet<const Op*> misread_;
   StructuredChecker structured_;
 };
 
 }  // namespace
 
 std::vector<Fault> verify(const File& file, SoundOpVisitor visit) {
-  std::vector<Fault> faults = file.faults().vec();
-  llvm::DenseSet<const Op*> misread;
-  for (const Fault& fault : faults) misread.insert(fault.op);
-  const CheckTable checks = makeCheckTable();
-  Symbols symbols(file);
-  for (const Unit& unit : file.units()) {
-    UnitVerifier(file, checks, symbols, misread, visit, faults).verify(*unit.body, {});
-  }
-  llvm::stable_sort(faults, [](const Fault& a, const Fault& b) { return a.range < b.range; });
-  return faults;
+  return Verifier(file, visit).run();
 }
 
 bool isTolerated(const File& file, const Fault& fault) {

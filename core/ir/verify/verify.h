@@ -7,10 +7,10 @@
 
 namespace oplens::ir {
 
-/// Is shown each structured op that has no fault, nor any in its body. The model and the instance
-/// last only for the call, and are shared by ops that read alike, so take a region from the op.
-using SoundOpVisitor =
-    function_ref<void(const Op& op, const Structured& model, const op::Instance& instance)>;
+/// Is shown each op that has no fault, nor any in its body, and for a structured op its instance.
+/// That lasts only for the call, and is shared by ops that read alike, so take a region from the
+/// op.
+using SoundOpVisitor = function_ref<void(const Op& op, const Instantiated* structured)>;
 
 /// Every fault of the file, those of reading it included, in the order of the text. An op has at
 /// most one. Unless the file has a target, `Fault::acceptedBy` holds the older fitting releases in
