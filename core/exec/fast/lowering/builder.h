@@ -1,0 +1,75 @@
+// What the lowering of integers, floats and whole bodies share.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include <llvm/Support/MathExtras.h>
+
+#include "core/exec/fast/graph.h"
+
+namespace oplens::exec::fast {
+
+inline uint64_t allBitsOf(ScalarType type) { return llvm::maxUIntN(type.width()); }
+inline Lane laneFor(uint64_t bound) { return llvm::isUInt<32>(bound) ? Lane::Narrow : Lane::Wide; }
+inline Lane laneOf(ScalarType type) { return laneFor(allBitsOf(type)); }
+
+/// A real value of the body.
+struct Value {
+  NodeId node = 0;
+  ScalarType type;
+  /// Its bits, read as unsigned, are at most this. Index arithmetic mostly stays small, and then
+  /// runs in narrow lanes, where vector instructions can multiply and divide.
+  uint64_t bound = 0;
+
+  static Value any(NodeId node, ScalarType type) { return {node, type, allBitsOf(type)}; }
+  bool mayBeNegative() const { return bound > allBitsOf(type) / 2; }
+};
+
+/// An op of the body, with its operands lowered.
+struct Application {
+  ScalarOp op = ScalarOp::AddI;
+  ScalarType type;
+  ArrayRef<Value> operands;
+  uint32_t predicate = 0;
+};
+
+class GraphBuilder {
+ public:
+  Graph graph;
+
+  NodeId add(Node node);
+  NodeId call(Kernel kernel, Lane lane, ArrayRef<NodeId> operands,
+              const Parameters& parameters = {});
+  /// A call that is exactly this op on the lane's own type.
+  NodeId arithmetic(ScalarOp op, Arithmetic kernels, Lane lane, ArrayRef<NodeId> operands);
+  NodeId bits(uint64_t value, Lane lane);
+  Value constant(uint64_t value, ScalarType type) {
+    return {bits(value, laneFor(value)), type, value};
+  }
+  std::optional<uint64_t> constantOf(const Value& value) const;
+  /// The value in a lane that is wide enough for it, or its low bits in one that is not.
+  NodeId in(Lane lane, const Value& value);
+
+  /// By a kernel of its own if there is one, else through the exact engine.
+  Value apply(const Application& application);
+  Value apply(ScalarOp op, const Value& a, const Value& b) { return apply({op, a.type, {a, b}}); }
+
+ private:
+  Value select(const Application& application);
+  Value interpret(const Application& application);
+};
+
+/// The value in a lane, with its sign in the bits above its type.
+NodeId signExtended(GraphBuilder& builder, Lane lane, const Value& value);
+/// A value of that type from a node that may have bits above it.
+Value truncated(GraphBuilder& builder, NodeId node, ScalarType type);
+
+// Nothing if no kernel does it.
+
+/// An op that takes and gives integers.
+std::optional<Value> lowerIntegerOp(GraphBuilder& builder, const Application& application);
+/// An op that takes or gives a float.
+std::optional<Value> lowerFloatOp(GraphBuilder& builder, const Application& application);
+
+}  // namespace oplens::exec::fast

@@ -1,0 +1,61 @@
+// Cuts a nest into boxes and runs them, on several threads if that pays.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+
+#include <llvm/ADT/FunctionExtras.h>
+
+#include "core/exec/fast/layout.h"
+
+namespace oplens::exec::fast {
+
+/// Grows a tile from one point, a loop at a time, until it holds as many as it may.
+class TileGrower {
+ public:
+  TileGrower(ArrayRef<int64_t> sizes, int64_t maxPoints)
+      : sizes_(sizes), tile_(sizes.size(), 1), maxPoints_(maxPoints) {}
+
+  /// Once the tile has no room for a whole loop, it grows no more. So if ordered loops are given
+  /// from the last to the first, running tile after tile keeps their order.
+  void grow(unsigned loop, int64_t maxExtent = std::numeric_limits<int64_t>::max());
+  const Extents& tile() const { return tile_; }
+
+ private:
+  ArrayRef<int64_t> sizes_;
+  Extents tile_;
+  int64_t maxPoints_;
+  int64_t points_ = 1;
+  bool isFull_ = false;
+};
+
+struct Tiling {
+  Extents sizes;
+  Extents tile;
+  LoopSet independent = 0;
+};
+
+/// All the work on some elements of the outputs: one tile of the independent loops.
+class Task {
+ public:
+  Task(const Tiling& tiling, int64_t number, function_ref<bool()> afterBox);
+
+  /// The first of the boxes.
+  const Box& box() const { return box_; }
+  /// Visits the tiles of the ordered loops in order. False if a visit is, or if the run has ended.
+  bool forEachBox(function_ref<bool(const Box&)> visit) const;
+
+ private:
+  const Tiling& tiling_;
+  Box box_;
+  function_ref<bool()> afterBox_;
+};
+
+/// False on a fault, or if `forEachBox` was.
+using TaskRunner = llvm::unique_function<bool(const Task&)>;
+
+/// Each thread calls `makeRunner` once. `threads` is 0 to leave their number open.
+FastResult runTiles(const Tiling& tiling, unsigned threads, KeepGoing keepGoing,
+                    function_ref<TaskRunner()> makeRunner);
+
+}  // namespace oplens::exec::fast
