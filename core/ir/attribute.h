@@ -51,6 +51,7 @@ class Attr {
   Type asType() const;
   const AffineMap* asAffineMap() const;
   const AffineSet* asAffineSet() const;
+  const StridedLayout* asStrided() const;
   /// `@a::@b` gives `a` and `b`.
   ArrayRef<StringRef> asSymbolPath() const;
   ArrayRef<Attr> items() const;
@@ -69,7 +70,7 @@ class Attr {
   /// element is two calls. False if they cannot be decoded.
   bool forEachElement(function_ref<void(const llvm::APInt& bits)> visit) const;
 
-  /// As MLIR prints it.
+  /// As MLIR prints it, but with the literals of elements and locations as they were written.
   std::string str() const;
 
  private:

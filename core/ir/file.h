@@ -79,7 +79,6 @@ class File {
   const Op* opAt(Offset offset) const;
 
  private:
-  friend class FileParser;
   File(StringRef text, const Options& options);
 
   StringRef text_;

@@ -31,5 +31,7 @@ const OpInfo* findInRelease(const OpInfo& op, Release release);
 StringRef summaryOf(const OpInfo& op);
 /// Whether the table and the built-in library hold every op of the dialect.
 bool isKnownDialect(StringRef dialect);
+/// Indexed by the `kind` of an atomic op, or by one of the `reductions` of `affine.parallel`.
+ArrayRef<StringRef> atomicKindNames();
 
 }  // namespace oplens::ir

@@ -1,0 +1,199 @@
+#include "core/ir/attribute.h"
+
+#include <algorithm>
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include "core/ir/elements.h"
+#include "core/ir/lexer.h"
+#include "core/ir/storage.h"
+
+namespace oplens::ir {
+namespace {
+
+template <typename T>
+T payloadOf(const AttrData* data) {
+  const T* payload = data != nullptr ? std::get_if<T>(&data->payload) : nullptr;
+  return payload != nullptr ? *payload : T();
+}
+
+std::optional<int64_t> integerValue(const llvm::APInt& bits, ScalarType type) {
+  if (!type.isInteger() && !type.isIndex()) return std::nullopt;
+  if (type.isBool() || type.signedness() == Signedness::Unsigned) return bits.tryZExtValue();
+  return bits.trySExtValue();
+}
+
+std::string quoted(StringRef value) {
+  std::string text;
+  llvm::raw_string_ostream out(text);
+  llvm::printEscapedString(value, out);
+  return '"' + text + '"';
+}
+
+std::string nameText(StringRef name) { return isBareId(name) ? name.str() : quoted(name); }
+
+/// The text of an attribute that holds no others.
+std::string leafText(const AttrData& data) {
+  const Attr attribute(&data);
+  switch (data.kind) {
+    case AttrKind::Unit:
+      return "unit";
+    case AttrKind::Number:
+      return attribute.asNumber()->str();
+    case AttrKind::String:
+      return quoted(data.text);
+    case AttrKind::Type:
+      return data.type.str().str();
+    case AttrKind::SymbolRef:
+      return "@" + llvm::join(llvm::map_range(attribute.asSymbolPath(), nameText), "::@");
+    case AttrKind::AffineMap:
+      return attribute.asAffineMap()->attributeText();
+    case AttrKind::Dense:
+      return formatted("dense<{0}> : {1}", data.text, data.type);
+    case AttrKind::Sparse:
+      if (data.text.empty()) return formatted("sparse<> : {0}", data.type);
+      return formatted("sparse<{0}, {1}> : {2}", data.detail, data.text, data.type);
+    case AttrKind::DenseArray: {
+      if (!data.text.empty()) return data.text.str();
+      const auto values = payloadOf<ArrayRef<int64_t>>(&data);
+      return formatted("array<{0}{1}{2}>", data.type, values.empty() ? "" : ": ",
+                       llvm::make_range(values.begin(), values.end()));
+    }
+    case AttrKind::Dialect:
+      if (data.detail.empty()) return "#" + data.text.str();
+      return formatted("#{0}<{1}>", data.text, data.detail);
+    default:
+      return data.text.str();
+  }
+}
+
+/// Aliases can double an attribute's text at every line, so nested text is cut off.
+void appendText(Attr attribute, std::string& text) {
+  constexpr size_t kLongestText = 4096;
+  const bool isArray = attribute.is(AttrKind::Array);
+  if (!isArray && !attribute.is(AttrKind::Dictionary)) {
+    text += attribute.str();
+    return;
+  }
+  SmallVector<NamedAttr, 4> parts(attribute.entries());
+  llvm::sort(parts, [](const NamedAttr& a, const NamedAttr& b) { return a.name < b.name; });
+  for (const Attr item : attribute.items()) parts.push_back({.value = item});
+
+  text += isArray ? '[' : '{';
+  for (const NamedAttr& part : parts) {
+    if (&part != parts.begin()) text += ", ";
+    if (text.size() > kLongestText) {
+      text += "...";
+      break;
+    }
+    if (!isArray) text += nameText(part.name);
+    if (!isArray && part.value.is(AttrKind::Unit)) continue;
+    if (!isArray) text += " = ";
+    appendText(part.value, text);
+  }
+  text += isArray ? ']' : '}';
+}
+
+}  // namespace
+
+bool Attr::is(AttrKind kind) const { return data_ != nullptr && data_->kind == kind; }
+
+Type Attr::type() const { return data_ != nullptr && !is(AttrKind::Type) ? data_->type : Type(); }
+
+std::optional<ScalarConstant> Attr::asNumber() const {
+  if (!is(AttrKind::Number)) return std::nullopt;
+  const ScalarType scalar = data_->type.scalar();
+  if (const auto* wide = payloadOf<const llvm::APInt*>(data_)) return ScalarConstant{scalar, *wide};
+  const llvm::APInt bits(64, static_cast<uint64_t>(payloadOf<int64_t>(data_)));
+  return ScalarConstant{scalar, bits.sextOrTrunc(scalar.width())};
+}
+
+std::optional<int64_t> Attr::asInteger() const {
+  const std::optional<ScalarConstant> number = asNumber();
+  return number ? integerValue(number->bits, number->type) : std::nullopt;
+}
+
+std::optional<StringRef> Attr::asString() const {
+  return is(AttrKind::String) ? std::optional(data_->text) : std::nullopt;
+}
+
+Type Attr::asType() const { return is(AttrKind::Type) ? data_->type : Type(); }
+const AffineMap* Attr::asAffineMap() const { return payloadOf<const AffineMap*>(data_); }
+const AffineSet* Attr::asAffineSet() const { return payloadOf<const AffineSet*>(data_); }
+const StridedLayout* Attr::asStrided() const { return payloadOf<const StridedLayout*>(data_); }
+ArrayRef<StringRef> Attr::asSymbolPath() const { return payloadOf<ArrayRef<StringRef>>(data_); }
+ArrayRef<Attr> Attr::items() const { return payloadOf<ArrayRef<Attr>>(data_); }
+ArrayRef<NamedAttr> Attr::entries() const { return payloadOf<ArrayRef<NamedAttr>>(data_); }
+StringRef Attr::dialectName() const { return is(AttrKind::Dialect) ? data_->text : StringRef(); }
+StringRef Attr::dialectBody() const { return is(AttrKind::Dialect) ? data_->detail : StringRef(); }
+
+std::optional<SmallVector<int64_t, 4>> Attr::asIntegers() const {
+  // No list of sizes or positions is this long, and a splat's length costs nothing to write.
+  constexpr int64_t kLongestList = 1 << 16;
+  SmallVector<int64_t, 4> values;
+  bool allFit = true;
+  const auto add = [&](std::optional<int64_t> value) {
+    allFit &= value.has_value();
+    values.push_back(value.value_or(0));
+  };
+  const ScalarType element = type().element().scalar();
+  const bool holdsIntegers = element.isInteger() || element.isIndex();
+  if (is(AttrKind::Array)) {
+    for (const Attr item : items()) add(item.asInteger());
+  } else if (is(AttrKind::DenseArray) && holdsIntegers) {
+    llvm::append_range(values, payloadOf<ArrayRef<int64_t>>(data_));
+  } else if (is(AttrKind::Dense) && holdsIntegers) {
+    const std::optional<int64_t> count = elementCount(type().shape());
+    if (!count || *count > kLongestList) return std::nullopt;
+    if (!forEachElement([&](const llvm::APInt& bits) { add(integerValue(bits, element)); })) {
+      return std::nullopt;
+    }
+    if (values.size() == 1) values.assign(*count, int64_t{values.front()});
+  } else {
+    return std::nullopt;
+  }
+  return allFit ? std::optional(std::move(values)) : std::nullopt;
+}
+
+bool Attr::isSplat() const {
+  if (!is(AttrKind::Dense)) return false;
+  if (const std::optional<StringRef> digits = hexDigitsOf(data_->text)) {
+    const int64_t count = elementCount(type().shape()).value_or(0);
+    return hexElementCount(*digits, type().element().scalar(), count) == 1;
+  }
+  return !data_->text.empty() && !data_->text.starts_with("[");
+}
+
+bool Attr::forEachElement(function_ref<void(const llvm::APInt& bits)> visit) const {
+  const ScalarType element = type().element().scalar();
+  const std::optional<int64_t> count = elementCount(type().shape());
+  if (!type().isRanked() || element.isOpaque() || !count) return false;
+  if (is(AttrKind::Sparse)) {
+    return decodeSparse(data_->detail, data_->text, type().shape(), element, visit);
+  }
+  if (is(AttrKind::Dense)) {
+    const std::optional<StringRef> digits = hexDigitsOf(data_->text);
+    return digits ? decodeHex(*digits, element, *count, visit)
+                  : !decodeNumbers(data_->text, element, visit);
+  }
+  const auto* blob = payloadOf<const StringRef*>(data_);
+  if (blob == nullptr) return false;
+  constexpr size_t kAlignmentDigits = 8;
+  const StringRef digits = hexDigitsOf(*blob).value_or("").substr(kAlignmentDigits);
+  // A blob is never a splat, and has a whole byte for each i1.
+  const ScalarType stored = element.isBool() ? ScalarType::integer(8) : element;
+  return hexElementCount(digits, stored, *count) == count &&
+         decodeHex(digits, stored, *count,
+                   [&](const llvm::APInt& bits) { visit(bits.zextOrTrunc(element.width())); });
+}
+
+std::string Attr::str() const {
+  if (data_ == nullptr) return "?";
+  if (!is(AttrKind::Array) && !is(AttrKind::Dictionary)) return leafText(*data_);
+  std::string text;
+  appendText(*this, text);
+  return text;
+}
+
+}  // namespace oplens::ir

@@ -1,0 +1,30 @@
+// Decodes the literals of dense, sparse and resource elements, which the tree keeps as text.
+#pragma once
+
+#include <optional>
+
+#include <llvm/ADT/APInt.h>
+
+#include "core/source/result.h"
+#include "core/types/scalar_type.h"
+
+namespace oplens::ir {
+
+using ElementVisitor = function_ref<void(const llvm::APInt& bits)>;
+
+/// Visits each number of a literal such as `[[1, -2], [3, 4]]`, up to the first that is no value
+/// of the type.
+std::optional<Problem> decodeNumbers(StringRef literal, ScalarType element, ElementVisitor visit);
+
+/// How many elements hexadecimal digits stand for: 1 for a splat, else `count`. Nothing if their
+/// number fits neither.
+std::optional<int64_t> hexElementCount(StringRef digits, ScalarType element, int64_t count);
+/// False if the digits are not those of one element or of `count`.
+bool decodeHex(StringRef digits, ScalarType element, int64_t count, ElementVisitor visit);
+/// The digits of a string token such as `"0x01FF"`; nothing for any other text.
+std::optional<StringRef> hexDigitsOf(StringRef literal);
+
+bool decodeSparse(StringRef indices, StringRef values, ArrayRef<int64_t> shape, ScalarType element,
+                  ElementVisitor visit);
+
+}  // namespace oplens::ir

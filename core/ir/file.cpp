@@ -1,0 +1,94 @@
+#include "core/ir/file.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <llvm/ADT/DenseMap.h>
+
+#include "core/ir/parse/op_parser.h"
+#include "core/ir/parse/releases.h"
+#include "core/ir/parse/units.h"
+
+namespace oplens::ir {
+namespace {
+
+/// The op is sound as its own release reads it, and the fault only says that it has been dropped.
+bool isAdvice(const Fault& fault) {
+  return fault.op != nullptr && fault.acceptedBy.contains(fault.op->release);
+}
+
+/// Of an op's faults, the lowest explains the others.
+std::pair<int, Range> rankOf(const Fault& fault) {
+  using enum FaultKind;
+  constexpr FaultKind kOrder[] = {UnknownOp,    OpNotInRelease, SyntaxNotInRelease,
+                                  SyntaxError,  UndefinedAlias, UndefinedValue,
+                                  Redefinition, UseTypeMismatch};
+  const auto rank = static_cast<int>(llvm::find(kOrder, fault.kind) - kOrder);
+  return {isAdvice(fault) ? INT32_MAX : rank, fault.range};
+}
+
+/// Keeps one fault of each op, and marks the op as broken.
+void keepFirstFaults(std::deque<Fault>& found, ArrayRef<Op*> ops, std::vector<Fault>& kept) {
+  if (found.empty()) return;
+  llvm::DenseMap<const Op*, Fault*> first;
+  for (Fault& fault : found) {
+    if (fault.op == nullptr) {
+      kept.push_back(std::move(fault));
+    } else if (Fault*& best = first[fault.op]; best == nullptr || rankOf(fault) < rankOf(*best)) {
+      best = &fault;
+    }
+  }
+  for (Op* op : ops) {
+    Fault* fault = first.lookup(op);
+    if (fault == nullptr) continue;
+    op->isBroken |= !isAdvice(*fault);
+    kept.push_back(std::move(*fault));
+  }
+}
+
+const Op* innermostOpAt(const Block& block, Offset offset) {
+  const auto* after = llvm::partition_point(block.ops, [&](const Op* op) {
+    return op->range.begin < offset || (op->range.begin == offset && !op->range.empty());
+  });
+  if (after == block.ops.begin() || !after[-1]->range.touches(offset)) return nullptr;
+  for (const Region& region : after[-1]->regions) {
+    if (!region.range.touches(offset)) continue;
+    for (const Block* inner : region.blocks) {
+      if (const Op* found = innermostOpAt(*inner, offset)) return found;
+    }
+  }
+  return after[-1];
+}
+
+}  // namespace
+
+File::File(StringRef text, const Options& options)
+    : text_(text), options_(options), storage_(std::make_unique<Storage>()) {
+  for (const Range range : splitIntoUnits(text)) units_.push_back({range});
+  FileState state(text, *storage_, options_);
+  for (Unit& unit : units_) {
+    Cursor in(text, unit, comments_);
+    const std::vector<Op*> ops = OpParser(in, state).parseUnit();
+    settleReleases(in, ops, options_);
+    keepFirstFaults(in.faults, ops, faults_);
+  }
+  llvm::stable_sort(faults_, [](const Fault& a, const Fault& b) { return a.range < b.range; });
+}
+
+File::~File() = default;
+
+std::unique_ptr<File> File::parse(StringRef text, const Options& options) {
+  return std::unique_ptr<File>(new File(text, options));
+}
+
+TypeContext& File::types() const { return storage_->types; }
+
+const Unit& File::unitAt(Offset offset) const {
+  const auto after =
+      llvm::partition_point(units_, [&](const Unit& unit) { return unit.range.begin <= offset; });
+  return after[-1];
+}
+
+const Op* File::opAt(Offset offset) const { return innermostOpAt(*unitAt(offset).body, offset); }
+
+}  // namespace oplens::ir

@@ -1,0 +1,97 @@
+#include "core/ir/parse/aliases.h"
+
+#include <utility>
+
+namespace oplens::ir {
+
+AliasDef* Aliases::find(StringRef name) const {
+  const auto found = places_.find(name);
+  return found == places_.end() ? nullptr : &found->second.unit->aliases[found->second.position];
+}
+
+void Aliases::define(Cursor& in, AliasDef alias) {
+  Unit& unit = in.unit();
+  const StringRef name = alias.nameRange.in(in.text());
+  Place& place = places_[name];
+  if (place.unit == &unit) {
+    in.report(FaultKind::Redefinition, alias.nameRange, formatted("'{0}' is defined twice", name))
+        .note(unit.aliases[place.position].nameRange, "the first definition is here");
+  } else {
+    place = {&unit, unit.aliases.size()};
+  }
+  unit.aliases.push_back(std::move(alias));
+}
+
+const AliasDef* Aliases::resolve(Cursor& in, Range name) {
+  AliasDef* alias = find(name.in(in.text()));
+  if (alias == nullptr) {
+    reportUndefined(in, in.op, name);
+    waiting_.push_back({name, in.op, false});
+    return nullptr;
+  }
+  alias->mentions.push_back(name);
+  // The definition has drawn the fault, but what uses it cannot be checked either.
+  if (!alias->attribute && !alias->type && in.op != nullptr) in.op->isBroken = true;
+  return alias;
+}
+
+void Aliases::mention(Cursor& in, Range name, bool isLocation) {
+  const auto found = places_.find(name.in(in.text()));
+  if (found != places_.end() && found->second.unit == &in.unit()) {
+    in.unit().aliases[found->second.position].mentions.push_back(name);
+  } else {
+    waiting_.push_back({name, in.op, isLocation});
+  }
+}
+
+void Aliases::mentionAllIn(Cursor& in, Range token) {
+  const StringRef text = token.in(in.text());
+  if (isAliasName(text)) return mention(in, token, false);
+  for (size_t at = text.find_first_of("#!\"", 1); at != StringRef::npos;) {
+    // Lexing stops short of any `<`, so that nested bodies are searched too.
+    const size_t end = text[at] == '"' ? text.size() : text.find_first_of("<#!", at + 1);
+    const Range part = Range::of(text.slice(at, end), in.text());
+    const Token inner = Lexer(in.text(), part).next();
+    const bool isName = inner.kind == Tok::HashId || inner.kind == Tok::BangId;
+    at = inner.range.end - token.begin;
+    if (isName && isAliasName(inner.range.in(in.text())) && !text.substr(at).starts_with("<")) {
+      mention(in, inner.range, false);
+    }
+    at = text.find_first_of("#!\"", at);
+  }
+}
+
+void Aliases::finishUnit(Cursor& in) {
+  for (const Mention& mention : std::exchange(waiting_, {})) {
+    if (AliasDef* alias = find(mention.name.in(in.text()))) {
+      alias->mentions.push_back(mention.name);
+    } else if (mention.isLocation) {
+      reportUndefined(in, mention.op, mention.name);
+    }
+  }
+  for (Fault& fault : in.faults) {
+    if (fault.kind != FaultKind::UndefinedAlias) continue;
+    if (const AliasDef* later = find(fault.range.in(in.text()))) {
+      fault.message = formatted("'{0}' is used before its definition", fault.range.in(in.text()));
+      fault.fixes.clear();
+      fault.note(later->nameRange, "it is defined here");
+    }
+  }
+}
+
+void Aliases::reportUndefined(Cursor& in, const Op* op, Range name) const {
+  const StringRef word = name.in(in.text());
+  Fault& fault =
+      in.report(op, FaultKind::UndefinedAlias, name, formatted("'{0}' is not defined", word));
+  in.suggest(fault, word, [&] {
+    constexpr size_t kMostCandidates = 2000;
+    std::vector<StringRef> names;
+    for (const AliasDef& alias : ArrayRef(in.unit().aliases).take_front(kMostCandidates)) {
+      const StringRef other = alias.nameRange.in(in.text());
+      if (other.front() == word.front()) names.push_back(other);
+    }
+    return names;
+  });
+}
+
+}  // namespace oplens::ir

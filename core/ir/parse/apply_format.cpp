@@ -1,0 +1,175 @@
+#include "core/ir/parse/forms/forms.h"
+#include "core/ir/parse/op_parser.h"
+#include "core/source/text.h"
+
+namespace oplens::ir {
+namespace {
+
+constexpr StringRef kRoundingModes[] = {"to_nearest_even", "downward", "upward", "toward_zero",
+                                        "to_nearest_away"};
+constexpr StringRef kFastMathFlags[] = {"none", "reassoc",  "nnan", "ninf", "nsz",
+                                        "arcp", "contract", "afn",  "fast"};
+constexpr StringRef kOverflowFlags[] = {"none", "nsw", "nuw"};
+
+/// The type that a step names after its attribute, if it does.
+std::optional<ScalarType> typeArgument(const Step& step) {
+  return step.words.size() > 1 ? ScalarType::parse(step.words[1]) : std::nullopt;
+}
+
+}  // namespace
+
+void OpParser::applyFormat(Draft& draft) {
+  const std::vector<Step>& steps = draft.form->steps;
+  Offset branchBegin = in.here();
+  for (size_t next = 0; next < steps.size() && !in.isHalted();) {
+    const Step& step = steps[next++];
+    if (step.directive == Directive::Optional) {
+      branchBegin = in.here();
+      if (!startsHere(steps[next])) next = step.target;
+    } else if (step.directive == Directive::Jump) {
+      next = step.target;
+    } else if (step.directive == Directive::Only) {
+      in.note(step.spelling, in.since(branchBegin), step.releases);
+    } else {
+      applyStep(draft, step);
+    }
+  }
+}
+
+bool OpParser::startsHere(const Step& step) const {
+  switch (step.directive) {
+    case Directive::Word:
+      return in.atWord(step.words.front());
+    case Directive::Values:
+      return atValue();
+    case Directive::Name:
+      return in.at(Tok::SymbolId);
+    case Directive::String:
+      return in.at(Tok::String);
+    default:
+      return in.at(step.punctuation);
+  }
+}
+
+void OpParser::applyStep(Draft& draft, const Step& step) {
+  Group& group = draft.groups[step.group];
+  const Offset begin = in.here();
+  const auto add = [&](StringRef name, Attr value) { draft.add(name, value, in.since(begin)); };
+  switch (step.directive) {
+    case Directive::Punctuation:
+      return in.expect(step.punctuation);
+    case Directive::Word:
+      return in.expectWord(step.words.front());
+    case Directive::Values:
+      return draft.form->groups[step.group].arity == Arity::Many ? values(group) : value(group);
+    case Directive::Types:
+      return types(group, draft.form->groups[step.group].arity);
+    case Directive::Attrs:
+      return optionalAttributes(draft);
+    case Directive::KeywordAttrs:
+      return keywordAttributes(draft);
+    case Directive::Attr: {
+      const std::optional<ScalarType> type = typeArgument(step);
+      return attribute(draft, step.words.front(), type ? storage.types.scalar(*type) : Type());
+    }
+    case Directive::String:
+      return add(step.words.front(), storage.string(terms.string()));
+    case Directive::Symbol:
+      return add(step.words.front(), terms.symbolReference());
+    case Directive::Name:
+      return add("sym_name", storage.string(terms.symbolName(true)));
+    case Directive::Ints:
+      return integers(draft, step.words.front(),
+                      typeArgument(step).value_or(ScalarType::integer(64)));
+    case Directive::Map:
+      return add(step.words.front(), terms.bareAffineMap());
+    case Directive::Mixed:
+    case Directive::MixedInParens:
+      mixedList(draft, step.words.front(), group,
+                step.directive == Directive::Mixed ? Tok::LSquare : Tok::LParen);
+      return;
+    case Directive::Applied:
+      return forms::appliedMap(*this, draft, step.words.front(), group);
+    case Directive::Subscripts:
+      return forms::subscripts(*this, draft, step.words.front(), group);
+    case Directive::FunctionType:
+      return distributeFunctionType(draft);
+    case Directive::Arrow:
+      return arrow(draft);
+    case Directive::Counters:
+      return counters(draft);
+    case Directive::Region:
+      return region(draft);
+    case Directive::Else:
+      return in.eatWord("else") ? region(draft) : draft.regions.push_back({});
+    case Directive::Successor:
+      return successor(draft, step.group);
+    case Directive::Custom:
+      return forms::parseIrregular(*this, draft);
+    default:
+      applyKeywordStep(draft, step);
+      if (in.lastEnd() > begin && step.releases != ReleaseSet::all()) {
+        in.note(SpellingKind::Flag, in.since(begin), step.releases);
+      }
+  }
+}
+
+void OpParser::applyKeywordStep(Draft& draft, const Step& step) {
+  const Offset begin = in.here();
+  const auto add = [&](StringRef name, Attr value) { draft.add(name, value, in.since(begin)); };
+  switch (step.directive) {
+    case Directive::Unit:
+      if (in.eatWord(step.words.back())) add(step.words.front(), storage.unit());
+      return;
+    case Directive::Either:
+      return add(step.words.front(),
+                 storage.integer(choice(ArrayRef(step.words).drop_front()), ScalarType::i1()));
+    case Directive::Predicate:
+      return add("predicate", storage.integer(choice(predicateNames(draft.op->scalarOp))));
+    case Directive::AtomicKind:
+      return add("kind", storage.integer(atomicKind()));
+    case Directive::Rounding:
+      if (!in.at(Tok::BareId) || in.atWord("fastmath")) return;
+      return add("roundingmode", storage.integer(choice(kRoundingModes), ScalarType::integer(32)));
+    case Directive::FastMath:
+      if (in.atWord("fastmath")) flags(draft, "fastmath", "arith.fastmath", kFastMathFlags);
+      return;
+    default:
+      if (in.atWord("overflow")) flags(draft, "overflowFlags", "arith.overflow", kOverflowFlags);
+  }
+}
+
+void OpParser::flags(Draft& draft, StringRef name, StringRef dialectName,
+                     ArrayRef<StringRef> words) {
+  const Offset begin = in.bump().begin;
+  if (in.at(Tok::HashId)) return attribute(draft, name, indexType());
+  in.expect(Tok::Less);
+  const Offset bodyBegin = in.here();
+  do {
+    choice(words);
+  } while (in.eat(Tok::Comma));
+  const StringRef body = in.since(bodyBegin).in(in.text());
+  in.expect(Tok::Greater);
+  draft.add(name, storage.dialectAttribute(dialectName, body), in.since(begin));
+}
+
+void OpParser::distributeFunctionType(Draft& draft) {
+  const Offset begin = in.here();
+  SmallVector<WrittenType, 8> inputs;
+  terms.functionType(inputs, draft.results().types);
+  ArrayRef<WrittenType> rest = inputs;
+  for (unsigned position = 0; position < draft.form->operandGroups; ++position) {
+    Group& group = draft.groups[position];
+    const bool isLast = position + 1 == draft.form->operandGroups;
+    const ArrayRef<WrittenType> own = isLast ? rest : rest.take_front(group.values.size());
+    group.types.assign(own.begin(), own.end());
+    rest = rest.drop_front(own.size());
+  }
+  const size_t results = draft.results().types.size();
+  const Arity arity = draft.form->results().front().arity;
+  if (arity != Arity::Many && results != 1 && (arity == Arity::One || results != 0)) {
+    in.fail(in.since(begin), formatted("'{0}' has one result, not {1}", draft.op->name, results));
+  }
+}
+
+}  // namespace oplens::ir

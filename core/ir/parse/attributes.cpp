@@ -1,0 +1,345 @@
+#include <utility>
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include "core/affine/affine_parser.h"
+#include "core/ir/parse/term_parser.h"
+
+namespace oplens::ir {
+namespace {
+
+using enum Release;
+
+bool isFunctionAttribute(StringRef name) {
+  return name == "linalg.type_fn" || name == "linalg.unary_fn" || name == "linalg.binary_fn";
+}
+
+bool startsType(StringRef word) {
+  constexpr StringRef kWords[] = {"tensor", "memref", "vector", "complex", "tuple", "none"};
+  return llvm::is_contained(kWords, word) || ScalarType::parse(word).has_value();
+}
+
+/// `affine_map<...>`, if the text starts with one that is short and well formed.
+StringRef affineMapSpelling(StringRef text) {
+  constexpr size_t kLongest = 512;
+  text = text.take_front(kLongest);
+  const size_t arrow = text.find('>');
+  const size_t close = arrow == StringRef::npos ? arrow : text.find('>', arrow + 1);
+  return close == StringRef::npos ? StringRef() : text.take_front(close + 1);
+}
+
+}  // namespace
+
+Attr TermParser::attribute(Type given) {
+  switch (in_.kind()) {
+    case Tok::BareId:
+      return wordAttribute(given);
+    case Tok::HashId:
+      return hashAttribute(given);
+    case Tok::Integer:
+    case Tok::Float:
+    case Tok::Minus:
+      return number(given);
+    case Tok::String: {
+      const Attr value = storage_.string(string());
+      if (!given && in_.eat(Tok::Colon)) type();
+      return value;
+    }
+    case Tok::SymbolId:
+      return symbolReference();
+    case Tok::LSquare:
+      return array();
+    case Tok::LBrace: {
+      const Cursor::Level level(in_);
+      SmallVector<NamedAttr, 4> entries;
+      dictionary(entries, Placement::Dictionary);
+      return storage_.dictionary(entries);
+    }
+    case Tok::LParen:
+    case Tok::BangId:
+      return storage_.typeAttribute(type());
+    default:
+      in_.expected("an attribute");
+      return {};
+  }
+}
+
+Attr TermParser::wordAttribute(Type given) {
+  const StringRef word = in_.spelling();
+  if (word == "affine_map") return affineMap();
+  if (word == "dense") return dense(given);
+  if (in_.eatWord("true")) return storage_.integer(1, ScalarType::i1());
+  if (in_.eatWord("false")) return storage_.integer(0, ScalarType::i1());
+  if (in_.eatWord("unit")) return storage_.unit();
+  if (word == "loc") return location();
+  if (word == "strided") return strided();
+  if (word == "affine_set") return affineSet();
+  if (word == "dense_resource") return denseResource(given);
+  if (word == "sparse") return sparse(given);
+  if (word == "opaque") return opaqueElements(given);
+  if (word == "distinct") return distinct();
+  if (word == "array") {
+    const Offset begin = in_.bump().begin;
+    in_.expect(Tok::Less);
+    const Attr values = denseArray(begin, Tok::Colon, Tok::Greater);
+    in_.note(SpellingKind::DenseArray, in_.since(begin), ReleaseSet::since(V16));
+    return values;
+  }
+  if (startsType(word)) return storage_.typeAttribute(type());
+  Fault& fault = in_.expected("an attribute");
+  if (fault.range == in_.token().range) {
+    in_.suggest(fault, word, [] {
+      return std::vector<StringRef>{"affine_map", "affine_set", "dense", "strided",
+                                    "array",      "true",       "false"};
+    });
+  }
+  return {};
+}
+
+Attr TermParser::asWritten(AttrKind kind, Offset begin, Type type, AttrData::Payload payload) {
+  if (in_.isHalted()) return {};
+  return storage_.attribute(
+      {.kind = kind, .type = type, .text = in_.since(begin).in(in_.text()), .payload = payload});
+}
+
+Attr TermParser::number(Type given) {
+  const Offset begin = in_.here();
+  const bool negative = in_.eat(Tok::Minus);
+  const bool isFloat = in_.at(Tok::Float);
+  if (!isFloat && !in_.at(Tok::Integer)) {
+    in_.expected("a number");
+    return {};
+  }
+  const StringRef digits = in_.spelling();
+  const Range literal{begin, in_.bump().end};
+  Type numberType = given;
+  if (!given && in_.eat(Tok::Colon)) {
+    numberType = type();
+  } else if (!given) {
+    numberType = storage_.types.scalar(isFloat ? ScalarType::f64() : ScalarType::integer(64));
+  }
+  if (!numberType) return {};
+  if (!numberType.isScalar() || numberType.scalar().isComplex()) {
+    in_.report(FaultKind::SyntaxError, literal,
+               formatted("a plain number cannot have the type {0}", numberType));
+    return {};
+  }
+  auto value = readLiteral(digits, negative, numberType.scalar());
+  if (!value) {
+    Fault& fault = in_.report(FaultKind::SyntaxError, literal, value.error());
+    if (numberType.scalar().isFloat() && llvm::all_of(digits, llvm::isDigit)) {
+      fault.fix(Safety::Safe, "Add '.0'", Edit::insert(literal.end, ".0"));
+    }
+    return {};
+  }
+  AttrData data{.kind = AttrKind::Number, .type = numberType};
+  if (value->bits.getBitWidth() == 0) {
+    data.payload = int64_t{0};
+  } else if (const std::optional<int64_t> small = value->bits.trySExtValue()) {
+    data.payload = *small;
+  } else {
+    data.payload = &storage_.wideNumbers.emplace_back(std::move(value->bits));
+  }
+  return storage_.attribute(data);
+}
+
+int64_t TermParser::integer() {
+  if (!in_.at(Tok::Integer) && !in_.at(Tok::Minus)) {
+    in_.expected("an integer");
+    return 0;
+  }
+  return number(storage_.types.scalar(ScalarType::integer(64))).asInteger().value_or(0);
+}
+
+StringRef TermParser::string() {
+  if (!in_.at(Tok::String)) {
+    in_.expected("a string");
+    return {};
+  }
+  const StringRef quoted = in_.spelling();
+  const Range range = in_.bump();
+  if (!quoted.contains('\\')) return quoted.drop_front().drop_back();
+  if (const size_t bad = findBadEscape(quoted); bad != StringRef::npos) {
+    in_.report(FaultKind::SyntaxError, Range::at(range.begin + bad, 1),
+               R"(the escapes are \", \\, \n, \t, and \ with two hexadecimal digits)");
+  }
+  return storage_.save(unescape(quoted));
+}
+
+StringRef TermParser::symbolName(bool isDefinition) {
+  if (!in_.at(Tok::SymbolId)) {
+    in_.expected("a name such as '@f'");
+    return {};
+  }
+  StringRef name = in_.spelling().drop_front();
+  if (name.starts_with("\"")) name = storage_.save(unescape(name));
+  const bool isNested = in_.text().take_front(in_.lastEnd()).ends_with("::");
+  in_.unit().symbols.push_back({in_.bump(), name, in_.op, isNested, isDefinition});
+  return name;
+}
+
+Attr TermParser::symbolReference() {
+  SmallVector<StringRef, 2> path{symbolName()};
+  while (in_.at(Tok::Colon) && in_.ahead().next() == Tok::Colon) {
+    in_.bump();
+    in_.bump();
+    path.push_back(symbolName());
+  }
+  if (in_.isHalted()) return {};
+  return storage_.attribute(
+      {.kind = AttrKind::SymbolRef, .payload = ArrayRef<StringRef>(storage_.copy(path))});
+}
+
+Attr TermParser::array() {
+  const Cursor::Level level(in_);
+  if (in_.rest().starts_with("[:")) {
+    const Offset begin = in_.bump().begin;
+    in_.bump();
+    const Attr values = denseArray(begin, Tok::End, Tok::RSquare);
+    in_.note(SpellingKind::BracketArray, in_.since(begin), ReleaseSet::only(V15));
+    return values;
+  }
+  SmallVector<Attr, 8> items;
+  in_.list(Tok::LSquare, Tok::RSquare, [&] { items.push_back(attribute()); });
+  return storage_.array(items);
+}
+
+StringRef TermParser::key() {
+  if (in_.at(Tok::String)) return string();
+  if (in_.at(Tok::BareId)) return in_.bump().in(in_.text());
+  in_.expected("a name");
+  return {};
+}
+
+void TermParser::dictionary(SmallVectorImpl<NamedAttr>& entries, Placement placement) {
+  llvm::SmallDenseMap<StringRef, Range, 8> seen;
+  in_.list(Tok::LBrace, Tok::RBrace, [&] {
+    NamedAttr entry{.name = key(), .nameRange = in_.previous().range, .placement = placement};
+    if (in_.isHalted()) return;
+    if (entry.name.empty()) {
+      in_.report(FaultKind::SyntaxError, entry.nameRange, "an attribute's name cannot be empty");
+    } else if (const auto [first, isNew] = seen.try_emplace(entry.name, entry.nameRange); !isNew) {
+      in_.report(FaultKind::Redefinition, entry.nameRange,
+                 formatted("'{0}' is given twice", entry.nameRange.in(in_.text())))
+          .note(first->second, "the first is here");
+    }
+    const bool hasValue = in_.eat(Tok::Equal);
+    const Offset begin = in_.here();
+    entry.value = hasValue ? attribute() : storage_.unit();
+    entry.valueRange = in_.since(begin);
+    entries.push_back(entry);
+  });
+}
+
+Attr TermParser::hashAttribute(Type given) {
+  const bool isAlias = isAliasName(in_.spelling());
+  const Range token = in_.bump();
+  if (isAlias) {
+    const AliasDef* alias = tables_.aliases.resolve(in_, token);
+    return alias != nullptr ? alias->attribute : Attr();
+  }
+  const Attr value = dialectAttribute(token);
+  if (!given && in_.eat(Tok::Colon)) type();
+  return value;
+}
+
+void TermParser::readDialectBody(Range token) {
+  const auto [name, body] = token.in(in_.text()).split('<');
+  if (body.empty()) return;
+  if (body.contains('#') || body.contains('!')) tables_.aliases.mentionAllIn(in_, token);
+  if (!name.contains('.') && !body.ltrim().starts_with("\"")) {
+    in_.note(SpellingKind::UnquotedBody, token, ReleaseSet::since(V15));
+  }
+}
+
+Attr TermParser::dialectAttribute(Range token) {
+  readDialectBody(token);
+  auto [name, body] = token.in(in_.text()).drop_front().split('<');
+  body = body.drop_back(body.empty() ? 0 : 1).trim();
+  if (!name.contains('.') && body.size() > 1 && body.front() == '"' && body.back() == '"') {
+    const auto [mnemonic, value] = body.drop_front().drop_back().split(' ');
+    const std::string fullName = (name + "." + mnemonic).str();
+    if (isFunctionAttribute(fullName)) {
+      in_.note(SpellingKind::QuotedFunction, token, ReleaseSet::only(Feb2022));
+      return storage_.dialectAttribute(storage_.save(fullName),
+                                       value == "cast" ? "cast_signed" : value);
+    }
+  } else if (!name.contains('.')) {
+    const auto [mnemonic, inner] = body.split('<');
+    if (isBareId(mnemonic.rtrim()) && (inner.empty() || inner.ends_with(">"))) {
+      name = storage_.save((name + "." + mnemonic.rtrim()).str());
+      body = inner.drop_back(inner.empty() ? 0 : 1).trim();
+    }
+  }
+  if (isFunctionAttribute(name)) {
+    in_.note(SpellingKind::FunctionAttribute, token, ReleaseSet::since(V15));
+  }
+  return storage_.dialectAttribute(name, body);
+}
+
+Attr TermParser::bareAffineMap() {
+  if (in_.isHalted()) return {};
+  Offset end = in_.here();
+  auto result = parseAffineMap(in_.text().take_front(in_.unit().range.end), end);
+  std::optional<AffineMap> map = adopt(std::move(result), end);
+  return map ? storage_.affineMap(std::move(*map)) : Attr();
+}
+
+Attr TermParser::affineMap() {
+  const StringRef spelling = affineMapSpelling(in_.rest());
+  const Offset end = in_.here() + spelling.size();
+  if (const Attr known = tables_.mapBySpelling.lookup(spelling)) {
+    in_.takeThrough(end);
+    return known;
+  }
+  in_.bump();
+  in_.expect(Tok::Less);
+  const Attr map = bareAffineMap();
+  in_.expect(Tok::Greater);
+  if (in_.isHalted()) return {};
+  if (in_.lastEnd() == end) tables_.mapBySpelling[spelling] = map;
+  return map;
+}
+
+Attr TermParser::affineSet() {
+  const Offset begin = in_.bump().begin;
+  in_.expect(Tok::Less);
+  if (in_.isHalted()) return {};
+  Offset end = in_.here();
+  auto result = parseAffineSet(in_.text().take_front(in_.unit().range.end), end);
+  std::optional<AffineSet> set = adopt(std::move(result), end);
+  in_.expect(Tok::Greater);
+  if (!set) return {};
+  return asWritten(AttrKind::AffineSet, begin, {}, &storage_.sets.emplace_back(std::move(*set)));
+}
+
+Attr TermParser::strided() {
+  const Offset begin = in_.bump().begin;
+  StridedLayout& layout = storage_.layouts.emplace_back();
+  in_.expect(Tok::Less);
+  in_.list(Tok::LSquare, Tok::RSquare, [&] { layout.strides.push_back(integerOrDynamic()); });
+  if (in_.eat(Tok::Comma)) {
+    in_.expectWord("offset");
+    in_.expect(Tok::Colon);
+    layout.offset = integerOrDynamic();
+  }
+  in_.expect(Tok::Greater);
+  in_.note(SpellingKind::Strided, in_.since(begin), ReleaseSet::since(V16));
+  return asWritten(AttrKind::Strided, begin, {}, &layout);
+}
+
+Attr TermParser::distinct() {
+  const Cursor::Level level(in_);
+  const Offset begin = in_.bump().begin;
+  in_.expect(Tok::LSquare);
+  integer();
+  in_.expect(Tok::RSquare);
+  in_.expect(Tok::Less);
+  if (!in_.at(Tok::Greater)) attribute();
+  in_.expect(Tok::Greater);
+  in_.note(SpellingKind::Distinct, in_.since(begin), ReleaseSet::since(V17));
+  return asWritten(AttrKind::Distinct, begin);
+}
+
+}  // namespace oplens::ir

@@ -1,0 +1,189 @@
+// The pieces that the custom forms of many ops share.
+#include "core/ir/parse/op_parser.h"
+#include "core/source/text.h"
+
+namespace oplens::ir {
+
+bool OpParser::atValue() const {
+  // Looking no further keeps a long list with one value a line from taking quadratic time.
+  constexpr unsigned kMostResults = 8;
+  return in.at(Tok::ValueId) && !(in.token().startsLine && atResultsAndName(false, kMostResults));
+}
+
+ValueRef OpParser::valueRef() {
+  ValueRef ref{in.bump()};
+  ref.nameEnd = ref.range.end;
+  if (in.at(Tok::HashId) && !in.spelling().drop_front().getAsInteger(10, ref.number)) {
+    ref.range.end = in.bump().end;
+  }
+  return ref;
+}
+
+void OpParser::value(Group& group) {
+  if (atValue()) {
+    group.values.push_back(valueRef());
+  } else {
+    in.expected("a value such as '%x'");
+  }
+}
+
+void OpParser::values(Group& group) {
+  if (!atValue()) return;
+  do {
+    value(group);
+  } while (in.eat(Tok::Comma));
+}
+
+void OpParser::types(Group& group, Arity arity) {
+  group.hasWrittenTypes = true;
+  if (arity == Arity::Many) return terms.types(group.types);
+  group.types.push_back(terms.writtenType());
+}
+
+void OpParser::valuesAndTypes(Group& group) {
+  in.expect(Tok::LParen);
+  values(group);
+  in.expect(Tok::Colon);
+  types(group);
+  in.expect(Tok::RParen);
+}
+
+void OpParser::optionalAttributes(Draft& draft) {
+  if (in.at(Tok::LBrace)) terms.dictionary(draft.attributes, Placement::Dictionary);
+}
+
+void OpParser::keywordAttributes(Draft& draft) {
+  if (in.eatWord("attributes")) terms.dictionary(draft.attributes, Placement::Dictionary);
+}
+
+void OpParser::dictionaryOrAlias(Draft& draft, Placement placement) {
+  if (!in.at(Tok::HashId)) return terms.dictionary(draft.attributes, placement);
+  const Range name = in.token().range;
+  const Attr dictionary = terms.attribute();
+  if (dictionary && !dictionary.is(AttrKind::Dictionary)) {
+    in.fail(name, formatted("expected a dictionary, but '{0}' is none", name.in(in.text())));
+  }
+  for (const NamedAttr& entry : dictionary.entries()) {
+    draft.attributes.push_back({entry.name, entry.value, name, name, placement});
+  }
+}
+
+void OpParser::properties(Draft& draft) {
+  if (!in.at(Tok::Less)) return;
+  const Offset begin = in.bump().begin;
+  // An unknown op may keep its properties in any attribute.
+  if (draft.op->kind == OpKind::Unknown && !in.at(Tok::LBrace)) {
+    terms.attribute();
+  } else {
+    dictionaryOrAlias(draft, Placement::Properties);
+  }
+  in.expect(Tok::Greater);
+  in.note(SpellingKind::Properties, in.since(begin), ReleaseSet::since(Release::V17));
+}
+
+void OpParser::arrow(Draft& draft) {
+  if (in.eat(Tok::Arrow)) terms.resultTypes(draft.results().types);
+}
+
+void OpParser::attribute(Draft& draft, StringRef name, Type given) {
+  if (in.isHalted()) return;
+  const Offset begin = in.here();
+  const Attr value = terms.attribute(given);
+  draft.add(name, value, in.since(begin));
+}
+
+void OpParser::integers(Draft& draft, StringRef name, ScalarType element) {
+  if (in.atWord("array") || in.at(Tok::HashId)) return attribute(draft, name);
+  const Offset begin = in.here();
+  SmallVector<int64_t, 8> numbers;
+  in.list(Tok::LSquare, Tok::RSquare, [&] { numbers.push_back(terms.integer()); });
+  draft.add(name, storage.denseArray(numbers, element), in.since(begin));
+}
+
+size_t OpParser::mixedList(Draft& draft, StringRef name, Group& group, Tok open) {
+  const Offset begin = in.here();
+  SmallVector<int64_t, 8> numbers;
+  in.list(open, open == Tok::LParen ? Tok::RParen : Tok::RSquare, [&] {
+    if (atValue()) {
+      value(group);
+      numbers.push_back(kDynamic);
+    } else if (in.at(Tok::Integer) || in.at(Tok::Minus)) {
+      numbers.push_back(terms.integer());
+    } else {
+      in.expected("an integer or a value");
+    }
+  });
+  draft.add(name, storage.denseArray(numbers), in.since(begin));
+  return numbers.size();
+}
+
+int64_t OpParser::choice(ArrayRef<StringRef> words) {
+  const bool isWord = in.at(Tok::BareId) || in.at(Tok::String);
+  const StringRef word = in.spelling().trim('"');
+  const auto* found = llvm::find(words, word);
+  if (isWord && found != words.end()) {
+    in.bump();
+    return found - words.begin();
+  }
+  Fault& fault = in.expected(quotedList(words));
+  if (isWord && fault.range == in.token().range) {
+    in.suggest(fault, word, [&] { return words.vec(); });
+  }
+  return 0;
+}
+
+int64_t OpParser::atomicKind() {
+  const StringRef word = in.spelling().trim('"');
+  if (in.isHalted() || (word != "maxf" && word != "minf")) return choice(atomicKindNames());
+  in.note(SpellingKind::Flag, in.bump(), ReleaseSet::until(Release::V18));
+  return llvm::find(atomicKindNames(), word == "maxf" ? "maximumf" : "minimumf") -
+         atomicKindNames().begin();
+}
+
+void OpParser::successor(Draft& draft, unsigned group) {
+  if (!in.at(Tok::BlockId)) {
+    in.expected("a block such as '^bb1'");
+    return;
+  }
+  Group& operands = draft.groups[group];
+  Branch branch{in.bump(), group, operands.values.size()};
+  if (in.at(Tok::LParen)) valuesAndTypes(operands);
+  branch.count = operands.values.size() - branch.first;
+  draft.branches.push_back(branch);
+}
+
+void OpParser::argumentName(Draft& draft, Type type) {
+  if (in.at(Tok::ValueId)) {
+    draft.arguments.push_back({in.bump(), {type}});
+  } else {
+    in.expected("a name such as '%x'");
+  }
+}
+
+Attr OpParser::typedArgument(Draft& draft, bool takesAttributes) {
+  argumentName(draft);
+  in.expect(Tok::Colon);
+  if (in.isHalted()) return {};
+  draft.arguments.back().type = terms.writtenType();
+  const Attr attributes = takesAttributes && in.at(Tok::LBrace) ? terms.attribute() : Attr();
+  terms.optionalLocation();
+  return attributes;
+}
+
+void OpParser::counters(Draft& draft) {
+  in.list(Tok::LParen, Tok::RParen, [&] {
+    argumentName(draft, indexType());
+    terms.optionalLocation();
+  });
+}
+
+void OpParser::assignments(Draft& draft, Group& group) {
+  in.list(Tok::LParen, Tok::RParen, [&] {
+    argumentName(draft);
+    terms.optionalLocation();
+    in.expect(Tok::Equal);
+    value(group);
+  });
+}
+
+}  // namespace oplens::ir

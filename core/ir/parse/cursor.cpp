@@ -1,0 +1,183 @@
+#include "core/ir/parse/cursor.h"
+
+#include <utility>
+
+#include <llvm/ADT/StringExtras.h>
+
+#include "core/source/limits.h"
+#include "core/source/text.h"
+
+namespace oplens::ir {
+namespace {
+
+bool isCloser(Tok kind) {
+  return llvm::is_contained({Tok::RParen, Tok::RSquare, Tok::RBrace, Tok::Greater}, kind);
+}
+
+std::string excerpt(StringRef token) {
+  constexpr size_t kLongest = 40;
+  const StringRef shown = token.take_front(kLongest).take_while(llvm::isPrint);
+  return shown.str() + (shown.size() < token.size() ? "..." : "");
+}
+
+}  // namespace
+
+Cursor::Cursor(StringRef text, Unit& unit, std::vector<Range>& comments)
+    : text_(text), unit_(unit), comments_(comments), lexer_(text, unit.range) {
+  previous_.range = Range::at(unit.range.begin);
+  if (unit.range.begin == 0 && text.starts_with(kByteOrderMark)) {
+    const Range mark = Range::at(0, kByteOrderMark.size());
+    report(FaultKind::SyntaxError, mark, "MLIR refuses a file that starts with a byte order mark")
+        .fix(Safety::Safe, "Remove the byte order mark", Edit::erase(mark));
+    unit.hasSyntaxErrors = false;  // All the rest can still be read.
+    previous_.range = mark;
+    lexer_.seek(mark.end);
+  }
+  advance();
+  token_.startsLine = true;
+}
+
+void Cursor::skipComments() {
+  while (token_.kind == Tok::Comment) {
+    // `takeThrough` may come back to a comment that was read as lookahead.
+    if (comments_.empty() || comments_.back() < token_.range) comments_.push_back(token_.range);
+    token_ = lexer_.next();
+  }
+}
+
+void Cursor::takeThrough(Offset end) {
+  if (isHalted() || end <= here()) return;
+  if (text_.slice(here(), end).contains('/')) {
+    while (!at(Tok::End) && token_.range.end < end) advance();
+  }
+  previous_ = {Tok::Greater, false, {end - 1, end}};
+  lexer_.seek(end);
+  advance();
+}
+
+void Cursor::expectWord(StringRef word) {
+  if (eatWord(word)) return;
+  const bool isTypo = at(Tok::BareId) && nearMatch(spelling(), word);
+  Fault& fault = expected("'" + word.str() + "'");
+  if (isTypo && !token_.startsLine) {
+    fault.fix(Safety::Safe, formatted("Write '{0}'", word), Edit::replace(token_.range, word));
+  }
+}
+
+void Cursor::list(Tok open, Tok close, function_ref<void()> item) {
+  if (!at(open)) return missing(open, false);
+  const Range opener = bump();
+  if (open == Tok::LBrace) ++openBraces;
+  if (!at(close)) {
+    do {
+      item();
+    } while (eat(Tok::Comma));
+  }
+  if (isHalted()) return;
+  if (eat(close)) {
+    if (open == Tok::LBrace) --openBraces;
+    return;
+  }
+  missing(close, true);
+  if (!gaveUp_) faults.back().note(opener, formatted("the '{0}' is here", spellingOf(open)));
+}
+
+void Cursor::missing(Tok punctuation, bool orComma) {
+  if (isHalted()) return;
+  const StringRef mark = spellingOf(punctuation);
+  // A closing bracket is the one token that fits if what follows cannot be inside the brackets.
+  const bool isSure = isCloser(punctuation) &&
+                      (atWord("ins") || atWord("outs") || at(Tok::Arrow) ||
+                       (punctuation == Tok::Greater && (at(Tok::RParen) || token_.startsLine)));
+  const bool isLikely = isSure ||
+                        (isCloser(punctuation) && (token_.startsLine || at(Tok::LBrace))) ||
+                        (!orComma && !token_.startsLine && punctuation != Tok::LBrace &&
+                         !isCloser(punctuation) && spellingOf(kind()).empty());
+  Fault& fault = expected(formatted(orComma ? "',' or '{0}'" : "'{0}'", mark));
+  if (!isLikely) return;
+  const bool isSpaced = llvm::is_contained({Tok::Colon, Tok::Equal, Tok::Arrow}, punctuation);
+  fault.fix(isSure ? Safety::Safe : Safety::Unsafe, formatted("Insert '{0}'", mark),
+            Edit::insert(lastEnd(), (isSpaced ? " " : "") + mark.str()));
+}
+
+Fault& Cursor::report(FaultKind kind, Range range, std::string message) {
+  return report(op, kind, range, std::move(message));
+}
+
+Fault& Cursor::report(const Op* owner, FaultKind kind, Range range, std::string message) {
+  if (isHalted() || gaveUp_) return discarded_ = {};
+  unit_.hasSyntaxErrors |= kind == FaultKind::SyntaxError;
+  return faults.emplace_back(
+      Fault{.kind = kind, .range = range, .message = std::move(message), .op = owner});
+}
+
+Fault& Cursor::fail(Range range, std::string message) {
+  Fault& fault = report(FaultKind::SyntaxError, range, std::move(message));
+  if (!isHalted()) haltedAt_ = std::exchange(token_.kind, Tok::End);
+  return fault;
+}
+
+Fault& Cursor::expected(StringRef what) {
+  if (std::optional<std::string> error = lexicalError()) {
+    return fail(token_.range, std::move(*error));
+  }
+  if (at(Tok::End)) {
+    return fail(previous_.range, formatted("expected {0}, but the text ends", what));
+  }
+  // The author stopped on the line before; what starts this one is probably sound.
+  const Offset opBegin = op != nullptr ? op->range.begin : unit_.range.begin;
+  if (token_.startsLine && lastEnd() > opBegin) {
+    return fail(previous_.range,
+                formatted("expected {0} after '{1}'", what, excerpt(previous_.range.in(text_))));
+  }
+  return fail(token_.range, formatted("expected {0}, found '{1}'", what, excerpt(spelling())));
+}
+
+std::optional<std::string> Cursor::lexicalError() const {
+  if (at(Tok::UnclosedString)) return "this string is not closed on its line";
+  if (at(Tok::UnclosedBody)) {
+    return formatted("the brackets after '{0}' do not balance", excerpt(spelling().drop_back()));
+  }
+  if (!at(Tok::Stray)) return std::nullopt;
+  const char first = spelling().front();
+  if (StringRef("%^@#!").contains(first)) return formatted("expected a name after '{0}'", first);
+  if (llvm::isPrint(first)) return formatted("unexpected character '{0}'", first);
+  if (!llvm::isASCII(first)) return "only strings and comments may hold non-ASCII characters";
+  return formatted("unexpected control character 0x{0}", llvm::toHex(spelling()));
+}
+
+void Cursor::resume() {
+  if (haltedAt_) token_.kind = *std::exchange(haltedAt_, std::nullopt);
+}
+
+std::optional<StringRef> Cursor::nearName(StringRef word,
+                                          function_ref<std::vector<StringRef>()> candidates) {
+  constexpr size_t kLongestName = 100;
+  if (suggestionsLeft_ == 0 || word.size() > kLongestName) return std::nullopt;
+  --suggestionsLeft_;
+  return nearMatch(word, candidates());
+}
+
+void Cursor::offer(Fault& fault, StringRef name) {
+  fault.message += formatted("; did you mean '{0}'?", name);
+  fault.fix(Safety::Unsafe, formatted("Replace with '{0}'", name),
+            Edit::replace(fault.range, name));
+}
+
+void Cursor::suggest(Fault& fault, StringRef word,
+                     function_ref<std::vector<StringRef>()> candidates) {
+  if (const std::optional<StringRef> name = nearName(word, candidates)) offer(fault, *name);
+}
+
+Cursor::Level::Level(Cursor& cursor) : cursor_(cursor) {
+  if (++cursor.depth_ <= kMaxNesting || cursor.at(Tok::End)) return;
+  cursor.report(FaultKind::SyntaxError, cursor.token_.range,
+                formatted("this nests deeper than {0} levels, which is the limit", kMaxNesting));
+  cursor.gaveUp_ = true;
+  const Offset end = cursor.unit_.range.end;
+  cursor.previous_ = {Tok::Stray, false, {end - 1, end}};
+  cursor.lexer_.seek(end);
+  cursor.advance();
+}
+
+}  // namespace oplens::ir

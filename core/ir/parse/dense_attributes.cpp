@@ -1,0 +1,205 @@
+// The attributes that hold many numbers, and the resources that stand for such attributes.
+#include "core/ir/elements.h"
+#include "core/ir/parse/term_parser.h"
+#include "core/source/text.h"
+
+namespace oplens::ir {
+
+using enum Release;
+
+/// The text of elements comes before their type, so it is measured first and judged afterwards.
+struct TermParser::Literal {
+  Range range;
+  SmallVector<int64_t, 4> shape;  ///< Of its brackets.
+  std::optional<size_t> rank;     ///< The depth of its first element.
+  int64_t numbers = 0;
+  int64_t floats = 0;
+  int64_t pairs = 0;
+};
+
+TermParser::Literal TermParser::literal() {
+  Literal read;
+  const Offset begin = in_.here();
+  nestedLiteral(read, 0);
+  read.range = in_.since(begin);
+  return read;
+}
+
+void TermParser::nestedLiteral(Literal& literal, size_t depth) {
+  const Offset begin = in_.here();
+  bool isEven = true;
+  if (in_.at(Tok::LSquare)) {
+    const Cursor::Level level(in_);
+    if (literal.shape.size() == depth) literal.shape.push_back(kDynamic);
+    int64_t length = 0;
+    in_.list(Tok::LSquare, Tok::RSquare, [&] {
+      nestedLiteral(literal, depth + 1);
+      ++length;
+    });
+    if (literal.shape[depth] == kDynamic) literal.shape[depth] = length;
+    isEven = literal.shape[depth] == length && depth < literal.rank.value_or(depth + 1);
+  } else {
+    if (!literal.rank) literal.rank = depth;
+    isEven = literal.shape.size() == depth;
+    if (in_.eat(Tok::LParen)) {
+      ++literal.pairs;
+      literalElement(literal);
+      in_.expect(Tok::Comma);
+      literalElement(literal);
+      in_.expect(Tok::RParen);
+    } else {
+      literalElement(literal);
+    }
+  }
+  if (!isEven) in_.fail(in_.since(begin), "this has another shape than the items before it");
+}
+
+void TermParser::literalElement(Literal& literal) {
+  ++literal.numbers;
+  if (in_.eat(Tok::String) || in_.eatWord("true") || in_.eatWord("false")) return;
+  in_.eat(Tok::Minus);
+  if (in_.eat(Tok::Float)) {
+    ++literal.floats;
+  } else if (!in_.eat(Tok::Integer)) {
+    in_.expected("a number");
+  }
+}
+
+bool TermParser::fits(const Literal& literal, Type type) {
+  const auto refuse = [&](Range range, std::string message) {
+    in_.report(FaultKind::SyntaxError, range, std::move(message));
+    return false;
+  };
+  const ScalarType element = type.element().scalar();
+  const StringRef text = literal.range.in(in_.text());
+  const std::optional<int64_t> count = elementCount(type.shape());
+  if (!literal.shape.empty() && ArrayRef(literal.shape) != type.shape()) {
+    return refuse(literal.range, formatted("these elements have the shape {0}, but the type is {1}",
+                                           shapeText(literal.shape), type));
+  }
+  if (text.empty()) {
+    return count == 0 || refuse(literal.range, formatted("{0} needs elements", type));
+  }
+  if (element.isOpaque()) return true;
+  if (text.starts_with("\"")) {
+    const std::optional<StringRef> digits = hexDigitsOf(text);
+    if (!digits) return refuse(literal.range, "expected bytes in hexadecimal, as in \"0x01FF\"");
+    return !count || hexElementCount(*digits, element, *count) ||
+           refuse(literal.range, formatted("the data has {0}, which does not fit {1}",
+                                           counted(digits->size() / 2, "byte"), type));
+  }
+  if (literal.pairs * 2 != (element.isComplex() ? literal.numbers : 0)) {
+    return refuse(literal.range, element.isComplex()
+                                     ? "each complex element is written '(real, imaginary)'"
+                                     : formatted("{0} has no complex elements", type));
+  }
+  if (element.part().isFloat() && literal.floats == literal.numbers) return true;
+  const std::optional<Problem> problem = decodeNumbers(text, element, [](const llvm::APInt&) {});
+  return !problem || refuse(problem->range.shifted(literal.range.begin), problem->message);
+}
+
+Type TermParser::elementsType(Type given) {
+  if (given) return given;
+  in_.expect(Tok::Colon);
+  const WrittenType written = writtenType();
+  if (!written.type || written.type.hasStaticShape() || written.type.is(TypeKind::Dialect)) {
+    return written.type;
+  }
+  in_.report(FaultKind::SyntaxError, written.range,
+             formatted("elements need a type with a static shape, not {0}", written.type));
+  return {};
+}
+
+Attr TermParser::dense(Type given) {
+  in_.bump();
+  in_.expect(Tok::Less);
+  const Literal values = in_.at(Tok::Greater) ? Literal{Range::at(in_.here())} : literal();
+  in_.expect(Tok::Greater);
+  const Type type = elementsType(given);
+  if (!type || in_.isHalted() || (type.isShaped() && !fits(values, type))) return {};
+  return storage_.attribute(
+      {.kind = AttrKind::Dense, .type = type, .text = values.range.in(in_.text())});
+}
+
+Attr TermParser::sparse(Type given) {
+  AttrData data{.kind = AttrKind::Sparse};
+  in_.bump();
+  in_.expect(Tok::Less);
+  if (!in_.at(Tok::Greater)) {
+    data.detail = literal().range.in(in_.text());
+    in_.expect(Tok::Comma);
+    data.text = literal().range.in(in_.text());
+  }
+  in_.expect(Tok::Greater);
+  data.type = elementsType(given);
+  return data.type ? storage_.attribute(data) : Attr();
+}
+
+StringRef* TermParser::blobOf(StringRef name) {
+  StringRef*& blob = tables_.blobs[name];
+  if (blob == nullptr) blob = storage_.make<StringRef>();
+  return blob;
+}
+
+Attr TermParser::denseResource(Type given) {
+  const Offset begin = in_.bump().begin;
+  in_.expect(Tok::Less);
+  const StringRef* blob = blobOf(key());
+  in_.expect(Tok::Greater);
+  in_.note(SpellingKind::DenseResource, in_.since(begin), ReleaseSet::since(V16));
+  if (!given) in_.expect(Tok::Colon);
+  const Type resourceType = given ? given : type();
+  return resourceType ? asWritten(AttrKind::DenseResource, begin, resourceType, blob) : Attr();
+}
+
+Attr TermParser::opaqueElements(Type given) {
+  const Offset begin = in_.bump().begin;
+  in_.list(Tok::Less, Tok::Greater, [&] { string(); });
+  in_.note(SpellingKind::OpaqueElements, in_.since(begin), ReleaseSet::until(V15));
+  const Type type = elementsType(given);
+  return type ? asWritten(AttrKind::DenseResource, begin, type) : Attr();
+}
+
+Attr TermParser::denseArray(Offset begin, Tok beforeValues, Tok close) {
+  const Cursor::Level level(in_);
+  const WrittenType element = writtenType();
+  const ScalarType scalar = element.type.scalar();
+  if (!scalar.isInteger() && !scalar.isFloat()) {
+    in_.fail(element.range, "a dense array holds integers or floats");
+  }
+  SmallVector<int64_t, 8> values;
+  if (!in_.at(close)) {
+    if (beforeValues != Tok::End) in_.expect(beforeValues);
+    do {
+      const bool isBool = in_.atWord("true") || in_.atWord("false");
+      values.push_back((isBool ? attribute() : number(element.type)).asInteger().value_or(0));
+    } while (in_.eat(Tok::Comma));
+  }
+  in_.expect(close);
+  if (in_.isHalted()) return {};
+  return scalar.isFloat() ? asWritten(AttrKind::DenseArray, begin, element.type)
+                          : storage_.denseArray(values, scalar);
+}
+
+void TermParser::metadata() {
+  const auto entries = [&](Tok open, Tok close, function_ref<void(StringRef)> value) {
+    in_.list(open, close, [&] {
+      const StringRef name = key();
+      in_.expect(Tok::Colon);
+      value(name);
+    });
+  };
+  const Offset begin = in_.here();
+  entries(Tok::MetadataBegin, Tok::MetadataEnd, [&](StringRef section) {
+    entries(Tok::LBrace, Tok::RBrace, [&](StringRef owner) {
+      entries(Tok::LBrace, Tok::RBrace, [&](StringRef name) {
+        if (in_.eatWord("true") || in_.eatWord("false")) return;
+        if (section == "dialect_resources" && owner == "builtin") *blobOf(name) = in_.spelling();
+        string();
+      });
+    });
+  });
+  in_.note(SpellingKind::Metadata, in_.since(begin), ReleaseSet::since(V15));
+}
+
+}  // namespace oplens::ir

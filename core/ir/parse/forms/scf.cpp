@@ -1,0 +1,126 @@
+#include <algorithm>
+
+#include "core/ir/parse/forms/forms.h"
+#include "core/source/text.h"
+
+namespace oplens::ir::forms {
+namespace {
+
+using enum Release;
+
+/// Gives the last arguments the types of the values that they start from.
+void typeArguments(Draft& draft, size_t first, ArrayRef<WrittenType> types) {
+  for (auto [argument, type] : llvm::zip(llvm::drop_begin(draft.arguments, first), types)) {
+    argument.type = type;
+  }
+}
+
+}  // namespace
+
+void carriedValues(OpParser& parser, Draft& draft, StringRef word, Group& values) {
+  if (!parser.in.eatWord(word)) return;
+  const size_t first = draft.arguments.size();
+  parser.assignments(draft, values);
+  parser.in.expect(Tok::Arrow);
+  parser.terms.resultTypes(draft.results().types);
+  typeArguments(draft, first, draft.results().types);
+}
+
+void forHeader(OpParser& parser, Draft& draft) {
+  Cursor& in = parser.in;
+  parser.argumentName(draft, parser.indexType());
+  parser.terms.optionalLocation();
+  in.expect(Tok::Equal);
+  parser.value(draft.groups[0]);
+  in.expectWord("to");
+  parser.value(draft.groups[1]);
+  in.expectWord("step");
+  parser.value(draft.groups[2]);
+  carriedValues(parser, draft, "iter_args", draft.groups[3]);
+  if (!in.at(Tok::Colon)) return;
+  const Offset begin = in.bump().begin;
+  parser.types(draft.groups[0], Arity::One);
+  draft.arguments.front().type = draft.groups[0].types.front();
+  in.note(SpellingKind::Clause, in.since(begin), ReleaseSet::since(V17));
+}
+
+void forallHeader(OpParser& parser, Draft& draft) {
+  Cursor& in = parser.in;
+  parser.counters(draft);
+  const size_t rank = draft.arguments.size();
+  const auto bounds = [&](StringRef name, unsigned group) {
+    const size_t length = parser.mixedList(draft, name, draft.groups[group], Tok::LParen);
+    if (length == rank) return;
+    in.report(
+        FaultKind::OperandCount, draft.attributes.back().valueRange,
+        formatted("the loop has {0}, but this list has {1}", counted(rank, "counter"), length));
+  };
+  const auto all = [&](StringRef name, int64_t value) {
+    draft.add(name, parser.storage.denseArray(SmallVector<int64_t, 4>(rank, value)),
+              draft.op->nameRange);
+  };
+  if (in.eat(Tok::Equal)) {
+    bounds("staticLowerBound", 0);
+    in.expectWord("to");
+    bounds("staticUpperBound", 1);
+    in.expectWord("step");
+    bounds("staticStep", 2);
+  } else {
+    in.expectWord("in");
+    all("staticLowerBound", 0);
+    bounds("staticUpperBound", 1);
+    all("staticStep", 1);
+  }
+  if (!in.at(Tok::Arrow)) return carriedValues(parser, draft, "shared_outs", draft.groups[3]);
+  // The first `scf.foreach_thread` wrote into outer tensors, and had no outputs for its results.
+  const Offset begin = in.here();
+  parser.arrow(draft);
+  draft.groups[3].hasWrittenTypes = true;
+  in.note(SpellingKind::Clause, in.since(begin), ReleaseSet::only(V15));
+}
+
+void whileHeader(OpParser& parser, Draft& draft) {
+  Group& inits = draft.groups[0];
+  if (parser.in.at(Tok::LParen)) parser.assignments(draft, inits);
+  parser.in.expect(Tok::Colon);
+  parser.terms.functionType(inits.types, draft.results().types);
+  typeArguments(draft, 0, inits.types);
+}
+
+void indexSwitchCases(OpParser& parser, Draft& draft) {
+  Cursor& in = parser.in;
+  SmallVector<int64_t, 8> cases;
+  while (in.eatWord("case")) {
+    cases.push_back(parser.terms.integer());
+    parser.region(draft);
+  }
+  draft.add("cases", parser.storage.denseArray(cases), draft.op->nameRange);
+  in.expectWord("default");
+  parser.region(draft);
+  // The default is written last, but is the op's first region.
+  if (!in.isHalted() && !draft.regions.empty()) {
+    std::rotate(draft.regions.begin(), draft.regions.end() - 1, draft.regions.end());
+  }
+}
+
+void reduce(OpParser& parser, Draft& draft) {
+  Cursor& in = parser.in;
+  Group& values = draft.groups[0];
+  const Offset begin = in.here();
+  bool isOld = false;
+  if (in.eat(Tok::LParen)) {
+    parser.values(values);
+    isOld = in.eat(Tok::RParen);
+    in.expect(Tok::Colon);
+    parser.types(values);
+    if (!isOld) in.expect(Tok::RParen);
+  }
+  in.note(isOld ? SpellingKind::ReduceTypeOutside : SpellingKind::ReduceTypeInside, in.since(begin),
+          isOld ? ReleaseSet::until(V18) : ReleaseSet::since(V18));
+  if (values.values.empty()) return;
+  do {
+    parser.region(draft);
+  } while (in.eat(Tok::Comma));
+}
+
+}  // namespace oplens::ir::forms

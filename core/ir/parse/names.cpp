@@ -1,0 +1,197 @@
+#include "core/ir/parse/names.h"
+
+#include <utility>
+
+#include "core/source/text.h"
+
+namespace oplens::ir {
+
+void Names::startUnit(Cursor& in) {
+  in_ = &in;
+  earlyUses_.clear();
+  open(ScopeKind::Isolated);
+}
+
+void Names::finishUnit() {
+  resolveWaitingUses(scopes_.back());
+  // Read whole, a split file shares its top-level values.
+  for (const Binding& binding : bindings_) binding.name->second.isInEarlierUnit = true;
+  close();
+}
+
+void Names::open(ScopeKind kind) {
+  const auto here = static_cast<uint32_t>(bindings_.size());
+  Scope scope{kind, here, here, here, nextSlot_, waitingUses_.size(), branches_.size()};
+  if (!scopes_.empty()) {
+    if (kind != ScopeKind::Isolated) scope.firstVisible = scopes_.back().firstVisible;
+    if (kind != ScopeKind::Foreign) scope.firstReserved = scopes_.back().firstReserved;
+  }
+  if (kind == ScopeKind::Isolated) nextSlot_ = 0;
+  scopes_.push_back(std::move(scope));
+}
+
+uint32_t Names::close() {
+  const Scope& scope = scopes_.back();
+  resolveWaitingUses(scope);
+  resolveBranches(scope);
+  for (; bindings_.size() > scope.firstBinding; bindings_.pop_back()) {
+    bindings_.back().name->second.binding = bindings_.back().shadowed;
+  }
+  uint32_t slots = 0;
+  if (scope.kind == ScopeKind::Isolated) {
+    slots = std::exchange(nextSlot_, scope.outerSlots);
+    for (Entry* name : excused_) name->second.isExcused = false;
+    excused_.clear();
+  }
+  scopes_.pop_back();
+  return slots;
+}
+
+void Names::excuse(Range name) {
+  Entry& entry = entryOf(name);
+  if (!std::exchange(entry.second.isExcused, true)) excused_.push_back(&entry);
+}
+
+void Names::define(Range name, MutableArrayRef<Value> values, Certainty certainty) {
+  Entry& entry = entryOf(name);
+  const uint32_t earlier = entry.second.binding;
+  if (earlier != kNone && earlier >= scopes_.back().firstReserved && certainty == Certainty::Sure &&
+      bindings_[earlier].certainty == Certainty::Sure) {
+    const Op* definer = values.front().definingOp;
+    in_->report(definer != nullptr ? definer : in_->op, FaultKind::Redefinition, name,
+                formatted("'{0}' is already defined", entry.first()))
+        .note(bindings_[earlier].values.front().nameRange, "the first definition is here");
+    certainty = Certainty::Guessed;  // A later use may mean either.
+  }
+  entry.second.binding = bindings_.size();
+  bindings_.push_back({&entry, values, earlier, certainty});
+}
+
+MutableArrayRef<Value> Names::lookUp(Range name) const {
+  const uint32_t binding = names_.lookup(name.in(text_)).binding;
+  const bool isVisible = binding != kNone && binding >= scopes_.back().firstVisible;
+  return isVisible ? bindings_[binding].values : MutableArrayRef<Value>();
+}
+
+void Names::link(Use& use, Value& value) {
+  use.value = &value;
+  use.nextUse = std::exchange(value.firstUse, &use);
+}
+
+void Names::use(Use& use, const ValueRef& ref, Certainty certainty) {
+  Entry& name = entryOf(ref.name());
+  const uint32_t binding = name.second.binding;
+  if (binding != kNone && binding >= scopes_.back().firstVisible) {
+    return resolve(use, bindings_[binding], ref.number, certainty);
+  }
+  WaitingUse waiting{&use, &name, ref.number, certainty};
+  // By the time it is known to be undefined, the names around it are out of scope.
+  if (certainty == Certainty::Sure && binding == kNone) {
+    waiting.nearName = in_->nearName(name.first(), [&] { return visibleNames(); });
+  }
+  waitingUses_.push_back(waiting);
+}
+
+void Names::resolve(Use& use, const Binding& binding, uint32_t number, Certainty certainty) {
+  const bool isSure = certainty == Certainty::Sure && binding.certainty == Certainty::Sure;
+  if (number >= binding.values.size()) {
+    if (certainty == Certainty::Guessed) return;
+    in_->report(use.user, FaultKind::UndefinedValue, use.range,
+                formatted("'{0}' does not exist: '{1}' stands for {2}", use.range.in(text_),
+                          binding.name->first(), counted(binding.values.size(), "value")))
+        .note(binding.values.front().nameRange, "it is defined here");
+    return;
+  }
+  Value& value = binding.values[number];
+  link(use, value);
+  if (!use.type || !value.type || use.type == value.type) return;
+  if (!isSure) {
+    use.user->isBroken = true;
+    return;
+  }
+  const char* pattern = use.typeRange.empty() ? "'{0}' is {1}, but this op takes {2} here"
+                                              : "'{0}' is {1}, but is used here as {2}";
+  in_->report(use.user, FaultKind::UseTypeMismatch, use.range,
+              formatted(pattern, use.range.in(text_), value.type, use.type))
+      .note(value.nameRange, formatted("it is defined here as {0}", value.type));
+}
+
+void Names::resolveWaitingUses(const Scope& scope) {
+  size_t kept = scope.firstWaitingUse;
+  for (size_t at = kept; at < waitingUses_.size(); ++at) {
+    const WaitingUse& waiting = waitingUses_[at];
+    const uint32_t binding = waiting.name->second.binding;
+    if (binding != kNone && binding >= scope.firstBinding) {
+      resolve(*waiting.use, bindings_[binding], waiting.number, waiting.certainty);
+      if (waiting.certainty == Certainty::Sure && bindings_[binding].certainty == Certainty::Sure) {
+        earlyUses_.push_back(waiting.use);
+      }
+    } else if (scope.kind == ScopeKind::Isolated) {
+      reportUndefined(waiting);
+    } else {
+      waitingUses_[kept++] = waiting;
+    }
+  }
+  waitingUses_.resize(kept);
+}
+
+void Names::reportUndefined(const WaitingUse& waiting) {
+  if (waiting.certainty == Certainty::Guessed) return;
+  Use& use = *waiting.use;
+  const NameState& state = waiting.name->second;
+  if (state.isExcused || (state.isInEarlierUnit && scopes_.size() == 1)) {
+    use.user->isBroken = true;
+    return;
+  }
+  const StringRef name = waiting.name->first();
+  Fault& fault =
+      in_->report(use.user, FaultKind::UndefinedValue, Range::at(use.range.begin, name.size()),
+                  formatted("'{0}' is not defined", name));
+  if (state.binding != kNone) {
+    fault.message = formatted("'{0}' is defined outside this function or module", name);
+    fault.note(bindings_[state.binding].values.front().nameRange, "it is defined here");
+  } else if (waiting.nearName) {
+    Cursor::offer(fault, *waiting.nearName);
+  }
+}
+
+std::vector<StringRef> Names::visibleNames() const {
+  constexpr size_t kMostCandidates = 1000;
+  std::vector<StringRef> names;
+  const auto visible = ArrayRef(bindings_).drop_front(scopes_.back().firstVisible);
+  for (const Binding& binding : visible.take_back(kMostCandidates)) {
+    names.push_back(binding.name->first());
+  }
+  return names;
+}
+
+void Names::defineBlock(Block& block) {
+  const StringRef label = block.labelRange.in(text_);
+  const auto [first, isNew] = scopes_.back().blocks.try_emplace(label, &block);
+  if (isNew) return;
+  in_->report(FaultKind::Redefinition, block.labelRange,
+              formatted("'{0}' is already defined", label))
+      .note(first->second->labelRange, "the first definition is here");
+}
+
+void Names::useBlock(Successor& successor, const Op& user, Certainty certainty) {
+  branches_.push_back({&successor, &user, certainty});
+}
+
+void Names::resolveBranches(const Scope& scope) {
+  for (const WaitingBranch& branch : ArrayRef(branches_).drop_front(scope.firstBranch)) {
+    const StringRef label = branch.successor->range.in(text_);
+    branch.successor->block = scope.blocks.lookup(label);
+    if (branch.successor->block != nullptr || branch.certainty == Certainty::Guessed) continue;
+    Fault& fault = in_->report(branch.user, FaultKind::UndefinedValue, branch.successor->range,
+                               formatted("this region has no block '{0}'", label));
+    in_->suggest(fault, label, [&] {
+      std::vector<StringRef> labels;
+      for (const auto& block : scope.blocks) labels.push_back(block.first);
+      return labels;
+    });
+  }
+  branches_.resize(scope.firstBranch);
+}
+
+}  // namespace oplens::ir

@@ -1,0 +1,152 @@
+#include "core/ir/parse/op_names.h"
+
+#include <string>
+
+#include <llvm/ADT/SmallString.h>
+
+#include "core/op/library.h"
+#include "core/source/text.h"
+
+namespace oplens::ir {
+namespace {
+
+using enum Release;
+
+/// The releases in which `std.` and `builtin.` may be left out anywhere.
+constexpr ReleaseSet kWithStd = ReleaseSet::until(Feb2022);
+
+llvm::SmallString<32> inDialect(StringRef dialect, StringRef word) { return {dialect, ".", word}; }
+
+/// The names that a typo may have been meant as, without their dialect.
+std::vector<StringRef> namesIn(StringRef dialect, const Options& options) {
+  const Release release = options.target.value_or(kNewestRelease);
+  std::vector<StringRef> names;
+  if (dialect == "linalg") {
+    for (const op::BuiltinOp& builtin : op::builtinOps()) {
+      if (builtin.releases.contains(release)) names.push_back(builtin.name);
+    }
+  } else {
+    for (const OpInfo& info : allOps()) {
+      const auto [owner, name] = info.name.split('.');
+      if (owner == dialect && info.releases.contains(release)) names.push_back(name);
+    }
+  }
+  return names;
+}
+
+}  // namespace
+
+bool OpNames::isShortName(StringRef word) {
+  return findOp(inDialect("std", word)) != nullptr || findOp(inDialect("builtin", word)) != nullptr;
+}
+
+const OpMeaning& OpNames::find(StringRef fullName) {
+  const auto [entry, isNew] = meanings_.try_emplace(fullName);
+  OpMeaning& meaning = entry->second;
+  if (!isNew) return meaning;
+  meaning.name = storage_.save(fullName);
+  if (const OpInfo* info = findOp(fullName)) {
+    meaning.kind = info->kind;
+    meaning.info = info;
+    meaning.releases = info->releases;
+    meaning.form = Form::compile(info->signature, info->format);
+    return meaning;
+  }
+  if (options_.registry != nullptr && options_.registry->contains(fullName)) {
+    meaning.kind = OpKind::LinalgNamed;
+    meaning.registered = options_.registry->find(fullName)->second.definition.get();
+  } else if (const op::BuiltinOp* builtin =
+                 fullName.starts_with("linalg.") ? op::findBuiltinOp(fullName) : nullptr) {
+    meaning.kind = OpKind::LinalgNamed;
+    meaning.releases = builtin->releases;
+  }
+  meaning.form = meaning.kind == OpKind::LinalgNamed
+                     ? Form::compile("inputs*, outputs* -> results*", "#custom")
+                     : Form::compile("operands* -> results*", "");
+  return meaning;
+}
+
+const OpMeaning& OpNames::read(Cursor& in, Op& op) {
+  op.isGenericForm = in.at(Tok::String);
+  const StringRef written =
+      op.isGenericForm ? in.spelling().drop_front().drop_back() : in.spelling();
+  op.nameRange = in.bump();
+  const bool isShort = !written.contains('.');
+  const OpMeaning* meaning = isShort ? &readShortName(in, op, written) : &find(written);
+  if (!isShort) op.fitting = meaning->releases;
+
+  if (meaning->name == "std.constant" && in.at(Tok::SymbolId)) {
+    meaning = &find("func.constant");
+    op.fitting = kWithStd;
+  }
+  if (!isShort && meaning->name.starts_with("builtin.")) op.fitting &= ReleaseSet::since(V14);
+  op.name = meaning->name;
+  op.kind = meaning->kind;
+  op.info = meaning->info;
+  op.definition = meaning->registered;
+  if (op.info != nullptr) op.scalarOp = op.info->scalarOp;
+  if (op.kind == OpKind::Unknown) reportUnknown(in, op, written);
+  unitFits_ &= op.fitting;
+  return *meaning;
+}
+
+const OpMeaning& OpNames::readShortName(Cursor& in, Op& op, StringRef word) {
+  const auto choose = [&](StringRef dialect) -> const OpMeaning& {
+    const OpMeaning& meaning = find(inDialect(dialect, word));
+    op.fitting = meaning.releases;
+    return meaning;
+  };
+  const auto has = [&](StringRef dialect) { return findOp(inDialect(dialect, word)) != nullptr; };
+  if (op.isGenericForm) {
+    if (!has("builtin")) return find(word);
+    in.note(SpellingKind::OmittedDialect, op.nameRange, ReleaseSet::only(V13));
+    return choose("builtin");
+  }
+
+  const Op* parent = in.enclosingOp;
+  const OpKind around = parent != nullptr ? parent->kind : OpKind::Module;
+  if (around == OpKind::Func && has("func") && (word != "constant" || in.at(Tok::SymbolId))) {
+    const OpMeaning& meaning = choose("func");
+    op.fitting |= kWithStd;
+    return meaning;
+  }
+  // An unknown op may imply its own dialect, whose `return` is not ours.
+  const bool isOld = options_.target ? kWithStd.contains(*options_.target)
+                                     : !unitFits_.empty() && (unitFits_ & ~kWithStd).empty();
+  if (around == OpKind::Unknown && !isOld && word != "module") return find(word);
+  if (has("builtin")) {
+    if (around != OpKind::Module && around != OpKind::Unknown) {
+      in.note(SpellingKind::OmittedDialect, op.nameRange, kWithStd);
+    }
+    return choose("builtin");
+  }
+  return has("std") ? choose("std") : find(word);
+}
+
+void OpNames::reportUnknown(Cursor& in, const Op& op, StringRef written) {
+  const size_t dot = written.find('.');
+  const bool isShort = dot == StringRef::npos;
+  const Op* parent = in.enclosingOp;
+  if (isShort && (op.isGenericForm || (parent != nullptr && parent->kind == OpKind::Unknown)))
+    return;
+  const StringRef dialect = !isShort ? written.take_front(dot)
+                            : parent != nullptr && parent->kind == OpKind::Func ? "func"
+                                                                                : "builtin";
+  if (!isKnownDialect(dialect)) return;
+
+  const StringRef word = isShort ? written : written.substr(dot + 1);
+  const std::optional<StringRef> near =
+      in.nearName(word, [&] { return namesIn(dialect, options_); });
+  // A fork or a later release may have added an op, which only a typo or a target rules out.
+  const bool isPinned = options_.target && options_.target != Main;
+  if (!isShort && dialect != "linalg" && !isPinned && !near) return;
+
+  const Range name = Range::of(written, in.text());
+  Fault& fault = in.report(FaultKind::UnknownOp, name,
+                           isShort ? formatted("'{0}' is not an op", written)
+                                   : formatted("no release has an op '{0}'", written));
+  if (near) Cursor::offer(fault, isShort ? *near : StringRef(inDialect(dialect, *near)));
+  in.unit().hasSyntaxErrors |= isShort;
+}
+
+}  // namespace oplens::ir

@@ -1,0 +1,46 @@
+// What the name of an op stands for, where it is written.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include <llvm/ADT/StringMap.h>
+
+#include "core/ir/op_table.h"
+#include "core/ir/parse/format.h"
+#include "core/ir/parse/term_parser.h"
+
+namespace oplens::ir {
+
+struct OpMeaning {
+  StringRef name;  ///< With its dialect.
+  OpKind kind = OpKind::Unknown;
+  const OpInfo* info = nullptr;
+  const op::StructuredOp* registered = nullptr;
+  ReleaseSet releases = ReleaseSet::all();
+  Form form;
+};
+
+class OpNames {
+ public:
+  OpNames(Storage& storage, const Options& options) : storage_(storage), options_(options) {}
+
+  void startUnit() { unitFits_ = ReleaseSet::all(); }
+  /// Takes the name at the cursor, in either form, and fills in what it says about the op.
+  const OpMeaning& read(Cursor& in, Op& op);
+  const OpMeaning& find(StringRef fullName);
+  /// Whether a word with no dialect is the name of an op in some release.
+  static bool isShortName(StringRef word);
+
+ private:
+  const OpMeaning& readShortName(Cursor& in, Op& op, StringRef word);
+  void reportUnknown(Cursor& in, const Op& op, StringRef written);
+
+  Storage& storage_;
+  const Options& options_;
+  llvm::StringMap<OpMeaning> meanings_;
+  /// The releases that have all the ops of the unit so far.
+  ReleaseSet unitFits_;
+};
+
+}  // namespace oplens::ir

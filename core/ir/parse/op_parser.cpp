@@ -1,0 +1,153 @@
+#include "core/ir/parse/op_parser.h"
+
+#include <utility>
+
+#include "core/ir/parse/dominance.h"
+
+namespace oplens::ir {
+
+std::vector<Op*> OpParser::parseUnit() {
+  Unit& unit = in.unit();
+  unit.body = storage.make<Block>({.range = unit.range});
+  file_.opNames.startUnit();
+  file_.names.startUnit(in);
+  while (!in.at(Tok::End)) {
+    if (in.at(Tok::MetadataBegin)) {
+      metadata();
+    } else if (in.at(Tok::HashId) || in.at(Tok::BangId)) {
+      aliasDefinition();
+    } else {
+      openOps_.push_back(parseOp(*unit.body));
+    }
+  }
+  unit.body->ops = storage.copy(openOps_);
+  file_.names.finishUnit();
+  file_.tables.aliases.finishUnit(in);
+  checkDominance(in, file_.names.earlyUses(), branchingRegions_);
+  return std::move(allOps_);
+}
+
+void OpParser::aliasDefinition() {
+  const bool isType = in.at(Tok::BangId);
+  const bool isAlias = isAliasName(in.spelling());
+  AliasDef alias{.nameRange = in.bump()};
+  if (!isAlias) in.fail(alias.nameRange, "the name of an alias cannot hold '.' or '<'");
+  in.expect(Tok::Equal);
+  const bool hasKeyword = isType && in.atWord("type");
+  if (hasKeyword) {
+    in.note(SpellingKind::TypeKeyword, in.bump(), ReleaseSet::until(Release::Feb2022));
+  }
+  if (in.token().startsLine && atTopLevelItem()) in.expected(isType ? "a type" : "an attribute");
+  const Offset begin = in.here();
+  const size_t faults = in.faults.size();
+  const Type type = isType ? terms.type() : Type();
+  const Attr attribute = isType ? Attr() : terms.attribute();
+  alias.valueRange = in.since(begin);
+  if (isType && !hasKeyword) {
+    in.note(SpellingKind::NoTypeKeyword, alias.valueRange, ReleaseSet::since(Release::V15));
+  }
+  if (!in.isHalted() && in.faults.size() == faults) {
+    alias.type = type;
+    alias.attribute = attribute;
+  }
+  skipToTopLevelItem();
+  alias.range = in.since(alias.nameRange.begin);
+  file_.tables.aliases.define(in, std::move(alias));
+}
+
+void OpParser::metadata() {
+  const Offset begin = in.here();
+  terms.metadata();
+  if (in.isHalted()) {
+    in.resume();
+    while (!in.at(Tok::End) && !in.eat(Tok::MetadataEnd)) in.bump();
+  }
+  in.unit().metadata.push_back(in.since(begin));
+}
+
+void OpParser::skipToTopLevelItem() {
+  if (!in.isHalted()) return;
+  in.resume();
+  while (!in.at(Tok::End) && !atNextItem(false, true)) {
+    const bool isName = in.at(Tok::HashId) || in.at(Tok::BangId);
+    const Range skipped = in.bump();
+    if (isName) file_.tables.aliases.mentionAllIn(in, skipped);
+  }
+}
+
+Op& OpParser::newOp(Block& block) {
+  Op* op = storage.make<Op>({.range = Range::at(in.here()), .parent = &block});
+  allOps_.push_back(op);
+  return *op;
+}
+
+Op* OpParser::parseOp(Block& block) {
+  Op& op = newOp(block);
+  if (depth_ == drafts_.size()) drafts_.emplace_back();
+  Draft& draft = drafts_[depth_++];
+  draft.start(op);
+  Op* const outer = std::exchange(in.op, &op);
+  in.openBraces = 0;
+
+  if (in.at(Tok::ValueId)) resultNames(draft);
+  const bool hasName =
+      in.at(Tok::String) || (in.at(Tok::BareId) && !(in.token().startsLine && in.atWord("return") &&
+                                                     !draft.resultNames.empty()));
+  if (hasName) {
+    draft.form = &file_.opNames.read(in, op).form;
+  } else {
+    op.nameRange = Range::at(std::max(in.lastEnd(), op.range.begin));
+    draft.form = &file_.opNames.find("").form;
+    in.expected(draft.resultNames.empty() ? "an op" : "the name of an op");
+  }
+
+  if (op.isGenericForm) {
+    genericForm(draft);
+  } else if (op.kind != OpKind::Unknown) {
+    applyFormat(draft);
+  } else if (hasName) {
+    skim(draft, false);
+  }
+  draft.formEnd = in.lastEnd();
+  terms.optionalLocation();
+  if (in.isHalted()) recover(draft);
+
+  op.range.end = in.lastEnd();
+  finish(draft);
+  in.op = outer;
+  --depth_;
+  return &op;
+}
+
+void OpParser::resultNames(Draft& draft) {
+  do {
+    if (!in.at(Tok::ValueId)) {
+      in.expected("a name such as '%x'");
+      return;
+    }
+    ResultName& result = draft.resultNames.emplace_back(ResultName{in.bump()});
+    if (!in.eat(Tok::Colon)) continue;
+    const Offset begin = in.here();
+    const int64_t count = terms.integer();
+    if (count < 1 || static_cast<size_t>(count) > file_.spareResults) {
+      in.fail(in.since(begin), count < 1
+                                   ? "a name stands for at least one result"
+                                   : "these are more results than a file of this size can use");
+      return;
+    }
+    file_.spareResults -= count;
+    result.count = count;
+  } while (in.eat(Tok::Comma));
+  in.expect(Tok::Equal);
+}
+
+void OpParser::recover(Draft& draft) {
+  draft.op->isBroken = true;
+  in.resume();
+  // Whatever else happens, the op must take a token. A region that it opens is better skimmed.
+  const bool isEmpty = in.lastEnd() <= draft.op->range.begin;
+  if (isEmpty && !in.at(Tok::LBrace)) in.bump();
+  skim(draft, true);
+}
+
+}  // namespace oplens::ir

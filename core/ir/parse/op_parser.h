@@ -1,0 +1,143 @@
+// Reads the ops of one unit. An op's custom form follows its format; an op that has none, and the
+// rest of one that broke, are skimmed for their values and regions.
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include "core/ir/parse/draft.h"
+#include "core/ir/parse/op_names.h"
+
+namespace oplens::ir {
+
+/// What all units of a file share.
+struct FileState {
+  FileState(StringRef text, Storage& storage, const Options& options)
+      : storage(storage),
+        options(options),
+        opNames(storage, options),
+        names(text),
+        spareResults(text.size() + (1U << 16)) {}
+
+  Storage& storage;
+  const Options& options;
+  TermTables tables;
+  OpNames opNames;
+  Names names;
+  /// `%x:1000000` is short to write, so results with no written type share an allowance.
+  size_t spareResults;
+};
+
+class OpParser {
+ public:
+  OpParser(Cursor& cursor, FileState& file)
+      : in(cursor), storage(file.storage), terms(cursor, file.storage, file.tables), file_(file) {}
+
+  /// Gives every op of the unit, nested ones too.
+  std::vector<Op*> parseUnit();
+
+  // The rest is for the functions in forms/.
+  Cursor& in;
+  Storage& storage;
+  TermParser terms;
+
+  // clauses.cpp
+  /// A value, and not the first result of the next op.
+  bool atValue() const;
+  /// Takes the value at the cursor.
+  ValueRef valueRef();
+  void value(Group& group);
+  /// None or more, with commas.
+  void values(Group& group);
+  void types(Group& group, Arity arity = Arity::Many);
+  /// `(%a, %b : T, T)`.
+  void valuesAndTypes(Group& group);
+  void optionalAttributes(Draft& draft);
+  void keywordAttributes(Draft& draft);
+  /// An optional `<{...}>`.
+  void properties(Draft& draft);
+  /// `{...}` or an alias of one.
+  void dictionaryOrAlias(Draft& draft, Placement placement);
+  /// An optional `-> results`.
+  void arrow(Draft& draft);
+  void attribute(Draft& draft, StringRef name, Type given = {});
+  void integers(Draft& draft, StringRef name, ScalarType element = ScalarType::integer(64));
+  /// Gives the length of the list.
+  size_t mixedList(Draft& draft, StringRef name, Group& group, Tok open);
+  /// The position of a word, or of a string with the same text.
+  int64_t choice(ArrayRef<StringRef> words);
+  int64_t atomicKind();
+  void successor(Draft& draft, unsigned group);
+  /// Declares the `%name` at the cursor as an argument of the next region.
+  void argumentName(Draft& draft, Type type = {});
+  /// `%name: T {attributes} loc(...)`. Gives the attributes, or null.
+  Attr typedArgument(Draft& draft, bool takesAttributes = false);
+  void counters(Draft& draft);
+  /// `(%argument = %value, ...)`.
+  void assignments(Draft& draft, Group& group);
+  Type indexType() { return storage.types.scalar(ScalarType::index()); }
+
+  // regions.cpp
+  void region(Draft& draft);
+  /// `{ arith.addf }`: reads the one op, whose operands and result `completePayload` adds.
+  Op* payload(Draft& draft);
+  void completePayload(Draft& draft, Op& payload);
+
+ private:
+  // op_parser.cpp
+  void aliasDefinition();
+  void metadata();
+  void skipToTopLevelItem();
+  Op* parseOp(Block& block);
+  Op& newOp(Block& block);
+  void resultNames(Draft& draft);
+  void recover(Draft& draft);
+
+  // finish_op.cpp
+  void finish(Draft& draft);
+  void inferTypes(Draft& draft);
+  void checkTypeCounts(Draft& draft);
+  void addOperands(Draft& draft);
+  void addSuccessors(Draft& draft);
+  void addResults(Draft& draft);
+  void reportResultCount(Draft& draft, size_t named, size_t typed);
+
+  // apply_format.cpp
+  void applyFormat(Draft& draft);
+  bool startsHere(const Step& step) const;
+  void applyStep(Draft& draft, const Step& step);
+  void applyKeywordStep(Draft& draft, const Step& step);
+  void flags(Draft& draft, StringRef name, StringRef dialectName, ArrayRef<StringRef> words);
+  void distributeFunctionType(Draft& draft);
+
+  // generic_form.cpp
+  void genericForm(Draft& draft);
+
+  // skim.cpp
+  /// Whether `%a, %b:2 = ` and a name with a dialect come next, or any name if `anyName`.
+  bool atResultsAndName(bool anyName, unsigned mostResults = UINT32_MAX) const;
+  bool atTopLevelItem() const;
+  bool atBlockLabel() const;
+  bool atNextItem(bool isNested, bool isRecovering) const;
+  bool atRegion(bool isRecovering) const;
+  void skim(Draft& draft, bool isRecovering);
+  void skimValue(Draft& draft, SmallVectorImpl<ValueRef>& unbound);
+  void bindSkimmedNames(Draft& draft, SmallVectorImpl<ValueRef>& unbound);
+
+  // regions.cpp
+  Block* parseBlock(Draft& draft, bool isEntry, std::optional<size_t> indent);
+  void blockHeader(Draft& draft, Block& block);
+  void addArguments(Draft& draft, Block& block);
+  bool lacksClosingBrace(size_t opIndent);
+
+  FileState& file_;
+  std::deque<Draft> drafts_;  ///< One for each level of nesting, kept for their capacity.
+  size_t depth_ = 0;
+  std::vector<Op*> allOps_;
+  std::vector<Op*> openOps_;  ///< Those of all unfinished blocks, the innermost's last.
+  std::vector<const Region*> branchingRegions_;
+  std::optional<int64_t> missingBraces_;
+};
+
+}  // namespace oplens::ir

@@ -1,0 +1,108 @@
+#include "core/ir/parse/releases.h"
+
+#include <llvm/ADT/DenseMap.h>
+
+#include "core/ir/op_table.h"
+#include "core/op/library.h"
+
+namespace oplens::ir {
+namespace {
+
+constexpr StringRef kSpellingWords[] = {
+#define OPLENS_SPELLING(id, words) words,
+#include "core/ir/spellings.def"
+};
+
+/// `main` only if nothing else fits.
+Release newestOf(ReleaseSet releases) {
+  const ReleaseSet released = releases & ReleaseSet::until(kNewestRelease);
+  return released.empty() ? (releases.empty() ? kNewestRelease : Release::Main) : released.newest();
+}
+
+/// Null for an op of a registered spec, even if it has the name of a built-in one.
+const op::BuiltinOp* builtinOf(const Op& op, const Options& options) {
+  const bool isRegistered = options.registry != nullptr && options.registry->contains(op.name);
+  return op.name.starts_with("linalg.") && !isRegistered ? op::findBuiltinOp(op.name) : nullptr;
+}
+
+std::string advice(const Op& op, Release release, const Options& options) {
+  if (const OpInfo* other = op.info != nullptr ? findInRelease(*op.info, release) : nullptr) {
+    return other == op.info ? "" : formatted("; use '{0}'", other->name);
+  }
+  const op::BuiltinOp* builtin = builtinOf(op, options);
+  const bool wasDropped = builtin != nullptr && builtin->releases.newest() < release;
+  if (!wasDropped || !builtin->replacement || builtin->replacement->advice.empty()) return "";
+  return "; use " + builtin->replacement->advice.str();
+}
+
+void reportName(Cursor& in, const Op& op, Release release, const Options& options) {
+  const StringRef written = op.nameRange.in(in.text()).trim('"');
+  in.report(&op, FaultKind::OpNotInRelease, op.nameRange,
+            formatted("'{0}' is in {1}, not in {2}{3}", written, op.fitting.describe(),
+                      describe(release), advice(op, release, options)))
+      .acceptedBy = op.fitting;
+}
+
+void reportSpelling(Cursor& in, const Spelling& spelling, Release release) {
+  const Range range = spelling.range.empty() ? spelling.op->nameRange : spelling.range;
+  Fault& fault = in.report(spelling.op, FaultKind::SyntaxNotInRelease, range,
+                           formatted("{0} is read by {1}, not by {2}",
+                                     kSpellingWords[static_cast<size_t>(spelling.kind)],
+                                     spelling.releases.describe(), describe(release)));
+  fault.acceptedBy = spelling.releases;
+  fault.spelling = spelling;
+}
+
+/// The short form of `linalg.map` was given an argument for its output, which only LLVM 22 has.
+void fitShortForm(Op& op) {
+  if (op.kind != OpKind::LinalgMap || op.release >= Release::V22 || op.regions.empty()) return;
+  for (Block* block : op.regions.front().blocks) {
+    if (!block->arguments.empty() && block->arguments.back().nameRange.empty()) {
+      block->arguments = block->arguments.drop_back();
+    }
+  }
+}
+
+}  // namespace
+
+void settleReleases(Cursor& in, ArrayRef<Op*> ops, const Options& options) {
+  Unit& unit = in.unit();
+  llvm::DenseMap<const Op*, ReleaseSet> spelled;
+  unit.fitting = ReleaseSet::all();
+  for (const Op* op : ops) unit.fitting &= op->fitting;
+  for (const Spelling& spelling : unit.spellings) {
+    unit.fitting &= spelling.releases;
+    spelled.try_emplace(spelling.op, ReleaseSet::all()).first->second &= spelling.releases;
+  }
+  if (options.target) unit.fitting = ReleaseSet::only(*options.target);
+  unit.release = newestOf(unit.fitting);
+
+  llvm::SmallDenseMap<const char*, const op::BuiltinOp*, 16> builtins;
+  for (Op* op : ops) {
+    const auto own = spelled.find(op);
+    const ReleaseSet fitting = own == spelled.end() ? op->fitting : op->fitting & own->second;
+    op->release =
+        !unit.fitting.empty() ? unit.release : newestOf(fitting.empty() ? op->fitting : fitting);
+    if (!op->fitting.contains(op->release)) {
+      reportName(in, *op, op->release, options);
+    } else if (!options.target && op->fitting.newest() < kNewestRelease &&
+               op->name.starts_with("linalg.")) {
+      reportName(in, *op, kNewestRelease, options);
+    }
+    op->fitting = fitting;
+    fitShortForm(*op);
+    if (op->kind != OpKind::LinalgNamed) continue;
+    // Ops of one name share its text.
+    const auto [builtin, isNew] = builtins.try_emplace(op->name.data());
+    if (isNew) builtin->second = builtinOf(*op, options);
+    if (builtin->second != nullptr) op->definition = builtin->second->definitionIn(op->release);
+  }
+
+  for (const Spelling& spelling : unit.spellings) {
+    if (spelling.op == nullptr && unit.fitting.empty()) continue;
+    const Release release = spelling.op != nullptr ? spelling.op->release : unit.release;
+    if (!spelling.releases.contains(release)) reportSpelling(in, spelling, release);
+  }
+}
+
+}  // namespace oplens::ir

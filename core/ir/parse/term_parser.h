@@ -1,0 +1,130 @@
+// Reads types, attributes and locations, which hold one another. Each gives null for what it
+// cannot read, after reporting why.
+#pragma once
+
+#include <optional>
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/StringMap.h>
+
+#include "core/ir/parse/aliases.h"
+#include "core/ir/parse/cursor.h"
+#include "core/ir/storage.h"
+
+namespace oplens::ir {
+
+struct WrittenType {
+  Type type;
+  Range range;  ///< Empty if the type is implied.
+};
+using TypeList = SmallVectorImpl<WrittenType>;
+
+/// What all units of a file share.
+struct TermTables {
+  Aliases aliases;
+  /// Real files spell a few types and maps over and over, and interning one is costly.
+  llvm::DenseMap<StringRef, Type> typeBySpelling;
+  llvm::DenseMap<StringRef, Attr> mapBySpelling;
+  llvm::DenseMap<ArrayRef<const TypeData*>, Type> functionTypes;
+  llvm::StringMap<StringRef*> blobs;
+};
+
+class TermParser {
+ public:
+  TermParser(Cursor& in, Storage& storage, TermTables& tables)
+      : in_(in), storage_(storage), tables_(tables) {}
+
+  // types.cpp
+  Type type();
+  WrittenType writtenType();
+  /// `T, T, ...`: at least one.
+  void types(TypeList& list);
+  /// What follows a `->`: one type, or any number in parentheses.
+  void resultTypes(TypeList& list);
+  /// `(T, ...) -> results`, or an alias of that.
+  void functionType(TypeList& inputs, TypeList& results);
+  Type functionOf(ArrayRef<WrittenType> inputs, ArrayRef<WrittenType> results);
+
+  // attributes.cpp
+  /// If its type is given, the text does not repeat it.
+  Attr attribute(Type given = {});
+  void dictionary(SmallVectorImpl<NamedAttr>& entries, Placement placement);
+  Attr symbolReference();
+  /// Takes the `@name` at the cursor and records the mention.
+  StringRef symbolName(bool isDefinition = false);
+  /// Takes the string at the cursor and unescapes it.
+  StringRef string();
+  /// With its sign.
+  int64_t integer();
+  /// `(i) -> (i)`, with no `affine_map<>`.
+  Attr bareAffineMap();
+
+  // dense_attributes.cpp
+  /// `{-# ... #-}`.
+  void metadata();
+
+  // locations.cpp
+  void optionalLocation() {
+    if (in_.atWord("loc")) location();
+  }
+
+  /// Moves the cursor to where the affine parser stopped, and reports its problem if it has one.
+  template <typename T>
+  std::optional<T> adopt(Result<T> result, Offset end) {
+    in_.takeThrough(end);
+    if (result) return *std::move(result);
+    in_.fail(result.error().range, result.error().message);
+    return std::nullopt;
+  }
+
+ private:
+  struct Literal;
+
+  Type uncachedType();
+  Type namedType();
+  Type dialectType();
+  Type shapedType(TypeKind kind);
+  void dimensions(TypeParts& type);
+  void scalableDimensions(TypeParts& type);
+  std::optional<int64_t> dimension();
+  void dimensionSeparator();
+  void memRefParameters(TypeParts& type);
+  AffineMap offsetAndStrides();
+  int64_t integerOrDynamic();
+  Type complexType();
+
+  Attr wordAttribute(Type given);
+  Attr number(Type given);
+  Attr array();
+  Attr hashAttribute(Type given);
+  Attr dialectAttribute(Range token);
+  void readDialectBody(Range token);
+  Attr affineMap();
+  Attr affineSet();
+  Attr strided();
+  Attr distinct();
+  Attr asWritten(AttrKind kind, Offset begin, Type type = {}, AttrData::Payload payload = {});
+
+  Attr dense(Type given);
+  Attr sparse(Type given);
+  Attr denseResource(Type given);
+  Attr opaqueElements(Type given);
+  Attr denseArray(Offset begin, Tok beforeValues, Tok close);
+  Literal literal();
+  void nestedLiteral(Literal& literal, size_t depth);
+  void literalElement(Literal& literal);
+  bool fits(const Literal& literal, Type type);
+  Type elementsType(Type given);
+  StringRef* blobOf(StringRef name);
+  StringRef key();
+
+  Attr location();
+  void locationBody();
+  void fileLocation(Offset begin);
+
+  Cursor& in_;
+  Storage& storage_;
+  TermTables& tables_;
+};
+
+}  // namespace oplens::ir

@@ -1,0 +1,321 @@
+#include <utility>
+
+#include <llvm/ADT/StringExtras.h>
+
+#include "core/ir/parse/term_parser.h"
+#include "core/source/limits.h"
+#include "core/source/text.h"
+
+namespace oplens::ir {
+namespace {
+
+using enum Release;
+
+/// The word at the cursor, with the brackets that touch it if they hold no others and no alias.
+/// Such a text means the same type wherever it stands.
+StringRef selfContainedSpelling(const Cursor& in) {
+  constexpr size_t kLongest = 128;
+  const StringRef ahead = in.rest().take_front(kLongest);
+  const size_t word = in.token().range.size();
+  if (word >= ahead.size() || ahead[word] != '<') return in.spelling();
+  const size_t close = ahead.find('>', word);
+  return close == StringRef::npos ? StringRef() : ahead.take_front(close + 1);
+}
+
+bool mayHold(TypeKind container, Type element) {
+  if (element.is(TypeKind::Dialect)) return true;
+  if (container == TypeKind::Vector) return element.isScalar() && !element.scalar().isComplex();
+  return element.isScalar() || element.isVector() ||
+         (container == TypeKind::MemRef && element.isMemRef());
+}
+
+std::vector<StringRef> commonTypeNames() {
+  return {"tensor", "memref", "vector", "complex", "tuple", "index"};
+}
+
+}  // namespace
+
+Type TermParser::type() {
+  if (!in_.at(Tok::BareId)) return uncachedType();
+  const StringRef spelling = selfContainedSpelling(in_);
+  const Offset end = in_.here() + spelling.size();
+  if (const Type known = tables_.typeBySpelling.lookup(spelling)) {
+    if (end == in_.token().range.end) {
+      in_.bump();
+    } else {
+      in_.takeThrough(end);
+    }
+    return known;
+  }
+  const size_t spellings = in_.unit().spellings.size();
+  const size_t faults = in_.faults.size();
+  const Type type = uncachedType();
+  const bool leftNoTrace = in_.unit().spellings.size() == spellings &&
+                           in_.faults.size() == faults &&
+                           spelling.find_first_of("#!@") == StringRef::npos;
+  if (type && leftNoTrace && in_.lastEnd() == end) tables_.typeBySpelling[spelling] = type;
+  return type;
+}
+
+WrittenType TermParser::writtenType() {
+  const Offset begin = in_.here();
+  const Type read = type();
+  return {read, in_.since(begin)};
+}
+
+void TermParser::types(TypeList& list) {
+  do {
+    list.push_back(writtenType());
+  } while (in_.eat(Tok::Comma));
+}
+
+void TermParser::resultTypes(TypeList& list) {
+  if (!in_.at(Tok::LParen)) return list.push_back(writtenType());
+  in_.list(Tok::LParen, Tok::RParen, [&] { list.push_back(writtenType()); });
+}
+
+void TermParser::functionType(TypeList& inputs, TypeList& results) {
+  if (in_.at(Tok::LParen)) {
+    resultTypes(inputs);
+    in_.expect(Tok::Arrow);
+    return resultTypes(results);
+  }
+  const WrittenType alias = in_.at(Tok::BangId) ? writtenType() : WrittenType();
+  if (alias.range.empty()) {
+    in_.expected("a function type such as '(f32) -> f32'");
+  } else if (!alias.type.is(TypeKind::Function)) {
+    in_.fail(alias.range, "expected a function type such as '(f32) -> f32'");
+  } else {
+    for (const Type input : alias.type->inputs) inputs.push_back({input, alias.range});
+    for (const Type result : alias.type->results) results.push_back({result, alias.range});
+  }
+}
+
+Type TermParser::functionOf(ArrayRef<WrittenType> inputs, ArrayRef<WrittenType> results) {
+  SmallVector<Type, 8> all;
+  for (const WrittenType& each : llvm::concat<const WrittenType>(inputs, results)) {
+    if (!each.type) return {};
+    all.push_back(each.type);
+  }
+  SmallVector<const TypeData*, 8> key;
+  for (const Type each : all) key.push_back(each.operator->());
+  key.insert(key.begin() + inputs.size(), nullptr);
+  if (const Type known = tables_.functionTypes.lookup(key)) return known;
+  const ArrayRef<Type> parts = all;
+  return tables_.functionTypes[storage_.copy(key)] = storage_.types.function(
+             parts.take_front(inputs.size()), parts.take_back(results.size()));
+}
+
+Type TermParser::uncachedType() {
+  if (in_.at(Tok::BareId)) return namedType();
+  if (in_.at(Tok::BangId)) return dialectType();
+  if (!in_.at(Tok::LParen)) {
+    in_.expected("a type");
+    return {};
+  }
+  const Cursor::Level level(in_);
+  SmallVector<WrittenType, 4> inputs;
+  SmallVector<WrittenType, 2> results;
+  if (in_.at(Tok::LParen)) functionType(inputs, results);
+  return in_.isHalted() ? Type() : functionOf(inputs, results);
+}
+
+Type TermParser::namedType() {
+  const StringRef word = in_.spelling();
+  if (word == "tensor") return shapedType(TypeKind::Tensor);
+  if (word == "memref") return shapedType(TypeKind::MemRef);
+  if (word == "vector") return shapedType(TypeKind::Vector);
+  if (word == "complex") return complexType();
+  if (in_.eatWord("none")) return storage_.types.get({.kind = TypeKind::None});
+  if (in_.eatWord("tuple")) {
+    const Cursor::Level level(in_);
+    TypeParts tuple{.kind = TypeKind::Tuple};
+    in_.list(Tok::Less, Tok::Greater, [&] { tuple.inputs.push_back(type()); });
+    return in_.isHalted() ? Type() : storage_.types.get(std::move(tuple));
+  }
+  const std::optional<ScalarType> scalar = ScalarType::parse(word);
+  if (!scalar) {
+    Fault& fault = in_.expected("a type");
+    if (fault.range == in_.token().range) in_.suggest(fault, word, commonTypeNames);
+    return {};
+  }
+  const Range range = in_.bump();
+  if (scalar->releases() != ReleaseSet::all()) {
+    in_.note(SpellingKind::ElementType, range, scalar->releases());
+  }
+  return storage_.types.scalar(*scalar);
+}
+
+Type TermParser::dialectType() {
+  const StringRef spelling = in_.spelling();
+  const Range token = in_.bump();
+  if (isAliasName(spelling)) {
+    const AliasDef* alias = tables_.aliases.resolve(in_, token);
+    return alias != nullptr ? alias->type : Type();
+  }
+  readDialectBody(token);
+  Type& known = tables_.typeBySpelling[spelling];
+  if (!known)
+    known = storage_.types.get({.kind = TypeKind::Dialect, .dialectText = spelling.str()});
+  return known;
+}
+
+Type TermParser::complexType() {
+  const Cursor::Level level(in_);
+  in_.bump();
+  in_.expect(Tok::Less);
+  const WrittenType part = writtenType();
+  in_.expect(Tok::Greater);
+  if (!part.type || in_.isHalted()) return {};
+  const ScalarType scalar = part.type.scalar();
+  if (scalar.isFloat() || scalar.isInteger()) {
+    return storage_.types.scalar(ScalarType::complex(scalar));
+  }
+  in_.report(FaultKind::SyntaxError, part.range,
+             formatted("the parts of a complex number are floats or integers, not {0}", part.type));
+  return {};
+}
+
+Type TermParser::shapedType(TypeKind kind) {
+  const Cursor::Level level(in_);
+  const StringRef name = in_.bump().in(in_.text());
+  const size_t faults = in_.faults.size();
+  TypeParts type{.kind = kind};
+  in_.expect(Tok::Less);
+  dimensions(type);
+  const WrittenType element = writtenType();
+  type.element = element.type;
+  if (element.type && !mayHold(kind, element.type)) {
+    in_.report(FaultKind::SyntaxError, element.range,
+               formatted("a {0} cannot hold elements of type {1}", name, element.type));
+  }
+  if (kind == TypeKind::MemRef) memRefParameters(type);
+  if (kind == TypeKind::Tensor && type.ranked && in_.eat(Tok::Comma)) {
+    const Attr encoding = attribute();
+    if (!encoding) type.element = {};
+    type.encoding = encoding.str();
+  }
+  in_.expect(Tok::Greater);
+  return in_.faults.size() == faults ? storage_.types.get(std::move(type)) : Type();
+}
+
+void TermParser::dimensions(TypeParts& type) {
+  const bool isVector = type.kind == TypeKind::Vector;
+  if (!isVector && in_.eat(Tok::Star)) {
+    type.ranked = false;
+    return dimensionSeparator();
+  }
+  while (true) {
+    const Offset begin = in_.here();
+    if (isVector && in_.at(Tok::LSquare)) {
+      scalableDimensions(type);
+    } else if (const std::optional<int64_t> size = dimension()) {
+      type.shape.push_back(*size);
+    } else {
+      break;
+    }
+    if (isVector && !type.shape.empty() && type.shape.back() <= 0) {
+      in_.report(FaultKind::SyntaxError, in_.since(begin),
+                 "the sizes of a vector are positive constants");
+    }
+    dimensionSeparator();
+  }
+  if (!type.scalable.empty()) type.scalable.resize(type.shape.size());
+}
+
+void TermParser::scalableDimensions(TypeParts& type) {
+  const Offset begin = in_.bump().begin;
+  const size_t first = type.shape.size();
+  do {
+    if (type.shape.size() > first) dimensionSeparator();
+    const std::optional<int64_t> size = dimension();
+    if (!size) in_.expected("a size");
+    type.shape.push_back(size.value_or(1));
+  } while (in_.at(Tok::BareId));
+  in_.expect(Tok::RSquare);
+  type.scalable.resize(first);
+  type.scalable.resize(type.shape.size(), true);
+
+  const StringRef after = in_.rest().substr(1).ltrim();
+  const bool isLast = after.empty() || !(llvm::isDigit(after.front()) || after.front() == '[');
+  if (type.shape.size() > first + 1) {
+    in_.note(SpellingKind::ScalableGroup, in_.since(begin), ReleaseSet::between(V14, V16));
+  } else {
+    in_.note(SpellingKind::ScalableDim, in_.since(begin), ReleaseSet::since(isLast ? V14 : V17));
+  }
+}
+
+std::optional<int64_t> TermParser::dimension() {
+  if (in_.eat(Tok::Question)) return kDynamic;
+  if (!in_.at(Tok::Integer)) return std::nullopt;
+  // `0xf32` is one token elsewhere, but here it is a size of 0.
+  const StringRef digits = in_.spelling().take_while(llvm::isDigit);
+  const Range range = Range::of(digits, in_.text());
+  in_.takeThrough(range.end);
+  int64_t size = 0;
+  if (digits.getAsInteger(10, size)) {
+    in_.report(FaultKind::SyntaxError, range, "this size does not fit in 64 bits");
+  }
+  return size;
+}
+
+void TermParser::dimensionSeparator() {
+  if (in_.at(Tok::BareId) && in_.spelling().front() == 'x') return in_.takeThrough(in_.here() + 1);
+  in_.expected("'x'");
+}
+
+void TermParser::memRefParameters(TypeParts& type) {
+  while (in_.eat(Tok::Comma)) {
+    const Offset begin = in_.here();
+    const Attr parameter =
+        in_.atWord("offset") ? storage_.affineMap(offsetAndStrides()) : attribute();
+    if (!parameter) type.element = {};
+    std::optional<size_t> layoutRank;
+    if (const AffineMap* map = parameter.asAffineMap()) {
+      type.layoutMap = *map;
+      layoutRank = map->dimCount;
+    } else if (const StridedLayout* layout = parameter.asStrided()) {
+      type.strided = *layout;
+      layoutRank = layout->strides.size();
+    } else if (parameter.is(AttrKind::Dialect) && in_.at(Tok::Comma)) {
+      type.dialectLayout = parameter.str();
+    } else {
+      const bool isPlain = parameter.type().scalar() == ScalarType::integer(64);
+      type.memorySpace =
+          isPlain && parameter.asNumber() ? parameter.asNumber()->literal() : parameter.str();
+      return;
+    }
+    if (layoutRank && !type.ranked) {
+      in_.report(FaultKind::SyntaxError, in_.since(begin), "an unranked memref has no layout");
+    } else if (layoutRank && *layoutRank != type.shape.size()) {
+      in_.report(FaultKind::SyntaxError, in_.since(begin),
+                 formatted("this layout is for {0}, but the memref has {1}",
+                           counted(*layoutRank, "dim"), type.shape.size()));
+    }
+  }
+}
+
+int64_t TermParser::integerOrDynamic() { return in_.eat(Tok::Question) ? kDynamic : integer(); }
+
+AffineMap TermParser::offsetAndStrides() {
+  const Offset begin = in_.bump().begin;
+  AffineMap map;
+  const auto term = [&] {
+    const int64_t value = integerOrDynamic();
+    return value == kDynamic ? AffineExpr::symbol(map.symbolCount++) : AffineExpr::constant(value);
+  };
+  in_.expect(Tok::Colon);
+  AffineExpr position = term();
+  in_.expect(Tok::Comma);
+  in_.expectWord("strides");
+  in_.expect(Tok::Colon);
+  in_.list(Tok::LSquare, Tok::RSquare, [&] {
+    position = position + AffineExpr::dim(map.dimCount++) * term();
+    if (position.depth() > kMaxNesting) in_.fail(in_.since(begin), "this layout has too many dims");
+  });
+  map.results.push_back(position);
+  in_.note(SpellingKind::OffsetAndStrides, in_.since(begin), ReleaseSet::until(V15));
+  return map;
+}
+
+}  // namespace oplens::ir
