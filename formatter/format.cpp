@@ -3,10 +3,9 @@
 #include "core/source/diff.h"
 #include "core/source/text.h"
 #include "formatter/ir/format_ir.h"
+#include "formatter/spec/format_spec.h"
 
 namespace oplens::formatter {
-
-Result<std::string> formatSpec(StringRef text, const FileSettings& settings);
 
 namespace {
 

@@ -11,11 +11,6 @@
 
 namespace oplens::formatter {
 
-/// OpDSL and `.tc` files have formatters of their own.
-inline bool canFormat(Language language) {
-  return language == Language::Ir || language == Language::Yaml;
-}
-
 /// The text in oplens's layout, checked to mean what it did; or why it must be left alone.
 /// A language that cannot be formatted comes back unchanged.
 Result<std::string> format(StringRef text, const FileSettings& settings);

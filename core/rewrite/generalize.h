@@ -1,10 +1,10 @@
 // Writes a structured op as the `linalg.generic` that it stands for.
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "core/ir/file.h"
+#include "core/rewrite/rewritten.h"
 #include "core/source/edit.h"
 #include "core/source/result.h"
 
@@ -16,15 +16,8 @@ bool canGeneralize(const ir::Op& op);
 /// Edits that respell one op in the syntax of its release, or why there are none. They write `\n`.
 Result<std::vector<Edit>> generalizeOp(const ir::File& file, const ir::Op& op);
 
-/// A whole text after a rewrite.
-struct Rewritten {
-  std::string text;
-  size_t changeCount = 0;
-  /// What was left undone, and why. The ranges are in the new text.
-  std::vector<Problem> leftovers;
-};
-
-/// Generalizes every op that it can. Fails if it cannot verify the result.
+/// Generalizes every op that it can. The leftovers point into the given text.
+/// Fails if it cannot verify the result.
 Result<Rewritten> generalize(StringRef text, const ir::Options& options);
 
 }  // namespace oplens::rewrite

@@ -17,7 +17,8 @@ class ReleaseFixes {
   ReleaseFixes(const ReleaseFixes&) = delete;
   ReleaseFixes& operator=(const ReleaseFixes&) = delete;
 
-  /// Respells the op or the syntax at the fault's range for `target`, if that can be done exactly.
+  /// Respells the op or the syntax at a fault's range, or at an op's name, for `target`, if that
+  /// can be done exactly.
   std::optional<Fix> fixAt(Range fault, Release target);
 
  private:

@@ -6,16 +6,10 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "core/source/line_index.h"
-#include "core/source/text.h"
+#include "formatter/off_regions.h"
 
 namespace oplens::formatter {
 namespace {
-
-/// What follows `oplens:` in the comment, word by word.
-bool asks(StringRef comment, StringRef first, StringRef second = {}) {
-  const auto [word, rest] = llvm::getToken(comment.split("oplens:").second);
-  return word == first && (second.empty() || llvm::getToken(rest).first.rtrim(",.;:") == second);
-}
 
 void merge(std::vector<Range>& ranges) {
   llvm::sort(ranges);
@@ -89,25 +83,15 @@ class LineCounter {
 
 }  // namespace
 
-Directives::Directives(StringRef text, ArrayRef<Range> comments) : tests_(text, comments) {
+Directives::Directives(StringRef text, ArrayRef<Range> comments)
+    : tests_(text, comments), verbatim_(offRegions(text, comments)) {
   std::optional<LineCounter> counter;
-  std::optional<Offset> offSince;
   for (const Range comment : comments) {
     const StringRef words = comment.in(text);
-    if (!offSince && asks(words, "fmt", "off")) {
-      offSince =
-          startsItsLine(text, comment.begin) ? comment.end + 1 : lineAt(text, comment.begin).begin;
-    } else if (offSince && asks(words, "fmt", "on")) {
-      const Offset end =
-          startsItsLine(text, comment.begin) ? lineAt(text, comment.begin).begin - 1 : comment.end;
-      if (*offSince <= end) verbatim_.push_back({*offSince, end});
-      offSince.reset();
-    }
     if (!LineCounter::mayCount(words)) continue;
     if (!counter) counter.emplace(text, counted_, verbatim_);
     counter->read(comment);
   }
-  if (offSince) verbatim_.push_back({*offSince, static_cast<Offset>(text.size() + 1)});
   merge(verbatim_);
   merge(counted_);
 }

@@ -29,7 +29,8 @@ class Indenter {
   }
 
   /// `(%in: f32) {` on a line of its own carries its region with it, as MLIR prints `linalg.map`.
-  bool followsOwnArguments(PieceId region) const {
+  bool hangsFromItsLine(PieceId region) const {
+    if (pieces_[region].hangs) return true;
     const Piece& before = pieces_[region - 1];
     return before.role == Role::Arguments && pieces_[before.partner].startsLine &&
            pieces_.kind(before.partner - 1) != Tok::SymbolId;
@@ -44,7 +45,7 @@ class Indenter {
       }
       if (!opensRegion(id)) continue;
       const bool hasOpsBelow = pieces_[id + 1].startsLine && pieces_.kind(id + 1) != Tok::BlockId;
-      return hasOpsBelow && !followsOwnArguments(id) ? 2 * kStep : kStep;
+      return hasOpsBelow && !hangsFromItsLine(id) ? 2 * kStep : kStep;
     }
     return kStep;
   }
@@ -64,11 +65,12 @@ class Indenter {
       }
       place(id, current);
       if (opensRegion(id)) {
-        if (!followsOwnArguments(id)) current = column;
+        if (!hangsFromItsLine(id)) current = column;
         indentRegion(id, current);
         hang = kStep;
       } else if (pieces_.opens(id)) {
-        const bool hangs = current == column && !pieces_[piece.partner].startsLine;
+        const bool hangs =
+            current == column && piece.kind == Tok::LParen && !pieces_[piece.partner].startsLine;
         indentGroup(id, current, hangs ? hang : kStep);
       }
     }

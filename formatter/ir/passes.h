@@ -9,6 +9,9 @@
 
 namespace oplens::formatter {
 
+/// Whether we know the keywords of the op, by its name as written.
+bool isKnownOp(StringRef name);
+
 /// Finds where statements begin, and gives pieces their roles.
 void findStructure(Pieces& pieces);
 

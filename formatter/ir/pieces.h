@@ -42,6 +42,7 @@ struct Piece {
   Role role = Role::Plain;
   bool startsLine = false;
   bool startsStatement : 1 = false;  ///< An op, an alias or a block's label begins here.
+  bool hangs : 1 = false;            ///< Its region is indented from the line that opens it.
   bool spaced : 1 = false;           ///< A blank comes before it, unless it starts a line.
 };
 

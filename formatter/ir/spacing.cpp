@@ -4,7 +4,6 @@
 
 #include <llvm/ADT/StringSwitch.h>
 
-#include "core/ir/op_table.h"
 #include "formatter/ir/passes.h"
 
 namespace oplens::formatter {
@@ -19,13 +18,6 @@ struct Place {
   PieceId group = 0;  ///< The innermost opener within the op; 0 at the op's own level.
   bool isAffine = false;
 };
-
-bool isKnownOp(StringRef name) {
-  if (name.starts_with("\"")) return true;
-  const auto [dialect, rest] = name.split('.');
-  if (!rest.empty()) return ir::isKnownDialect(dialect);
-  return name == "return" || name == "call" || name == "module" || name == "func";
-}
 
 bool isNumber(Tok kind) { return kind == Tok::Integer || kind == Tok::Float; }
 bool isArithmetic(Tok kind) { return kind == Tok::Plus || kind == Tok::Minus || kind == Tok::Star; }
@@ -172,7 +164,8 @@ class Spacer {
     const Tok before = pieces_.kind(colon - 1);
     const Tok after = pieces_.kind(colon + 1);
     if (place.group != 0 && (after == Tok::ValueId || isNumber(after))) return true;
-    const bool isAlone = colon - 2 == place.group || pieces_.kind(colon - 3) != Tok::ValueId;
+    const bool isAlone =
+        pieces_.kind(colon - 2) != Tok::Comma || pieces_.kind(colon - 3) != Tok::ValueId;
     const bool mayName =
         before == Tok::BareId || (before == Tok::ValueId && place.group != 0 && isAlone);
     return mayName && !isWrittenApart(colon) && isWrittenApart(colon + 1);

@@ -1,5 +1,6 @@
 #include <llvm/ADT/StringSwitch.h>
 
+#include "core/ir/op_table.h"
 #include "core/types/scalar_type.h"
 #include "formatter/ir/passes.h"
 
@@ -38,17 +39,24 @@ class StructureFinder {
   void readBlock(PieceId begin, PieceId end) {
     StringRef opName;
     PieceId head = begin;
+    PieceId lineHead = begin;
     for (PieceId id = begin; id < end; id = pieces_.after(id)) {
       const bool isFirst = id == begin || pieces_[id - 1].role == Role::LabelEnd;
       if (isFirst || startsStatement(id, head)) {
         pieces_[id].startsStatement = true;
-        head = id;
+        head = lineHead = id;
         id = readHead(id);
         opName = pieces_[id].role == Role::OpName ? pieces_.spelling(id) : StringRef();
-      } else if (pieces_[id].startsLine && meaningOf(pieces_.word(id)) == Word::Alternative) {
-        pieces_[id].role = Role::Alternative;
+      } else if (pieces_[id].startsLine) {
+        lineHead = id;
+        if (meaningOf(pieces_.word(id)) == Word::Alternative) pieces_[id].role = Role::Alternative;
       }
       if (pieces_.opens(id)) readGroup(id, opName, /*enclosing=*/nullptr);
+      if (lineHead != head && pieces_[id].role == Role::Region && !isKnownOp(opName)) {
+        // Some dialects print a region as a clause, and then it closes under the clause's keyword.
+        const size_t closer = writtenIndent(pieces_[id].partner);
+        pieces_[id].hangs = closer == writtenIndent(lineHead) && closer > writtenIndent(head);
+      }
     }
   }
 
@@ -76,8 +84,16 @@ class StructureFinder {
     return kind == Tok::Comma || kind == Tok::Equal || kind == Tok::Colon || kind == Tok::Arrow;
   }
 
+  /// Braces that seemed to hold ops may hold a dialect's list: `{ read %a, write %b }`.
+  bool isNextEntry(PieceId id, PieceId head) const {
+    if (!pieces_[id].startsLine || pieces_.kind(id - 1) != Tok::Comma) return false;
+    const StringRef first = pieces_.word(head);
+    return !first.empty() && !first.contains('.') && meaningOf(first) == Word::Unknown &&
+           pieces_.kind(id) == Tok::BareId && writtenIndent(id) == writtenIndent(head);
+  }
+
   bool startsStatement(PieceId id, PieceId head) const {
-    if (awaitsMore(id - 1)) return false;
+    if (awaitsMore(id - 1)) return isNextEntry(id, head);
     const Tok next = pieces_.kind(id + 1);
     switch (pieces_.kind(id)) {
       case Tok::ValueId:
@@ -192,6 +208,13 @@ class StructureFinder {
 };
 
 }  // namespace
+
+bool isKnownOp(StringRef name) {
+  if (name.starts_with("\"")) return true;
+  const auto [dialect, rest] = name.split('.');
+  if (!rest.empty()) return ir::isKnownDialect(dialect);
+  return name == "return" || name == "call" || name == "module" || name == "func";
+}
 
 void findStructure(Pieces& pieces) {
   StructureFinder(pieces).readBlock(Pieces::kFirst, pieces.end());

@@ -1,0 +1,103 @@
+#include "core/rewrite/ir/stale_checks.h"
+
+#include <optional>
+#include <string>
+
+#include <llvm/ADT/StringExtras.h>
+
+#include "core/ir/lexer.h"
+#include "core/ir/op_table.h"
+#include "core/ir/test_comments.h"
+#include "core/op/library.h"
+
+namespace oplens::rewrite {
+namespace {
+
+struct OldSpelling {
+  llvm::StringLiteral text;
+  Release goneIn;
+};
+
+constexpr OldSpelling kOldSpellings[] = {
+    {"linalg.fill(", Release::V15},
+    {"linalg.copy(", Release::V14},
+    {"\"window\"", Release::V16},
+    {"operand_segment_sizes", Release::V17},
+    {"kind=#linalg.elementwise_kind", Release::Main},
+};
+
+bool isInWord(char c) { return llvm::isAlnum(c) || c == '_' || c == '.'; }
+
+bool isGone(ReleaseSet releases, Release release) {
+  return !releases.empty() && !releases.contains(release) && releases.oldest() < release;
+}
+
+/// FileCheck matches parts of words, so `linalg.conv` may be meant to match any convolution.
+bool beginsCurrentName(StringRef word, Release release) {
+  return llvm::any_of(ir::allOps(),
+                      [&](const ir::OpInfo& op) {
+                        return op.releases.contains(release) && op.name.starts_with(word);
+                      }) ||
+         (word.consume_front("linalg.") &&
+          llvm::any_of(op::builtinOps(), [&](const op::BuiltinOp& op) {
+            return op.releases.contains(release) && op.name.starts_with(word);
+          }));
+}
+
+bool namesOldOp(StringRef before, StringRef word, StringRef after, Release release) {
+  const ir::OpInfo* info = ir::findOp(word);
+  if (!word.contains('.')) {
+    // `addf` alone still matches `arith.addf`, but `= addf` does not.
+    info = before.rtrim().ends_with("=") ? ir::findOp("std." + word.str()) : nullptr;
+    const ir::OpInfo* next = info != nullptr ? ir::findInRelease(*info, release) : nullptr;
+    if (next != nullptr && next->name.starts_with("func.") && word != "constant") return false;
+  }
+  const op::BuiltinOp* builtin = word.starts_with("linalg.") ? op::findBuiltinOp(word) : nullptr;
+  if (info == nullptr && builtin == nullptr) return false;
+  if (!isGone(info != nullptr ? info->releases : builtin->releases, release)) return false;
+  const bool mayGoOn = after.trim().empty() || after.starts_with("{{");
+  return !mayGoOn || !beginsCurrentName(word, release);
+}
+
+/// A part of the line.
+std::optional<StringRef> findOldSpelling(StringRef line, Release release) {
+  for (const OldSpelling& old : kOldSpellings) {
+    const size_t at = line.find(old.text);
+    if (release >= old.goneIn && at != StringRef::npos) return line.substr(at, old.text.size());
+  }
+  // `memref.reinterpret_cast` still writes `offset: [0]`.
+  const StringRef layout = line.split(", offset:").second.ltrim();
+  if (release >= Release::V16 && layout.split(',').second.ltrim().starts_with("strides:")) {
+    return line.substr(line.find(", offset:") + 2, StringRef("offset:").size());
+  }
+  for (StringRef rest = line; !(rest = rest.drop_until(isInWord)).empty();) {
+    const StringRef word = rest.take_while(isInWord);
+    const StringRef before = line.drop_back(rest.size());
+    rest = rest.drop_front(word.size());
+    if (namesOldOp(before, word, rest, release)) return word;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::vector<Problem> findStaleChecks(StringRef text, Release release) {
+  std::vector<Range> comments;
+  ir::Lexer lexer(text);
+  for (ir::Token token = lexer.next(); token.kind != ir::Tok::End; token = lexer.next()) {
+    if (token.kind == ir::Tok::Comment) comments.push_back(token.range);
+  }
+  const ir::TestComments tests(text, comments);
+  std::vector<Problem> stale;
+  for (const Range comment : comments) {
+    if (!tests.isCheck(comment.in(text))) continue;
+    if (const std::optional<StringRef> old = findOldSpelling(comment.in(text), release)) {
+      stale.push_back({Range::of(*old, text),
+                       formatted("this FileCheck line expects '{0}', which {1} does not print",
+                                 *old, describe(release))});
+    }
+  }
+  return stale;
+}
+
+}  // namespace oplens::rewrite

@@ -1,0 +1,211 @@
+#include <optional>
+#include <string>
+
+#include <llvm/ADT/StringExtras.h>
+
+#include "core/affine/affine_parser.h"
+#include "core/rewrite/ir/upgrades.h"
+#include "core/types/scalar_fn.h"
+
+namespace oplens::rewrite {
+namespace {
+
+using ir::SpellingKind;
+using ir::Tok;
+using Respelled = std::optional<std::string>;
+
+/// The text between the first `open` and the last `close`.
+StringRef between(StringRef text, char open, char close) {
+  return text.split(open).second.rsplit(close).first.trim();
+}
+
+/// The token after `key:`.
+StringRef valueAfter(StringRef text, StringRef key) {
+  const auto tokens = outerTokens(text, Range::at(0, text.size()));
+  for (size_t i = 0; i + 2 < tokens.size(); ++i) {
+    if (tokens[i].range.in(text) != key) continue;
+    const size_t last = tokens[i + 2].kind == Tok::Minus && i + 3 < tokens.size() ? i + 3 : i + 2;
+    return tokens[i + 2].range.through(tokens[last].range).in(text);
+  }
+  return "0";
+}
+
+std::string stridedText(StringRef strides, StringRef offset) {
+  return offset == "0" ? formatted("strided<{0}>", strides)
+                       : formatted("strided<{0}, offset: {1}>", strides, offset);
+}
+
+/// The old spelling stood for an affine map, so the identity was the same type as no layout.
+void respellOffsetAndStrides(Editor& editor, Range range) {
+  const StringRef strides = valueAfter(editor.written(range), "strides");
+  const StringRef offset = valueAfter(editor.written(range), "offset");
+  const StringRef before = editor.written({0, range.begin}).rtrim();
+  const StringRef list = between(strides, '[', ']');
+  if (offset == "0" && (list == "1" || list.empty()) && before.ends_with(",")) {
+    return editor.replace({static_cast<Offset>(before.size() - 1), range.end}, "");
+  }
+  editor.replace(range, stridedText(strides, offset));
+}
+
+/// `#linalg<"type_fn cast">`.
+Respelled functionAttribute(StringRef written) {
+  const auto [kind, rest] = llvm::getToken(between(written, '"', '"'), " <>");
+  const ScalarFn* fn = findScalarFn(rest.trim(" <>"));
+  if (fn == nullptr) return std::nullopt;
+  return formatted("#linalg.{0}<{1}>", kind, fn->name);
+}
+
+Respelled segmentSizes(const ir::Op* op, Release to) {
+  if (op == nullptr || op->segmentSizes.empty()) return std::nullopt;
+  return formatted("{0} = array<i32: {1}>",
+                   to >= Release::V17 ? "operandSegmentSizes" : "operand_segment_sizes",
+                   llvm::make_range(op->segmentSizes.begin(), op->segmentSizes.end()));
+}
+
+Respelled winogradSizes(const ir::Op& op, bool asFmr) {
+  const std::optional<int64_t> m = op.attr("m").asInteger();
+  const std::optional<int64_t> r = op.attr("r").asInteger();
+  if (!m || !r) return std::nullopt;
+  if (!asFmr) return formatted("m({0}) r({1})", *m, *r);
+  const std::string name = formatted("F_{0}_{1}", *m, *r);
+  if (name != "F_2_3" && name != "F_4_3" && name != "F_2_5") return std::nullopt;
+  return "fmr(" + name + ")";
+}
+
+Respelled conversionTypes(Editor& editor, const ir::Op& op, bool withTensor) {
+  if (op.operands.empty() || op.results.empty()) return std::nullopt;
+  const ir::Use& source = op.operands[0];
+  const ir::Value& result = op.results[0];
+  if (!source.type || !result.type) return std::nullopt;
+  // With one type, that of the buffer, both ranges may point at it.
+  const bool toTensor = op.kind == ir::OpKind::BufferizationToTensor;
+  const std::string buffer = toTensor ? editor.copyType(source.typeRange, source.type)
+                                      : editor.copyType(result.typeRange, result.type);
+  if (!withTensor) return buffer;
+  return toTensor ? buffer + " to " + result.type.str().str()
+                  : source.type.str().str() + " to " + buffer;
+}
+
+std::string scalableDims(StringRef group) {
+  SmallVector<std::string, 4> dims;
+  for (const StringRef size : llvm::split(between(group, '[', ']'), 'x')) {
+    dims.push_back(formatted("[{0}]", size.trim()));
+  }
+  return llvm::join(dims, "x");
+}
+
+std::string denseArray(StringRef bracketed) {
+  const auto [type, items] = llvm::getToken(between(bracketed, ':', ']'));
+  return items.empty() ? formatted("array<{0}>", type)
+                       : formatted("array<{0}: {1}>", type, items.trim());
+}
+
+Respelled newSpelling(Editor& editor, const ir::Spelling& spelling, Release to) {
+  const StringRef written = editor.written(spelling.range);
+  const ir::Op* op = spelling.op;
+  const auto since = [&](Release first, Respelled text) {
+    return to >= first ? std::move(text) : std::nullopt;
+  };
+  switch (spelling.kind) {
+    case SpellingKind::FunctionTypeName:
+      return "function_type";
+    case SpellingKind::QuotedFunction:
+      return since(Release::V15, functionAttribute(written));
+    case SpellingKind::KindKeyword:
+      return formatted("<{0}>", op->attr("kind").dialectBody());
+    case SpellingKind::BareKind:
+      return formatted("kind=#linalg.elementwise_kind<{0}>", op->attr("kind").dialectBody());
+    case SpellingKind::WinogradSizes:
+    case SpellingKind::WinogradFmr:
+      return winogradSizes(*op, spelling.kind == SpellingKind::WinogradSizes);
+    case SpellingKind::DenseSegmentSizes:
+      return segmentSizes(op, to);
+    case SpellingKind::SegmentSizesName:
+      return since(Release::V16, "operand_segment_sizes");
+    case SpellingKind::OneType:
+    case SpellingKind::TwoTypes:
+      return conversionTypes(editor, *op, spelling.kind == SpellingKind::OneType);
+    case SpellingKind::Strided:
+      return formatted("offset: {0}, strides: [{1}]", valueAfter(written, "offset"),
+                       between(written, '[', ']'));
+    case SpellingKind::ScalableGroup:
+      return since(Release::V17, scalableDims(written));
+    case SpellingKind::BracketArray:
+      return since(Release::V16, denseArray(written));
+    case SpellingKind::OpaqueElements:
+      // Only the mark that the printer leaves for an elided constant has a successor.
+      if (!written.contains("\"0xDEADBEEF\"")) return std::nullopt;
+      return "dense_resource<__elided__>";
+    default:
+      return std::nullopt;
+  }
+}
+
+std::string sizeText(int64_t size) { return size == kDynamic ? "?" : std::to_string(size); }
+
+Respelled asStrided(const ir::File& file, const AffineMap& map) {
+  if (map.isIdentity()) return std::nullopt;
+  TypeParts parts{.kind = TypeKind::MemRef, .element = file.types().scalar(ScalarType::f32())};
+  parts.shape.assign(map.dimCount, kDynamic);
+  parts.layoutMap = map;
+  const std::optional<StridedLayout> layout = stridesOf(file.types().get(std::move(parts)));
+  if (!layout) return std::nullopt;
+  return stridedText("[" + llvm::join(llvm::map_range(layout->strides, sizeText), ", ") + "]",
+                     sizeText(layout->offset));
+}
+
+}  // namespace
+
+void respell(Editor& editor, const ir::Spelling& spelling, Release to) {
+  if (spelling.releases.contains(to)) return;
+  const Range range = spelling.range;
+  const StringRef text = editor.file().text();
+  switch (spelling.kind) {
+    case SpellingKind::TypeKeyword:
+      return editor.replace(
+          {range.begin, Range::of(text.drop_front(range.end).ltrim(" \t"), text).begin}, "");
+    case SpellingKind::NoTypeKeyword:
+      return editor.insert(range.begin, "type ");
+    case SpellingKind::OutputShape:
+      return editor.replace(
+          {static_cast<Offset>(text.take_front(range.begin).rtrim(" \t").size()), range.end}, "",
+          spelling.op);
+    case SpellingKind::OffsetAndStrides:
+      return respellOffsetAndStrides(editor, range);
+    default:
+      if (const Respelled respelled = newSpelling(editor, spelling, to)) {
+        editor.replace(range, *respelled, spelling.op);
+      }
+  }
+}
+
+void respellLayoutMaps(Editor& editor, const ir::Unit& unit) {
+  const ir::File& file = editor.file();
+  llvm::StringMap<const AffineMap*> aliases;
+  for (const ir::AliasDef& alias : unit.aliases) {
+    aliases[editor.written(alias.nameRange)] = alias.attribute.asAffineMap();
+  }
+  SmallVector<bool, 8> isMemRef;  // For each open `<`.
+  ir::Lexer lexer(file.text(), unit.range);
+  ir::Token previous;
+  for (ir::Token token = lexer.next(); token.kind != Tok::End; token = lexer.next()) {
+    const StringRef word = editor.written(token.range);
+    if (token.kind == Tok::Less)
+      isMemRef.push_back(editor.written(previous.range).ends_with("memref"));
+    if (token.kind == Tok::Greater && !isMemRef.empty()) isMemRef.pop_back();
+    if (previous.kind == Tok::Comma && !isMemRef.empty() && isMemRef.back()) {
+      Respelled layout;
+      if (const AffineMap* map = aliases.lookup(word)) layout = asStrided(file, *map);
+      if (word == "affine_map") {
+        Offset position = lexer.next().range.end;
+        if (const auto map = parseAffineMap(file.text(), position)) layout = asStrided(file, *map);
+        lexer.seek(position);
+        token.range.end = lexer.next().range.end;
+      }
+      if (layout) editor.replace(token.range, *layout);
+    }
+    if (token.kind != Tok::Comment) previous = token;
+  }
+}
+
+}  // namespace oplens::rewrite

@@ -1,0 +1,35 @@
+// The rewrites between releases. `migrate` runs all of them, and a quick fix runs one. Each makes
+// its edits only if they keep the meaning exactly, and otherwise leaves the text alone.
+#pragma once
+
+#include <vector>
+
+#include "core/rewrite/ir/editor.h"
+
+namespace oplens::rewrite {
+
+/// From the release by whose rules the text is meant, to the one that is to read it.
+struct Move {
+  Release from;
+  Release to;
+
+  /// Whether it passes a change that came with this release.
+  bool reaches(Release change) const { return from < change && change <= to; }
+};
+
+/// A type, an attribute or a clause that `to` spells another way.
+void respell(Editor& editor, const ir::Spelling& spelling, Release to);
+
+/// Writes strided affine maps in memref types as `strided<...>`, which LLVM 16 tells apart.
+void respellLayoutMaps(Editor& editor, const ir::Unit& unit);
+
+/// An op's name and form. Respell what it holds first.
+void upgradeOp(Editor& editor, const ir::Op& op, Move move);
+
+/// The part of `upgradeOp` for ops that have loops over `ins` and `outs`.
+void upgradeStructuredOp(Editor& editor, const ir::Op& op, Move move);
+
+/// Gives the op this full name, and leaves the dialect out where the author did and `to` allows it.
+void renameOp(Editor& editor, const ir::Op& op, StringRef name, Release to);
+
+}  // namespace oplens::rewrite

@@ -1,0 +1,231 @@
+#include "formatter/ir/format_ir.h"
+
+#include <random>
+#include <string>
+
+#include <gmock/gmock.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include "core/source/text.h"
+#include "formatter/format.h"
+#include "formatter/ir/pieces.h"
+#include "tests/formatter/ir/samples.h"
+#include "tests/support/marked_text.h"
+
+namespace oplens::formatter {
+namespace {
+
+std::string tidied(StringRef text, std::optional<unsigned> maxWidth = std::nullopt) {
+  const Result<std::string> result = formatIr(text, maxWidth);
+  return result ? *result : "refused: " + result.error().message;
+}
+
+void expectLayout(StringRef before, StringRef after, std::optional<unsigned> maxWidth = {}) {
+  EXPECT_EQ(tidied(before, maxWidth), after);
+  EXPECT_EQ(tidied(after, maxWidth), after) << "on a second pass";
+}
+
+void expectKept(StringRef text, std::optional<unsigned> maxWidth = {}) {
+  EXPECT_EQ(tidied(text, maxWidth), text);
+}
+
+void expectRefusal(StringRef marked, StringRef message) {
+  const test::MarkedText input(marked);
+  const Result<std::string> result = formatIr(input.text, std::nullopt);
+  ASSERT_FALSE(result);
+  EXPECT_EQ(test::withMarks(input.text, {result.error().range}), marked);
+  EXPECT_EQ(result.error().message, message);
+}
+
+/// Changes every run of blanks but keeps the lines, and drops or adds blanks beside punctuation.
+std::string scrambled(StringRef text, std::mt19937& random) {
+  const auto isOptional = [](Tok kind) {
+    return llvm::is_contained({Tok::Comma, Tok::Colon, Tok::Equal, Tok::LParen, Tok::RParen,
+                               Tok::RSquare, Tok::LBrace, Tok::RBrace},
+                              kind);
+  };
+  const auto blanks = [&](unsigned least) {
+    return std::string(least + random() % 3, random() % 4 == 0 ? '\t' : ' ');
+  };
+  std::string result;
+  ir::Lexer lexer(text);
+  ir::Token previous;
+  for (ir::Token token = lexer.next();; previous = token, token = lexer.next()) {
+    const StringRef gap = text.slice(previous.range.end, token.range.begin);
+    for (size_t i = gap.count('\n'); i > 0; --i) result += blanks(0) + "\n";
+    if (token.kind == Tok::End) return result;
+    if (token.startsLine || isOptional(previous.kind) || isOptional(token.kind)) {
+      result += blanks(0);
+    } else if (!gap.empty()) {
+      result += blanks(1);
+    }
+    result += token.range.in(text);
+  }
+}
+
+TEST(FormatIr, KeepsTidyText) { expectKept(kTidy); }
+
+TEST(FormatIr, ScrambledWhiteSpaceFormatsToOneResult) {
+  std::mt19937 random(5);
+  for (const std::optional<unsigned> width : {std::optional<unsigned>(), {24U}, {50U}, {80U}}) {
+    const std::string want = tidied(kTidy, width);
+    for (int round = 0; round < 15; ++round) expectLayout(scrambled(kTidy, random), want, width);
+  }
+}
+
+TEST(FormatIr, SettlesInOnePassWhereverLinesBreak) {
+  std::mt19937 random(7);
+  for (int round = 0; round < 60; ++round) {
+    std::string text = kTidy.str();
+    for (size_t i = 0; i < text.size(); ++i) {
+      if (StringRef(text).substr(i).starts_with("//")) i = text.find('\n', i);
+      if (text[i] == ' ' && random() % 9 == 0) text[i] = '\n';
+    }
+    const auto width = round % 2 == 0 ? std::optional<unsigned>(20 + round) : std::nullopt;
+    const std::string once = tidied(text, width);
+    ASSERT_EQ(tidied(once, width), once);
+  }
+}
+
+TEST(FormatIr, ClosesUpDimensionLists) {
+  expectLayout("!t = tuple<tensor < 4 x ? x f32 >, memref<* x f32>, tensor<0 x 10 x i1>>\n",
+               "!t = tuple<tensor<4x?xf32>, memref<*xf32>, tensor<0x10xi1>>\n");
+  expectLayout("!t = memref<2 x vector<2 x [ 4 ] x f32>>\n", "!t = memref<2xvector<2x[4]xf32>>\n");
+  expectKept("!t = tensor<4 4xf32>\n");
+}
+
+TEST(FormatIr, NeverJoinsOrSplitsNames) {
+  expectKept("%0 = affine.load %m[%i-1, %i - 1] : !t\n");
+  expectKept("#a = [#d <a>, #d<a  b>, !d.t<http://x,y>, \"a ,b\"]\n");
+  expectLayout("%0 : 2 = \"a.b\"(%1 #1) {s = @a: :@b}\n", "%0:2 = \"a.b\"(%1#1) {s = @a::@b}\n");
+}
+
+TEST(FormatIr, CopiesADialectBodyOfSeveralLines) {
+  expectLayout("  #a=#d<[ \n     x ,y\n ]>\n", "#a = #d<[ \n     x ,y\n ]>\n", 20);
+}
+
+TEST(FormatIr, KeepsTheSpacingThatAnUnknownOpMayHaveChosen) {
+  expectKept("acme.run @f[%n](%a as %b: i32) key(\"a\" :: \"b\") ops{[\"x\"]} : !t{%d} => %e\n");
+  expectKept("acme.take %a [0:4] dims: (1) where %i < %n\n");
+  expectLayout("acme.op   ins( %a ,%b:i32,i32 )  {x=1}\n",
+               "acme.op ins(%a, %b : i32, i32) {x = 1}\n");
+}
+
+TEST(FormatIr, FollowsTheAuthorWhereOnlyTheDialectKnows) {
+  expectKept("pdl.rewrite {\n  replace %a\n    with %b\n  erase %c\n}\n");
+  expectKept("acme.copy {\n  read %a : !t,\n  write %b : !t\n}\n");
+  expectKept("acme.export @f\n  count(%d: index) {\n    acme.return\n  }\n");
+}
+
+TEST(FormatIr, IndentsCommentsButNotTheLinesOfTestTools) {
+  expectLayout(
+      " // RUN: opt %s | FileCheck --check-prefixes=A,gpu \nmodule {\n// TODO: a  b  \n"
+      "//  CHECK: x \n     // gpu: y\n// TILE-NEXT: z\n      a.b    // expected-error {{c}}\n}\n"
+      " // -----\n",
+      " // RUN: opt %s | FileCheck --check-prefixes=A,gpu \nmodule {\n  // TODO: a  b\n"
+      "//  CHECK: x \n     // gpu: y\n// TILE-NEXT: z\n  a.b // expected-error {{c}}\n}\n"
+      " // -----\n");
+}
+
+TEST(FormatIr, KeepsALineWhoseColumnsAreChecked) {
+  expectKept("// CHECK: [[@LINE+1]]:7: remark\n      a.b\n");
+}
+
+TEST(FormatIr, ObeysOffAndOn) {
+  expectLayout("a.b  {\n// oplens: fmt off\n c.d [ 1,  0 ] \n// oplens: fmt on\nc.d [ 1 ]\n}\n",
+               "a.b {\n  // oplens: fmt off\n c.d [ 1,  0 ] \n  // oplens: fmt on\n  c.d [1]\n}\n");
+  expectKept("// oplens: fmt off\n  a.b  %x,%y,%z,%a,%b,%c,%d\n\n", 20);
+}
+
+TEST(FormatIr, KeepsBlankLinesButThoseAtTheEnd) {
+  expectLayout("\n a.b\n \n\t\nc.d \n\n\n", "\na.b\n\n\nc.d\n");
+  expectLayout("a.b // c", "a.b // c\n");
+  expectLayout(" // c\n\n", "// c\n");
+  expectLayout(" \n\n", "");
+}
+
+TEST(FormatIr, KeepsLineEndsAndAByteOrderMark) {
+  expectLayout("\xEF\xBB\xBF a.b { \r\n// \xC3\xA9\xFF\r\nc.d\r\n}\r\n\r\n",
+               "\xEF\xBB\xBF"
+               "a.b {\r\n  // \xC3\xA9\xFF\r\n  c.d\r\n}\r\n");
+  EXPECT_EQ(tidied(withLineBreaks(kTidy, "\r\n"), 40), withLineBreaks(tidied(kTidy, 40), "\r\n"));
+}
+
+TEST(FormatIr, IndentsMetadata) {
+  expectLayout(
+      "{-#\ndialect_resources : {\nbuiltin:{\nblob:\"0x00\"\n}\n}\n#-}\n",
+      "{-#\n  dialect_resources: {\n    builtin: {\n      blob: \"0x00\"\n    }\n  }\n#-}\n");
+}
+
+TEST(FormatIr, RefusesWhatDoesNotClose) {
+  expectRefusal("module «{»\n a.b\n", "this '{' has no '}'");
+  expectRefusal("module { a.b«(»%c }", "this '(' has no ')'");
+  expectRefusal("a.b : (tensor«<»4xf32)", "this '<' has no '>'");
+  expectRefusal("a.b «]»", "this ']' closes nothing");
+  expectRefusal("#a = «\"b»\n", "this string does not close on its line");
+  expectRefusal("#a = «#d<»(>\n", "the brackets and strings after this '<' do not close");
+  EXPECT_THAT(tidied(std::string(100'000, '[')), testing::HasSubstr("nested more than"));
+}
+
+TEST(FormatIr, ItsSelfCheckSeesEveryKindOfChange) {
+  const Result<Pieces> pieces = Pieces::read("%i - 1 : tensor<4 x f32> // a b\n#d <x>");
+  ASSERT_TRUE(pieces);
+  EXPECT_FALSE(pieces->firstDifference("%i -1:tensor<4xf32>// a b \n  #d <x>\n"));
+  for (const char* other :
+       {"%i- 1 : tensor<4xf32> // a b\n#d <x>", "%i - 1 : tensor<5xf32> // a b\n#d <x>",
+        "%i - 1 : tensor<4xf32> // a  b\n#d <x>", "%i - 1 : tensor<4xf32>\n#d <x>",
+        "%i - 1 : tensor<4xf32> // a b\n#d<x>", "%i - 1 : tensor<4xf32> // a b\n#d <x> y"}) {
+    EXPECT_TRUE(pieces->firstDifference(other)) << other;
+  }
+}
+
+TEST(MaxWidth, BreaksBeforeClausesThenArrowsThenItems) {
+  const StringRef op =
+      "%0 = linalg.add {a = 1, b = 2} ins(%x, %y : !lhs, !rhs) outs(%z : !out) -> !out\n";
+  expectKept(op, 80);
+  expectLayout(
+      op,
+      "%0 = linalg.add\n  {a = 1, b = 2}\n  ins(%x, %y : !lhs, !rhs)\n  outs(%z : !out) -> !out\n",
+      60);
+  expectLayout(op,
+               "%0 = linalg.add\n  {a = 1, b = 2}\n  ins(%x, %y\n    : !lhs, !rhs)\n"
+               "  outs(%z : !out)\n  -> !out\n",
+               20);
+}
+
+TEST(MaxWidth, FillsLists) {
+  expectLayout("func.func @f(%first: i32, %second: i32, %third: i32) {\n}\n",
+               "func.func @f(\n    %first: i32, %second: i32,\n    %third: i32) {\n}\n", 32);
+  expectLayout("#a = [100, 200, 300, 400, 500, 600, 700, 800, 900]\n",
+               "#a = [100, 200, 300,\n  400, 500, 600,\n  700, 800, 900]\n", 20);
+}
+
+TEST(MaxWidth, NeverBreaksATypeOrAMap) {
+  expectKept("#m = affine_map<(d0, d1, d2) -> (d0, d1, d2)>\n", 20);
+  expectKept("!t = memref<4x4xf32, strided<[4, 1], offset: 2>>\n", 20);
+}
+
+TEST(MaxWidth, NeverMovesALineThatADirectiveCounts) {
+  const std::string op = "linalg.copy ins(%a : !t) outs(%b : !t)\n";
+  const std::string broken = "linalg.copy\n  ins(%a : !t)\n  outs(%b : !t)\n";
+  const auto expectPinned = [&](const std::string& pinned) {
+    expectLayout(op + pinned + op, broken + pinned + broken, 20);
+  };
+  expectPinned("// expected-error @+2 {{x}}\n" + op + op);
+  expectPinned(op + op + "// expected-note@-2 {{x}}\n");
+  expectPinned("// expected-error @below {{x}}\n// expected-note @below {{y}}\n" + op);
+  expectPinned("// CHECK: [[#@LINE+2]]\n" + op + op);
+  expectPinned("linalg.copy ins(%a : !t) outs(%b : !t) // expected-error {{x}}\n");
+}
+
+TEST(FormatEdits, TouchOnlyTheBlanksOfTheChosenLines) {
+  const test::MarkedText input("a.b {\nc.d  %x\n«c.d %y,%z\n»c.d  %w\n}");
+  const auto edits = formatEdits(input.text, {}, input.ranges[0]);
+  ASSERT_TRUE(edits);
+  EXPECT_EQ(edits->size(), 2U);
+  EXPECT_EQ(applyEdits(input.text, *edits), "a.b {\nc.d  %x\n  c.d %y, %z\nc.d  %w\n}");
+  EXPECT_EQ(applyEdits(input.text, *formatEdits(input.text, {})), tidied(input.text));
+}
+
+}  // namespace
+}  // namespace oplens::formatter
