@@ -2,12 +2,11 @@
 
 #include "core/ir/file.h"
 #include "core/spec/file.h"
+#include "linter/ir_lint.h"
 #include "linter/reporter.h"
+#include "linter/spec_lint.h"
 
 namespace oplens::linter {
-
-void lintIr(const ir::File&, const FileSettings&, Reporter&);
-void lintSpec(const spec::File&, const FileSettings&, Reporter&);
 
 std::vector<Diagnostic> lint(const ir::File& file, const FileSettings& settings) {
   Reporter reporter(file.text(), settings.levels);
