@@ -52,7 +52,6 @@ void lintIr(const ir::File& file, const FileSettings& /*settings*/, Reporter& ou
         if (!isLinalg(op) || announced.covers(op.range)) return;
         runRules(warnings, {.file = file, .names = names, .op = &op, .structured = structured});
       });
-  addDroppedOps(file, faults);
   std::erase_if(faults, [&](const ir::Fault& fault) { return announced.covers(fault); });
   runRules(irErrorRules(), {.file = file, .names = names, .faults = faults});
 }

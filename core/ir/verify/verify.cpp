@@ -44,15 +44,20 @@ struct Verdict {
 
 class Verifier {
  public:
-  Verifier(const File& file, SoundOpVisitor visit)
-      : file_(file), shared_(file), visit_(visit), faults_(file.faults().vec()) {
-    for (const Fault& fault : faults_) misread_.insert(fault.op);
+  Verifier(const File& file, SoundOpVisitor visit) : file_(file), shared_(file), visit_(visit) {
+    for (const Fault& fault : file.faults()) {
+      if (!isTolerated(file, fault)) faulty_.insert(fault.op);
+    }
   }
 
   std::vector<Fault> run() && {
     for (const Unit& unit : file_.units()) {
       structured_ = {};
       verify(*unit.body, {});
+    }
+    // That an op is gone from the newest release matters less than a fault in it.
+    for (const Fault& fault : file_.faults()) {
+      if (!isTolerated(file_, fault) || !faulty_.contains(fault.op)) faults_.push_back(fault);
     }
     llvm::stable_sort(faults_, [](const Fault& a, const Fault& b) { return a.range < b.range; });
     return std::move(faults_);
@@ -67,7 +72,7 @@ class Verifier {
   }
 
   bool verify(const Op& op, Check::Parent parent) {
-    const bool wasRead = !op.isBroken && !misread_.contains(&op);
+    const bool wasRead = !op.isBroken && !faulty_.contains(&op);
     Verdict verdict;
     if (wasRead && op.kind != OpKind::Unknown && hasAllTypes(op)) {
       verdict = judge(op, op.release, parent);
@@ -77,6 +82,7 @@ class Verifier {
       Fault fault = *std::move(verdict.fault);
       if (!file_.options().target) verdict = judgeByOlderReleases(op, parent, fault.acceptedBy);
       faults_.push_back(std::move(fault));
+      faulty_.insert(&op);
     }
     Check::Parent self{verdict.isSound};
     if (verdict.structured) self.loopCount = verdict.structured->instance.loops.size();
@@ -127,7 +133,7 @@ class Verifier {
   Check::Shared shared_;
   SoundOpVisitor visit_;
   std::vector<Fault> faults_;
-  llvm::DenseSet<const Op*> misread_;
+  llvm::DenseSet<const Op*> faulty_;
   StructuredChecker structured_;
 };
 

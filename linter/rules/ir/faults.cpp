@@ -4,10 +4,7 @@
 #include <string>
 #include <utility>
 
-#include <llvm/ADT/DenseSet.h>
-
 #include "core/ir/verify/verify.h"
-#include "core/op/library.h"
 #include "core/rewrite/quick_fix.h"
 #include "linter/rules/ir/rules.h"
 
@@ -16,20 +13,6 @@ namespace {
 
 bool isAboutRelease(ir::FaultKind kind) {
   return kind == ir::FaultKind::OpNotInRelease || kind == ir::FaultKind::SyntaxNotInRelease;
-}
-
-std::optional<ir::Fault> droppedOpFault(const ir::Op& op) {
-  const op::BuiltinOp* builtin =
-      op.name.starts_with("linalg.") ? op::findBuiltinOp(op.name) : nullptr;
-  if (builtin == nullptr || builtin->releases.newest() >= kNewestRelease || !ir::isBuiltin(op)) {
-    return std::nullopt;
-  }
-  std::string message = formatted("'{0}' is gone from {1}", op.name, describe(kNewestRelease));
-  if (builtin->replacement && !builtin->replacement->advice.empty()) {
-    message += formatted("; use {0}", builtin->replacement->advice);
-  }
-  return ir::Fault{ir::FaultKind::OpNotInRelease, op.nameRange, std::move(message), &op,
-                   builtin->releases};
 }
 
 }  // namespace
@@ -45,7 +28,8 @@ void reportFaults(ir::FaultKind kind, const IrContext& context, Reporter& out) {
     const bool isTolerated = ir::isTolerated(file, fault);
     if (isTolerated) {
       found.severity = Severity::Warning;
-      found.message += formatted(" (accepted by {0})", fault.acceptedBy.describe());
+      if (!isAboutRelease(kind))
+        found.message += formatted(" (accepted by {0})", fault.acceptedBy.describe());
     }
     if (isAboutRelease(kind) && found.fixes.empty()) {
       if (!rewrites) rewrites.emplace(file);
@@ -56,19 +40,6 @@ void reportFaults(ir::FaultKind kind, const IrContext& context, Reporter& out) {
     }
     // The text works as it is in those releases, and the fixed one may not.
     for (Fix& fix : found.fixes) fix.safety = isTolerated ? Safety::Unsafe : fix.safety;
-  }
-}
-
-void addDroppedOps(const ir::File& file, std::vector<ir::Fault>& faults) {
-  if (file.options().target) return;
-  llvm::DenseSet<const ir::Op*> faulty;
-  for (const ir::Fault& fault : faults) faulty.insert(fault.op);
-  for (const ir::Unit& unit : file.units()) {
-    if (unit.fitting.contains(kNewestRelease)) continue;
-    ir::walk(*unit.body, [&](const ir::Op& op) {
-      if (op.isBroken || faulty.contains(&op)) return;
-      if (std::optional<ir::Fault> fault = droppedOpFault(op)) faults.push_back(*std::move(fault));
-    });
   }
 }
 

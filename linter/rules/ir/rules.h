@@ -1,8 +1,6 @@
 // The rules for IR, in groups that share a file.
 #pragma once
 
-#include <vector>
-
 #include "linter/ir_lint.h"
 #include "linter/rule.h"
 
@@ -28,9 +26,6 @@ template <ir::FaultKind Kind>
 void reportFaults(const IrContext& context, Reporter& out) {
   reportFaults(Kind, context, out);
 }
-
-/// With no target, adds a tolerated fault for each Linalg op that the newest release has dropped.
-void addDroppedOps(const ir::File& file, std::vector<ir::Fault>& faults);
 
 /// Whether the op has a misspelled or ignored attribute. That is then the one thing to say about
 /// its casts and windows.
