@@ -26,7 +26,12 @@ Document::Document(Source source, workspace::Workspace& workspace, ColumnUnit un
 void Document::edit(Range range, StringRef replacement) {
   known_.reset();
   positions_.reset();
+  published_ = nullptr;
   source_.text.replace(range.begin, range.size(), replacement.data(), replacement.size());
+}
+
+bool Document::recordPublication(const Json& params) {
+  return std::exchange(published_, params) != params;
 }
 
 const Positions& Document::positions() {

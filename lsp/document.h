@@ -36,6 +36,9 @@ class Document {
   /// For when the configuration or a spec has changed.
   void forgetAnalysis() { known_.reset(); }
 
+  /// Notes what is about to be published; false if the client has just that already.
+  bool recordPublication(const Json& params);
+
   const Positions& positions();
   /// False for YAML and Python that define no ops.
   bool isInput() { return known().isInput; }
@@ -64,6 +67,7 @@ class Document {
   ColumnUnit unit_;
   std::optional<Positions> positions_;
   std::unique_ptr<Known> known_;
+  Json published_;
 };
 
 }  // namespace oplens::lsp

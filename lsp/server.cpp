@@ -1,5 +1,5 @@
 // The main loop takes messages in order, one at a time. An edit only changes the text: a document
-// is checked when no message is waiting, so a burst of edits costs one check, and the findings of
+// is checked when no other edit waits, so a burst of edits costs one check, and the findings of
 // a version that is already replaced are never worked out. Slow requests become jobs.
 #include "lsp/server.h"
 
@@ -68,16 +68,22 @@ class Server {
       } else {
         handleNotification(*message);
       }
-      while (phase_ == Phase::Serving && !session_.uncheckedUris.empty() &&
-             !connection_.hasWaitingMessage()) {
-        logFailure("diagnostics", [&] { publishNextDiagnostics(session_); });
-      }
+      checkDocuments();
     }
     return phase_ == Phase::ShutDown;
   }
 
  private:
   enum class Phase : uint8_t { Starting, Serving, ShutDown };
+
+  void checkDocuments() {
+    while (phase_ == Phase::Serving && !session_.uncheckedUris.empty() &&
+           !connection_.isWaiting("textDocument/didChange")) {
+      logFailure("diagnostics", [&] { publishNextDiagnostics(session_); });
+      // Taking turns keeps a change to a spec that many files use from holding up a hover.
+      if (connection_.hasWaitingMessage() && !connection_.isWaiting("shutdown")) return;
+    }
+  }
 
   void handleNotification(const Message& message) {
     const auto found = kNotifications.find(message.method);

@@ -19,8 +19,8 @@ Json encodeFailure(const Session& session, Document& document, const workspace::
   const Position place = failure.position.value_or(Position());
   Json encoded{{"severity", kErrorSeverity}, {"source", "oplens"}};
   if (failure.path == document.path()) {
-    const Range line = positions.lines().lineRange(
-        std::min(place.line, positions.lines().lineCount() - 1));
+    const Range line =
+        positions.lines().lineRange(std::min(place.line, positions.lines().lineCount() - 1));
     const Offset begin = positions.lines().offsetOf(place, ColumnUnit::Character);
     encoded["range"] = positions.encode(Range{begin, std::max(begin, line.end)});
     encoded["message"] = failure.message;
@@ -40,10 +40,11 @@ Json encodeFailure(const Session& session, Document& document, const workspace::
 
 Json encodeFinding(const Session& session, Document& document, const Diagnostic& finding) {
   const Positions& positions = document.positions();
-  Json encoded{{"range", positions.encode(finding.range)},
-               {"severity", finding.severity == Severity::Error ? kErrorSeverity : kWarningSeverity},
-               {"code", finding.rule.str()},
-               {"source", "oplens"}};
+  Json encoded{
+      {"range", positions.encode(finding.range)},
+      {"severity", finding.severity == Severity::Error ? kErrorSeverity : kWarningSeverity},
+      {"code", finding.rule.str()},
+      {"source", "oplens"}};
   std::string message = finding.message;
   for (const Note& note : finding.notes) {
     if (session.client.relatedInformation) {
@@ -69,10 +70,12 @@ void publishNextDiagnostics(Session& session) {
   for (const Diagnostic& finding : document.findings()) {
     diagnostics.push_back(encodeFinding(session, document, finding));
   }
-  session.connection.notify("textDocument/publishDiagnostics",
-                            {{"uri", document.uri()},
-                             {"version", *document.source().version},
-                             {"diagnostics", std::move(diagnostics)}});
+  Json params{{"uri", document.uri()},
+              {"version", *document.source().version},
+              {"diagnostics", std::move(diagnostics)}};
+  if (document.recordPublication(params)) {
+    session.connection.notify("textDocument/publishDiagnostics", std::move(params));
+  }
 
   if (session.uncheckedUris.empty() && std::exchange(session.needsRefresh, false)) {
     for (const std::string& method : session.client.refreshRequests) {

@@ -26,7 +26,7 @@ void didOpen(Session& session, const Json& params) {
   session.documents.erase(uri);
   const auto added = session.documents.try_emplace(uri, std::move(source), session.workspace,
                                                    session.client.columnUnit);
-  if (!session.client.watchesFiles) session.workspace.reload();
+  if (!session.client.watchesFiles) didChangeDisk(session, params);
   shareText(session, added.first->second);
 }
 

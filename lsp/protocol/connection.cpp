@@ -106,6 +106,11 @@ bool Connection::hasWaitingMessage() {
   return !waiting_.empty();
 }
 
+bool Connection::isWaiting(StringRef method) {
+  const std::scoped_lock lock(mutex_);
+  return llvm::any_of(waiting_, [&](const Message& message) { return message.method == method; });
+}
+
 void Connection::respond(const Message& request, function_ref<Json()> compute) {
   try {
     Json result = *request.cancelled ? Json() : compute();

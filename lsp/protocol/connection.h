@@ -40,6 +40,7 @@ class Connection {
   /// Waits for the next message; nothing once the input has ended.
   std::optional<Message> receive();
   bool hasWaitingMessage();
+  bool isWaiting(StringRef method);
 
   /// Responds with what `compute` returns or throws, or says that the request was cancelled.
   void respond(const Message& request, function_ref<Json()> compute);

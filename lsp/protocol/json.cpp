@@ -28,7 +28,7 @@ const Json& lookUp(const Json& object, StringRef path) {
 
 bool lists(const Json& object, StringRef path, StringRef word) {
   const Json& items = lookUp(object, path);
-  return items.is_array() && llvm::is_contained(items, Json(word.str()));
+  return items.is_array() && llvm::find(items, Json(word.str())) != items.end();
 }
 
 const std::string& stringAt(const Json& object, StringRef path) {
