@@ -7,6 +7,8 @@ cd "$(dirname "$0")/.."
 seconds=${1:-300}
 shift || true
 fuzzer=build/sanitize/bin/oplens_fuzzer
+# LLVM's arena would poison memory that its uninstrumented YAML parser then uses.
+export ASAN_OPTIONS=allow_user_poisoning=0
 targets=("$@")
 ((${#targets[@]} > 0)) || mapfile -t targets < <("$fuzzer" -runs=1 2>/dev/null)
 
