@@ -7,8 +7,17 @@
 #include "core/source/text.h"
 
 namespace oplens::rewrite {
+namespace {
 
 using ir::Tok;
+
+std::string valueName(StringRef wish) {
+  std::string name = wish.empty() || llvm::isDigit(wish.front()) ? "%v" : "%";
+  for (const char c : wish) name += llvm::isAlnum(c) ? c : '_';
+  return name;
+}
+
+}  // namespace
 
 llvm::iterator_range<Editor::Edits::iterator> Editor::editsWithin(Range range) {
   const auto first = edits_.upper_bound({range.begin, range.begin});
@@ -79,8 +88,7 @@ llvm::StringSet<>& Editor::namesAround(const ir::Op& op) {
 }
 
 std::string Editor::unusedName(const ir::Op& op, StringRef wish, const llvm::StringSet<>& taken) {
-  std::string stem = wish.empty() || llvm::isDigit(wish.front()) ? "%v" : "%";
-  for (const char c : wish) stem += llvm::isAlnum(c) ? c : '_';
+  const std::string stem = valueName(wish);
   const llvm::StringSet<>& used = namesAround(op);
   const auto isFree = [&](StringRef name) { return !used.contains(name) && !taken.contains(name); };
   if (isFree(stem)) return stem;
@@ -90,7 +98,7 @@ std::string Editor::unusedName(const ir::Op& op, StringRef wish, const llvm::Str
 }
 
 std::string Editor::reserveName(const ir::Op& op, StringRef wish) {
-  std::string name = unusedName(op, wish, {});
+  std::string name = freshNames_.take(valueName(wish));
   namesAround(op).insert(name);
   return name;
 }

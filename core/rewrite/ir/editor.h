@@ -10,6 +10,7 @@
 #include <llvm/ADT/StringSet.h>
 
 #include "core/ir/file.h"
+#include "core/ir/fresh_names.h"
 #include "core/ir/lexer.h"
 #include "core/source/edit.h"
 
@@ -17,7 +18,7 @@ namespace oplens::rewrite {
 
 class Editor {
  public:
-  explicit Editor(const ir::File& file) : file_(file) {}
+  explicit Editor(const ir::File& file) : file_(file), freshNames_(file.text()) {}
 
   const ir::File& file() const { return file_; }
   /// As it was before any edit.
@@ -37,7 +38,7 @@ class Editor {
 
   /// `%wish`, or a name like it, that the function around the op does not use and `taken` lacks.
   std::string unusedName(const ir::Op& op, StringRef wish, const llvm::StringSet<>& taken);
-  /// The same, for a value that will be defined beside the op; no later call gives it again.
+  /// A name for a value that will be defined beside the op; no later call gives it again.
   std::string reserveName(const ir::Op& op, StringRef wish);
 
   /// Grows with each edit.
@@ -53,6 +54,7 @@ class Editor {
   llvm::StringSet<>& namesAround(const ir::Op& op);
 
   const ir::File& file_;
+  ir::FreshNames freshNames_;
   Edits edits_;
   std::vector<Range> copied_;
   size_t revision_ = 0;
