@@ -210,6 +210,17 @@ Result<Arguments, Refusal> completeWith(const StructuredOp& op, Arguments argume
   return arguments;
 }
 
+/// Ones for each index attribute that has no default.
+void addUnitSteps(const StructuredOp& op, Arguments& arguments) {
+  for (const Attribute& attribute : op.attributes) {
+    const bool isRequired =
+        attribute.kind == Attribute::Kind::Index && attribute.defaultIndices.empty();
+    if (!isRequired || arguments.findAttribute(attribute.name) != nullptr) continue;
+    arguments.attributes.push_back({.name = attribute.name});
+    arguments.attributes.back().indices.assign(attribute.symbols.size(), 1);
+  }
+}
+
 /// Attributes for a derived op whose user gave none.
 void addExampleAttributes(StringRef name, Arguments& arguments) {
   const auto offer = [&](AttributeValue value) {
@@ -277,6 +288,7 @@ Refusal refuseToRunAlone(const BuiltinOp& builtin, StringRef reason) {
 
 Result<Arguments, Refusal> completeArguments(const StructuredOp& op, Arguments given,
                                              FreeSizes freeSizes) {
+  if (freeSizes == FreeSizes::MakeUp) addUnitSteps(op, given);
   SmallVector<ScalarType, 3> candidates;
   const auto isNumber = [](const OperandType& type) { return !type.element.isBool(); };
   if (const auto* like = llvm::find_if(given.operands, isNumber); like != given.operands.end()) {
