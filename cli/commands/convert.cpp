@@ -18,6 +18,7 @@ std::vector<Diagnostic> findingsOf(const spec::Conversion& conversion) {
   // Nothing is printed after an error, so what would have been made up does not matter yet.
   const bool failed = !conversion.errors.empty();
   std::vector<Diagnostic> findings;
+  findings.reserve(conversion.warnings.size());
   for (const Note& note : failed ? conversion.errors : conversion.warnings) {
     findings.push_back({.severity = failed ? Severity::Error : Severity::Warning,
                         .range = note.range,

@@ -1,6 +1,7 @@
 #include "core/spec/compare.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <set>
@@ -95,28 +96,36 @@ class Keys {
     }
   }
 
-  void collectTerms(const AffineExpr& expr, AffineKind kind,
-                    std::vector<std::string>& terms) const {
-    if (expr.kind() != kind) {
-      terms.push_back(of(expr));
-      return;
+  /// Each term's key and its factor, which wraps as `index` does.
+  using Terms = std::map<std::string, uint64_t>;
+
+  void addTerms(const AffineExpr& index, uint64_t factor, Terms& terms) const {
+    if (const auto constant = index.asConstant()) {
+      terms[""] += factor * static_cast<uint64_t>(*constant);
+    } else if (!index.isBinary()) {
+      terms[index.asSymbol() ? "$" + ofSymbol(*index.asSymbol()) : index.str()] += factor;
+    } else if (index.kind() == AffineKind::Add) {
+      addTerms(index.lhs(), factor, terms);
+      addTerms(index.rhs(), factor, terms);
+    } else if (index.kind() == AffineKind::Mul && index.rhs().asConstant()) {
+      addTerms(index.lhs(), factor * static_cast<uint64_t>(*index.rhs().asConstant()), terms);
+    } else {
+      std::string left = of(index.lhs());
+      std::string right = of(index.rhs());
+      if (index.kind() == AffineKind::Mul && right < left) std::swap(left, right);
+      terms[formatted("{0}({1},{2})", static_cast<int>(index.kind()), left, right)] += factor;
     }
-    collectTerms(expr.lhs(), kind, terms);
-    collectTerms(expr.rhs(), kind, terms);
   }
 
-  /// The terms of a sum or a product may come in any order.
+  /// As a sum in which like terms are gathered, so their order makes no difference.
   std::string of(const AffineExpr& index) const {
-    if (const auto symbol = index.asSymbol()) return "$" + ofSymbol(*symbol);
-    if (!index.isBinary()) return index.str();
-    std::vector<std::string> terms;
-    if (index.kind() == AffineKind::Add || index.kind() == AffineKind::Mul) {
-      collectTerms(index, index.kind(), terms);
-      llvm::sort(terms);
-    } else {
-      terms = {of(index.lhs()), of(index.rhs())};
+    Terms terms;
+    addTerms(index, 1, terms);
+    std::string key;
+    for (const auto& [term, factor] : terms) {
+      if (factor != 0) key += formatted("+{0}*{1}", factor, term);
     }
-    return formatted("{0}({1})", static_cast<int>(index.kind()), llvm::join(terms, ","));
+    return key;
   }
 
   const StructuredOp& op_;
@@ -125,6 +134,7 @@ class Keys {
 
 std::string loopsText(const StructuredOp& op) {
   std::vector<std::string> loops;
+  loops.reserve(op.loops.size());
   for (const op::Loop& loop : op.loops) {
     loops.push_back(loop.name +
                     (loop.iterator == op::Iterator::Parallel ? ": parallel" : ": reduction"));

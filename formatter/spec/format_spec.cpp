@@ -13,6 +13,7 @@ namespace {
 
 std::vector<StringRef> sortedComments(StringRef text, ArrayRef<Range> comments) {
   std::vector<StringRef> texts;
+  texts.reserve(comments.size());
   for (const Range comment : comments) texts.push_back(comment.in(text).rtrim());
   llvm::sort(texts);
   return texts;

@@ -104,6 +104,11 @@ TEST(FormatSpec, ObeysOffAndOn) {
   expectKept("---\na:\n    # oplens: fmt off\n    -   1\n    -   2\n");
 }
 
+TEST(FormatSpec, KeepsADirectiveBeforeWhatItIsAbout) {
+  expectFormat("metadata:\n  doc: d\n  name: n\n  # oplens: ignore\n  # and why\nextra: 1\n",
+               "---\nmetadata:\n  name: n\n  doc: d\n# oplens: ignore\n# and why\nextra: 1\n");
+}
+
 TEST(FormatSpec, ShiftsAKeptEntryWithItsNeighbours) {
   expectFormat("a:\n    b:   1\n    # oplens: fmt off\n    c:   [1,\n          2]\n",
                "---\na:\n  b: 1\n  # oplens: fmt off\n  c:   [1,\n        2]\n");

@@ -55,7 +55,7 @@ Value declare(Parameter parameter) {
   return value;
 }
 
-const Value& expectTypeVar(const Value& value) {
+Value expectTypeVar(const Value& value) {
   return expect(value, Kind::TypeVar, "a type variable such as T");
 }
 
@@ -160,7 +160,7 @@ Value callWithOneArgument(StringRef name, const Call& call) {
     argument.kind = Kind::Reducer;
     return argument;
   }
-  const std::string& text = expect(argument, Kind::String, "a string").name;
+  const std::string text = expect(argument, Kind::String, "a string").name;
   if (const std::optional<Kind> kind = kindMadeBy(name)) {
     return Value::named(*kind, text, argument.range);
   }

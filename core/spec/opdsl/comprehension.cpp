@@ -244,6 +244,7 @@ void defineArgs(ArrayRef<std::shared_ptr<const Parameter>> parameters, Definitio
     }
   }
   std::vector<Arg> args;
+  args.reserve(parameters.size());
   for (const auto& parameter : parameters) {
     args.push_back(argOf(*parameter, numbering, *definition.schema));
   }

@@ -30,7 +30,7 @@ bool isUtf8(StringRef text) {
 class OpReader {
  public:
   OpReader(const Scope& module, Definition& definition)
-      : module_(module), locals_(&module), definition_(definition) {}
+      : module_(module), locals_(Scope::inside(module)), definition_(definition) {}
 
   void read(const FunctionLines& lines) {
     const Line* header = lines.header;

@@ -12,6 +12,9 @@ namespace oplens::spec {
 namespace python {
 namespace {
 
+/// What shorthands may add to a file, besides one term for each of its bytes.
+constexpr size_t kFreeTerms = 10 * kMaxTerms;
+
 /// Whether a dotted path leads to OpDSL, or through the packages that export it.
 bool leadsToOpDsl(ArrayRef<Token> path) {
   return llvm::any_of(path, [](const Token& part) {
@@ -21,8 +24,8 @@ bool leadsToOpDsl(ArrayRef<Token> path) {
 
 class ModuleReader {
  public:
-  ModuleReader(std::shared_ptr<const Schema> schema, Source& source)
-      : schema_(std::move(schema)), source_(source) {}
+  ModuleReader(std::shared_ptr<const Schema> schema, size_t textSize, Source& source)
+      : schema_(std::move(schema)), source_(source), termsLeft_(kFreeTerms + textSize) {}
 
   void read(ArrayRef<Line> lines) {
     while (!lines.empty()) {
@@ -173,7 +176,8 @@ class ModuleReader {
 
   std::shared_ptr<const Schema> schema_;
   Source& source_;
-  Scope scope_;
+  size_t termsLeft_;
+  Scope scope_{termsLeft_};
   std::vector<Block> blocks_;
   /// The names that a function declares `global`, and so may change at any time.
   llvm::StringSet<> globals_;
@@ -186,7 +190,7 @@ Source readOpDsl(StringRef text, const FileSettings& settings) {
   python::Lines lines = python::splitLines(text);
   Source source{.comments = std::move(lines.comments)};
   auto schema = std::make_shared<const Schema>(Generation::Llvm15, settings.target, settings.fork);
-  python::ModuleReader(std::move(schema), source).read(lines.lines);
+  python::ModuleReader(std::move(schema), text.size(), source).read(lines.lines);
   return source;
 }
 

@@ -155,7 +155,7 @@ Value numberOf(StringRef literal, Range range) {
   throw Refusal::notStatic(range, formatted("'{0}' is no 64-bit number", printable(literal)));
 }
 
-Value applyUnary(Operator op, Value operand) {
+Value applyUnary(Operator op, const Value& operand) {
   const Range range = op.range.through(operand.range);
   if (!operand.isNumber()) {
     throw Refusal::invalid(op.range,
@@ -223,18 +223,18 @@ Value applySubscript(const Value& base, const Value& index, Range range) {
   return result.with(std::move(items));
 }
 
-const Value& expect(const Value& value, Kind kind, StringRef wanted) {
+Value expect(const Value& value, Kind kind, StringRef wanted) {
   if (!value.is(kind)) refuse(value, wanted);
   return value;
 }
 
-const Value& expectIndex(const Value& value) {
+Value expectIndex(const Value& value) {
   if (value.isIndex()) return value;
   refuse(value, "an expression of loops and symbols",
          value.is(Kind::Integer) ? "; write AffineExprDef.coerce_from(N) for a constant" : "");
 }
 
-const Value& expectBodyExpression(const Value& value) {
+Value expectBodyExpression(const Value& value) {
   if (value.is(Kind::Reduction)) {
     throw Refusal::invalid(value.range, "a reduction must be all that is assigned to the output");
   }

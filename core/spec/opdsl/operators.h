@@ -13,17 +13,17 @@ struct Operator {
 };
 
 Value numberOf(StringRef literal, Range range);
-Value applyUnary(Operator op, Value operand);
+Value applyUnary(Operator op, const Value& operand);
 Value applyBinary(Operator op, const Value& left, const Value& right);
 /// `left OP= right`. On an element, `+=` reduces over the loops that only the right side has.
 Value applyInPlace(Operator op, const Value& left, const Value& right);
 Value applySubscript(const Value& base, const Value& index, Range range);
 
 /// Gives the value if it is of that kind.
-const Value& expect(const Value& value, Value::Kind kind, StringRef wanted);
-const Value& expectIndex(const Value& value);
+Value expect(const Value& value, Value::Kind kind, StringRef wanted);
+Value expectIndex(const Value& value);
 /// One that a function can take.
-const Value& expectBodyExpression(const Value& value);
+Value expectBodyExpression(const Value& value);
 /// The items of a list or tuple.
 ArrayRef<Value> expectItems(const Value& value);
 

@@ -136,6 +136,13 @@ Value Scope::compute(const Expression& expression) const {
 Value Scope::evaluate(const Expression& expression) const {
   Value value = compute(expression);
   value.range = expression.range;
+  if (expression.kind == Form::Name ||
+      (expression.kind == Form::Binary && value.is(Kind::Sequence))) {
+    if (value.terms() > termsLeft_) {
+      throw Refusal::notStatic(value.range, "written out, the file's shorthands are too long");
+    }
+    termsLeft_ -= value.terms();
+  }
   return value;
 }
 

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <optional>
+#include <utility>
+#include <vector>
+
 #include <llvm/ADT/StringMap.h>
 
 #include "core/spec/opdsl/builtins.h"
@@ -25,7 +29,14 @@ class Scope {
   /// Is told of `tensor[indices] = value`.
   using Store = function_ref<void(const Value& element, const Value& value)>;
 
-  explicit Scope(const Scope* outer = nullptr) : outer_(outer) {}
+  /// A module's. Shorthands let a short file stand for a vast one, so every use of one is paid for
+  /// from `termsLeft`.
+  explicit Scope(size_t& termsLeft) : termsLeft_(termsLeft) {}
+  static Scope inside(const Scope& outer) {
+    Scope scope(outer.termsLeft_);
+    scope.outer_ = &outer;
+    return scope;
+  }
 
   void bind(StringRef name, Value value) { names_[name] = std::move(value); }
   /// From here on, only running the file would tell what the name holds.
@@ -44,7 +55,8 @@ class Scope {
   void appendItem(const Expression& item, std::vector<Value>& items) const;
   void assign(const Expression& target, const Value& value, Store store);
 
-  const Scope* outer_;
+  size_t& termsLeft_;
+  const Scope* outer_ = nullptr;
   llvm::StringMap<Value> names_;
 };
 

@@ -38,6 +38,13 @@ Value Value::with(std::vector<Value> parts) const {
   return result;
 }
 
+size_t Value::terms() const {
+  size_t count = parts_ ? parts_->terms : 0;
+  if (!parameter || !parameter->name.empty()) return count;
+  for (const Value& size : parameter->sizes) count += 1 + size.terms();
+  return count;
+}
+
 void Value::walk(function_ref<void(const Value&)> visit) const {
   visit(*this);
   for (const Value& part : parts()) part.walk(visit);

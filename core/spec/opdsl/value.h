@@ -73,6 +73,8 @@ struct Value {
 
   ArrayRef<Value> parts() const { return parts_ ? ArrayRef(parts_->values) : ArrayRef<Value>(); }
   bool hasParts() const { return parts_ != nullptr; }
+  /// How many values it holds at any depth, a declaration's sizes among them.
+  size_t terms() const;
   /// Throws `Refusal` past the limits on depth and size.
   Value with(std::vector<Value> parts) const;
   /// Itself, then its parts from left to right.

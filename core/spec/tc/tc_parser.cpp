@@ -201,6 +201,7 @@ class Parser {
 
   std::string unknownTensor(StringRef word) const {
     std::vector<StringRef> names;
+    names.reserve(op_.tensors.size());
     for (const Tensor& tensor : op_.tensors) names.push_back(tensor.name.text);
     return unknownName("tensor", word, names);
   }

@@ -34,6 +34,7 @@ std::string claimName(StringRef wanted, llvm::StringSet<>& taken) {
 std::vector<std::string> claimNames(ArrayRef<std::string> wanted) {
   llvm::StringSet<> taken;
   std::vector<std::string> names;
+  names.reserve(wanted.size());
   for (const std::string& name : wanted) names.push_back(claimName(name, taken));
   return names;
 }
@@ -62,6 +63,7 @@ class FunctionWriter {
         symbols_(claimNames(op.symbols)),
         isUsed_(op.operands.size()) {
     std::vector<std::string> loops;
+    loops.reserve(op.loops.size());
     for (const op::Loop& loop : op.loops) loops.push_back(loop.name);
     loops_ = claimNames(loops);
     nameParameters();
@@ -146,6 +148,7 @@ class FunctionWriter {
 
   std::vector<PythonText> indices(ArrayRef<AffineExpr> list) {
     std::vector<PythonText> items;
+    items.reserve(list.size());
     for (const AffineExpr& index : list) items.push_back(PythonText::word(indexText(index)));
     return items;
   }
@@ -300,6 +303,7 @@ class FunctionWriter {
     lines += markers("implements", op_.implements, "OpInterfaceDef");
     lines += markers("defines", op_.defines, "OpDefinitionDef");
     std::vector<PythonText> domain;
+    domain.reserve(loops_.size());
     for (size_t position = 0; position < loops_.size(); ++position)
       domain.push_back(loop(position));
     if (domain.empty()) return lines;
@@ -320,6 +324,7 @@ class FunctionWriter {
   std::vector<PythonText> shapeOf(const op::Operand& tensor, StringRef name) {
     if (tensor.shape) return indices(*tensor.shape);
     std::vector<PythonText> sizes;
+    sizes.reserve(tensor.indexing.results.size());
     for (size_t dim = 0; dim < tensor.indexing.results.size(); ++dim) {
       sizes.push_back(PythonText::word(formatted("S.{0}_{1}", name, dim)));
     }
@@ -360,6 +365,7 @@ class FunctionWriter {
           {PythonText::word("default=" + fallback)});
     }
     std::vector<PythonText> arguments;
+    arguments.reserve(attribute.symbols.size());
     for (const unsigned symbol : attribute.symbols) {
       arguments.push_back(PythonText::word(indexText(AffineExpr::symbol(symbol))));
     }
@@ -371,6 +377,7 @@ class FunctionWriter {
 
   std::vector<PythonText> parameters() {
     std::vector<PythonText> list;
+    list.reserve(operands_.size() + op_.attributes.size());
     for (size_t position = 0; position < operands_.size(); ++position) {
       list.push_back(declaration(position));
     }

@@ -154,11 +154,24 @@ class Redrafter {
     return isLast ? std::optional(closed) : std::nullopt;
   }
 
+  /// Comments in one gap between entries keep their order: each closes no deeper an entry than the
+  /// one before it did. An `oplens:` comment is always about what follows.
+  std::optional<size_t> entryClosedInOrder(Range comment, size_t next) {
+    std::optional<size_t> closed = entryClosedBy(comment, next);
+    if (next < entries_.size() && comment.in(text_).contains("oplens:")) closed.reset();
+    if (lastGap_ == next && closed) {
+      closed = lastClosed_ ? std::optional(std::min(*closed, *lastClosed_)) : std::nullopt;
+    }
+    lastGap_ = next;
+    lastClosed_ = closed;
+    return closed;
+  }
+
   void placeAlone(Range comment, size_t next) {
     const bool isBeforeValue = next > 0 && entries_[next - 1].draft->children.empty() &&
                                comment.begin < entries_[next - 1].slot.end;
     const std::optional<size_t> closed =
-        next == 0 || isBeforeValue ? std::nullopt : entryClosedBy(comment, next);
+        next == 0 || isBeforeValue ? std::nullopt : entryClosedInOrder(comment, next);
     Entry& entry = entries_[closed.value_or(isBeforeValue ? next - 1 : next)];
     std::vector<std::string>& comments = closed ? entry.draft->below : entry.draft->above;
     const StringRef gap = text_.slice(previousComment_.end, comment.begin);
@@ -171,6 +184,8 @@ class Redrafter {
   std::vector<DocumentDraft>& documents_;
   std::vector<Entry> entries_;
   Range previousComment_;
+  size_t lastGap_ = 0;  ///< The entry after the last comment that stood between two.
+  std::optional<size_t> lastClosed_;
 };
 
 }  // namespace

@@ -86,7 +86,8 @@ TEST(Convert, KeepsAnOpThroughOpDsl) {
       {": bias", ": D"},
       {"max_signed", "sub"},
       {"(d0 * s1 + d1)", "((d0 * s1 - d1 + 3) mod 4 + d1 ceildiv 2)"},
-      {"(s0 * s1 + s2)", "(16)"},
+      {"(s0 * s1 + s2)", "(s0 * s1 + s2 - 1)"},
+      {"(d0 * s1 + d1)", "(d1 floordiv (s1 * 2))"},
       {"The bias is", "\"\"\"The \\n bias\" is"},
       {"    The bias", "      The bias"},
       {"structured_op:", "  defines:\n  - hasVerifier\nstructured_op:"},
@@ -94,14 +95,17 @@ TEST(Convert, KeepsAnOpThroughOpDsl) {
   for (const auto& [from, to] : changes) {
     const std::string yaml = replaced(kPoolYaml, from, to);
     const std::string python = convertedText(yaml, Language::Yaml, Form::OpDsl);
-    if (to == "(16)") {
-      EXPECT_THAT(python, HasSubstr("TensorDef(T, AffineExprDef.coerce_from(16))"));
-      continue;
-    }
     EXPECT_EQ(convertedText(python, Language::OpDsl, Form::Yaml),
               convertedText(yaml, Language::Yaml, Form::Yaml))
         << python;
   }
+}
+
+TEST(Convert, WritesAConstantSizeAsOpDslTakesIt) {
+  const std::string yaml = replaced(kPoolYaml, "-> (s2)", "-> (16)");
+  const std::string python = convertedText(yaml, Language::Yaml, Form::OpDsl);
+  EXPECT_THAT(python, HasSubstr("TensorDef(V, AffineExprDef.coerce_from(16), "));
+  EXPECT_EQ(convertedText(python, Language::OpDsl, Form::Yaml), yaml + "\n");
 }
 
 TEST(Convert, SaysWhatOpDslCannotSpell) {
@@ -135,6 +139,10 @@ TEST(Compare, IgnoresNumberingAndNames) {
   EXPECT_THAT(
       differences({{": bias", ": shift"}, {"type_var: U", "type_var: Acc"}, {"Finds", "Gets"}}),
       IsEmpty());
+}
+
+TEST(Compare, GathersLikeTerms) {
+  EXPECT_THAT(differences({{"d0 * s1 + d1", "d1 * 2 + d0 * s1 + 3 - d1 - 3"}}), IsEmpty());
 }
 
 TEST(Compare, ShowsEachDifferenceAsAFormula) {

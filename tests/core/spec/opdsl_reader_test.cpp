@@ -159,6 +159,9 @@ TEST(OpDslReader, RefusesRunawayExpressions) {
   EXPECT_THAT(yamlOf(opWith(doubling)), HasSubstr("more than 10000 terms"));
   EXPECT_THAT(yamlOf(opWith(std::string(5000, '(') + "A" + std::string(5000, ')'))),
               HasSubstr("more than 500 levels"));
+  std::string copies = "x = [1] * 9000";
+  for (int line = 0; line < 20; ++line) copies += "; y = x + [1]";
+  EXPECT_THAT(yamlOf(opWith(copies)), HasSubstr("shorthands are too long"));
   EXPECT_THAT(yamlOf(opWith("x = [1] * 10**18")), HasSubstr("more than 10000 terms"));
 }
 
