@@ -47,12 +47,12 @@ bool looksLikeSpec(StringRef text) {
            after.ltrim("\"' ").starts_with(":");
   };
   const auto isTag = [](StringRef before, StringRef) {
-    before = before.take_front(before.rfind('!') + 1);
+    before = before.take_front(before.find_last_of("! ") + 1);  // `Linalg`, or a fork's own prefix.
     return before.consume_back("!") &&
            (before.trim().empty() || before.rtrim().ends_with("---") || before.ends_with(": "));
   };
-  return has("LinalgOpConfig", isTag) || has("LinalgOpMetadata", isTag) ||
-         has("structured_op", isKey) || has("static_indexing_maps", isKey);
+  return has("LinalgOpConfig", isTag) || has("OpMetadata", isTag) || has("structured_op", isKey) ||
+         has("static_indexing_maps", isKey);
 }
 
 }  // namespace oplens::spec

@@ -11,6 +11,14 @@ namespace {
 constexpr llvm::StringLiteral kParallelLetters = "mnijhgfedcba";
 constexpr llvm::StringLiteral kReductionLetters = "kpqrsxyzwv";
 
+std::optional<unsigned> findScaledLoop(const AffineExpr& index, unsigned symbol) {
+  if (!index.isBinary()) return std::nullopt;
+  if (index.kind() == AffineKind::Mul && index.rhs().asSymbol() == symbol)
+    return index.lhs().asDim();
+  const std::optional<unsigned> left = findScaledLoop(index.lhs(), symbol);
+  return left ? left : findScaledLoop(index.rhs(), symbol);
+}
+
 class Namer {
  public:
   explicit Namer(op::StructuredOp& op) : op_(op) {
@@ -57,11 +65,26 @@ class Namer {
     for (const auto [loop, letter] : llvm::zip(unnamed, chosen)) claim(loop->name, {letter});
   }
 
+  /// The loop of the first `loop * symbol`; null if there is none.
+  const op::Loop* loopScaledBy(unsigned symbol) const {
+    for (const op::Operand& operand : op_.operands) {
+      for (const AffineExpr& index : operand.indexing.results) {
+        if (const std::optional<unsigned> loop = findScaledLoop(index, symbol))
+          return &op_.loops[*loop];
+      }
+    }
+    return nullptr;
+  }
+
   void nameAttributeSymbols() {
     for (const op::Attribute& attribute : op_.attributes) {
       for (const auto [position, symbol] : llvm::enumerate(attribute.symbols)) {
-        const std::string suffix = attribute.symbols.size() > 1 ? std::to_string(position) : "";
-        claim(op_.symbols[symbol], StringRef(attribute.name).upper() + suffix);
+        std::string name = attribute.name;
+        if (attribute.symbols.size() > 1) {
+          const op::Loop* loop = loopScaledBy(symbol);
+          name = name.substr(0, 1) + (loop ? loop->name : std::to_string(position));
+        }
+        claim(op_.symbols[symbol], StringRef(name).upper());
       }
     }
   }

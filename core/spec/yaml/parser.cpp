@@ -97,6 +97,10 @@ class DocumentBuilder {
     } else if (hasRest && !stopped_) {
       record(explainError(text_, next, next, "Unexpected token"));
     }
+    if (document_.error && (stopped_ || hasRest) && document_.root->style != Style::Flow) {
+      if (auto cause = findInvisibleCause(text_, document_.error->range.begin))
+        document_.error = std::move(cause);
+    }
     while (!cursor_.atEnd()) cursor_.takeWord();  // Finds the comments of what was not read.
   }
 
@@ -196,6 +200,11 @@ class DocumentBuilder {
         stop({{begin, std::max(begin + 1, key.range.end)}, "a key must be a word"});
       }
       if (stopped_) break;
+      if (node.style == Style::Block && key.value.contains(' ') && key.style == Style::Plain &&
+          lineAt(text_, key.range.begin).end < key.range.end) {
+        stop(explainColon(text_, key.range, key.range.end, false));
+        break;
+      }
       if (!cursor_.take(':') && node.style == Style::Block) {
         stop({key.range, "expected ':' after this key"});
         break;
@@ -242,7 +251,8 @@ class DocumentBuilder {
   /// Whether reading can go on.
   bool adopt(Node& parent, Node& child, Offset begin, bool bracketed, Children& children) {
     if (parent.style == Style::Block && child.style == Style::Block) releaseOutdented(child, begin);
-    child.slot = {begin, std::max(begin, child.range.end)};
+    if (child.range.end < begin) child.range = Range::at(begin);
+    child.slot = {begin, child.range.end};
     children.push_back(&child);
     while (!outdented_.empty() && (outdented_.back()->key != nullptr) == parent.isMapping()) {
       const_cast<Node*>(outdented_.back())->parent = &parent;
@@ -285,7 +295,7 @@ class DocumentBuilder {
       stop({Range::at(node.range.begin, 1),
             formatted("this '{0}' is never closed", text_[node.range.begin])});
     }
-    node.range.end = cursor_.tokenEnd();
+    node.range.end = std::max(node.range.end, cursor_.tokenEnd());
   }
 
   void refuseRepeatedKeys(const Node& mapping) {

@@ -8,6 +8,8 @@
 namespace oplens::yaml {
 namespace {
 
+constexpr llvm::StringLiteral kNoBreakSpace = "\xC2\xA0";
+
 struct Rewording {
   StringRef llvmPrefix;
   StringRef message;
@@ -23,7 +25,7 @@ constexpr Rewording kRewordings[] = {
     {"Expected , between entries", "expected ',' or ']' here"},
     {"Unrecognized character", "a value cannot start with this character; put it in quotes"},
     {"Unrecognized escape code", "YAML has no such escape"},
-    {"Found invalid tab", "YAML cannot be indented with tabs"},
+
     {"Already encountered a tag", "this value already has a tag"},
     {"A text line is less indented", "this line is indented less than the text above it"},
 };
@@ -58,12 +60,31 @@ SyntaxError explainError(StringRef text, Offset at, Offset next, StringRef llvmM
   // LLVM gives the start of a block the position that its scanner has reached.
   if (llvmMessage.starts_with("Unexpected token")) at = next;
   const Range word = wordAt(text, at);
-  if (indentAt(text, at).contains('\t')) return {word, "YAML cannot be indented with tabs"};
+
   for (const Rewording& rewording : kRewordings) {
     if (llvmMessage.starts_with(rewording.llvmPrefix)) return {word, rewording.message.str()};
   }
   if (llvmMessage.starts_with("Unexpected token")) return {word, "this text is out of place"};
   return {word, llvmMessage.take_front().lower() + llvmMessage.drop_front().rtrim("!.").str()};
+}
+
+std::optional<SyntaxError> findInvisibleCause(StringRef text, Offset at) {
+  const Range line = lineAt(text, at);
+  const Offset endAbove = text.take_front(line.begin).rtrim().size();
+  for (const Range candidate : {lineAt(text, endAbove), line}) {
+    const StringRef indent = indentAt(text, candidate.begin);
+    if (indent.contains('\t')) {
+      return SyntaxError{Range::of(indent, text), "YAML cannot be indented with tabs"};
+    }
+    const StringRef words = candidate.in(text);
+    const size_t space = words.find(kNoBreakSpace);
+    const StringRef before = words.take_front(space).trim();
+    if (space != StringRef::npos && (before.empty() || before == "-" || before.ends_with(":"))) {
+      return SyntaxError{Range::at(candidate.begin + space, kNoBreakSpace.size()),
+                         "this is a no-break space; YAML needs a plain one"};
+    }
+  }
+  return std::nullopt;
 }
 
 SyntaxError explainColon(StringRef text, Range value, Offset colon, bool inFlow) {

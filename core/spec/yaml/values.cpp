@@ -111,8 +111,8 @@ void ValueReader::reportUnknownKey(const yaml::Node& entry, Place place) {
 Entries ValueReader::entries(const yaml::Node* node, Place place) {
   Entries result{.node = node, .place = place, .isExcused = !node};
   if (!node || node->isNull()) return result;
-  if (!node->isMapping()) {
-    reportType(*node, "a mapping of keys to values");
+  if (!node->isMapping()) reportType(*node, "a mapping of keys to values");
+  if (!node->isMapping() || !checkSize(*node)) {
     result.isExcused = true;
     return result;
   }
@@ -152,9 +152,29 @@ bool ValueReader::expectList(const yaml::Node& node) {
     reportType(node, "a list");
     return false;
   }
-  if (node.children.size() <= kMaxListItems) return true;
-  report(FaultKind::InvalidValue, node, node.key->range,
-         formatted("this list has more than the {0} items that oplens reads", kMaxListItems));
+  return checkSize(node);
+}
+
+bool ValueReader::checkSize(const yaml::Node& collection) {
+  if (collection.children.size() <= kMaxListItems) return true;
+  report(FaultKind::InvalidValue, collection,
+         collection.key ? collection.key->range : headOf(collection),
+         formatted("this has more than the {0} entries that oplens reads", kMaxListItems));
+  return false;
+}
+
+/// A `-` that is indented too far continues the text above it. If that is why the item was just
+/// reported, this says so there.
+bool ValueReader::explainSwallowedItem(const yaml::Node& item) {
+  if (!item.isScalar() || item.style != yaml::Style::Plain) return false;
+  for (const StringRef line : llvm::drop_begin(llvm::split(item.range.in(text_), '\n'))) {
+    const StringRef rest = line.ltrim();
+    // In a folded map a minus sign may open a line too.
+    if (!rest.starts_with("- ") || (item.value.contains('<') && !rest.contains('<'))) continue;
+    definition_.faults.back().note(Range::of(rest.take_front(), text_),
+                                   "this '-' is indented too far, so it continues the item above");
+    return true;
+  }
   return false;
 }
 

@@ -48,7 +48,14 @@ class ValueReader {
     WrittenList<decltype(readItem(node))> result{.range = rangeOf(node), .node = node};
     if (!node || !expectList(*node)) return result;
     result.value.emplace().reserve(node->children.size());
-    for (const yaml::Node* item : node->children) result.value->push_back(readItem(item));
+    bool knowsCount = true;
+    for (const yaml::Node* item : node->children) {
+      const size_t faultsBefore = definition_.faults.size();
+      result.value->push_back(readItem(item));
+      if (definition_.faults.size() > faultsBefore && explainSwallowedItem(*item))
+        knowsCount = false;
+    }
+    if (!knowsCount) result.value.reset();
     return result;
   }
 
@@ -61,6 +68,8 @@ class ValueReader {
 
  private:
   bool expectList(const yaml::Node& node);
+  bool checkSize(const yaml::Node& collection);
+  bool explainSwallowedItem(const yaml::Node& item);
   void reportType(const yaml::Node& node, StringRef expected);
   void reportUnknownKey(const yaml::Node& entry, Place place);
 
