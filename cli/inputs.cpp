@@ -124,6 +124,8 @@ std::optional<Input> Inputs::load(const Candidate& candidate) {
   if (input.isStandardInput) input.path = invocation_.value("stdin-filename").value_or("<stdin>");
   input.text = orThrow(input.isStandardInput ? workspace::readStandardInput(input.path)
                                              : workspace::readFile(input.path));
+  // First, since a bad configuration may have meant to register this file.
+  orThrow(workspace_.configFor(input.path));
   const Language language = workspace::languageOf(input.path, input.text);
   if (!candidate.isNamed && !workspace_.isInput(input.path, language, input.text)) {
     return std::nullopt;
