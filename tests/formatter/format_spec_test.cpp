@@ -46,6 +46,11 @@ TEST(FormatSpec, KeepsWhatAValueIs) {
   expectKept("---\na:\n- - 1\n  - 2\n- b: 1\n  c: 2\n-\n");
 }
 
+TEST(FormatSpec, AddsNoIndentHintSinceTheGeneratorRefusesIt) {
+  expectKept("---\na: \" x\\ny\"\nb: |-\n\n  x\n  y\n");
+  expectFormat("a: |4-\n     x\n    y\n", "---\na: |2-\n   x\n  y\n");
+}
+
 TEST(FormatSpec, SpacesMapsAndKeepsTheirNames) {
   const std::string head =
       "---\nstructured_op:\n  indexing_maps:\n    static_indexing_maps:\n    - ";

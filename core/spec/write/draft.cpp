@@ -60,8 +60,8 @@ class Writer {
     if (node.kind == yaml::Kind::Scalar) {
       out_ += ' ';
       const size_t foldIndent = std::max(indent, kIndent);
-      if (!node.isLiteral && takesBlockStyle(node.text)) {
-        out_ += blockHeader(node.text);
+      if (const auto header = blockHeader(node.text, node.mayStateIndent)) {
+        out_ += *header;
         laterLines = blockLines(node.text, foldIndent);
       } else {
         out_ += node.isLiteral ? node.text : spellString(node.text, column(), foldIndent);

@@ -24,6 +24,8 @@ struct Draft {
   std::string text;
   /// A number, a boolean or a null, which is written as it is. A string is quoted as it needs.
   bool isLiteral = false;
+  /// Upstream's generator refuses `|2`, so a text that was written without it must stay so.
+  bool mayStateIndent = true;
   std::vector<Draft> children;
 
   /// Comments on lines of their own. An empty one is a blank line between two paragraphs.

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/StringExtras.h>
 
 #include "core/source/text.h"
 #include "core/spec/write/yaml_scalar.h"
@@ -25,6 +26,11 @@ struct Entry {
   bool isDocument() const { return parent == kNoParent; }
   bool isFlow() const { return draft->source->style == yaml::Style::Flow; }
 };
+
+bool statesIndent(const yaml::Node& node, StringRef text) {
+  const bool isBlock = node.style == yaml::Style::Literal || node.style == yaml::Style::Folded;
+  return isBlock && llvm::any_of(node.range.in(text).take_until(llvm::isSpace), llvm::isDigit);
+}
 
 class Redrafter {
  public:
@@ -198,6 +204,7 @@ Draft draftOf(const yaml::Node& node, StringRef text) {
               .text = node.value.str(),
               .isLiteral =
                   node.isScalar() && node.style == yaml::Style::Plain && readsAsLiteral(node.value),
+              .mayStateIndent = statesIndent(node, text),
               .source = &node};
   draft.children.reserve(node.children.size());
   for (const yaml::Node* child : node.children) draft.children.push_back(draftOf(*child, text));

@@ -147,14 +147,18 @@ std::string spellKey(StringRef text) {
   return spell(text, {.width = std::numeric_limits<size_t>::max()});
 }
 
-bool takesBlockStyle(StringRef text) {
-  return text.contains('\n') && !text.trim('\n').empty() &&
-         llvm::all_of(llvm::split(text, '\n'),
-                      [](StringRef line) { return isPrintableLine(line) && !line.ends_with(" "); });
-}
-
-std::string blockHeader(StringRef text) {
-  std::string header = text.starts_with(" ") || text.starts_with("\n") ? "|2" : "|";
+std::optional<std::string> blockHeader(StringRef text, bool mayStateIndent) {
+  const auto fitsBlock = [](StringRef line) {
+    return isPrintableLine(line) && !line.ends_with(" ");
+  };
+  const StringRef content = text.ltrim('\n');
+  if (!text.contains('\n') || content.empty() ||
+      !llvm::all_of(llvm::split(text, '\n'), fitsBlock) ||
+      (!mayStateIndent && content.starts_with(" "))) {
+    return std::nullopt;
+  }
+  const bool statesIndent = mayStateIndent && (text.starts_with(" ") || text.starts_with("\n"));
+  std::string header = statesIndent ? "|2" : "|";
   if (!text.ends_with("\n")) header += '-';
   if (text.ends_with("\n\n")) header += '+';
   return header;

@@ -1,6 +1,7 @@
 // How PyYAML quotes and folds a string.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "core/source/basics.h"
@@ -16,10 +17,8 @@ std::string spellString(StringRef text, size_t column, size_t indent);
 /// The same, never folded.
 std::string spellKey(StringRef text);
 
-/// Whether the text has several lines, and a `|` block can hold them.
-bool takesBlockStyle(StringRef text);
-/// `|-`, `|2-` and the like.
-std::string blockHeader(StringRef text);
+/// `|-`, `|2-` and the like. Nothing for a text of one line, or one that no such block can hold.
+std::optional<std::string> blockHeader(StringRef text, bool mayStateIndent);
 std::string blockLines(StringRef text, size_t indent);
 
 }  // namespace oplens::spec

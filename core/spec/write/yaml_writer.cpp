@@ -22,10 +22,12 @@ Draft mapOf(const Written<AffineMap>& map) { return Draft::string(map->attribute
 
 /// Keeps a plain `true` or `null` from turning into a string.
 Draft scalarOf(const Word& word, StringRef text) {
-  return word.node ? Draft{.kind = yaml::Kind::Scalar,
-                           .text = *word,
-                           .isLiteral = draftOf(*word.node, text).isLiteral}
-                   : stringOf(word);
+  if (!word.node) return stringOf(word);
+  const Draft written = draftOf(*word.node, text);
+  return {.kind = yaml::Kind::Scalar,
+          .text = *word,
+          .isLiteral = written.isLiteral,
+          .mayStateIndent = written.mayStateIndent};
 }
 
 class Writer {
