@@ -34,7 +34,6 @@ const Table<RequestHandler> kRequests{
     {"textDocument/definition", definition},
     {"textDocument/documentHighlight", highlights},
     {"textDocument/prepareRename", prepareRename},
-    {"textDocument/rename", rename},
     {"textDocument/documentSymbol", documentSymbols},
     {"textDocument/foldingRange", foldingRanges},
     {"textDocument/selectionRange", selectionRanges},
@@ -51,9 +50,8 @@ const Table<RequestHandler> kRequests{
 };
 
 const Table<JobHandler> kJobs{
-    {"textDocument/references", references},
-    {"workspace/symbol", workspaceSymbols},
-    {"workspace/executeCommand", executeCommand},
+    {"textDocument/references", references}, {"textDocument/rename", rename},
+    {"workspace/symbol", workspaceSymbols},  {"workspace/executeCommand", executeCommand},
     {"oplens/evaluate", evaluate},
 };
 

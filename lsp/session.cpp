@@ -33,12 +33,23 @@ void Session::recheckAll() {
   needsRefresh = true;
 }
 
-Json Session::workspaceEdit(Document& document, ArrayRef<Edit> edits) const {
+void addToWorkspaceEdit(Json& workspaceEdit, const ClientTraits& client, Document& document,
+                        ArrayRef<Edit> edits) {
   Json encoded = document.positions().encode(edits);
-  if (!client.versionedEdits) return {{"changes", {{document.uri(), std::move(encoded)}}}};
-  const Json identifier{{"uri", document.uri()}, {"version", *document.source().version}};
-  const Json change{{"textDocument", identifier}, {"edits", std::move(encoded)}};
-  return {{"documentChanges", Json::array({change})}};
+  if (!client.versionedEdits) {
+    workspaceEdit["changes"][document.uri()] = std::move(encoded);
+    return;
+  }
+  const std::optional<int64_t> version = document.source().version;
+  const Json identifier{{"uri", document.uri()}, {"version", version ? Json(*version) : Json()}};
+  workspaceEdit["documentChanges"].push_back(
+      {{"textDocument", identifier}, {"edits", std::move(encoded)}});
+}
+
+Json Session::workspaceEdit(Document& document, ArrayRef<Edit> edits) const {
+  Json encoded;
+  addToWorkspaceEdit(encoded, client, document, edits);
+  return encoded;
 }
 
 }  // namespace oplens::lsp

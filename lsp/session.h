@@ -14,6 +14,9 @@
 
 namespace oplens::lsp {
 
+void addToWorkspaceEdit(Json& workspaceEdit, const ClientTraits& client, Document& document,
+                        ArrayRef<Edit> edits);
+
 /// All that the server remembers. Only the main loop uses it; jobs may use the connection, the
 /// workspace and the last run.
 struct Session {

@@ -10,11 +10,14 @@
 
 namespace oplens::lsp {
 
+/// What editors that have a grammar for formulas call it.
+inline constexpr llvm::StringLiteral kFormulaLanguage = "oplens-formula";
+
 /// Text for the user that is built from parts, so that a user's words never become markup.
 class Prose {
  public:
   Prose& paragraph(StringRef text);
-  /// `language` is "mlir", "yaml", or empty.
+  /// `language` is "mlir", "yaml", `kFormulaLanguage` or empty.
   Prose& code(StringRef text, StringRef language = {});
   Prose& list(StringRef heading, ArrayRef<std::string> items);
 

@@ -60,7 +60,7 @@ Prose& Prose::list(StringRef heading, ArrayRef<std::string> items) {
 Prose proseOf(const op::Explanation& explanation) {
   Prose prose;
   prose.code(explanation.formula.empty() ? explanation.title : explanation.formula,
-             "oplens-formula");
+             kFormulaLanguage);
   prose.paragraph(explanation.summary);
   for (const op::Explanation::Section& section : explanation.sections) {
     prose.list(section.heading, section.lines);

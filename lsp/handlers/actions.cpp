@@ -37,8 +37,8 @@ class Actions {
       }
     }
     if (optionalArrayAt(context_, "only").empty()) {
-      Json action = evaluateAction(session_, document_, fromFirstWord().begin);
-      if (!action.is_null()) actions_.push_back(std::move(action));
+      const Json runs = evaluateActions(session_, document_, fromFirstWord().begin);
+      actions_.insert(actions_.end(), runs.begin(), runs.end());
     }
     return std::move(actions_);
   }

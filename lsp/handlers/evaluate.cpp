@@ -4,6 +4,7 @@
 
 #include "core/exec/values/value_syntax.h"
 #include "core/exec/values/value_text.h"
+#include "core/source/text.h"
 #include "lsp/evaluate/encoding.h"
 #include "lsp/handlers/handlers.h"
 
@@ -26,7 +27,7 @@ std::optional<Target> targetAround(Document& document, Target::Kind kind, Offset
 }
 
 Json commandFor(const Session& session, const Document& document, const Target& target,
-                const char* title) {
+                const std::string& title) {
   return {{"title", title},
           {"command", session.client.hasPanel ? kPanelCommand : kEvaluateCommand},
           {"arguments", Json::array({encodeTarget(document.uri(), target)})}};
@@ -111,11 +112,24 @@ Json codeLenses(Session& session, const Json& params) {
   return lenses;
 }
 
-Json evaluateAction(Session& session, Document& document, Offset offset) {
-  const std::optional<Target> op = targetAround(document, Target::Kind::Op, offset);
-  if (!op) return nullptr;
-  constexpr const char* kTitle = "Evaluate this op";
-  return {{"title", kTitle}, {"command", commandFor(session, document, *op, kTitle)}};
+Json evaluateActions(Session& session, Document& document, Offset offset) {
+  Json actions = Json::array();
+  const auto add = [&](const Target& target, const std::string& title) {
+    actions.push_back(
+        {{"title", title}, {"command", commandFor(session, document, target, title)}});
+  };
+  if (const auto op = targetAround(document, Target::Kind::Op, offset))
+    add(*op, "Evaluate this op");
+  if (const auto comment = targetAround(document, Target::Kind::Comment, offset)) {
+    add(*comment, "Evaluate this run");
+  }
+  // Not every editor shows lenses. One with a panel does, and would light its bulb on every line.
+  const auto entry = targetAround(document, Target::Kind::Entry, offset);
+  if (entry &&
+      (!session.client.hasPanel || lineAt(document.text(), offset).touches(entry->anchor))) {
+    add(*entry, "Evaluate " + entry->name);
+  }
+  return actions;
 }
 
 Json targetAt(Session& session, const Json& params) {

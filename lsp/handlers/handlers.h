@@ -32,8 +32,8 @@ Json encodeFinding(const Session& session, Document& document, const Diagnostic&
 RequestHandler hover, completion, signatureHelp, inlayHints;
 
 // navigation.cpp
-RequestHandler definition, highlights, prepareRename, rename;
-JobHandler references;
+RequestHandler definition, highlights, prepareRename;
+JobHandler references, rename;
 
 // symbols.cpp
 RequestHandler documentSymbols;
@@ -49,7 +49,7 @@ RequestHandler codeActions, formatting;
 // evaluate.cpp
 RequestHandler codeLenses, targetAt, window, setCell, saveRun;
 JobHandler executeCommand, evaluate;
-/// A `CodeAction` for the structured op at the offset, or null.
-Json evaluateAction(Session& session, Document& document, Offset offset);
+/// A `CodeAction` for each target around the offset.
+Json evaluateActions(Session& session, Document& document, Offset offset);
 
 }  // namespace oplens::lsp

@@ -27,10 +27,31 @@ Json definitionOf(Session& session, Document& document, const Name& name) {
   return locationIn(closed, *name.definition);
 }
 
-void addUsesOfOp(Document& document, StringRef opName, Json& locations) {
-  for (const Range use : document.analysis().usesOfOp(opName)) {
-    locations.push_back(locationIn(document, use));
+/// Adds a document's part to an answer. It is called from the main loop, then from a job.
+using AddUses = std::function<void(Json& answer, Document& document, ArrayRef<Range> uses)>;
+
+/// Completes an answer with the uses of a name in other files, which only a registered op has.
+Job withUsesElsewhere(Session& session, const Document& origin, const Name& name, Json answer,
+                      const AddUses& addUses) {
+  if (name.opName.empty()) return {.run = [answer](Progress&) { return answer; }};
+  const auto search = [addUses, opName = name.opName](Json& into, Document& document) {
+    const std::vector<Range> uses = document.analysis().usesOfOp(opName);
+    if (!uses.empty()) addUses(into, document, uses);
+    return true;
+  };
+  for (auto& [uri, other] : session.documents) {
+    if (&other != &origin) search(answer, other);
   }
+  return {
+      "Finding uses of " + name.opName, [answer = std::move(answer), search, opName = name.opName,
+                                         disk = DiskSearch(session)](Progress& progress) mutable {
+        disk.forEachFile(opName, progress, [&](Document& file) { return search(answer, file); });
+        return std::move(answer);
+      }};
+}
+
+void addLocations(Json& locations, Document& document, ArrayRef<Range> uses) {
+  for (const Range use : uses) locations.push_back(locationIn(document, use));
 }
 
 }  // namespace
@@ -51,20 +72,8 @@ Job references(Session& session, const Json& params) {
       locations.push_back(std::move(location));
     }
   }
-  for (const Range use : name.uses) locations.push_back(locationIn(document, use));
-  if (name.opName.empty()) return {.run = [locations](Progress&) { return locations; }};
-
-  for (auto& [uri, other] : session.documents) {
-    if (&other != &document) addUsesOfOp(other, name.opName, locations);
-  }
-  return {"Finding uses of " + name.opName,
-          [locations, opName = name.opName, disk = DiskSearch(session)](Progress& progress) mutable {
-            disk.forEachFile(opName, progress, [&](Document& file) {
-              addUsesOfOp(file, opName, locations);
-              return true;
-            });
-            return std::move(locations);
-          }};
+  addLocations(locations, document, name.uses);
+  return withUsesElsewhere(session, document, name, std::move(locations), addLocations);
 }
 
 Json highlights(Session& session, const Json& params) {
@@ -89,12 +98,22 @@ Json prepareRename(Session& session, const Json& params) {
   return document.positions().encode(name->atCursor);
 }
 
-Json rename(Session& session, const Json& params) {
+Job rename(Session& session, const Json& params) {
   Document& document = session.documentOf(params);
-  const Result<std::vector<Edit>> edits = document.analysis().rename(
-      document.positions().offsetAt(params), stringAt(params, "newName"));
+  const std::string& newName = stringAt(params, "newName");
+  const Result<std::vector<Edit>> edits =
+      document.analysis().rename(document.positions().offsetAt(params), newName);
   if (!edits) throw RequestError(ErrorCode::RequestFailed, edits.error().message);
-  return session.workspaceEdit(document, *edits);
+
+  const std::string inIr = document.settings().dialect + "." + newName;
+  const auto renameUses = [inIr, client = session.client](Json& answer, Document& user,
+                                                          ArrayRef<Range> uses) {
+    std::vector<Edit> renamed;
+    for (const Range use : uses) renamed.push_back({use, inIr});
+    addToWorkspaceEdit(answer, client, user, renamed);
+  };
+  return withUsesElsewhere(session, document, nameAtCursor(document, params).value_or(Name()),
+                           session.workspaceEdit(document, *edits), renameUses);
 }
 
 }  // namespace oplens::lsp

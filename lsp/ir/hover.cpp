@@ -200,8 +200,8 @@ std::optional<Hover> hoverOnAttribute(const ir::File& file, const ir::Op& op, Of
     Prose prose;
     if (op.definition != nullptr) {
       if (const op::Attribute* declared = op.definition->findAttribute(attribute.name)) {
-        prose.paragraph(formatted("An attribute of {0}, declared as:", op.name))
-            .code(op::declarationOf(*op.definition, *declared), "oplens-formula");
+        prose.paragraph(formatted("The definition of {0} declares:", op.name))
+            .code(op::declarationOf(*op.definition, *declared), kFormulaLanguage);
       }
     }
     if (attribute.value.dialectName().starts_with("linalg.")) {

@@ -36,6 +36,8 @@ class IrAnalysis : public Analysis {
 
   std::vector<Range> usesOfOp(StringRef opName) const override {
     std::vector<Range> uses;
+    // Under another configuration the same name is some other op.
+    if (findRegisteredOp(*file_, opName) == nullptr) return uses;
     forEachOp(*file_, [&](const ir::Op& op) {
       if (op.name == opName) uses.push_back(bareNameRange(op));
     });

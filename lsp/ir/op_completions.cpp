@@ -94,7 +94,7 @@ Completion namedOpCompletion(std::string name, StringRef summary,
   if (definition == nullptr) return opCompletion(std::move(name), summary, {});
   Completion item =
       opCompletion(std::move(name), summary, withOperands ? operandSnippet(*definition) : "");
-  item.documentation.code(op::formulaOf(*definition), "oplens-formula");
+  item.documentation.code(op::formulaOf(*definition), kFormulaLanguage);
   return item;
 }
 

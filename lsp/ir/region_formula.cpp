@@ -53,12 +53,9 @@ class Reader {
       return op::Expr{.position = value->position};
     }
     const ir::Op* source = value->definingOp;
-    if (source != nullptr && source->kind == ir::OpKind::Constant) {
-      if (const std::optional<ScalarConstant> number = source->attr("value").asNumber()) {
-        return op::Expr{.kind = op::Expr::Kind::Constant, .constant = *number};
-      }
+    if (source == nullptr || source->parent != &body_ || source->kind == ir::OpKind::Constant) {
+      return capture(*value);
     }
-    if (source == nullptr || source->parent != &body_) return capture(*value);
     if (source->kind == ir::OpKind::LinalgIndex) {
       const auto loop = static_cast<size_t>(source->attr("dim").asInteger().value_or(-1));
       if (loop >= definition_.loops.size()) return std::nullopt;
@@ -88,15 +85,28 @@ class Reader {
     return call;
   }
 
+  /// A number as its author wrote it; any other value by its name.
+  std::string spell(const ir::Value& value) const {
+    const ir::Op* source = value.definingOp;
+    const StringRef name = value.nameRange.in(text_);
+    if (source == nullptr) return name.str();
+    const ir::NamedAttr* literal =
+        source->kind == ir::OpKind::Constant ? source->findAttr("value") : nullptr;
+    if (literal != nullptr && literal->value.asNumber()) {
+      return literal->valueRange.in(text_).split(':').first.trim().str();
+    }
+    const bool isShared = llvm::count_if(source->results, [&](const ir::Value& result) {
+                            return result.nameRange == value.nameRange;
+                          }) > 1;
+    return isShared ? formatted("{0}#{1}", name, value.position) : name.str();
+  }
+
   op::Expr capture(const ir::Value& value) {
-    std::string name = value.nameRange.in(text_).str();
-    const bool isShared = value.definingOp != nullptr && value.definingOp->results.size() > 1;
-    if (isShared) name += formatted("#{0}", value.position);
     std::vector<op::Operand>& operands = definition_.operands;
     const auto [entry, isNew] = captured_.try_emplace(&value, operands.size());
     if (isNew) {
       operands.push_back(
-          {.name = name, .role = op::Role::Scalar, .typeVar = value.type.str().str()});
+          {.name = spell(value), .role = op::Role::Scalar, .typeVar = value.type.str().str()});
     }
     return {.position = entry->second};
   }

@@ -1,0 +1,147 @@
+// Diagnostics, actions and the other answers, as an editor gets them.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "core/source/text.h"
+#include "tests/lsp/client.h"
+#include "tests/lsp/samples.h"
+#include "tests/support/project.h"
+
+namespace oplens::test {
+namespace {
+
+using testing::HasSubstr;
+using testing::Not;
+
+const std::string kTypo = replaced(kWiden, "attr_name: promote", "attr_name: promot");
+
+Json actionsAt(Client& client, const std::string& uri, const Json& range,
+               const Json& context = Json::object()) {
+  return client.ask("codeAction", uri, {{"range", range}, {"context", context}});
+}
+
+std::string afterAction(StringRef text, const Json& actions, const std::string& title) {
+  return applied(text, itemWith(actions, "title", title)["edit"]["changes"].front());
+}
+
+TEST(Editing, OpensEditsAndFixesASpec) {
+  Client client(Json::object());
+  EXPECT_EQ(client.open(kSpecUri, kWiden), Json::array());
+
+  const Json found = client.edit(
+      kSpecUri, 2,
+      {{"range", rangeOf(kWiden, "attr_name: promote")}, {"text", "attr_name: promot"}});
+  const Json typo = itemWith(found, "code", "unknown-attr-name");
+  EXPECT_EQ(typo["range"]["start"], positionOf(kTypo, "promot\n"));
+
+  const Json fix = itemWith(actionsAt(client, kSpecUri, typo["range"]), "kind", "quickfix");
+  EXPECT_EQ(fix["diagnostics"][0], typo);
+  const Json edit = fix["edit"]["changes"][kSpecUri][0];
+  EXPECT_EQ(applied(kTypo, Json::array({edit})), kWiden);
+  EXPECT_EQ(client.edit(kSpecUri, 3, {{"range", edit["range"]}, {"text", edit["newText"]}}),
+            Json::array());
+}
+
+TEST(Editing, FindsWhatCheckFinds) {
+  const std::string text =
+      "func.func private @g(!absent)\n" + replaced(kMatmul, "%a, %b", "%a, %z");
+  const Finished check =
+      Project().oplens({"check", "--format", "json", "--stdin-filename", "a.mlir", "-"}, text);
+  const Json expected = Json::parse(check.out)["diagnostics"];
+  const Json related{{"textDocument", {{"publishDiagnostics", {{"relatedInformation", true}}}}}};
+  const Json found = Client(related).open(kIrUri, text);
+  ASSERT_EQ(found.size(), expected.size());
+  ASSERT_FALSE(found.empty());
+  for (size_t i = 0; i < found.size(); ++i) {
+    EXPECT_EQ(found[i]["code"], expected[i]["rule"]);
+    EXPECT_EQ(found[i]["message"], expected[i]["message"]);
+  }
+}
+
+TEST(Editing, LeavesOtherYamlAlone) {
+  Client client(Json::object());
+  EXPECT_EQ(client.open(kSpecUri, "jobs:   {\n"), Json::array());
+  EXPECT_TRUE(client.ask("formatting", kSpecUri).is_null());
+  EXPECT_EQ(client.ask("codeLens", kSpecUri), Json::array());
+}
+
+TEST(Actions, IgnoreARuleHereInTheFilesLineEnds) {
+  Client client(Json::object());
+  const std::string text = withLineBreaks(replaced(kMatmul, "return %r", "return %c"), "\r\n");
+  const Json actions = actionsAt(client, kIrUri, client.open(kIrUri, text).at(0)["range"]);
+  const std::string after = afterAction(text, actions, "Ignore unused-result here");
+  EXPECT_EQ(after, replaced(text, "  %r =", "  // oplens: ignore unused-result\r\n  %r ="));
+  EXPECT_EQ(client.edit(kIrUri, 2, {{"text", after}}), Json::array());
+}
+
+TEST(Actions, IgnoreAddsToACommentThatIsThere) {
+  Client client(Json::object());
+  const std::string text = replaced(kTypo, "promot\n", "promot  # oplens: ignore operand-order\n");
+  const Json typo = itemWith(client.open(kSpecUri, text), "code", "unknown-attr-name");
+  EXPECT_THAT(afterAction(text, actionsAt(client, kSpecUri, typo["range"]),
+                          "Ignore unknown-attr-name here"),
+              HasSubstr("promot  # oplens: ignore unknown-attr-name, operand-order\n"));
+}
+
+TEST(Actions, FixAllIsAVersionedEditOfItsOwnKind) {
+  Client client(Json{{"workspace", {{"workspaceEdit", {{"documentChanges", true}}}}}});
+  const std::string text = kTypo + replaced(replaced(kTypo, "widen", "other"), "Widen", "Other");
+  client.open(kSpecUri, text);
+  const Json actions = actionsAt(client, kSpecUri, rangeOf(text, "args"),
+                                 {{"only", Json::array({"source.fixAll"})}});
+  ASSERT_EQ(actions.size(), 1);
+  const Json change = actions[0]["edit"]["documentChanges"][0];
+  EXPECT_EQ(change["textDocument"]["version"], 1);
+  EXPECT_EQ(applied(text, change["edits"]),
+            replaced(replaced(text, "promot\n", "promote\n"), "promot\n", "promote\n"));
+}
+
+TEST(Formatting, ChangesTheWholeOrARange) {
+  Client client(Json::object());
+  const std::string text = "func.func @f() {\n      return\n}\nfunc.func @g() {\n      return\n}\n";
+  client.open(kIrUri, text);
+  EXPECT_THAT(applied(text, client.ask("formatting", kIrUri)), Not(HasSubstr("   return")));
+  EXPECT_EQ(
+      applied(text, client.ask("rangeFormatting", kIrUri, {{"range", rangeOf(text, "return")}})),
+      replaced(text, "      return", "  return"));
+}
+
+TEST(Answers, UseMarkdownAndSnippetsOnlyIfTheClientHasThem) {
+  const std::string text = "func.func @f() {\n  linalg.mat\n}\n" + kMatmul;
+  const auto answers = [&](const Json& capabilities) {
+    Client client(capabilities);
+    client.open(kIrUri, text);
+    const Json hover = client.ask("hover", kIrUri, {{"position", positionOf(text, "matmul")}});
+    const Json list = client.ask("completion", kIrUri, {{"position", positionOf(text, "mat")}});
+    return std::pair(hover["contents"]["kind"],
+                     itemWith(list["items"], "label", "linalg.copy")["textEdit"]["newText"]);
+  };
+  EXPECT_THAT(answers(Json::object()),
+              testing::Pair("plaintext", "linalg.copy ins(%I : type) outs(%O : type) -> type"));
+  const Json rich = Json::parse(R"({"textDocument": {"hover": {"contentFormat": ["markdown"]},
+      "completion": {"completionItem": {"snippetSupport": true}}}})");
+  EXPECT_THAT(
+      answers(rich),
+      testing::Pair("markdown",
+                    "linalg.copy ins(${1:%I} : ${2:type}) outs(${3:%O} : ${4:type}) -> ${4:type}"));
+}
+
+TEST(Answers, GiveTheShapeOfTheText) {
+  Client client(Json::object());
+  const std::string text =
+      "// One.\n// Two.\nfunc.func @f(%x: f32) -> f32 {\n  return %x : f32\n}\n";
+  client.open(kIrUri, text);
+  EXPECT_EQ(client.ask("foldingRange", kIrUri),
+            Json::parse(R"([{"startLine": 0, "endLine": 1, "kind": "comment"},
+                            {"startLine": 2, "endLine": 3}])"));
+  const Json selection = client.ask("selectionRange", kIrUri,
+                                    {{"positions", Json::array({positionOf(text, "x : ")})}})[0];
+  EXPECT_EQ(selection["range"]["start"], positionOf(text, "%x : "));
+  EXPECT_EQ(selection["parent"]["range"], rangeOf(text, "return %x : f32"));
+  // Line and column from the token before, length, type, modifiers.
+  EXPECT_EQ(client.ask("semanticTokens/full", kIrUri)["data"],
+            Json({2, 0, 9, 8, 0, 0, 10, 2, 0, 1, 0, 3, 2, 1, 1, 1, 2, 6, 8, 0, 0, 7, 2, 1, 0}));
+}
+
+}  // namespace
+}  // namespace oplens::test

@@ -1,0 +1,108 @@
+// What depends on other files: configurations and registered specs.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "lsp/protocol/uri.h"
+#include "tests/lsp/client.h"
+#include "tests/lsp/samples.h"
+#include "tests/support/project.h"
+
+namespace oplens::test {
+namespace {
+
+const std::string kUse = R"(func.func @user(%x: tensor<4xi8>, %y: tensor<4xi32>) -> tensor<4xi32> {
+  %r = my.widen ins(%x : tensor<4xi8>) outs(%y : tensor<4xi32>) -> tensor<4xi32>
+  return %r : tensor<4xi32>
+}
+)";
+
+const std::string kOfRankZero =
+    replaced(replaced(kWiden, "()[s0] -> (s0)", "()[s0] -> ()"), "-> (d0)", "-> ()");
+
+class RegisteredSpec : public testing::Test {
+ protected:
+  std::string write(StringRef name, StringRef text) {
+    return lsp::uriOfPath(project.write(name, text));
+  }
+
+  Project project;
+  std::string config = write(".oplens.yaml", "specs:\n  - files: my ops.yaml\n    dialect: my\n");
+  std::string spec = write("my ops.yaml", kWiden);
+  std::string use = write("use.mlir", kUse);
+  Client client{
+      Json::parse(R"({"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": true},
+                                              "inlayHint": {"refreshSupport": true}}})"),
+      project.root()};
+};
+
+TEST_F(RegisteredSpec, AnUnsavedEditRechecksTheIrUntilItIsDiscarded) {
+  client.open(spec, kWiden);
+  EXPECT_EQ(client.open(use, kUse), Json::array());
+
+  client.edit(spec, 2, {{"text", kOfRankZero}});
+  EXPECT_EQ(client.diagnostics(use, 1).at(0)["code"], "operand-rank");
+  EXPECT_TRUE(client.takeCall("workspace/inlayHint/refresh").contains("id"));
+
+  client.notify("textDocument/didClose", {{"textDocument", {{"uri", spec}}}});
+  EXPECT_EQ(client.diagnostics(use, 1), Json::array());
+}
+
+TEST_F(RegisteredSpec, AClientThatWatchesNoFilesSeesSpecsAndConfigurationsChange) {
+  Client plain(Json::object());
+  plain.open(use, kUse);
+  plain.open(spec, kWiden);
+  plain.edit(spec, 2, {{"text", kOfRankZero}});
+  EXPECT_EQ(plain.diagnostics(use, 1).at(0)["code"], "operand-rank");
+  write(".oplens.yaml", "llvm: 22\n");
+  plain.notify("textDocument/didSave", {{"textDocument", {{"uri", use}}}});
+  EXPECT_EQ(plain.diagnostics(use, 1), Json::array());
+}
+
+TEST_F(RegisteredSpec, AChangedConfigurationAppliesWithoutARestart) {
+  EXPECT_EQ(client.takeCall("client/registerCapability")["params"]["registrations"][0]["method"],
+            "workspace/didChangeWatchedFiles");
+  EXPECT_EQ(client.open(use, replaced(kMatmul, "return %r", "return %c")).size(), 1);
+  write(".oplens.yaml", "rules: {unused-result: off}\n");
+  client.notify("workspace/didChangeWatchedFiles", {{"changes", Json::array()}});
+  EXPECT_EQ(client.diagnostics(use, 1), Json::array());
+}
+
+TEST_F(RegisteredSpec, ABadConfigurationIsShownInItAndInItsFiles) {
+  client.open(use, kUse);
+  const std::string bad = "llvm: 22\nrulez: {}\n";
+  EXPECT_EQ(client.open(config, bad).at(0)["range"]["start"], positionOf(bad, "rulez"));
+  EXPECT_THAT(client.diagnostics(use, 1).at(0)["message"].get<std::string>(),
+              testing::HasSubstr(".oplens.yaml:2:1"));
+}
+
+TEST_F(RegisteredSpec, AnOpLeadsToItsSpecAndToItsUsesOnTheDisk) {
+  const std::string other = write("deep/other.mlir", kUse);
+  client.open(use, kUse);
+  const Json place{{"position", positionOf(kUse, "widen")},
+                   {"context", {{"includeDeclaration", false}}}};
+  EXPECT_EQ(client.ask("definition", use, place),
+            Json::array({{{"uri", spec}, {"range", rangeOf(kWiden, "widen")}}}));
+  const Json range = rangeOf(kUse, "my.widen");
+  EXPECT_EQ(client.ask("references", use, place),
+            Json::array({{{"uri", use}, {"range", range}}, {{"uri", other}, {"range", range}}}));
+}
+
+TEST_F(RegisteredSpec, RenamingAnOpRenamesItsUses) {
+  client.open(spec, kWiden);
+  const Json changes = client.ask(
+      "rename", spec, {{"position", positionOf(kWiden, "widen")}, {"newName", "grow"}})["changes"];
+  EXPECT_EQ(applied(kWiden, changes.at(spec)), replaced(kWiden, "widen", "grow"));
+  EXPECT_EQ(applied(kUse, changes.at(use)), replaced(kUse, "widen", "grow"));
+}
+
+TEST_F(RegisteredSpec, WorkspaceSymbolsComeFromOpenAndClosedFiles) {
+  client.open(use, replaced(kUse, "@user", "@unsaved_widening"));
+  std::vector<std::string> names;
+  for (const Json& symbol : client.request("workspace/symbol", {{"query", "WDN"}})) {
+    names.push_back(symbol["name"]);
+  }
+  EXPECT_THAT(names, testing::ElementsAre("@unsaved_widening", "widen"));
+}
+
+}  // namespace
+}  // namespace oplens::test
