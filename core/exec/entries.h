@@ -1,6 +1,8 @@
 // What can be run in a file, and the `oplens: run` comments that say how.
 #pragma once
 
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -19,6 +21,7 @@ struct Entry {
   Range nameRange;
   /// An op whose definition has errors has an empty subject, which `evaluate` must not be given.
   Subject subject;
+  std::shared_ptr<const op::StructuredOp> definition;  ///< Keeps the subject's alive.
 
   bool isRunnable() const { return subject.op != nullptr || subject.definition != nullptr; }
 };

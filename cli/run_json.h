@@ -1,0 +1,12 @@
+#pragma once
+
+#include <llvm/Support/raw_ostream.h>
+
+#include "core/exec/outcome.h"
+
+namespace oplens::cli {
+
+/// `run --format json`. It is streamed, because a tensor may have millions of elements.
+void writeOutcomeJson(llvm::raw_ostream& out, const exec::Outcome& outcome);
+
+}  // namespace oplens::cli

@@ -1,0 +1,75 @@
+#include "cli/runnable_file.h"
+
+#include <llvm/ADT/SmallString.h>
+#include <llvm/Support/Path.h>
+
+#include "linter/lint.h"
+#include "workspace/file_io.h"
+
+namespace oplens::cli {
+
+RunnableFile::RunnableFile(const Input& input) : input_(input) {
+  const FileSettings& settings = input.settings;
+  if (settings.language == Language::Ir) {
+    ir_ = ir::File::parse(input.text, {settings.target, settings.registry.get()});
+    entries_ = exec::entriesOf(*ir_);
+  } else {
+    spec_.emplace(spec::File::read(input.text, settings));
+    entries_ = exec::entriesOf(*spec_);
+  }
+}
+
+std::vector<exec::RunComment> RunnableFile::runComments() const {
+  return exec::runComments(input_.text, ir_ ? ir_->comments() : spec_->comments(), entries_);
+}
+
+std::vector<Diagnostic> RunnableFile::errorsIn(Range range) const {
+  std::vector<Diagnostic> findings =
+      ir_ ? linter::lint(*ir_, input_.settings) : linter::lint(*spec_, input_.settings);
+  std::erase_if(findings, [&](const Diagnostic& found) {
+    return found.severity != Severity::Error || !range.touches(found.range);
+  });
+  return findings;
+}
+
+std::vector<Diagnostic> RunnableFile::explain(const exec::Outcome& outcome) const {
+  if (outcome.errors.empty()) return {outcome.stop->diagnostic()};
+  // The linter's wording adds each rule's name, but it leaves out the errors that a file silences.
+  const std::vector<Diagnostic> named =
+      errorsIn(outcome.errors.front().range.through(outcome.errors.back().range));
+  return named.size() >= outcome.errors.size() ? named : outcome.errors;
+}
+
+exec::Host hostIn(StringRef folder) {
+  return {.readFile = [folder = folder.str()](StringRef path) -> Result<std::string> {
+    llvm::SmallString<128> full(llvm::sys::path::is_absolute(path) ? "" : folder);
+    llvm::sys::path::append(full, path);
+    Result<std::string, workspace::Failure> bytes = workspace::readFile(full);
+    if (!bytes) return Problem{.message = bytes.error().message};
+    return std::move(*bytes);
+  }};
+}
+
+Option engineOption() {
+  return {"engine", "ENGINE", "Both give the same bits; the default is fast", {"exact", "fast"}};
+}
+
+Option maxMemoryOption() {
+  return {"max-memory", "SIZE", "The most that tensors may take, such as 8G; the default is 2G"};
+}
+
+Option toleranceOption() {
+  return {"tolerance", "X", "Let floats differ from the expected by X, relatively above 1"};
+}
+
+void applyOptions(const Invocation& invocation, exec::Request& request) {
+  for (const StringRef flag : exec::requestFlags()) {
+    for (const std::string& value : invocation.values(flag)) {
+      if (const std::optional<std::string> problem = request.set(flag, value)) {
+        throw UsageError(*problem);
+      }
+    }
+  }
+}
+
+}  // namespace oplens::cli

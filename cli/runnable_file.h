@@ -1,0 +1,44 @@
+// What `run` and `test` share.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cli/inputs.h"
+#include "core/exec/entries.h"
+#include "core/ir/file.h"
+#include "core/spec/file.h"
+
+namespace oplens::cli {
+
+/// An input read in its language. The input must outlive it.
+class RunnableFile {
+ public:
+  explicit RunnableFile(const Input& input);
+
+  ArrayRef<exec::Entry> entries() const { return entries_; }
+  std::vector<exec::RunComment> runComments() const;
+  /// As `check` reports them, and only those that touch the range.
+  std::vector<Diagnostic> errorsIn(Range range) const;
+  /// Why a run of something in this file stopped.
+  std::vector<Diagnostic> explain(const exec::Outcome& outcome) const;
+
+ private:
+  const Input& input_;
+  std::unique_ptr<ir::File> ir_;
+  std::optional<spec::File> spec_;
+  std::vector<exec::Entry> entries_;
+};
+
+/// One that reads `@path` from the disk, relative to the folder.
+exec::Host hostIn(StringRef folder);
+
+Option engineOption();
+Option maxMemoryOption();
+Option toleranceOption();
+/// Gives the request those of the invocation's options that are its flags. Throws `UsageError`.
+void applyOptions(const Invocation& invocation, exec::Request& request);
+
+}  // namespace oplens::cli

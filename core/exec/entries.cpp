@@ -1,0 +1,220 @@
+#include "core/exec/entries.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Allocator.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/StringSaver.h>
+
+#include "core/exec/values/value_text.h"
+#include "core/ir/symbols.h"
+#include "core/source/text.h"
+#include "core/spec/file.h"
+#include "core/spec/lower.h"
+
+namespace oplens::exec {
+namespace {
+
+constexpr size_t kMaxNamesListed = 8;
+
+StringRef contentOf(StringRef comment) { return comment.ltrim("/#").trim(); }
+
+/// What follows `oplens: run`; nothing for any other comment.
+std::optional<StringRef> flagsOf(StringRef comment) {
+  StringRef rest = contentOf(comment);
+  if (!rest.consume_front("oplens:")) return std::nullopt;
+  rest = rest.ltrim();
+  if (!rest.consume_front("run") || (!rest.empty() && !llvm::isSpace(rest.front())))
+    return std::nullopt;
+  return rest;
+}
+
+std::optional<std::string> parseFlags(StringRef text, Request& request) {
+  llvm::BumpPtrAllocator arena;
+  llvm::StringSaver saver(arena);
+  SmallVector<const char*, 16> words;
+  llvm::cl::TokenizeGNUCommandLine(text, saver, words);
+  for (size_t n = 0; n < words.size(); ++n) {
+    StringRef word = words[n];
+    if (!word.consume_front("--")) {
+      return formatted("expected an option such as --input, not '{0}'", printable(word));
+    }
+    auto [flag, value] = word.split('=');
+    if (!llvm::is_contained(requestFlags(), flag))
+      return unknownName("option", flag, requestFlags());
+    if (!word.contains('=')) {
+      if (++n == words.size()) return formatted("--{0} needs a value", flag);
+      value = words[n];
+    }
+    if (std::optional<std::string> problem = request.set(flag, value)) return problem;
+  }
+  return std::nullopt;
+}
+
+bool hasBlankLine(StringRef text) {
+  SmallVector<StringRef, 8> lines;
+  text.split(lines, '\n');
+  return lines.size() > 2 && llvm::any_of(ArrayRef(lines).drop_front().drop_back(),
+                                          [](StringRef line) { return line.trim().empty(); });
+}
+
+/// A YAML document goes on until the next `---`, but a comment that is set apart from it and
+/// touches that line is plainly meant for the next.
+bool endsDocument(StringRef text, Range comment, const Entry& before, const Entry& after) {
+  if (after.range.begin <= comment.begin || !after.range.in(text).starts_with("---")) return false;
+  return !hasBlankLine(text.slice(before.range.end, comment.begin)) ||
+         hasBlankLine(text.slice(comment.end, after.range.begin));
+}
+
+Result<const Entry*, std::string> entryFor(StringRef text, const RunComment& comment,
+                                           ArrayRef<Entry> entries) {
+  const auto* near = llvm::partition_point(
+      entries, [&](const Entry& entry) { return entry.range.end <= comment.range.begin; });
+  if (near != entries.begin() &&
+      (near == entries.end() || endsDocument(text, comment.range, near[-1], *near))) {
+    --near;
+  }
+  const StringRef name = StringRef(comment.request.entry).ltrim('@');
+  // Each part of a split file may have a function of that name.
+  if (near != entries.end() && (name.empty() || near->name == name)) return near;
+  return findEntry(entries, name);
+}
+
+std::string quotedWord(StringRef word) {
+  if (!word.empty() && word.find_first_of(" \t'\"\\") == StringRef::npos) return word.str();
+  std::string text = "\"";
+  for (const char c : word) {
+    if (c == '"' || c == '\\') text += '\\';
+    text += c;
+  }
+  return text + "\"";
+}
+
+void addFunctions(const ir::File& file, const ir::Unit& unit, const ir::Block& scope,
+                  std::vector<Entry>& entries) {
+  const ir::Symbols symbols(file);
+  ir::walk(scope, [&](const ir::Op& op) {
+    if (op.kind != ir::OpKind::Func || op.regions.empty() || op.regions.front().blocks.empty())
+      return;
+    const std::optional<StringRef> name = symbols.nameOf(op);
+    if (!name) return;
+    const auto mention = llvm::partition_point(unit.symbols, [&](const ir::SymbolMention& symbol) {
+      return symbol.range.begin < op.range.begin;
+    });
+    const bool isNamedThere =
+        mention != unit.symbols.end() && mention->op == &op && mention->isDefinition;
+    entries.push_back(
+        {name->str(), op.range, isNamedThere ? mention->range : op.nameRange, {&file, &op}});
+  });
+}
+
+}  // namespace
+
+std::vector<Entry> entriesOf(const ir::File& file) {
+  std::vector<Entry> entries;
+  for (const ir::Unit& unit : file.units()) addFunctions(file, unit, *unit.body, entries);
+  return entries;
+}
+
+std::vector<Entry> entriesOf(const spec::File& file) {
+  std::vector<Entry> entries;
+  for (const spec::Definition& definition : file.definitions()) {
+    if (!definition.name) continue;
+    Entry& entry =
+        entries.emplace_back(Entry{*definition.name, definition.range, definition.name.range});
+    const auto document = llvm::partition_point(
+        file.yaml().documents,
+        [&](const yaml::Document& other) { return other.range.end < definition.name.range.begin; });
+    if (document != file.yaml().documents.end()) entry.range = document->range;
+    if (const auto lowered = spec::lower(definition)) {
+      entry.definition = *lowered;
+      entry.subject = {.definition = entry.definition.get(),
+                       .release = definition.schema->release()};
+    }
+  }
+  return entries;
+}
+
+Result<const Entry*, std::string> findEntry(ArrayRef<Entry> entries, StringRef name) {
+  name.consume_front("@");
+  if (entries.empty()) return std::string("the file has no function or op to run");
+  if (name.empty() && entries.size() == 1) return entries.begin();
+  std::vector<StringRef> names;
+  for (const Entry& entry : entries) {
+    if (entry.name == (name.empty() ? "main" : name)) return &entry;
+    if (!llvm::is_contained(ArrayRef(names).take_front(kMaxNamesListed), entry.name)) {
+      names.emplace_back(entry.name);
+    }
+  }
+  const StringRef noun = entries.front().subject.file != nullptr ? "function" : "op";
+  if (!name.empty() && nearMatch(name, names)) return unknownName(noun, name, names);
+  const std::string choices = names.size() > kMaxNamesListed
+                                  ? formatted("one of {0}, such as '{1}'",
+                                              counted(names.size(), noun), printable(names.front()))
+                                  : printable(quotedList(names));
+  if (name.empty()) return formatted("say which {0} to run with --entry: {1}", noun, choices);
+  return formatted("unknown {0} '{1}'; --entry takes {2}", noun, printable(name), choices);
+}
+
+std::vector<RunComment> runComments(StringRef text, ArrayRef<Range> comments,
+                                    ArrayRef<Entry> entries) {
+  std::vector<RunComment> found;
+  for (size_t n = 0; n < comments.size(); ++n) {
+    const std::optional<StringRef> first = flagsOf(comments[n].in(text));
+    if (!first) continue;
+    RunComment& comment = found.emplace_back(RunComment{comments[n]});
+    std::string flags = first->str();
+    while (flags.ends_with('\\') && n + 1 < comments.size() &&
+           text.slice(comments[n].end, comments[n + 1].begin).trim().empty()) {
+      flags.back() = ' ';
+      flags += contentOf(comments[++n].in(text));
+      comment.range.end = comments[n].end;
+    }
+    std::optional<std::string> problem = parseFlags(flags, comment.request);
+    if (!problem && comment.request.builtin.empty()) {
+      const Result<const Entry*, std::string> entry = entryFor(text, comment, entries);
+      if (!entry) {
+        problem = entry.error();
+      } else if (!(*entry)->isRunnable()) {
+        problem = formatted("the definition of '{0}' has errors", printable((*entry)->name));
+      } else {
+        comment.entry = *entry;
+      }
+    }
+    if (problem) comment.problem = Problem{comment.range, std::move(*problem)};
+  }
+  return found;
+}
+
+std::string runCommentText(const Request& request) {
+  std::string text = "oplens: run";
+  const auto add = [&](StringRef flag, ArrayRef<std::string> values) {
+    for (const std::string& value : values)
+      text += formatted(" --{0} {1}", flag, quotedWord(value));
+  };
+  if (!request.entry.empty()) add("entry", request.entry);
+  if (!request.builtin.empty()) add("op", request.builtin);
+  add("input", request.inputs);
+  add("attr", request.attributes);
+  add("expect", request.expected);
+  if (request.tolerance > 0) {
+    add("tolerance", scalarText(Scalar::ofDouble(request.tolerance, ScalarType::f64())));
+  }
+  if (request.engine == Engine::Exact) add("engine", std::string("exact"));
+  if (request.memoryLimit != kDefaultMemoryLimit)
+    add("max-memory", llvm::utostr(request.memoryLimit));
+  return text;
+}
+
+Request recordedRequest(Request request, const Outcome& outcome) {
+  request.inputs.resize(outcome.inputs.size());
+  for (const auto [text, input] : llvm::zip(request.inputs, outcome.inputs)) {
+    if (text.empty() || input.isMadeUp) text = valueText(input.data);
+  }
+  request.expected.clear();
+  for (const NamedValue& result : outcome.results)
+    request.expected.push_back(valueText(result.data));
+  request.trace.clear();
+  return request;
+}
+
+}  // namespace oplens::exec

@@ -1,0 +1,209 @@
+// The ops of func, cf and scf. Parallel loops run in row-major order on one thread.
+#include <llvm/Support/SaveAndRestore.h>
+
+#include "core/exec/interpreter/handlers.h"
+#include "core/source/text.h"
+
+namespace oplens::exec {
+namespace {
+
+using ir::OpKind;
+
+const ir::Op& functionNamedBy(Frame& frame, const ir::Op& op, StringRef attribute) {
+  const ir::Op* function = frame.machine().symbols.lookUp(op, op.attr(attribute).asSymbolPath());
+  if (function == nullptr || function->kind != OpKind::Func) {
+    malformed(op, "it names no function of the func dialect");
+  }
+  return *function;
+}
+
+void call(Frame& frame, const ir::Op& op) {
+  const ir::Op& callee = functionNamedBy(frame, op, "callee");
+  frame.setResults(op, frame.machine().call(callee, frame.take(op.operands), op));
+}
+
+void callIndirect(Frame& frame, const ir::Op& op) {
+  const auto* callee = std::get_if<const ir::Op*>(&frame.slot(*op.operands.front().value));
+  if (callee == nullptr) malformed(op, "its callee is no function");
+  frame.setResults(op, frame.machine().call(**callee, frame.take(op.operands.drop_front()), op));
+}
+
+void assertion(Frame& frame, const ir::Op& op) {
+  if (frame.definedScalar(op.operands.front()).bits.isOne()) return;
+  throw Stop{Stop::Kind::AssertionFailed, op.nameRange,
+             "assertion failed: " + printable(op.attr("msg").asString().value_or(""))};
+}
+
+void conversionCast(Frame& frame, const ir::Op& op) {
+  const bool changesNothing = llvm::all_of_zip(
+      op.operands, op.results,
+      [](const ir::Use& from, const ir::Value& to) { return from.value->type == to.type; });
+  if (!changesNothing) malformed(op, "it stands for a conversion that has no meaning yet");
+  frame.setResults(op, frame.take(op.operands));
+}
+
+void forLoop(Frame& frame, const ir::Op& op) {
+  const bool isUnsigned = static_cast<bool>(op.attr("unsignedCmp"));
+  const ScalarType type = frame.scalar(op.operands.front()).type;
+  // Two more bits keep the counter from wrapping past the upper bound.
+  const auto bound = [&](unsigned operand) {
+    const llvm::APInt& bits = frame.definedScalar(op.operands[operand]).bits;
+    return isUnsigned ? bits.zext(type.width() + 2) : bits.sext(type.width() + 2);
+  };
+  const llvm::APInt lower = bound(0);
+  const llvm::APInt upper = bound(1);
+  const llvm::APInt step = bound(2);
+  if (lower.slt(upper) && !step.isStrictlyPositive()) {
+    undefinedBehaviour(op.operands[2].range, "the step of a loop must be positive");
+  }
+  Session::Work work(frame.session(), op.name);
+  const double share = step.signedRoundToDouble() / (upper - lower).signedRoundToDouble();
+  double done = 0;
+  Values carried = frame.take(op.operands.drop_front(3));
+  for (llvm::APInt at = lower; at.slt(upper); at += step, work.reach(done += share)) {
+    carried.insert(carried.begin(), Scalar{type, at.trunc(type.width())});
+    carried = frame.run(op.regions.front(), std::move(carried));
+  }
+  frame.setResults(op, std::move(carried));
+}
+
+void whileLoop(Frame& frame, const ir::Op& op) {
+  Values carried = frame.take(op.operands);
+  for (;;) {
+    carried = frame.run(op.regions[0], std::move(carried));
+    const Scalar* first = carried.empty() ? nullptr : std::get_if<Scalar>(&carried.front());
+    if (first == nullptr) malformed(op, "its first region must end in scf.condition");
+    if (first->undefined) usedUndefined(op.nameRange, "the loop's condition", first->undefined);
+    const bool goesOn = first->bits.isOne();
+    carried.erase(carried.begin());
+    if (!goesOn) return frame.setResults(op, std::move(carried));
+    carried = frame.run(op.regions[1], std::move(carried));
+  }
+}
+
+void ifElse(Frame& frame, const ir::Op& op) {
+  const bool holds = frame.definedScalar(op.operands.front()).bits.isOne();
+  frame.setResults(op, frame.run(op.regions[holds ? 0 : 1]));
+}
+
+void indexSwitch(Frame& frame, const ir::Op& op) {
+  const Indices cases = integersOf(op, "cases");
+  if (cases.size() + 1 != op.regions.size()) malformed(op, "it needs a region for each case");
+  const auto* found = llvm::find(cases, frame.index(op.operands.front()));
+  frame.setResults(op, frame.run(op.regions[found == cases.end() ? 0 : found - cases.begin() + 1]));
+}
+
+void parallelLoop(Frame& frame, const ir::Op& op) {
+  Values totals = frame.take(op.segment(3));
+  forEachPoint(frame, op, frame.indices(op.segment(0)), frame.indices(op.segment(1)),
+               frame.indices(op.segment(2)), [&](ArrayRef<int64_t> point) {
+                 const llvm::SaveAndRestore turn(frame.reductions, MutableArrayRef<Value>(totals));
+                 frame.run(op.regions.front(), indexValues(point));
+               });
+  frame.setResults(op, std::move(totals));
+}
+
+void reduce(Frame& frame, const ir::Op& op) {
+  for (const auto [use, region] : llvm::zip(op.operands, op.regions)) {
+    if (frame.reductions.empty()) malformed(op, "its loop has no result for it");
+    Value& total = frame.reductions.front();
+    frame.reductions = frame.reductions.drop_front();
+    Values combined = frame.run(region, {std::move(total), frame.take(use)});
+    if (combined.size() != 1) malformed(op, "each region must return one value");
+    total = std::move(combined.front());
+  }
+}
+
+void forall(Frame& frame, const ir::Op& op) {
+  const auto bounds = [&](StringRef attribute, unsigned segment) {
+    return withOperands(frame, op, integersOf(op, attribute), op.segment(segment));
+  };
+  const ir::Region& body = op.regions.front();
+  const ArrayRef<ir::Use> outputs = op.segment(3);
+  if (body.blocks.empty() || body.blocks.front()->arguments.size() < outputs.size()) {
+    malformed(op, "its body needs an argument for each output");
+  }
+  const ArrayRef<ir::Value> shared = body.blocks.front()->arguments.take_back(outputs.size());
+  for (const auto [argument, use] : llvm::zip(shared, outputs))
+    frame.set(argument, frame.take(use));
+  forEachPoint(frame, op, bounds("staticLowerBound", 0), bounds("staticUpperBound", 1),
+               bounds("staticStep", 2),
+               [&](ArrayRef<int64_t> point) { frame.run(body, indexValues(point)); });
+  Values results;
+  for (const ir::Value& argument : shared)
+    results.push_back(std::exchange(frame.slot(argument), {}));
+  frame.setResults(op, std::move(results));
+}
+
+void runOnce(Frame& frame, const ir::Op& op) {
+  frame.setResults(op, frame.run(op.regions.front()));
+}
+
+}  // namespace
+
+Handler controlHandler(OpKind kind) {
+  switch (kind) {
+    case OpKind::FuncCall:
+      return call;
+    case OpKind::FuncCallIndirect:
+      return callIndirect;
+    case OpKind::FuncConstant:
+      return [](Frame& frame, const ir::Op& op) {
+        frame.setResult(op, &functionNamedBy(frame, op, "value"));
+      };
+    case OpKind::CfAssert:
+      return assertion;
+    case OpKind::UnrealizedConversionCast:
+      return conversionCast;
+    case OpKind::ScfFor:
+      return forLoop;
+    case OpKind::ScfWhile:
+      return whileLoop;
+    case OpKind::ScfIf:
+      return ifElse;
+    case OpKind::ScfIndexSwitch:
+      return indexSwitch;
+    case OpKind::ScfParallel:
+      return parallelLoop;
+    case OpKind::ScfReduce:
+      return reduce;
+    case OpKind::ScfForall:
+      return forall;
+    case OpKind::ScfExecuteRegion:
+    case OpKind::ScfForallInParallel:
+      return runOnce;
+    case OpKind::VectorPrint:
+      return runVectorPrint;
+    default:
+      return nullptr;
+  }
+}
+
+void forEachPoint(Frame& frame, const ir::Op& op, ArrayRef<int64_t> lower, ArrayRef<int64_t> upper,
+                  ArrayRef<int64_t> steps, function_ref<void(ArrayRef<int64_t>)> visit) {
+  if (lower.size() != upper.size() || lower.size() != steps.size()) {
+    malformed(op, "it needs two bounds and a step for each loop");
+  }
+  Indices turns;
+  double total = 1;
+  for (const auto [from, to, step] : llvm::zip(lower, upper, steps)) {
+    if (from >= to) return;
+    if (step <= 0) undefinedBehaviour(op.nameRange, "the step of a loop must be positive");
+    const uint64_t further = (static_cast<uint64_t>(to) - static_cast<uint64_t>(from) - 1) / step;
+    turns.push_back(static_cast<int64_t>(std::min<uint64_t>(further + 1, INT64_MAX)));
+    total *= static_cast<double>(turns.back());
+  }
+  Session::Work work(frame.session(), op.name);
+  double done = 0;
+  Indices point(lower.size());
+  forEachIndex(turns, [&](ArrayRef<int64_t> turn) {
+    for (size_t loop = 0; loop < point.size(); ++loop) {
+      point[loop] =
+          static_cast<int64_t>(lower[loop] + static_cast<uint64_t>(turn[loop]) * steps[loop]);
+    }
+    visit(point);
+    work.reach(++done / total);
+  });
+}
+
+}  // namespace oplens::exec

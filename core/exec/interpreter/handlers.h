@@ -1,0 +1,80 @@
+// The ops, a file for each dialect, and what those files share.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "core/exec/interpreter/machine.h"
+#include "core/ir/shapes/slice.h"
+
+namespace oplens::exec {
+
+using Handler = void (*)(Frame& frame, const ir::Op& op);
+
+// Each gives null for the ops of other files.
+Handler scalarHandler(ir::OpKind kind);
+Handler controlHandler(ir::OpKind kind);
+Handler affineHandler(ir::OpKind kind);
+Handler tensorHandler(ir::OpKind kind);
+Handler memRefHandler(ir::OpKind kind);
+Handler viewHandler(ir::OpKind kind);
+Handler linalgHandler(ir::OpKind kind);
+
+void runStructured(Frame& frame, const ir::Op& op);
+void runWinograd(Frame& frame, const ir::Op& op);
+/// LLVM 13's `conv` and `pooling_*`, which take any rank and padding. False for any other op.
+bool runWindowed(Frame& frame, const ir::Op& op);
+void runVectorPrint(Frame& frame, const ir::Op& op);
+/// A function with no body, if MLIR's runtime library has one of that name.
+std::optional<Values> callRuntime(Machine& machine, StringRef name, ArrayRef<Value> arguments,
+                                  const ir::Op& site);
+
+/// For an op that passed the checks and still makes no sense.
+[[noreturn]] void malformed(const ir::Op& op, StringRef reason);
+/// The element of a type whose values the op is about to make.
+ScalarType elementOf(const ir::Op& op, Type type);
+Indices integersOf(const ir::Op& op, StringRef attribute);
+/// Puts the operands in the place of each `kDynamic`.
+Indices withOperands(Frame& frame, const ir::Op& op, ArrayRef<int64_t> statics,
+                     ArrayRef<ir::Use> operands);
+/// Of an op whose last three segments are offsets, sizes and strides.
+ir::Slice sliceAt(Frame& frame, const ir::Op& op);
+/// That slice of the view, without the dims of size 1 that the type `reduced` leaves out.
+View slicedView(Frame& frame, const ir::Op& op, const View& whole, Type reduced);
+/// The shape after `expand_shape` or `collapse_shape`.
+Indices regroupedShape(Frame& frame, const ir::Op& op, const View& source);
+/// The shape that a tensor or memref of sizes gives to `reshape`.
+Indices shapeOperand(Frame& frame, const ir::Op& op, const View& source);
+/// Copies between views whose shapes must agree.
+void copyChecked(const ir::Op& op, const View& from, const View& to);
+/// A scalar that is about to be stored in the view.
+const Scalar& elementFor(Frame& frame, const ir::Use& use, const View& view);
+Values indexValues(ArrayRef<int64_t> indices);
+/// The one scalar that a region yields.
+Scalar yieldedScalar(const ir::Op& op, Values values, ScalarType type);
+
+/// The dense, sparse or resource elements of an attribute.
+View elementsOf(Session& session, const ir::Op& op, ir::Attr attribute, Type type);
+/// The value of `arith.constant` or `complex.constant`, if it is a scalar.
+std::optional<Scalar> scalarConstantOf(const ir::Op& op);
+/// The predicate, flags or rounding mode of a scalar op, for one of its results.
+uint32_t immediateOf(const ir::Op& op, unsigned result);
+/// What `memref.atomic_rmw` and `affine.parallel` do for a `kind`; nothing for `assign`.
+std::optional<ScalarOp> combinerOf(const ir::Op& op, std::optional<int64_t> kind);
+/// A memref with the strides and offset that its type fixes, uninitialised.
+View allocateMemRef(Session& session, Type type, ArrayRef<int64_t> shape, Range where);
+
+struct Endpoint {
+  const ir::Use& memref;
+  Indices index;
+};
+/// A DMA, which completes at once. `counts` are its number of elements, then perhaps a stride and
+/// the number of elements in each stride.
+void transfer(Frame& frame, const ir::Op& op, const Endpoint& source, const Endpoint& destination,
+              ArrayRef<int64_t> counts);
+
+/// Visits the points from `lower` up to `upper` in row-major order.
+void forEachPoint(Frame& frame, const ir::Op& op, ArrayRef<int64_t> lower, ArrayRef<int64_t> upper,
+                  ArrayRef<int64_t> steps, function_ref<void(ArrayRef<int64_t>)> visit);
+
+}  // namespace oplens::exec

@@ -1,0 +1,311 @@
+#include "core/exec/interpreter/machine.h"
+
+#include <array>
+#include <iterator>
+#include <utility>
+
+#include <llvm/ADT/ScopeExit.h>
+
+#include "core/exec/interpreter/handlers.h"
+#include "core/exec/values/value_text.h"
+#include "core/ir/verify/verify.h"
+#include "core/source/text.h"
+
+namespace oplens::exec {
+namespace {
+
+using ir::OpKind;
+
+Handler handlerOf(OpKind kind) {
+  static const auto kHandlers = [] {
+    std::array<Handler, UINT8_MAX + 1> handlers{};
+    for (const auto find : {scalarHandler, controlHandler, affineHandler, tensorHandler,
+                            memRefHandler, viewHandler, linalgHandler}) {
+      for (size_t n = 0; n < handlers.size(); ++n) {
+        if (const Handler handler = find(static_cast<OpKind>(n))) handlers[n] = handler;
+      }
+    }
+    return handlers;
+  }();
+  return kHandlers[static_cast<size_t>(kind)];
+}
+
+bool leavesRegion(OpKind kind) {
+  using enum OpKind;
+  return kind == FuncReturn || kind == ScfYield || kind == ScfCondition ||
+         kind == ScfReduceReturn || kind == AffineYield || kind == LinalgYield ||
+         kind == TensorYield || kind == MemRefAllocaScopeReturn || kind == MemRefAtomicYield;
+}
+
+bool isBranch(OpKind kind) {
+  return kind == OpKind::CfBr || kind == OpKind::CfCondBr || kind == OpKind::CfSwitch;
+}
+
+Range placeOf(const ir::Value& value) {
+  return value.definingOp != nullptr ? value.definingOp->nameRange : value.nameRange;
+}
+
+}  // namespace
+
+Verified::Verified(const ir::File& file) {
+  for (ir::Fault& fault : ir::verify(file)) {
+    if (ir::isTolerated(file, fault)) {
+      releases[fault.op] = fault.acceptedBy.newest();
+    } else {
+      errors.push_back({.range = fault.range, .message = fault.message, .notes = fault.notes});
+    }
+  }
+}
+
+void Machine::requireSound(const ir::Op& op) const {
+  const Range unit = file.unitAt(op.range.begin).range;
+  std::vector<Diagnostic>& found = session.outcome().errors;
+  llvm::copy_if(verified_.errors, std::back_inserter(found),
+                [&](const Diagnostic& error) { return unit.contains(error.range); });
+  if (!found.empty())
+    throw Stop{Stop::Kind::Invalid, found[0].range, found[0].message, found[0].notes};
+}
+
+Values Machine::call(const ir::Op& function, Values arguments, const ir::Op& site) {
+  const ir::Region& body = function.regions.front();
+  if (body.blocks.empty()) {
+    const StringRef name = symbols.nameOf(function).value_or("");
+    std::optional<Values> results = callRuntime(*this, name, arguments, site);
+    if (!results) {
+      cannotEvaluate(site.nameRange, formatted("'@{0}', which has no body", printable(name)));
+    }
+    return std::move(*results);
+  }
+  Frame frame(*this, function);
+  Values results = frame.run(body, std::move(arguments));
+  frame.freeStack({body.range.end - 1, body.range.end});
+  return results;
+}
+
+const Liveness& Machine::livenessOf(const ir::Op& root) {
+  std::unique_ptr<Liveness>& liveness = liveness_[&root];
+  if (!liveness) {
+    requireSound(root);
+    liveness = std::make_unique<Liveness>(root);
+  }
+  return *liveness;
+}
+
+Machine::Prepared& Machine::prepared(const ir::Op& op) {
+  std::unique_ptr<Prepared>& known = prepared_[&op];
+  if (known) return *known;
+  if (!ir::canLower(op)) {
+    cannotEvaluate(op.nameRange,
+                   formatted("'{0}': its definition is missing or has errors", op.name));
+  }
+  const Release release =
+      verified_.releases.contains(&op) ? verified_.releases.lookup(&op) : op.release;
+  Result<ir::Structured, ir::Fault> model = ir::lowerWithNames(file, op, release);
+  if (!model) throw Stop{Stop::Kind::Invalid, model.error().range, model.error().message};
+  known = std::make_unique<Prepared>(Prepared{std::move(*model)});
+  return *known;
+}
+
+std::string Machine::nameOf(const ir::Use& use) const {
+  const StringRef text = use.range.in(file.text());
+  return text.starts_with("%") ? "'" + text.str() + "'" : "an operand";
+}
+
+Frame::Frame(Machine& machine, const ir::Op& root)
+    : machine_(machine), liveness_(machine.livenessOf(root)) {
+  const size_t bytes = liveness_.slotCount() * sizeof(Value);
+  if (!session().budget()->take(bytes)) {
+    session().refuseMemory(root.nameRange, "this call", static_cast<double>(bytes));
+  }
+  slots_.resize(liveness_.slotCount());
+}
+
+Frame::~Frame() { session().budget()->used -= slots_.size() * sizeof(Value); }
+
+void Frame::execute(const ir::Op& op) {
+  const Handler handler = handlerOf(op.kind);
+  if (handler == nullptr) cannotEvaluate(op.nameRange, "'" + printable(op.name) + "'");
+  handler(*this, op);
+}
+
+Values Frame::run(const ir::Region& region, Values arguments) {
+  if (region.blocks.empty()) return {};
+  const auto leave = llvm::make_scope_exit([&] { --machine_.depth; });
+  if (++machine_.depth > kMaxDepth) {
+    throw Stop{Stop::Kind::Limit, region.parent->nameRange,
+               formatted("calls and regions nest more than {0} deep; does a recursion never end?",
+                         kMaxDepth)};
+  }
+  for (const ir::Block* block = region.blocks.front(); block != nullptr;) {
+    session().tick();
+    bind(*block, std::exchange(arguments, {}));
+    for (const ir::Op* op : std::exchange(block, nullptr)->ops) {
+      if (leavesRegion(op->kind)) {
+        arguments = take(op->operands);
+      } else if (isBranch(op->kind)) {
+        const ir::Successor& successor = chooseSuccessor(*op);
+        arguments = take(successor.operands);
+        block = successor.block;
+      } else {
+        execute(*op);
+      }
+      releaseDead(*op);
+    }
+  }
+  return arguments;
+}
+
+void Frame::bind(const ir::Block& block, Values arguments) {
+  for (const auto [argument, value] : llvm::zip(block.arguments, arguments)) {
+    set(argument, std::move(value));
+    const bool isShared = block.parent->parent->kind == OpKind::ScfForall;
+    if (argument.firstUse == nullptr && !isShared) slot(argument) = {};
+  }
+}
+
+void Frame::releaseDead(const ir::Op& op) {
+  for (const uint32_t dead : liveness_.deadAfter(op)) slots_[dead] = {};
+}
+
+const ir::Successor& Frame::chooseSuccessor(const ir::Op& branch) {
+  if (branch.kind == OpKind::CfBr) return branch.successors.front();
+  const llvm::APInt& flag = definedScalar(branch.operands.front()).bits;
+  if (branch.kind == OpKind::CfCondBr) return branch.successors[flag.isOne() ? 0 : 1];
+  size_t position = 0;
+  size_t chosen = 0;
+  branch.attr("case_values").forEachElement([&](const llvm::APInt& value) {
+    ++position;
+    if (chosen == 0 && value.sextOrTrunc(flag.getBitWidth()) == flag) chosen = position;
+  });
+  if (chosen >= branch.successors.size()) malformed(branch, "it has more cases than successors");
+  return branch.successors[chosen];
+}
+
+const Scalar& Frame::scalar(const ir::Use& use) {
+  const Scalar* scalar = std::get_if<Scalar>(&slot(*use.value));
+  if (scalar == nullptr) malformed(*use.user, machine_.nameOf(use) + " is no scalar");
+  return *scalar;
+}
+
+const Scalar& Frame::definedScalar(const ir::Use& use) {
+  const Scalar& value = scalar(use);
+  if (value.undefined) usedUndefined(use.range, machine_.nameOf(use), value.undefined);
+  return value;
+}
+
+int64_t Frame::index(const ir::Use& use) {
+  return definedScalar(use).bits.sextOrTrunc(64).getSExtValue();
+}
+
+Indices Frame::indices(ArrayRef<ir::Use> uses) {
+  Indices values;
+  for (const ir::Use& use : uses) values.push_back(index(use));
+  return values;
+}
+
+const View& Frame::view(const ir::Use& use) {
+  const View* view = std::get_if<View>(&slot(*use.value));
+  if (view == nullptr) malformed(*use.user, machine_.nameOf(use) + " is no tensor or memref");
+  return *view;
+}
+
+void Frame::checkAlive(const ir::Use& use, const View& view) const {
+  const Buffer::Life& life = view.buffer->life;
+  if (!life.freedAt) return;
+  const bool wasOnStack = life.storage == Buffer::Life::Storage::Stack;
+  undefinedBehaviour(
+      use.range, machine_.nameOf(use) + " is used after its memory was freed",
+      {{*life.freedAt, wasOnStack ? "the scope of its alloca ended here" : "it was freed here"}});
+}
+
+const View& Frame::readable(const ir::Use& use) {
+  const View& value = view(use);
+  checkAlive(use, value);
+  const OpKind kind = use.user->kind;
+  const bool touchesOneElement = kind == OpKind::MemRefLoad || kind == OpKind::MemRefStore ||
+                                 kind == OpKind::AffineLoad || kind == OpKind::AffineStore;
+  if (!touchesOneElement && !value.fitsBuffer()) {
+    undefinedBehaviour(use.range, machine_.nameOf(use) + " reaches outside its allocation",
+                       {{value.buffer->life.allocatedAt, "it was allocated here"}});
+  }
+  return value;
+}
+
+View Frame::writable(const ir::Use& use) {
+  Buffer::Life& life = readable(use).buffer->life;
+  if (use.value->type.isTensor()) {
+    View tensor = std::get<View>(take(use));
+    if (tensor.buffer.use_count() == 1) return tensor;
+    return session().copyOf(tensor, use.user->nameRange);
+  }
+  if (life.storage == Buffer::Life::Storage::Constant) {
+    undefinedBehaviour(use.range, machine_.nameOf(use) + " is constant, and cannot be written",
+                       {{life.allocatedAt, "it is defined here"}});
+  }
+  life.wasWritten = true;
+  return view(use);
+}
+
+int64_t Frame::locate(const ir::Use& shaped, const View& view, ArrayRef<int64_t> index) {
+  const Range where = shaped.user->nameRange;
+  if (index.size() != view.rank()) malformed(*shaped.user, "it needs an index for each dim");
+  if (!view.contains(index)) {
+    undefinedBehaviour(
+        where, formatted("the index {0} is out of bounds: {1} has the shape {2}", indexText(index),
+                         machine_.nameOf(shaped), shapeText(view.shape)));
+  }
+  if (!view.fitsBuffer()) {
+    const Indices ones(view.rank(), 1);
+    if (!view.slice(index, ones, ones).fitsBuffer()) {
+      undefinedBehaviour(where,
+                         formatted("the element {0} of {1} lies outside its allocation",
+                                   indexText(index), machine_.nameOf(shaped)),
+                         {{view.buffer->life.allocatedAt, "it was allocated here"}});
+    }
+  }
+  return view.positionOf(index);
+}
+
+Value Frame::take(const ir::Use& use) {
+  Value& value = slot(*use.value);
+  if (std::holds_alternative<View>(value) && liveness_.isLast(use)) return std::exchange(value, {});
+  return value;
+}
+
+Values Frame::take(ArrayRef<ir::Use> uses) {
+  Values values;
+  for (const ir::Use& use : uses) values.push_back(take(use));
+  return values;
+}
+
+void Frame::set(const ir::Value& target, Value value) {
+  const Type type = target.type;
+  if (const View* view = std::get_if<View>(&value)) {
+    if (!type.isShaped() || type.element().scalar() != view->element ||
+        (type.isRanked() && !compatibleShapes(type.shape(), view->shape))) {
+      undefinedBehaviour(placeOf(target), formatted("at run time this is {0}, which is not a {1}",
+                                                    valueTypeText(*view), type));
+    }
+  } else if (const Scalar* scalar = std::get_if<Scalar>(&value)) {
+    if (scalar->type != type.scalar()) {
+      cannotEvaluate(placeOf(target), formatted("{0} as a value of type {1}", scalar->type, type));
+    }
+  }
+  slot(target) = std::move(value);
+}
+
+void Frame::setResults(const ir::Op& op, Values values) {
+  if (values.size() < op.results.size()) malformed(op, "it has more results than values");
+  for (const auto [result, value] : llvm::zip(op.results, values)) set(result, std::move(value));
+}
+
+void Frame::freeStack(Range where) {
+  for (; !stack.empty(); stack.pop_back()) {
+    const std::shared_ptr<Buffer> buffer = stack.back().lock();
+    if (!buffer) continue;
+    buffer->life.freedAt = where;
+    buffer->release();
+  }
+}
+
+}  // namespace oplens::exec

@@ -1,0 +1,138 @@
+// The interpreter of IR. A `Machine` is one run of a file, and a `Frame` one call in it. Each op is
+// a function from its operands in the frame to its results there; see handlers.h.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include <llvm/ADT/DenseMap.h>
+
+#include "core/exec/interpreter/liveness.h"
+#include "core/exec/session.h"
+#include "core/exec/structured/trace.h"
+#include "core/ir/structured.h"
+#include "core/ir/symbols.h"
+
+namespace oplens::exec {
+
+/// Of calls and regions together.
+inline constexpr unsigned kMaxDepth = 10'000;
+
+/// A tensor, like a memref, is a `View`; one whose buffer is shared is copied before a write.
+/// A function value is its op.
+using Value = std::variant<std::monostate, Scalar, View, const ir::Op*>;
+using Values = SmallVector<Value, 2>;
+
+/// What verifying a file found.
+struct Verified {
+  explicit Verified(const ir::File& file);
+
+  std::vector<Diagnostic> errors;
+  /// For the ops that their own release refuses and an older one accepts.
+  llvm::DenseMap<const ir::Op*, Release> releases;
+};
+
+struct Machine {
+  /// A structured op, and its instance for the shapes that it last had.
+  struct Prepared {
+    ir::Structured model;
+    std::optional<op::Instance> instance;
+  };
+  struct Tracing {
+    TracedElement element;
+    const ir::Value* value = nullptr;  ///< Null if the element's name is that of an op's output.
+    ArrayRef<const ir::Value*> inputs;
+  };
+
+  Machine(Session& session, const ir::File& file)
+      : session(session), file(file), symbols(file), verified_(file) {}
+
+  /// `site` is the call, or the function itself.
+  Values call(const ir::Op& function, Values arguments, const ir::Op& site);
+  /// Stops if the op's part of the file has errors.
+  void requireSound(const ir::Op& op) const;
+  const Liveness& livenessOf(const ir::Op& root);
+  const ir::Structured& modelOf(const ir::Op& op) { return prepared(op).model; }
+  Prepared& prepared(const ir::Op& op);
+  /// "'%x'", or a description of a value with no name.
+  std::string nameOf(const ir::Use& use) const;
+
+  Session& session;
+  const ir::File& file;
+  ir::Symbols symbols;
+  std::optional<Tracing> tracing;
+  /// Globals, and constants that are worth keeping.
+  llvm::DenseMap<const ir::Op*, View> statics;
+  int64_t nextAddress = int64_t{1} << 32;
+  unsigned depth = 0;
+
+ private:
+  const Verified verified_;
+  llvm::DenseMap<const ir::Op*, std::unique_ptr<Liveness>> liveness_;
+  llvm::DenseMap<const ir::Op*, std::unique_ptr<Prepared>> prepared_;
+};
+
+/// Every accessor throws `Stop` rather than give a value of the wrong kind.
+class Frame {
+ public:
+  /// For the values inside `root`, and those that it uses.
+  Frame(Machine& machine, const ir::Op& root);
+  ~Frame();
+  Frame(const Frame&) = delete;
+  Frame& operator=(const Frame&) = delete;
+
+  Machine& machine() const { return machine_; }
+  Session& session() const { return machine_.session; }
+
+  void execute(const ir::Op& op);
+  /// Gives the operands of the terminator that leaves the region. Block arguments beyond those
+  /// given keep their values.
+  Values run(const ir::Region& region, Values arguments = {});
+
+  Value& slot(const ir::Value& value) { return slots_[value.slot]; }
+  const Scalar& scalar(const ir::Use& use);
+  /// A scalar that decides what happens next, and so must be defined.
+  const Scalar& definedScalar(const ir::Use& use);
+  int64_t index(const ir::Use& use);
+  Indices indices(ArrayRef<ir::Use> uses);
+  /// A tensor or a memref, for its shape and layout only.
+  const View& view(const ir::Use& use);
+  /// For its elements.
+  const View& readable(const ir::Use& use);
+  /// A memref as it is; of a tensor, a value that nothing else can see.
+  View writable(const ir::Use& use);
+  /// The position of one element. The view's buffer may be smaller than its shape.
+  int64_t locate(const ir::Use& shaped, const View& view, ArrayRef<int64_t> index);
+  /// Leaves the slot empty if this is the value's last use.
+  Value take(const ir::Use& use);
+  Values take(ArrayRef<ir::Use> uses);
+
+  /// The value must fit the declared type, static sizes included.
+  void set(const ir::Value& target, Value value);
+  void setResult(const ir::Op& op, Value value) { set(op.results.front(), std::move(value)); }
+  void setResults(const ir::Op& op, Values values);
+
+  /// What `alloca` made; `freeStack` ends their life.
+  std::vector<std::weak_ptr<Buffer>> stack;
+  void freeStack(Range where);
+  /// Of the innermost structured op.
+  ArrayRef<int64_t> point;
+  /// The running values of the innermost `scf.parallel` that have not had this turn's share.
+  MutableArrayRef<Value> reductions;
+
+ private:
+  void bind(const ir::Block& block, Values arguments);
+  void releaseDead(const ir::Op& op);
+  const ir::Successor& chooseSuccessor(const ir::Op& branch);
+  void checkAlive(const ir::Use& use, const View& view) const;
+
+  Machine& machine_;
+  const Liveness& liveness_;
+  std::vector<Value> slots_;
+};
+
+}  // namespace oplens::exec

@@ -1,0 +1,100 @@
+// `vector.print`, and the functions of MLIR's runtime library, with the same text as there.
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/Support/Format.h>
+
+#include "core/exec/interpreter/handlers.h"
+#include "core/exec/values/value_text.h"
+
+namespace oplens::exec {
+namespace {
+
+std::string printed(const Scalar& value) {
+  if (value.type.isComplex()) {
+    return "(" + printed(value.real()) + "," + printed(value.imaginary()) + ")";
+  }
+  if (value.type.isFloat()) return formatted("{0}", llvm::format("%g", value.asDouble()));
+  return value.type.isIndex() ? llvm::toString(value.bits, 10, false) : scalarText(value);
+}
+
+StringRef punctuation(StringRef name) {
+  return llvm::StringSwitch<StringRef>(name)
+      .Case("newline", "\n")
+      .Case("comma", ", ")
+      .Case("open", "( ")
+      .Case("close", " )")
+      .Default("");
+}
+
+void printMemRef(Session& session, const View& view, bool isUnranked, const ir::Op& site) {
+  const Range where = site.nameRange;
+  if (view.buffer->life.freedAt) {
+    undefinedBehaviour(where, "the memref to print was freed",
+                       {{*view.buffer->life.freedAt, "it was freed here"}});
+  }
+  if (!view.fitsBuffer()) undefinedBehaviour(where, "the memref reaches outside its allocation");
+  if (const std::optional<Indices> index = view.firstUndefined()) {
+    usedUndefined(where, "the printed element " + indexText(*index), view.at(*index).undefined);
+  }
+  std::string text = formatted(
+      "{0}Memref base@ = {1:x} rank = {2} offset = {3} sizes = {4} strides = {5} data = \n",
+      isUnranked ? "Unranked " : "", view.buffer->life.address, view.rank(), view.offset,
+      indexText(view.shape), indexText(view.strides));
+  const size_t depth = std::max(view.rank(), 1U);
+  text.append(depth, '[');
+  bool isFirst = true;
+  forEachIndex(view.shape, [&](ArrayRef<int64_t> index) {
+    if (!std::exchange(isFirst, false)) {
+      const size_t restarted =
+          llvm::find_if(llvm::reverse(index), std::identity()) - index.rbegin();
+      text.append(restarted, ']').append(restarted > 0 ? ", \n" : ", ");
+      text.append(depth - restarted, ' ').append(restarted, '[');
+    }
+    session.print(text + printed(view.at(index)), where);
+    text.clear();
+    session.tick();
+  });
+  session.print(text.append(depth, ']') + "\n", where);
+}
+
+}  // namespace
+
+void runVectorPrint(Frame& frame, const ir::Op& op) {
+  if (const std::optional<StringRef> literal = op.attr("stringLiteral").asString()) {
+    return frame.session().print(*literal, op.nameRange);
+  }
+  const ir::Attr mark = op.attr("punctuation");
+  std::string text = op.operands.empty() ? "" : printed(frame.definedScalar(op.operands.front()));
+  text += punctuation(mark ? mark.dialectBody().trim() : "newline");
+  frame.session().print(text, op.nameRange);
+}
+
+std::optional<Values> callRuntime(Machine& machine, StringRef name, ArrayRef<Value> arguments,
+                                  const ir::Op& site) {
+  // Older releases spell these `print_memref_f32` and `print_newline`.
+  std::string plain = name.lower();
+  std::erase(plain, '_');
+  StringRef rest = plain;
+  rest.consume_front("mlirciface");
+  if (rest == "rtclock" && arguments.empty()) {
+    return Values{Scalar::ofDouble(machine.session.secondsSinceStart(), ScalarType::f64())};
+  }
+  if (!rest.consume_front("print") || arguments.size() > 1) return std::nullopt;
+  if (arguments.empty()) {
+    if (punctuation(rest).empty()) return std::nullopt;
+    machine.session.print(punctuation(rest), site.nameRange);
+  } else if (const auto* view = std::get_if<View>(&arguments.front())) {
+    if (!rest.consume_front("memref") || rest.starts_with("shape")) return std::nullopt;
+    printMemRef(machine.session, *view, rest.empty() || !llvm::isDigit(rest.front()), site);
+  } else {
+    const auto* scalar = std::get_if<Scalar>(&arguments.front());
+    if (scalar == nullptr || (rest != scalar->type.str() && rest != "u64")) return std::nullopt;
+    if (scalar->undefined) usedUndefined(site.nameRange, "the printed value", scalar->undefined);
+    machine.session.print(
+        printed(rest == "u64" ? Scalar{ScalarType::index(), scalar->bits} : *scalar),
+        site.nameRange);
+  }
+  return Values();
+}
+
+}  // namespace oplens::exec

@@ -1,0 +1,162 @@
+// Constants, and the ops of arith, math and complex on scalars and on whole tensors.
+#include <utility>
+
+#include "core/exec/interpreter/handlers.h"
+
+namespace oplens::exec {
+namespace {
+
+using ir::OpKind;
+
+void constant(Frame& frame, const ir::Op& op) {
+  const Type type = op.results.front().type;
+  elementOf(op, type);
+  if (std::optional<Scalar> scalar = scalarConstantOf(op)) return frame.setResult(op, *scalar);
+  llvm::DenseMap<const ir::Op*, View>& statics = frame.machine().statics;
+  if (statics.contains(&op)) return frame.setResult(op, statics[&op]);
+  const ir::Attr value = op.attr("value");
+  View tensor = elementsOf(frame.session(), op, value, type);
+  // One that runs once is not kept, so that its memory can be freed or written in place.
+  if (frame.machine().depth > 1) statics[&op] = tensor;
+  frame.setResult(op, std::move(tensor));
+}
+
+/// Each result is a loop nest of its own, so the fast engine can take it.
+void elementwise(Frame& frame, const ir::Op& op) {
+  SmallVector<View, 4> operands;
+  std::optional<Indices> shape;
+  for (const ir::Use& use : op.operands) {
+    if (!use.value->type.isShaped()) {
+      operands.push_back(frame.session().allocate(frame.scalar(use).type, {}, op.nameRange));
+      operands.back().store(0, frame.scalar(use));
+      continue;
+    }
+    operands.push_back(frame.readable(use));
+    if (shape && *shape != operands.back().shape) {
+      undefinedBehaviour(op.nameRange,
+                         formatted("at run time the operands have the shapes {0} and {1}",
+                                   shapeText(*shape), shapeText(operands.back().shape)));
+    }
+    shape = operands.back().shape;
+  }
+  if (!shape) malformed(op, "a tensor result needs a tensor operand");
+
+  for (const ir::Value& result : op.results) {
+    operands.push_back(frame.session().allocate(elementOf(op, result.type), *shape, op.nameRange));
+    ScalarProgram body;
+    SmallVector<ScalarId, 4> arguments;
+    SmallVector<AffineMap, 4> maps;
+    for (const View& operand : operands) {
+      arguments.push_back(body.argument(arguments.size(), operand.element));
+      maps.push_back(AffineMap::identity(shape->size()));
+      maps.back().results.resize(operand.rank());
+    }
+    arguments.pop_back();
+    body.yields = {body.apply(op.scalarOp, operands.back().element, arguments,
+                              immediateOf(op, result.position))};
+    const auto inputCount = static_cast<unsigned>(arguments.size());
+    runNest(frame.session(), {{*shape, operands, inputCount, maps, &body}, op.name, op.nameRange});
+    frame.set(result, operands.pop_back_val());
+  }
+}
+
+void scalarOp(Frame& frame, const ir::Op& op) {
+  if (op.scalarOp == ScalarOp::Select && !op.results.front().type.isScalar() &&
+      op.operands.front().value->type.isScalar()) {
+    const bool holds = frame.definedScalar(op.operands.front()).bits.isOne();
+    return frame.setResult(op, frame.take(op.operands[holds ? 1 : 2]));
+  }
+  if (op.results.front().type.isTensor()) return elementwise(frame, op);
+  SmallVector<const Scalar*, 3> operands;
+  for (const ir::Use& use : op.operands) operands.push_back(&frame.scalar(use));
+  for (const ir::Value& result : op.results) {
+    const Operation operation{op.scalarOp, elementOf(op, result.type),
+                              immediateOf(op, result.position), op.nameRange};
+    frame.set(result, apply(operation, operands));
+  }
+}
+
+}  // namespace
+
+Handler scalarHandler(OpKind kind) {
+  return kind == OpKind::Scalar ? scalarOp : kind == OpKind::Constant ? constant : nullptr;
+}
+
+View elementsOf(Session& session, const ir::Op& op, ir::Attr attribute, Type type) {
+  const ScalarType element = elementOf(op, type);
+  if (!type.hasStaticShape()) malformed(op, "its value is not a number or a static tensor");
+  const View view = session.allocate(element, type.shape(), op.nameRange);
+  const int64_t count = view.count();
+  const bool isSplat = attribute.isSplat();
+  int64_t position = 0;
+  std::optional<Scalar> real;
+  const bool isDecoded = attribute.forEachElement([&](const llvm::APInt& bits) {
+    Scalar value{element.part(), bits.zextOrTrunc(element.width())};
+    if (element.isComplex()) {
+      if (!real) return void(real = std::move(value));
+      value = Scalar::ofParts(*std::exchange(real, std::nullopt), value);
+    }
+    if (position < count) isSplat ? view.fill(value) : view.store(position, value);
+    ++position;
+  });
+  if (!isDecoded || (!isSplat && position != count)) {
+    cannotEvaluate(op.nameRange, "a constant whose elements are not in the file");
+  }
+  return view;
+}
+
+std::optional<Scalar> scalarConstantOf(const ir::Op& op) {
+  const ScalarType type = op.results.front().type.scalar();
+  if (!isSupported(type)) return std::nullopt;
+  const ir::Attr value = op.attr("value");
+  const auto partOf = [&](ir::Attr attribute) {
+    const std::optional<ScalarConstant> number = attribute.asNumber();
+    if (!number || number->type != type.part()) malformed(op, "its value is not of its type");
+    return Scalar{number->type, number->bits};
+  };
+  if (!type.isComplex()) return partOf(value);
+  if (value.items().size() != 2) malformed(op, "its value is not a pair");
+  return Scalar::ofParts(partOf(value.items()[0]), partOf(value.items()[1]));
+}
+
+uint32_t immediateOf(const ir::Op& op, unsigned result) {
+  uint32_t immediate = result;
+  for (const ir::NamedAttr& attribute : op.attributes) {
+    const bool compares = op.scalarOp == ScalarOp::CmpI || op.scalarOp == ScalarOp::CmpF;
+    const bool rounds = op.scalarOp == ScalarOp::TruncF || op.scalarOp == ScalarOp::ScalingTruncF;
+    if ((compares && attribute.name == "predicate") ||
+        (rounds && attribute.name == "roundingmode")) {
+      const auto value = static_cast<uint64_t>(attribute.value.asInteger().value_or(-1));
+      const size_t count = compares ? predicateNames(op.scalarOp).size()
+                                    : static_cast<size_t>(Rounding::NearestAway) + 1;
+      if (value >= count) malformed(op, formatted("its '{0}' is unknown", attribute.name));
+      return value;
+    }
+    if (compares || rounds || op.results.size() > 1) continue;
+    if (attribute.name == "isExact") immediate |= kExact;
+    if (attribute.name == "overflowFlags") {
+      const StringRef flags = attribute.value.dialectBody();
+      immediate |= (flags.contains("nsw") ? kNoSignedWrap : 0) |
+                   (flags.contains("nuw") ? kNoUnsignedWrap : 0);
+    }
+  }
+  return immediate;
+}
+
+std::optional<ScalarOp> combinerOf(const ir::Op& op, std::optional<int64_t> kind) {
+  using enum ScalarOp;
+  // `Select` stands for `assign`. LLVM 22 sorted the kinds by name.
+  static constexpr ScalarOp kSorted[] = {AddF,  AddI,  AndI,     Select,  MaximumF, MaxNumF,
+                                         MaxSI, MaxUI, MinimumF, MinNumF, MinSI,    MinUI,
+                                         MulF,  MulI,  OrI,      XOrI};
+  static constexpr ScalarOp kOlder[] = {AddF,  AddI,     Select, MaximumF, MaxSI,
+                                        MaxUI, MinimumF, MinSI,  MinUI,    MulF,
+                                        MulI,  OrI,      AndI,   MaxNumF,  MinNumF};
+  const bool isOlder = op.isGenericForm && op.release < Release::V22;
+  const ArrayRef<ScalarOp> kinds = isOlder ? ArrayRef(kOlder) : ArrayRef(kSorted);
+  if (!kind || *kind < 0 || *kind >= std::ssize(kinds)) malformed(op, "its kind is unknown");
+  if (kinds[*kind] == Select) return std::nullopt;
+  return kinds[*kind];
+}
+
+}  // namespace oplens::exec

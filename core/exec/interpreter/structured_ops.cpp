@@ -1,0 +1,146 @@
+// Every op that lowers to the op model: named ops, `generic`, `map` and their like.
+#include <llvm/Support/SaveAndRestore.h>
+
+#include "core/exec/interpreter/handlers.h"
+#include "core/exec/interpreter/lower_region.h"
+
+namespace oplens::exec {
+namespace {
+
+View operandView(Frame& frame, const ir::Op& op, const ir::Use& use, bool isOutput) {
+  const ScalarType element = elementOf(op, use.value->type);
+  if (use.value->type.isShaped()) return isOutput ? frame.writable(use) : frame.readable(use);
+  View cell = frame.session().allocate(element, {}, op.nameRange);
+  cell.store(0, frame.scalar(use));
+  return cell;
+}
+
+const op::Instance& instanceFor(const ir::Op& op, Machine::Prepared& prepared,
+                                ArrayRef<View> operands) {
+  op::Arguments& arguments = prepared.model.arguments;
+  for (const auto [type, view] : llvm::zip(arguments.operands, operands)) {
+    if (type.shape != view.shape) prepared.instance.reset();
+    type.shape = view.shape;
+  }
+  if (prepared.instance) return *prepared.instance;
+  Result<op::Instance, op::Refusal> instance =
+      op::instantiate(*prepared.model.definition, arguments);
+  if (!instance) {
+    const ir::Fault fault = ir::faultOf(op, instance.error());
+    undefinedBehaviour(fault.range, "at run time " + fault.message, fault.notes);
+  }
+  return prepared.instance.emplace(std::move(*instance));
+}
+
+/// LLVM 13's `copy` may read and write through permutations.
+void permuteOldCopy(const ir::Op& op, MutableArrayRef<View> operands) {
+  if (op.name != "linalg.copy" || op.release != Release::V13) return;
+  for (const auto [view, name] :
+       llvm::zip(operands, ArrayRef{"inputPermutation", "outputPermutation"})) {
+    const AffineMap* order = op.attr(name).asAffineMap();
+    if (order == nullptr) continue;
+    if (!order->isProjectedPermutation() || order->results.size() != view.rank() ||
+        order->dimCount != view.rank()) {
+      malformed(op, formatted("'{0}' is not a permutation of the dims", name));
+    }
+    const View written = view;
+    for (const auto [dim, result] : llvm::enumerate(order->results)) {
+      view.shape[*result.asDim()] = written.shape[dim];
+      view.strides[*result.asDim()] = written.strides[dim];
+    }
+  }
+}
+
+/// The operand whose element the run was asked to explain, if this op writes it.
+std::optional<unsigned> tracedOutput(const Machine::Tracing& tracing, const ir::Op& op,
+                                     const op::StructuredOp& definition) {
+  const ir::Value* result = op.results.begin();
+  for (unsigned operand = definition.inputCount(); operand < op.operands.size(); ++operand) {
+    const ir::Value* written = op.operands[operand].value;
+    if (written->type.isTensor() && result != op.results.end()) written = result++;
+    const bool isMeant = tracing.value != nullptr
+                             ? tracing.value == written
+                             : tracing.element.name == definition.operands[operand].name;
+    if (isMeant) return operand;
+  }
+  return std::nullopt;
+}
+
+void runAndTrace(Machine& machine, const ir::Op& op, const NestRun& run,
+                 const op::StructuredOp& definition, const op::Instance& instance) {
+  const std::optional<unsigned> output =
+      machine.tracing ? tracedOutput(*machine.tracing, op, definition) : std::nullopt;
+  if (!output) return runNest(machine.session, run);
+  const ArrayRef<const ir::Value*> inputs = machine.tracing->inputs;
+  SmallVector<TracedOperand, 4> operands;
+  for (const ir::Use& use : op.operands) {
+    TracedOperand& operand = operands.emplace_back();
+    operand.name = use.range.in(machine.file.text()).str();
+    const auto* input = llvm::find(inputs, use.value);
+    if (input != inputs.end()) operand.input = input - inputs.begin();
+  }
+  machine.session.outcome().trace =
+      runTraced(machine.session, run, instance, operands, *output, machine.tracing->element);
+}
+
+/// Runs a region that holds more than scalar ops: loads, loops, calls.
+void interpretPoint(Frame& frame, const ir::Op& op, ArrayRef<View> outputs,
+                    ArrayRef<Scalar> elements, SmallVectorImpl<Scalar>& yields) {
+  Values values = frame.run(op.regions.front(), Values(elements.begin(), elements.end()));
+  if (values.size() != outputs.size()) malformed(op, "its body must yield a value for each output");
+  for (const auto [value, output] : llvm::zip(values, outputs)) {
+    yields.push_back(yieldedScalar(op, {std::move(value)}, output.element));
+  }
+  for (const ir::Use& use : op.operands) {
+    if (use.value->type.isMemRef()) frame.readable(use);  // The body may have freed it.
+  }
+}
+
+}  // namespace
+
+void runStructured(Frame& frame, const ir::Op& op) {
+  if (runWindowed(frame, op)) return;
+  Machine& machine = frame.machine();
+  Machine::Prepared& prepared = machine.prepared(op);
+  const op::StructuredOp& definition = *prepared.model.definition;
+  const unsigned inputCount = definition.inputCount();
+  SmallVector<View, 4> operands;
+  for (const ir::Use& use : op.operands) {
+    operands.push_back(operandView(frame, op, use, operands.size() >= inputCount));
+  }
+  permuteOldCopy(op, operands);
+
+  // A body that calls back into this op may instantiate it anew, so such a body keeps a copy.
+  const op::Instance* instance = &instanceFor(op, prepared, operands);
+  std::optional<op::Instance> ownInstance;
+  const Indices sizes = loopSizesOf(*instance);
+  NestRun run{{sizes, operands, inputCount, instance->maps}, op.name, op.nameRange};
+  checkAccesses(machine.session, run, definition);
+
+  const auto interpret = [&](ArrayRef<int64_t> point, ArrayRef<Scalar> elements,
+                             SmallVectorImpl<Scalar>& yields) {
+    const llvm::SaveAndRestore current(frame.point, point);
+    interpretPoint(frame, op, run.nest.outputs(), elements, yields);
+  };
+  std::optional<LoweredRegion> lowered;
+  if (op.regions.empty() || op.regions.front().blocks.empty()) {
+    run.nest.body = &bodyOf(*instance, op.nameRange);
+  } else if ((lowered = lowerRegion(frame, op.regions.front(), run.nest))) {
+    run.nest.body = &lowered->program;
+    run.ranges = lowered->ranges;
+  } else {
+    instance = &ownInstance.emplace(*instance);
+    run.nest.maps = instance->maps;
+    run.region = interpret;
+  }
+  runAndTrace(machine, op, run, definition, *instance);
+
+  Values results;
+  for (size_t operand = inputCount; operand < operands.size(); ++operand) {
+    if (op.operands[operand].value->type.isTensor())
+      results.emplace_back(std::move(operands[operand]));
+  }
+  frame.setResults(op, std::move(results));
+}
+
+}  // namespace oplens::exec

@@ -1,0 +1,74 @@
+// What one run shares: its memory, its engine and its line to the outside.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <memory>
+#include <string>
+
+#include "core/exec/evaluate.h"
+
+namespace oplens::exec {
+
+class Session {
+ public:
+  Session(const Request& request, const Host& host, Outcome& outcome);
+
+  const Request& request() const { return request_; }
+  const Host& host() const { return host_; }
+  Outcome& outcome() const { return outcome_; }
+  const std::shared_ptr<MemoryBudget>& budget() const { return budget_; }
+
+  // These throw `Stop`, located at `where`, if there is no room.
+  View allocate(ScalarType element, ArrayRef<int64_t> shape, Range where) const;
+  View allocateUninitialised(ScalarType element, ArrayRef<int64_t> shape, Range where) const;
+  /// Dense.
+  View copyOf(const View& view, Range where) const;
+  /// `what` is the subject of "needs ...".
+  [[noreturn]] void refuseMemory(Range where, StringRef what, double bytes) const;
+
+  void print(StringRef text, Range where);
+  double secondsSinceStart() const;
+
+  /// Reports progress when that is due. False once the run is cancelled.
+  bool keepGoing();
+  /// The same now and then, for every turn of a loop. Throws `Stop`.
+  void tick() {
+    if (++ticks_ % kTicksBetweenPolls == 0 && !keepGoing()) cancel();
+  }
+  [[noreturn]] static void cancel();
+
+  /// A long piece of work. The outermost one is what progress is reported of.
+  class Work {
+   public:
+    Work(Session& session, StringRef name);
+    ~Work();
+    Work(const Work&) = delete;
+    Work& operator=(const Work&) = delete;
+
+    void reach(double done) {
+      if (isOutermost_) session_.done_ = done;
+    }
+
+   private:
+    Session& session_;
+    const bool isOutermost_;
+  };
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  static constexpr uint64_t kTicksBetweenPolls = 256;
+
+  const Request& request_;
+  const Host& host_;
+  Outcome& outcome_;
+  const std::shared_ptr<MemoryBudget> budget_;
+
+  const Clock::time_point start_ = Clock::now();
+  Clock::time_point lastReport_ = start_;
+  uint64_t ticks_ = 0;
+  StringRef workName_;
+  double done_ = 0;
+};
+
+}  // namespace oplens::exec

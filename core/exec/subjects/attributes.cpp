@@ -1,0 +1,141 @@
+#include "core/exec/subjects/attributes.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include "core/affine/affine_parser.h"
+#include "core/exec/interpreter/machine.h"
+#include "core/source/text.h"
+
+namespace oplens::exec {
+namespace {
+
+/// `[affine_map<(i) -> (i)>, ...]`, or just `(i) -> (i), ...`.
+std::vector<AffineMap> parseMaps(StringRef text) {
+  std::vector<AffineMap> maps;
+  for (StringRef rest = text.ltrim("[ "); !rest.empty(); rest = rest.ltrim(">], ")) {
+    rest.consume_front("affine_map<");
+    Offset length = 0;
+    const Result<AffineMap> map = parseAffineMap(rest, length);
+    if (!map) refuseRequest("indexing_maps: " + map.error().message);
+    maps.push_back(*map);
+    rest = rest.drop_front(length);
+  }
+  return maps;
+}
+
+op::AttributeValue parseValue(StringRef name, StringRef text) {
+  op::AttributeValue value{.name = name.str()};
+  if (text.starts_with("#")) text = text.split('<').second.rtrim('>');
+  if (!text.empty() && llvm::isAlpha(text.front())) {
+    value.fn = text;
+    return value;
+  }
+  SmallVector<StringRef, 4> items;
+  llvm::SplitString(text, items, "[], ");
+  for (const StringRef item : items) {
+    if (!item.getAsInteger(10, value.indices.emplace_back())) continue;
+    refuseRequest(formatted("{0}: '{1}' is neither a function nor a list of integers", name,
+                            printable(text)));
+  }
+  return value;
+}
+
+/// The named ops at or below the root that run by their definition, not by a region.
+std::vector<const ir::Op*> namedOpsOf(const ir::Op& root) {
+  std::vector<const ir::Op*> ops;
+  const auto add = [&](const ir::Op& op) {
+    const bool hasRegion = !op.regions.empty() && !op.regions.front().blocks.empty();
+    if (ir::isStructured(op) && !hasRegion && ir::canLower(op)) ops.push_back(&op);
+  };
+  add(root);
+  if (root.kind != ir::OpKind::Func) return ops;
+  for (const ir::Block* block : root.regions.front().blocks) ir::walk(*block, add);
+  return ops;
+}
+
+}  // namespace
+
+void applyAttributes(const Request& request, ArrayRef<StringRef> names, op::Arguments& arguments) {
+  for (const StringRef setting : request.attributes) {
+    const StringRef name = setting.split('=').first.trim();
+    const StringRef text = setting.split('=').second.trim();
+    if (text.empty()) {
+      refuseRequest(formatted("--attr takes NAME=VALUE, not '{0}'", printable(setting)));
+    }
+    if (!llvm::is_contained(names, name)) {
+      const std::string known = names.empty() ? "none" : quotedList(names, "and");
+      refuseRequest(nearMatch(name, names)
+                        ? unknownName("attribute", name, names)
+                        : formatted("unknown attribute '{0}'; there {1} {2}", printable(name),
+                                    names.size() > 1 ? "are" : "is", known));
+    }
+    if (name == "indexing_maps") {
+      arguments.indexingMaps = parseMaps(text);
+      continue;
+    }
+    llvm::erase_if(arguments.attributes,
+                   [&](const op::AttributeValue& old) { return old.name == name; });
+    arguments.attributes.push_back(parseValue(name, text));
+  }
+}
+
+std::vector<AttributeSetting> settingsOf(const op::StructuredOp& definition,
+                                         const op::Instance& instance, Release release) {
+  std::vector<AttributeSetting> settings;
+  for (const auto [attribute, value] : llvm::zip(definition.attributes, instance.attributes)) {
+    AttributeSetting& setting = settings.emplace_back(AttributeSetting{attribute.name, value.fn});
+    if (attribute.kind == op::Attribute::Kind::Index) {
+      setting.value = llvm::join(llvm::map_range(value.indices, llvm::itostr), ",");
+      continue;
+    }
+    // Values are spelled as in the newest release, whatever the op's own.
+    for (const StringRef name : scalarFnNames(attribute.fnKind, release)) {
+      setting.choices.push_back(findScalarFn(name)->name.str());
+    }
+    if (!definition.ownFunctions) continue;
+    for (const op::OwnFunction& own : *definition.ownFunctions) {
+      const bool isNew =
+          own.kind == attribute.fnKind && !llvm::is_contained(setting.choices, own.name);
+      if (isNew) setting.choices.push_back(own.name);
+    }
+  }
+  return settings;
+}
+
+std::vector<StringRef> attributeNamesOf(const op::StructuredOp& definition) {
+  std::vector<StringRef> names;
+  for (const op::Attribute& attribute : definition.attributes) names.emplace_back(attribute.name);
+  if (definition.takesOwnMaps()) names.emplace_back("indexing_maps");
+  return names;
+}
+
+void configureOps(Machine& machine, const ir::Op& root) {
+  const std::vector<const ir::Op*> ops = namedOpsOf(root);
+  std::vector<StringRef> names;
+  for (const ir::Op* op : ops) {
+    for (const op::Attribute& attribute : machine.modelOf(*op).definition->attributes) {
+      const bool isOpen = op == &root || attribute.kind == op::Attribute::Kind::Function;
+      if (isOpen && !llvm::is_contained(names, attribute.name)) names.emplace_back(attribute.name);
+    }
+  }
+  const Request& request = machine.session.request();
+  op::Arguments unused;
+  applyAttributes(request, names, unused);
+
+  std::vector<AttributeSetting>& reported = machine.session.outcome().attributes;
+  for (const ir::Op* op : ops) {
+    auto& [definition, arguments] = machine.prepared(*op).model;
+    if (definition->attributes.empty()) continue;
+    applyAttributes(request, names, arguments);
+    const Result<op::Instance, op::Refusal> instance = op::instantiate(*definition, arguments);
+    if (!instance) refuseRequest(formatted("{0}: {1}", op->name, instance.error().message));
+    for (AttributeSetting& setting : settingsOf(*definition, *instance, arguments.release)) {
+      const auto isSame = [&](const AttributeSetting& other) { return other.name == setting.name; };
+      if (llvm::is_contained(names, setting.name) && llvm::none_of(reported, isSame)) {
+        reported.push_back(std::move(setting));
+      }
+    }
+  }
+}
+
+}  // namespace oplens::exec

@@ -1,0 +1,24 @@
+// `--attr`, and the attribute values that an outcome reports.
+#pragma once
+
+#include <vector>
+
+#include "core/exec/session.h"
+#include "core/op/instantiate.h"
+
+namespace oplens::exec {
+
+struct Machine;
+
+/// Adds the request's attributes, each of which must have one of the names.
+void applyAttributes(const Request& request, ArrayRef<StringRef> names, op::Arguments& arguments);
+/// The attributes in force, with what else each could be.
+std::vector<AttributeSetting> settingsOf(const op::StructuredOp& definition,
+                                         const op::Instance& instance, Release release);
+std::vector<StringRef> attributeNamesOf(const op::StructuredOp& definition);
+
+/// Gives the request's attributes to a named op, and reports those in force. For a function, these
+/// are the function attributes of the named ops in it: each goes to every op that defines it.
+void configureOps(Machine& machine, const ir::Op& root);
+
+}  // namespace oplens::exec

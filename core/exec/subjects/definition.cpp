@@ -1,0 +1,153 @@
+// An op of a spec or a built-in op, run by itself.
+#include "core/exec/structured/trace.h"
+#include "core/exec/subjects/attributes.h"
+#include "core/exec/subjects/given_value.h"
+#include "core/exec/subjects/subjects.h"
+#include "core/exec/values/value_text.h"
+#include "core/op/complete.h"
+#include "core/source/text.h"
+
+namespace oplens::exec {
+namespace {
+
+using op::CompletedOp;
+using op::FreeSizes;
+
+const op::BuiltinOp& builtinNamed(StringRef name, std::optional<Release> release) {
+  const op::BuiltinOp* builtin = op::findBuiltinOp(name);
+  if (builtin == nullptr) {
+    std::vector<StringRef> names;
+    for (const op::BuiltinOp& known : op::builtinOps()) names.push_back(known.name);
+    name.consume_front("linalg.");
+    refuseRequest(unknownName("op", name, names));
+  }
+  if (release && !builtin->releases.contains(*release)) {
+    refuseRequest(formatted("linalg.{0} is not in {1}, but in {2}", builtin->name,
+                            describe(*release), builtin->releases.describe()));
+  }
+  return *builtin;
+}
+
+/// Works out every operand's type from those that the request gives.
+class Completion {
+ public:
+  Completion(const Request& request, const op::StructuredOp* definition,
+             std::optional<Release> release)
+      : definition_(definition) {
+    if (definition == nullptr) builtin_ = &builtinNamed(request.builtin, release);
+    const ReleaseSet releases = ReleaseSet::until(kNewestRelease) &
+                                (builtin_ != nullptr ? builtin_->releases : ReleaseSet::all());
+    arguments_.release = release.value_or(releases.empty() ? Release::Main : releases.newest());
+    applyAttributes(request,
+                    builtin_ != nullptr ? builtin_->attributeNames(arguments_.release)
+                                        : attributeNamesOf(*definition),
+                    arguments_);
+  }
+
+  CompletedOp complete(ArrayRef<GivenValue> inputs) {
+    for (const GivenValue& input : inputs) {
+      if (!input.element() && input.hasContent()) {
+        input.refuse("an op's operand needs a type, as in 2x3xf32=iota");
+      }
+      const ScalarType element = input.element() ? *input.element() : nextElement(input);
+      arguments_.operands.push_back(
+          {element, input.shape().has_value(), input.shape().value_or(Indices())});
+    }
+    CompletedOp completed = attempt(FreeSizes::MakeUp);
+    // Sizes are made up only along with the values, so that what the user gave is never stretched.
+    const unsigned inputCount = completed.op.inputCount();
+    const auto isOpen = [](const GivenValue& input) {
+      return !input.shape() && !input.hasContent();
+    };
+    if (inputs.empty() || inputs.size() < inputCount ||
+        llvm::any_of(inputs.take_front(inputCount), isOpen)) {
+      return completed;
+    }
+    return attempt(FreeSizes::Refuse);
+  }
+
+ private:
+  ScalarType nextElement(const GivenValue& input) const {
+    const op::Arguments guess = attempt(FreeSizes::MakeUp).arguments;
+    if (guess.operands.size() <= arguments_.operands.size())
+      input.refuse("the op has no such operand");
+    return guess.operands[arguments_.operands.size()].element;
+  }
+
+  CompletedOp attempt(FreeSizes freeSizes) const {
+    if (builtin_ != nullptr) {
+      Result<CompletedOp, op::Refusal> completed =
+          op::completeBuiltin(*builtin_, arguments_, freeSizes);
+      if (!completed) refuseRequest(completed.error().message);
+      return std::move(*completed);
+    }
+    const auto completed = op::completeArguments(*definition_, arguments_, freeSizes);
+    if (!completed) refuseRequest(completed.error().message);
+    return {*definition_, *completed};
+  }
+
+  const op::StructuredOp* definition_;
+  const op::BuiltinOp* builtin_ = nullptr;
+  op::Arguments arguments_;
+};
+
+void runAndTrace(Session& session, const NestRun& run, const op::StructuredOp& definition,
+                 const op::Instance& instance) {
+  if (session.request().trace.empty()) return runNest(session, run);
+  TracedElement element = TracedElement::parse(session.request().trace);
+  std::vector<TracedOperand> operands;
+  std::vector<StringRef> outputNames;
+  for (const op::Operand& operand : definition.operands) {
+    operands.push_back({operand.name, operands.size()});
+    if (operand.role == op::Role::Output) outputNames.emplace_back(operand.name);
+  }
+  const size_t position = element.resultPosition().value_or(outputNames.size());
+  if (position < outputNames.size()) element.name = outputNames[position];
+  const auto output = llvm::find(outputNames, element.name);
+  if (output == outputNames.end()) {
+    refuseRequest(formatted("cannot trace '{0}': the op writes {1}", printable(element.name),
+                            quotedList(outputNames, "and")));
+  }
+  session.outcome().trace =
+      runTraced(session, run, instance, operands,
+                run.nest.inputCount + (output - outputNames.begin()), element);
+}
+
+}  // namespace
+
+void evaluateDefinition(Session& session, const op::StructuredOp* definition,
+                        std::optional<Release> release) {
+  Completion completion(session.request(), definition, release);
+  std::vector<GivenValue> inputs = givenInputs(session);
+  const auto [model, arguments] = completion.complete(inputs);
+  const Result<op::Instance, op::Refusal> instance = op::instantiate(model, arguments);
+  if (!instance) refuseRequest(instance.error().message);
+  Outcome& outcome = session.outcome();
+  outcome.attributes = settingsOf(model, *instance, arguments.release);
+
+  SmallVector<View, 4> operands;
+  for (const auto [position, operand, type] : llvm::enumerate(model.operands, arguments.operands)) {
+    if (position == inputs.size()) inputs.emplace_back(session, "input", position, "");
+    const bool isOutput = operand.role == op::Role::Output;
+    const View view = inputs[position].make(type.element, type.shape, isOutput);
+    const std::string typeText = valueTypeText(view);
+    outcome.inputs.push_back({operand.name, type.shaped ? "tensor<" + typeText + ">" : typeText,
+                              view, !isOutput && !inputs[position].hasContent()});
+    operands.push_back(isOutput ? session.copyOf(view, {}) : view);
+  }
+
+  const Range where = Range::at(model.range.begin, model.range.empty() ? 0 : 1);
+  const Indices sizes = loopSizesOf(*instance);
+  const NestRun run{
+      {sizes, operands, model.inputCount(), instance->maps, &bodyOf(*instance, where)},
+      model.name,
+      where};
+  checkAccesses(session, run, model);
+  runAndTrace(session, run, model, *instance);
+  for (size_t output = model.inputCount(); output < operands.size(); ++output) {
+    addResult(session, {outcome.inputs[output].name, outcome.inputs[output].type, operands[output]},
+              where);
+  }
+}
+
+}  // namespace oplens::exec

@@ -1,0 +1,304 @@
+// A function of an IR file, or one structured op taken out of it.
+#include <llvm/ADT/SetVector.h>
+
+#include "core/exec/interpreter/handlers.h"
+#include "core/exec/subjects/attributes.h"
+#include "core/exec/subjects/given_value.h"
+#include "core/exec/subjects/subjects.h"
+#include "core/exec/values/value_text.h"
+#include "core/op/complete.h"
+#include "core/source/text.h"
+
+namespace oplens::exec {
+namespace {
+
+using ir::OpKind;
+
+/// The same for every `?`, which makes most functions' shapes agree.
+constexpr int64_t kMadeUpSize = 4;
+
+struct Parameter {
+  const ir::Value* value = nullptr;
+  Indices madeUpShape;
+  bool isOutput = false;
+};
+
+Parameter parameterOf(const ir::Value& value) {
+  Indices shape(value.type.shape());
+  if (value.type.isShaped() && !value.type.isRanked()) shape = {kMadeUpSize};
+  std::ranges::replace(shape, kDynamic, kMadeUpSize);
+  return {&value, shape};
+}
+
+std::string nameOf(const ir::File& file, const ir::Value& value) {
+  std::string name = value.nameRange.in(file.text()).str();
+  if (value.definingOp == nullptr) return name;
+  const ArrayRef<ir::Value> siblings = value.definingOp->results;
+  const auto isNamedAlike = [&](const ir::Value& other) {
+    return other.nameRange == value.nameRange;
+  };
+  if (llvm::count_if(siblings, isNamedAlike) < 2) return name;
+  return formatted("{0}#{1}", name,
+                   llvm::count_if(siblings.take_front(value.position), isNamedAlike));
+}
+
+std::string resultName(size_t position, size_t count) {
+  return count == 1 ? "result" : formatted("result{0}", position);
+}
+
+/// The operand of the last `return` in the function's text.
+const ir::Use* returnedUse(const ir::Op& function, size_t position) {
+  for (const ir::Block* block : llvm::reverse(function.regions.front().blocks)) {
+    const ir::Op* last = block->ops.empty() ? nullptr : block->ops.back();
+    if (last == nullptr || last->kind != OpKind::FuncReturn) continue;
+    return position < last->operands.size() ? &last->operands[position] : nullptr;
+  }
+  return nullptr;
+}
+
+bool isStructuredOutput(const ir::Value& value) {
+  for (const ir::Use* use = value.firstUse; use != nullptr; use = use->nextUse) {
+    if (!ir::isStructured(*use->user)) continue;
+    const ArrayRef<ir::Use> outputs = use->user->outputs();
+    if (llvm::any_of(outputs, [&](const ir::Use& output) { return &output == use; })) return true;
+  }
+  return false;
+}
+
+/// Binds the request's inputs to parameters, and collects what comes out.
+class Invocation {
+ public:
+  Invocation(Machine& machine, const ir::Op& root, std::vector<Parameter> parameters)
+      : machine_(machine),
+        session_(machine.session),
+        root_(root),
+        parameters_(std::move(parameters)) {}
+
+  Values arguments(StringRef title) {
+    const std::vector<GivenValue> inputs = givenInputs(session_, parameters_.size());
+    if (inputs.size() > parameters_.size()) {
+      refuseRequest(formatted("{0} takes {1}, not {2}", printable(title),
+                              counted(parameters_.size(), "input"), inputs.size()));
+    }
+    Values values;
+    for (const auto [parameter, input] : llvm::zip(parameters_, inputs)) {
+      values.push_back(argument(parameter, input));
+      values_.push_back(parameter.value);
+    }
+    return values;
+  }
+
+  /// `results` are the values that the results come from, where that is known.
+  void prepareTrace(ArrayRef<const ir::Value*> results) {
+    if (session_.request().trace.empty()) return;
+    Machine::Tracing& tracing = machine_.tracing.emplace(
+        Machine::Tracing{TracedElement::parse(session_.request().trace), nullptr, values_});
+    if (const std::optional<size_t> position = tracing.element.resultPosition()) {
+      std::vector<std::string> names;
+      for (size_t n = 0; n < results.size(); ++n) names.push_back(resultName(n, results.size()));
+      for (const auto& [value, memref] : memrefs_) {
+        if (isStructuredOutput(*value)) names.push_back(nameOf(machine_.file, *value));
+      }
+      if (*position < names.size()) tracing.element.name = names[*position];
+    }
+    const auto consider = [&](const ir::Value* value, StringRef name) {
+      if (value != nullptr && name == tracing.element.name) tracing.value = sourceOf(value);
+    };
+    for (const ir::Region& region : root_.regions) {
+      for (const ir::Block* block : region.blocks) {
+        ir::walk(*block, [&](const ir::Op& op) {
+          for (const ir::Value& result : op.results)
+            consider(&result, nameOf(machine_.file, result));
+        });
+      }
+    }
+    for (const ir::Value* value : values_) consider(value, nameOf(machine_.file, *value));
+    for (const auto [position, value] : llvm::enumerate(results)) {
+      consider(value, resultName(position, results.size()));
+    }
+  }
+
+  void addReturned(const Value& value, std::string name, Type type, Range where) {
+    View data;
+    if (const auto* scalar = std::get_if<Scalar>(&value)) {
+      data = session_.allocate(scalar->type, {}, where);
+      data.store(0, *scalar);
+    } else if (const auto* view = std::get_if<View>(&value)) {
+      if (const std::optional<Range> freedAt = view->buffer->life.freedAt) {
+        undefinedBehaviour(where, name + " has been freed", {{*freedAt, "its life ended here"}});
+      }
+      if (!view->fitsBuffer()) undefinedBehaviour(where, name + " reaches outside its allocation");
+      data = view->isDense() ? view->reshaped(view->shape) : session_.copyOf(*view, where);
+    } else {
+      cannotEvaluate(where, formatted("a result of type {0}", type));
+    }
+    addResult(session_, {std::move(name), type.str().str(), std::move(data)}, where);
+  }
+
+  void finish() {
+    for (const auto& [value, memref] : memrefs_) {
+      if (!memref.buffer->life.wasWritten || memref.buffer->life.freedAt) continue;
+      addReturned(memref, nameOf(machine_.file, *value), value->type, value->nameRange);
+    }
+    if (!machine_.tracing || session_.outcome().trace) return;
+    refuseRequest(formatted("cannot trace '{0}': no structured op wrote a value of that name",
+                            printable(machine_.tracing->element.name)));
+  }
+
+ private:
+  Value argument(const Parameter& parameter, const GivenValue& input) {
+    const ir::Value& value = *parameter.value;
+    const Type type = value.type;
+    const ScalarType element = type.element().scalar();
+    if (type.isVector() || !isSupported(element)) {
+      cannotEvaluate(value.nameRange, formatted("values of type {0}", type));
+    }
+    const Indices shape = input.shape().value_or(parameter.madeUpShape);
+    const bool shapeFits =
+        type.isShaped() ? !type.isRanked() || compatibleShapes(type.shape(), shape) : shape.empty();
+    const ScalarType given = input.hasFileType() ? element : input.element().value_or(element);
+    if (!shapeFits || given != element) {
+      input.refuse(formatted("{0} is {1}, not {2}", nameOf(machine_.file, value), type,
+                             valueTypeText({.element = given, .shape = shape})));
+    }
+    const View data =
+        located(value.nameRange, [&] { return input.make(element, shape, parameter.isOutput); });
+    session_.outcome().inputs.push_back({nameOf(machine_.file, value), type.str().str(), data,
+                                         !parameter.isOutput && !input.hasContent()});
+    if (!type.isMemRef()) return type.isTensor() ? Value(data) : Value(data.load(0));
+    const View memref = allocateMemRef(session_, type, shape, value.nameRange);
+    memref.copyFrom(data);
+    memrefs_.emplace_back(&value, memref);
+    return memref;
+  }
+
+  /// Gives a limit that `make` passes a place in the file.
+  static View located(Range where, function_ref<View()> make) {
+    try {
+      return make();
+    } catch (Stop& stop) {
+      if (stop.kind == Stop::Kind::Limit) stop.range = where;
+      throw;
+    }
+  }
+
+  /// Looks through casts and calls, which change no element.
+  const ir::Value* sourceOf(const ir::Value* value) {
+    for (unsigned steps = 0; steps < kMaxDepth && value->definingOp != nullptr; ++steps) {
+      const ir::Op& op = *value->definingOp;
+      const ir::Use* source = nullptr;
+      if (op.kind == OpKind::TensorCast || op.kind == OpKind::MemRefCast ||
+          op.kind == OpKind::BufferizationToTensor) {
+        source = &op.operands.front();
+      } else if (op.kind == OpKind::FuncCall) {
+        const ir::Op* callee = machine_.symbols.lookUp(op, op.attr("callee").asSymbolPath());
+        if (callee != nullptr && callee->kind == OpKind::Func)
+          source = returnedUse(*callee, value->position);
+      }
+      if (source == nullptr || source->value == nullptr) break;
+      value = source->value;
+    }
+    return value;
+  }
+
+  Machine& machine_;
+  Session& session_;
+  const ir::Op& root_;
+  const std::vector<Parameter> parameters_;
+  std::vector<const ir::Value*> values_;
+  std::vector<std::pair<const ir::Value*, View>> memrefs_;
+};
+
+/// The op's operands, with sizes that agree, then the outer values that its body uses. Constants
+/// that the body uses keep their values instead.
+std::vector<Parameter> parametersOf(const ir::Op& op, const ir::Structured& model,
+                                    llvm::SetVector<const ir::Op*>& constants) {
+  const auto completed =
+      op::completeArguments(*model.definition, model.arguments, op::FreeSizes::MakeUp);
+  std::vector<Parameter> parameters;
+  const auto isNew = [&](const ir::Value* value) {
+    return llvm::none_of(parameters, [&](const Parameter& known) { return known.value == value; });
+  };
+  for (const auto [position, use] : llvm::enumerate(op.operands)) {
+    if (!isNew(use.value)) continue;
+    Parameter& parameter = parameters.emplace_back(parameterOf(*use.value));
+    if (completed && use.value->type.isRanked())
+      parameter.madeUpShape = completed->operands[position].shape;
+    parameter.isOutput = position >= model.definition->inputCount();
+  }
+  for (const ir::Region& region : op.regions) {
+    for (const ir::Block* block : region.blocks) {
+      ir::walk(*block, [&](const ir::Op& inner) {
+        for (const ir::Use& use : inner.operands) {
+          const ir::Op* definer = use.value->definingOp;
+          const ir::Op* holder =
+              definer != nullptr ? definer : use.value->ownerBlock->parent->parent;
+          while (holder != nullptr && holder != &op) holder = holder->parentOp();
+          if (holder != nullptr || !isNew(use.value)) continue;
+          if (definer != nullptr && definer->kind == OpKind::Constant) {
+            constants.insert(definer);
+          } else {
+            parameters.push_back(parameterOf(*use.value));
+          }
+        }
+      });
+    }
+  }
+  return parameters;
+}
+
+}  // namespace
+
+void evaluateFunction(Session& session, const ir::File& file, const ir::Op& function) {
+  Machine machine(session, file);
+  machine.requireSound(function);
+  const std::string title = "@" + machine.symbols.nameOf(function).value_or("").str();
+  if (function.regions.front().blocks.empty()) {
+    cannotEvaluate(function.nameRange, formatted("'{0}', which has no body", printable(title)));
+  }
+  configureOps(machine, function);
+  std::vector<Parameter> parameters;
+  for (const ir::Value& argument : function.regions.front().blocks.front()->arguments) {
+    parameters.push_back(parameterOf(argument));
+  }
+  Invocation invocation(machine, function, std::move(parameters));
+  Values arguments = invocation.arguments(title);
+  std::vector<const ir::Value*> returned;
+  while (const ir::Use* use = returnedUse(function, returned.size()))
+    returned.push_back(use->value);
+  invocation.prepareTrace(returned);
+
+  const Values results = machine.call(function, std::move(arguments), function);
+  for (const auto [position, value] : llvm::enumerate(llvm::zip(results, returned))) {
+    invocation.addReturned(std::get<0>(value), resultName(position, results.size()),
+                           std::get<1>(value)->type, returnedUse(function, position)->range);
+  }
+  invocation.finish();
+}
+
+void evaluateOpInFile(Session& session, const ir::File& file, const ir::Op& op) {
+  Machine machine(session, file);
+  machine.requireSound(op);
+  if (!ir::isStructured(op)) cannotEvaluate(op.nameRange, "this op by itself");
+  configureOps(machine, op);
+  llvm::SetVector<const ir::Op*> constants;
+  const std::vector<Parameter> parameters = parametersOf(op, machine.modelOf(op), constants);
+  Invocation invocation(machine, op, parameters);
+  Frame frame(machine, op);
+  for (const auto [parameter, value] : llvm::zip(parameters, invocation.arguments(op.name))) {
+    frame.set(*parameter.value, value);
+  }
+  for (const ir::Op* constant : constants) frame.execute(*constant);
+  std::vector<const ir::Value*> results;
+  for (const ir::Value& result : op.results) results.push_back(&result);
+  invocation.prepareTrace(results);
+
+  frame.execute(op);
+  for (const ir::Value& result : op.results) {
+    invocation.addReturned(frame.slot(result), resultName(result.position, results.size()),
+                           result.type, op.nameRange);
+  }
+  invocation.finish();
+}
+
+}  // namespace oplens::exec
