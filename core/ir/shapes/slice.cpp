@@ -33,7 +33,8 @@ std::optional<SmallVector<int64_t, 4>> staticSizes(const Op& op, StringRef attri
   if (!list.is(AttrKind::DenseArray) && !list.is(AttrKind::Array)) return std::nullopt;
   std::optional<SmallVector<int64_t, 4>> sizes = list.asIntegers();
   // Up to LLVM 15 these were plain arrays, in which -1 stood for a dynamic size.
-  if (sizes && list.is(AttrKind::Array) && attribute != "static_strides") {
+  if (sizes && list.is(AttrKind::Array) && attribute.starts_with("static_") &&
+      attribute != "static_strides") {
     std::replace(sizes->begin(), sizes->end(), int64_t{-1}, kDynamic);
   }
   return sizes;

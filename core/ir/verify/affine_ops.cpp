@@ -155,10 +155,11 @@ bool checkIf(Check& check) {
 
 /// Each counter takes the next few results of the map. Gives the number of counters.
 std::optional<size_t> readGroups(Check& check, StringRef name, const AffineMap& map) {
-  const Attr attribute = check.require(name, AttrKind::Dense);
-  if (!attribute) return std::nullopt;
+  const Attr attribute = check.op.attr(name);
   const auto results = static_cast<int64_t>(map.results.size());
-  const bool isShort = elementCount(attribute.type().shape()).value_or(results + 1) <= results;
+  // A splat may be of any length.
+  const bool isShort = !attribute.isSplat() ||
+                       elementCount(attribute.type().shape()).value_or(results + 1) <= results;
   const auto groups = isShort ? attribute.asIntegers() : std::nullopt;
   if (groups && llvm::all_of(*groups, [&](int64_t size) { return size > 0 && size <= results; }) &&
       std::accumulate(groups->begin(), groups->end(), int64_t{0}) == results) {

@@ -99,6 +99,11 @@ std::optional<int64_t> constantOf(const Use& use) {
   return source->attr("value").asInteger();
 }
 
+bool hasLayout(Type memref) {
+  return (memref->strided && *memref->strided != StridedLayout{.strides = {1}}) ||
+         memref->layoutMap || !memref->dialectLayout.empty();
+}
+
 bool differForSure(StringRef a, StringRef b) {
   return a != b && !a.contains('#') && !b.contains('#');
 }
@@ -141,7 +146,8 @@ bool Check::refuse(FaultKind kind, Range range, std::optional<std::string> reaso
 
 bool Check::expect(Type type, Want want, Range name, Range place) {
   if (meets(type, want)) return true;
-  if (type.is(TypeKind::Dialect) || (type.isMemRef() && !type->dialectLayout.empty())) return false;
+  if (!type || type.is(TypeKind::Dialect) || (type.isMemRef() && !type->dialectLayout.empty()))
+    return false;
   return fail(FaultKind::WrongType, place, "'{0}' needs {1} here, but {2} is {3}", op.name,
               describe(want), name.empty() ? "its result" : formatted("'{0}'", text(name)), type);
 }
@@ -163,13 +169,13 @@ bool Check::expect(ArrayRef<Value> values, Want want) {
 }
 
 bool Check::expectType(const Use& use, Type type, StringRef why) {
-  return use.type == type ||
+  return !use.type || use.type == type ||
          fail(FaultKind::WrongType, placeOfType(use), "'{0}' is {1}, but must be {2}, {3}",
               text(use.range), use.type, type, why);
 }
 
 bool Check::expectType(const Value& value, Type type, StringRef why) {
-  return value.type == type ||
+  return !value.type || value.type == type ||
          fail(FaultKind::ResultTypeMismatch, placeOfType(value),
               "the result is {0}, but must be {1}, {2}", value.type, type, why);
 }
@@ -178,6 +184,11 @@ bool Check::expectSameElement(FaultKind kind, const Use& source, Type result, Ra
   return source.type.element() == result.element() ||
          fail(kind, resultPlace, "'{0}' cannot change the element type from {1} to {2}", op.name,
               source.type.element(), result.element());
+}
+
+bool Check::expectCompatibleShapes(FaultKind kind, Type a, Type b, Range place) {
+  return !a.isRanked() || !b.isRanked() || compatibleShapes(a.shape(), b.shape()) ||
+         fail(kind, place, "'{0}' needs one shape, but has {1} and {2}", op.name, a, b);
 }
 
 bool Check::expectSameMemorySpace(FaultKind kind) {

@@ -112,6 +112,8 @@ class Check {
   bool expectType(const Value& value, Type type, StringRef why);
   /// The source and the result hold the same type of element.
   bool expectSameElement(FaultKind kind, const Use& source, Type result, Range resultPlace);
+  /// The two have one shape, as far as it is known.
+  bool expectCompatibleShapes(FaultKind kind, Type a, Type b, Range place);
   /// The first operand and the result are in one memory space.
   bool expectSameMemorySpace(FaultKind kind);
   /// Says what the result's layout should have been.
@@ -142,6 +144,8 @@ class Check {
 
 /// The value of an integer that comes straight from a constant.
 std::optional<int64_t> constantOf(const Use& use);
+/// Whether a memref has a layout that MLIR does not take for the identity.
+bool hasLayout(Type memref);
 /// Whether two memory spaces or encodings are certain to differ.
 bool differForSure(StringRef a, StringRef b);
 
@@ -152,6 +156,7 @@ struct OpCheck {
 
 // The checks of each group of ops. A kind has at most one.
 ArrayRef<OpCheck> affineChecks();
+ArrayRef<OpCheck> bufferizationChecks();
 ArrayRef<OpCheck> functionChecks();
 ArrayRef<OpCheck> linalgChecks();
 ArrayRef<OpCheck> memrefChecks();

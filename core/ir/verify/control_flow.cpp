@@ -167,9 +167,8 @@ bool checkTerminator(Check& check) {
   }
   const Ending ending = endingOf(*op.parent->parent, check.release);
   if (op.kind != ending.terminator && !(isBranch(op.kind) && ending.hasManyBlocks)) {
-    Failed failed =
-        check.fail(isStructured(*owner) ? FaultKind::YieldMismatch : FaultKind::MisplacedOp,
-                   op.nameRange, "'{0}' cannot end the body of '{1}'", op.name, owner->name);
+    Failed failed = check.fail(FaultKind::MisplacedOp, op.nameRange,
+                               "'{0}' cannot end the body of '{1}'", op.name, owner->name);
     if (ending.name.ends_with(".yield") && op.name.ends_with(".yield") && !op.isGenericForm) {
       failed.fix(Safety::Safe, formatted("Write '{0}'", ending.name),
                  Edit::replace(op.nameRange, ending.name));

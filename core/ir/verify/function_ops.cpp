@@ -20,7 +20,7 @@ Range placeOfName(const Op& op) {
 bool checkUnique(Check& check, StringRef name) {
   const Op* owner = check.op.parentOp();
   if (owner != nullptr && owner->kind != OpKind::Module) {
-    return !check.parent.isSound || !check.since(Release::V14) ||
+    return !check.parent.isSound || !check.since(Release::V19) ||
            check.fail(FaultKind::MisplacedOp, check.op.nameRange,
                       "'@{0}' must be defined in a module, not in '{1}'", printable(name),
                       owner->name);
@@ -114,7 +114,8 @@ bool failUndefined(Check& check, StringRef name, Range place, OpKind kind, const
   std::vector<StringRef> names;
   if (scope.ops.size() <= kMaxSymbolsToSuggestFrom) {
     for (const Op* op : scope.ops) {
-      if (op->kind == kind) names.push_back(op->attr("sym_name").asString().value_or(""));
+      const std::optional<StringRef> defined = op->attr("sym_name").asString();
+      if (op->kind == kind && defined) names.push_back(*defined);
     }
   }
   const std::optional<StringRef> near = nearMatch(name, names);
@@ -232,7 +233,8 @@ bool checkSwitch(Check& check) {
   if (!check.expect(flag, Want::Integer)) return false;
   const size_t cases = check.op.successors.size() - 1;
   const Attr values = check.op.attr("case_values");
-  if (!values && cases == 0) return true;
+  // The custom form writes each value beside its block.
+  if (!check.op.isGenericForm || (!values && cases == 0)) return true;
   const Type type = values.type();
   return (values.is(AttrKind::Dense) && type.element() == flag.type &&
           elementCount(type.shape()) == static_cast<int64_t>(cases)) ||

@@ -89,6 +89,24 @@ bool checkPackedShape(Check& check, const Packing& packing, const Use& unpacked,
                      .note(unpacked.range, "the unpacked tensor");
 }
 
+/// A tile size is a number exactly where the packed type has one.
+bool checkTileKinds(Check& check, const Packing& packing, const Use& packed,
+                    ArrayRef<Use> dynamic) {
+  for (const auto [tile, size] :
+       llvm::zip_equal(packing.tiles, packed.type.shape().take_back(packing.tiles.size()))) {
+    const std::optional<int64_t> constant = tile == kDynamic ? constantOf(dynamic.front()) : tile;
+    if (tile == kDynamic) dynamic = dynamic.drop_front();
+    // Up to LLVM 19 a constant operand counted as a number, and the type could leave one out.
+    if (tile == size ||
+        (!check.since(Release::V20) && constant && compatibleShapes(*constant, size)))
+      continue;
+    return check.fail(
+        FaultKind::BadPack, packed.range, "a tile size is {0} in 'inner_tiles' but {1} in '{2}'",
+        tile == kDynamic ? "a value" : shapeText(tile), shapeText(size), check.text(packed.range));
+  }
+  return true;
+}
+
 bool checkPacking(Check& check, const Use& unpacked, const Use& packed, ArrayRef<Use> tiles) {
   const Op& op = check.op;
   if (!check.expect(op.operands.take_front(2), Want::RankedTensor) ||
@@ -100,6 +118,7 @@ bool checkPacking(Check& check, const Use& unpacked, const Use& packed, ArrayRef
   return check.refuse(FaultKind::BadPack, op.nameRange,
                       findBadPacking(packing, unpacked.type.rank())) &&
          checkPackedShape(check, packing, unpacked, packed) &&
+         checkTileKinds(check, packing, packed, tiles) &&
          checkResultsAreOutputs(check, check.operand(1));
 }
 
@@ -141,12 +160,13 @@ bool checkWinograd(Check& check) {
     return check.fail(FaultKind::BadAttribute, op.nameRange, "'{0}' needs its sizes", op.name);
   const auto expected = winogradShape(op.kind, *size, input.type.shape());
   if (!expected) return check.fail(FaultKind::ShapeMismatch, input.range, expected.error());
-  return compatibleShapes(*expected, output.type.shape()) ||
-         check
-             .fail(FaultKind::ShapeMismatch, output.range,
-                   "the transform gives {0}, but '{1}' is {2}", shapeText(*expected),
-                   check.text(output.range), shapeText(output.type.shape()))
-             .note(input.range, "the input");
+  if (!compatibleShapes(*expected, output.type.shape())) {
+    return check
+        .fail(FaultKind::ShapeMismatch, output.range, "the transform gives {0}, but '{1}' is {2}",
+              shapeText(*expected), check.text(output.range), shapeText(output.type.shape()))
+        .note(input.range, "the input");
+  }
+  return !check.since(Release::V21) || checkResultsAreOutputs(check, output);
 }
 
 bool checkTiledLoop(Check& check) {

@@ -1,12 +1,12 @@
-// The ops of memref, but for its globals, slices and reshapes; and those of bufferization.
+// The ops of memref, but for its globals, slices and reshapes.
 
 #include <array>
 
 #include <llvm/Support/MathExtras.h>
 
+#include "core/ir/op_table.h"
 #include "core/ir/verify/check.h"
 #include "core/ir/verify/control_flow.h"
-#include "core/ir/verify/structured_ops.h"
 #include "core/source/text.h"
 
 namespace oplens::ir {
@@ -20,9 +20,11 @@ bool checkAlloc(Check& check) {
       !check.expectDynamicSizes(op.segment(0)) || !check.expect(op.segment(1), Want::Index)) {
     return false;
   }
-  if (op.attr("alignment") && op.attr("alignment").asInteger().value_or(-1) < 0) {
+  const int64_t alignment =
+      op.attr("alignment") ? op.attr("alignment").asInteger().value_or(-1) : 1;
+  if (alignment < 0 || (check.since(Release::V22) && !llvm::isPowerOf2_64(alignment))) {
     return check.fail(FaultKind::BadAttribute, check.placeOfAttr("alignment"),
-                      "'alignment' must be a number of bytes");
+                      "'alignment' must be a power of 2");
   }
   const Type type = check.result().type;
   if (!type->dialectLayout.empty()) return false;
@@ -43,7 +45,7 @@ bool checkRealloc(Check& check) {
     return false;
   }
   for (const Type type : {source.type, check.result().type}) {
-    if (type.rank() == 1 && !type->strided && !type->layoutMap) continue;
+    if (type.rank() == 1 && (!hasLayout(type) || !type->dialectLayout.empty())) continue;
     return check.fail(FaultKind::WrongType, check.op.nameRange,
                       "'{0}' takes memrefs of rank 1 with no layout, not {1}", check.op.name, type);
   }
@@ -82,7 +84,13 @@ bool checkStore(Check& check) {
          check.expectType(check.operand(0), check.operand(1).type.element(), kTheElement);
 }
 
-bool checkPrefetch(Check& check) { return checkAccess(check, 0); }
+bool checkPrefetch(Check& check) {
+  const std::optional<int64_t> locality =
+      checkAccess(check, 0) ? check.requireInteger("localityHint") : std::nullopt;
+  return locality && ((*locality >= 0 && *locality <= 3) ||
+                      check.fail(FaultKind::BadAttribute, check.placeOfAttr("localityHint"),
+                                 "the locality is {0}, but must be 0 to 3", *locality));
+}
 
 bool expectAtomicElement(Check& check) {
   const Type type = check.result().type;
@@ -92,14 +100,29 @@ bool expectAtomicElement(Check& check) {
                      "'{0}' takes signless integers or floats, not {1}", check.op.name, type));
 }
 
+bool checkAtomicKind(Check& check) {
+  const std::optional<int64_t> kind = check.requireInteger("kind");
+  // The generic form numbers the kinds differently in each release.
+  if (!kind || check.op.isGenericForm) return kind.has_value();
+  const StringRef name = atomicKindNames()[*kind];
+  const ScalarType type = check.result().type.scalar();
+  return name == "assign" || name.ends_with("f") == type.isFloat() ||
+         check.fail(FaultKind::UnsupportedElementType, check.placeOfAttr("kind"),
+                    "'{0}' does not take {1}", name, type);
+}
+
 bool checkAtomicRmw(Check& check) {
-  return checkStore(check) && check.requireInteger("kind") &&
+  return checkStore(check) &&
          check.expectType(check.result(), check.operand(0).type, kTheElement) &&
-         expectAtomicElement(check);
+         expectAtomicElement(check) && checkAtomicKind(check);
 }
 
 bool checkGenericAtomicRmw(Check& check) {
-  return checkLoad(check) && expectAtomicElement(check) &&
+  // MLIR does not count the indices of this op.
+  return check.expect(check.operand(0), Want::RankedMemRef) &&
+         check.expect(check.operandsFrom(1), Want::Index) &&
+         check.expectType(check.result(), check.operand(0).type.element(), kTheElement) &&
+         expectAtomicElement(check) &&
          check.expectArguments(check.op.regions[0], check.result().type, "the current value");
 }
 
@@ -107,16 +130,10 @@ bool checkAllocaScope(Check& check) {
   return check.expectArguments(check.op.regions[0], {}, "a scope takes none");
 }
 
-bool expectCompatibleShapes(Check& check, FaultKind kind, Type from, Type to) {
-  return !from.isRanked() || !to.isRanked() || compatibleShapes(from.shape(), to.shape()) ||
-         check.fail(kind, check.op.nameRange, "'{0}' needs one shape, but has {1} and {2}",
-                    check.op.name, from, to);
-}
-
 /// From the first operand to `to`, the elements and the shape stay.
 bool expectSameContents(Check& check, FaultKind kind, Type to) {
   return check.expectSameElement(kind, check.operand(0), to, check.op.nameRange) &&
-         expectCompatibleShapes(check, kind, check.operand(0).type, to);
+         check.expectCompatibleShapes(kind, check.operand(0).type, to, check.op.nameRange);
 }
 
 bool mayHaveSameLayout(Type from, Type to) {
@@ -124,13 +141,8 @@ bool mayHaveSameLayout(Type from, Type to) {
   if (from->strided == to->strided && from->layoutMap == to->layoutMap) return true;
   const std::optional<StridedLayout> a = stridesOf(from);
   const std::optional<StridedLayout> b = stridesOf(to);
-  if (!a || !b || !compatibleShapes(a->offset, b->offset)) return false;
-  for (unsigned dim = 0; dim < from.rank(); ++dim) {
-    // Nothing ever steps along a dim of size 1.
-    const bool isUnit = from.shape()[dim] == 1 || to.shape()[dim] == 1;
-    if (!isUnit && !compatibleShapes(a->strides[dim], b->strides[dim])) return false;
-  }
-  return true;
+  return a && b && compatibleShapes(a->offset, b->offset) &&
+         compatibleShapes(a->strides, b->strides);
 }
 
 bool checkCast(Check& check) {
@@ -197,10 +209,11 @@ bool checkStridedMetadata(Check& check) {
   }
   const Type base = check.result().type;
   if (!base.isMemRef() || !base.isRanked() || base.rank() != 0 ||
-      (check.since(Release::V17) && base.element() != source.element())) {
-    return check.fail(FaultKind::ResultTypeMismatch, check.placeOfType(check.result()),
-                      "the base buffer must be a memref of {0} with rank 0, not {1}",
-                      source.element(), base);
+      base.element() != source.element() || differForSure(base->memorySpace, source->memorySpace)) {
+    return check.fail(
+        FaultKind::ResultTypeMismatch, check.placeOfType(check.result()),
+        "the base buffer must be a memref of {0} with rank 0, in the same memory space, not {1}",
+        source.element(), base);
   }
   return check.expect(op.results.drop_front(), Want::Index);
 }
@@ -241,78 +254,6 @@ bool checkDmaWait(Check& check) {
          check.expectIndices(tag, check.operandsFrom(1).drop_back());
 }
 
-bool checkTensorAndBuffer(Check& check, Type tensor, Type buffer) {
-  return (tensor->ranked == buffer->ranked && tensor.shape() == buffer.shape() &&
-          tensor.element() == buffer.element()) ||
-         check.fail(FaultKind::InvalidCast, check.op.nameRange,
-                    "{0} and {1} differ in shape or element type", tensor, buffer);
-}
-
-bool checkToTensor(Check& check) {
-  return check.expect(check.operand(0), Want::MemRef) &&
-         check.expect(check.result(), Want::Tensor) &&
-         checkTensorAndBuffer(check, check.result().type, check.operand(0).type);
-}
-
-bool checkToBuffer(Check& check) {
-  return check.expect(check.operand(0), Want::Tensor) &&
-         check.expect(check.result(), Want::MemRef) &&
-         checkTensorAndBuffer(check, check.operand(0).type, check.result().type);
-}
-
-bool checkTensorStore(Check& check) {
-  return check.expect(check.operand(0), Want::Tensor) &&
-         check.expect(check.operand(1), Want::MemRef) &&
-         checkTensorAndBuffer(check, check.operand(0).type, check.operand(1).type);
-}
-
-bool checkAllocTensor(Check& check) {
-  const Op& op = check.op;
-  if (!check.expect(check.result(), Want::Tensor)) return false;
-  if (op.segment(1).empty()) return check.expectDynamicSizes(op.segment(0));
-  if (!op.segment(0).empty()) {
-    return check.fail(FaultKind::OperandCount, op.segment(0)[0].range,
-                      "a copy takes its sizes from what it copies");
-  }
-  return check.expectType(op.segment(1)[0], check.result().type, "the type of the result");
-}
-
-bool checkClone(Check& check) {
-  return checkTakesMemRefs(check) && check.expect(check.result(), Want::MemRef);
-}
-
-bool checkBufferDealloc(Check& check) {
-  const Op& op = check.op;
-  if (op.segment(0).size() != op.segment(1).size() || op.segment(2).size() != op.results.size()) {
-    return check.fail(
-        FaultKind::OperandCount, op.nameRange,
-        "'{0}' needs a condition for each memref, and a result for each that it retains", op.name);
-  }
-  return check.expect(op.segment(0), Want::MemRef) && check.expect(op.segment(1), Want::Bool) &&
-         check.expect(op.segment(2), Want::MemRef) && check.expect(op.results, Want::Bool);
-}
-
-bool checkDeallocTensor(Check& check) { return check.expect(check.operand(0), Want::Tensor); }
-
-bool checkMaterialize(Check& check) {
-  const Op& op = check.op;
-  const Use& destination = check.operand(1);
-  if (!check.expect(check.operand(0), Want::Tensor) ||
-      !check.expect(destination, Want::TensorOrMemRef) ||
-      !expectSameContents(check, FaultKind::ShapeMismatch, destination.type) ||
-      !checkResultsAreOutputs(check, destination)) {
-    return false;
-  }
-  const bool isBuffer = destination.type.isMemRef();
-  if (isBuffer == (op.findAttr("writable") != nullptr) &&
-      (isBuffer || op.findAttr("restrict") == nullptr)) {
-    return true;
-  }
-  return check.fail(FaultKind::BadAttribute, destination.range,
-                    isBuffer ? "a memref destination must be marked 'writable'"
-                             : "only a memref destination is 'writable' or 'restrict'");
-}
-
 constexpr std::array kChecks{
     OpCheck{OpKind::MemRefAlloc, checkAlloc},
     OpCheck{OpKind::MemRefAlloca, checkAlloc},
@@ -335,14 +276,6 @@ constexpr std::array kChecks{
     OpCheck{OpKind::MemRefPrefetch, checkPrefetch},
     OpCheck{OpKind::MemRefRealloc, checkRealloc},
     OpCheck{OpKind::MemRefStore, checkStore},
-    OpCheck{OpKind::MemRefTensorStore, checkTensorStore},
-    OpCheck{OpKind::BufferizationAllocTensor, checkAllocTensor},
-    OpCheck{OpKind::BufferizationClone, checkClone},
-    OpCheck{OpKind::BufferizationDealloc, checkBufferDealloc},
-    OpCheck{OpKind::BufferizationDeallocTensor, checkDeallocTensor},
-    OpCheck{OpKind::BufferizationMaterializeInDestination, checkMaterialize},
-    OpCheck{OpKind::BufferizationToBuffer, checkToBuffer},
-    OpCheck{OpKind::BufferizationToTensor, checkToTensor},
 };
 
 }  // namespace

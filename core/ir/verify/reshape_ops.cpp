@@ -10,10 +10,6 @@
 namespace oplens::ir {
 namespace {
 
-bool hasLayout(Type memref) {
-  return memref->strided || memref->layoutMap || !memref->dialectLayout.empty();
-}
-
 bool isExpansion(const Op& op) {
   return op.kind == OpKind::TensorExpandShape || op.kind == OpKind::MemRefExpandShape;
 }
@@ -31,7 +27,7 @@ bool checkOutputShape(Check& check, const Reassociation& groups) {
   }
   const auto sizes = check.requireList("static_output_shape", check.operandsFrom(1));
   if (!sizes) return false;
-  const bool comparesSizes = result.isMemRef() || check.since(Release::V22);
+  const bool comparesSizes = result.isMemRef();
   const auto agrees = [&](int64_t inType, int64_t given) {
     return inType == given || inType == kDynamic || !comparesSizes;
   };
@@ -40,23 +36,39 @@ bool checkOutputShape(Check& check, const Reassociation& groups) {
                     "'output_shape' makes {0}, but the result is {1}", shapeText(*sizes), result);
 }
 
+/// Upstream forgets the stride when it collapses `1x?`. Forks keep it, which is just as true.
+void keepStridesOfLoneDims(const Reassociation& groups, Type source, Type result,
+                           StridedLayout& expected) {
+  if (!result->strided) return;
+  const StridedLayout layout = *stridesOf(source);
+  for (const auto [position, group] : llvm::enumerate(groups)) {
+    const int64_t stride = layout.strides[group.back()];
+    const auto isUnit = [&](int64_t dim) { return source.shape()[dim] == 1; };
+    if (expected.strides[position] == kDynamic && result->strided->strides[position] == stride &&
+        llvm::all_of(ArrayRef(group).drop_back(), isUnit)) {
+      expected.strides[position] = stride;
+    }
+  }
+}
+
 bool checkReshapedLayout(Check& check, const Reassociation& groups) {
   const Type source = check.operand(0).type;
   const Type result = check.result().type;
   // Older releases wrote layouts as maps, and compared them loosely.
   if (!check.since(Release::V16)) return true;
   if (!hasLayout(source)) {
-    return !hasLayout(result) ||
+    return (!result->strided && !result->layoutMap) ||
            check.fail(FaultKind::BadReshape, check.placeOfType(check.result()),
                       "the source has no layout, so the result must have none");
   }
-  const std::optional<StridedLayout> expected =
+  std::optional<StridedLayout> expected =
       isExpansion(check.op) ? expandedLayout(groups, result.shape(), *stridesOf(source))
                             : collapsedLayout(groups, source.shape(), *stridesOf(source));
   if (!expected) {
     return check.fail(FaultKind::BadReshape, check.operand(0).range,
                       "the dims of a group are not contiguous in {0}", source);
   }
+  if (!isExpansion(check.op)) keepStridesOfLoneDims(groups, source, result, *expected);
   return result->strided == expected || check.failLayout(FaultKind::BadReshape, *expected);
 }
 
@@ -77,10 +89,13 @@ bool checkRegrouping(Check& check, Want kind) {
     return check.fail(FaultKind::BadReshape, place, "'{0}' cannot take rank {1} to rank {2}",
                       op.name, source.type.rank(), check.result().type.rank());
   }
+  // Since LLVM 19, any tensor passes for one of rank 0.
+  const bool comparesSizes = !groups->empty() || expanded.isMemRef() || !check.since(Release::V19);
   return check.refuse(FaultKind::BadReshape, groupsPlace,
                       findBadGroups(*groups, expanded.rank(), collapsed.rank())) &&
-         check.refuse(FaultKind::BadReshape, place,
-                      findSizeConflict(*groups, expanded.shape(), collapsed.shape())) &&
+         (!comparesSizes ||
+          check.refuse(FaultKind::BadReshape, place,
+                       findSizeConflict(*groups, expanded.shape(), collapsed.shape()))) &&
          check.expectSameElement(FaultKind::BadReshape, source, check.result().type, place) &&
          (!isExpansion(op) || checkOutputShape(check, *groups)) &&
          (!expanded.isMemRef() || (check.expectSameMemorySpace(FaultKind::BadReshape) &&
@@ -121,7 +136,7 @@ bool checkTensorReshape(Check& check) {
 bool expectNoLayouts(Check& check) {
   for (const Type type : {check.operand(0).type, check.result().type}) {
     if (!type->dialectLayout.empty()) return false;
-    if (!hasLayout(type) || (type->strided && type.rank() == 0)) continue;
+    if (!hasLayout(type)) continue;
     return check.fail(FaultKind::BadReshape, check.op.nameRange,
                       "'{0}' takes only memrefs with no layout, not {1}", check.op.name, type);
   }
@@ -161,8 +176,6 @@ bool checkTranspose(Check& check) {
     return check.fail(FaultKind::BadIndexAttribute, check.placeOfAttr("permutation"),
                       "the map must permute the {0} of {1}", counted(rank, "dim"), source.type);
   }
-  // Up to LLVM 17 the map went the other way.
-  if (!check.since(Release::V19)) return false;
   const StridedLayout layout = *stridesOf(source.type);
   SmallVector<int64_t, 4> shape;
   StridedLayout expected{.offset = layout.offset};

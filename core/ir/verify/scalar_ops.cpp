@@ -142,7 +142,9 @@ bool checkSelect(Check& check) {
       !expectIdentical(check, value, check.result().type, check.placeOfType(check.result()))) {
     return false;
   }
-  const bool isMask = !condition.type.isMemRef() && hasSameShape(condition.type, value.type);
+  const bool isMask = !condition.type.isMemRef() && hasSameShape(condition.type, value.type) &&
+                      (!check.since(Release::V16) ||
+                       !differForSure(condition.type->encoding, value.type->encoding));
   return (condition.type.element().scalar().isBool() && (condition.type.isScalar() || isMask)) ||
          check.fail(FaultKind::WrongType, check.placeOfType(condition),
                     "the condition is {0}, but must be i1, alone or in the shape of {1}",
@@ -190,20 +192,18 @@ bool checkCast(Check& check) {
   const bool takesMemRefs = llvm::is_contained(
       {ScalarOp::IndexCast, ScalarOp::IndexCastUI, ScalarOp::Bitcast}, op.scalarOp);
   const auto element = [&](Type type) {
-    return takesMemRefs ? type.element().scalar() : elementOf(check, type);
+    return takesMemRefs && (type.isRanked() || !type.isMemRef()) ? type.element().scalar()
+                                                                 : elementOf(check, type);
   };
   const ScalarType from = element(source);
   const ScalarType to = element(result);
-  // The order of widths has changed for tf32, which once counted as 32 bits.
-  if (!castConnects(op.scalarOp, from, to) &&
-      !llvm::is_contained({from, to}, ScalarType::floating(FloatFormat::TF32))) {
-    return failCast(check, from, to);
-  }
+  if (!castConnects(op.scalarOp, from, to)) return failCast(check, from, to);
   if (op.operands.size() > 1 && !expectElement(check, check.operand(1), Element::Float))
     return false;
   const bool isExact =
       check.since(Release::V19) && source.isTensor() && source.isRanked() && result.isRanked();
-  if (!mayHaveSameShape(source, result) || (isExact && source.shape() != result.shape())) {
+  if (!mayHaveSameShape(source, result) || source.isRanked() != result.isRanked() ||
+      (isExact && source.shape() != result.shape())) {
     return check.fail(FaultKind::InvalidCast, check.placeOfType(check.result()),
                       "'{0}' cannot change the shape from {1} to {2}", op.name, source, result);
   }

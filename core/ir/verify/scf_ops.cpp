@@ -23,7 +23,7 @@ bool checkFor(Check& check) {
   if (!check.expect(lower, check.since(Release::V17) ? Want::IntegerOrIndex : Want::Index) ||
       !check.expectType(check.operand(1), lower.type, "the type of the lower bound") ||
       !check.expectType(check.operand(2), lower.type, "the type of the lower bound") ||
-      (!check.since(Release::V17) && !expectPositiveStep(check, check.operand(2))) ||
+      (!check.since(Release::V19) && !expectPositiveStep(check, check.operand(2))) ||
       !checkCarriedValues(check, inits)) {
     return false;
   }
@@ -44,8 +44,9 @@ bool checkForall(Check& check) {
     return check.fail(FaultKind::BadLoop, op.nameRange,
                       "'{0}' needs two bounds and a step for each counter", op.name);
   }
-  const size_t mapped = op.attr("mapping").items().size();
-  if (mapped != 0 && mapped < rank) {
+  const size_t mapped = llvm::count_if(
+      op.attr("mapping").items(), [](Attr entry) { return !entry.dialectName().contains("mask"); });
+  if (mapped != 0 && mapped != rank) {
     return check.fail(FaultKind::BadLoop, check.placeOfAttr("mapping"),
                       "the loop has {0}, but 'mapping' has {1}", counted(rank, "counter"),
                       counted(mapped, "entry", "entries"));
@@ -63,7 +64,7 @@ bool checkInParallel(Check& check) {
   if (body.blocks.empty()) return true;
   for (const Op* op : body.blocks[0]->ops) {
     if (op->kind == OpKind::TensorParallelInsertSlice || op->kind == OpKind::Unknown ||
-        op->isBroken || check.since(Release::V22)) {
+        op->isBroken) {
       continue;
     }
     return check.fail(FaultKind::MisplacedOp, op->nameRange,
@@ -172,6 +173,7 @@ bool checkCondition(Check& check) {
 
 bool checkYield(Check& check) {
   const Op& owner = *check.op.parentOp();
+  if (owner.kind == OpKind::ScfExecuteRegion && !check.since(Release::V15)) return false;
   if (owner.kind != OpKind::ScfWhile && owner.kind != OpKind::ScfParallel) {
     return checkYieldsResults(check);
   }

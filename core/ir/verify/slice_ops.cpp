@@ -53,6 +53,8 @@ bool checkBounds(Check& check, Slice slice, const Use& whole) {
   if (!check.since(Release::V21)) return true;
   // MLIR does not see a slice leave through the start.
   for (int64_t& stride : slice.strides) stride = stride < 0 ? kDynamic : stride;
+  // Yet it wants even an empty slice to start inside.
+  std::replace(slice.sizes.begin(), slice.sizes.end(), int64_t{0}, kDynamic);
   return check.refuse(FaultKind::BadSlice, whole.range, findOutOfBounds(slice, whole.type.shape()));
 }
 
@@ -114,13 +116,14 @@ bool checkSubviewLayout(Check& check, const Slice& slice) {
   const Type source = check.operand(0).type;
   const Type result = check.result().type;
   const std::optional<StridedLayout> written = stridesOf(result);
-  // Older releases wrote layouts as maps, and compared them loosely.
-  if (!written || !check.since(Release::V19)) return true;
+  if (!written) return true;
   const StridedLayout expected = sliceLayout(slice, *stridesOf(source));
-  if (written->offset == expected.offset &&
-      droppedDims(slice.sizes, expected.strides, result.shape(), written->strides)) {
-    return true;
-  }
+  // Older releases lost track of more, and compared less.
+  const bool fits = check.since(Release::V19) ? written->offset == expected.offset &&
+                                                    droppedDims(slice.sizes, expected.strides,
+                                                                result.shape(), written->strides)
+                                              : compatibleShapes(written->offset, expected.offset);
+  if (fits) return true;
   const llvm::SmallBitVector dropped = *droppedDims(slice.sizes, result.shape());
   StridedLayout kept{.offset = expected.offset};
   for (const auto [dim, stride] : llvm::enumerate(expected.strides)) {

@@ -64,6 +64,10 @@ bool checkContainers(Check& check) {
                     check.since(Release::V16) ? Want::TensorOrMemRef : Want::Shaped)) {
     return false;
   }
+  for (const Use& output : op.outputs()) {
+    if (!check.since(Release::V16) || output.type.isRanked()) continue;
+    return check.expect(output, output.type.isTensor() ? Want::RankedTensor : Want::RankedMemRef);
+  }
   const Use* tensor =
       llvm::find_if(op.operands, [](const Use& use) { return use.type.isTensor(); });
   const Use* memref =

@@ -19,12 +19,8 @@ Want indexable(const Check& check) {
 }
 
 bool checkCastShapes(Check& check) {
-  const Type source = check.operand(0).type;
-  const Type result = check.result().type;
-  return !source.isRanked() || !result.isRanked() ||
-         compatibleShapes(source.shape(), result.shape()) ||
-         check.fail(FaultKind::InvalidCast, check.placeOfType(check.result()),
-                    "'{0}' cannot change the shape from {1} to {2}", check.op.name, source, result);
+  return check.expectCompatibleShapes(FaultKind::InvalidCast, check.operand(0).type,
+                                      check.result().type, check.placeOfType(check.result()));
 }
 
 bool checkCast(Check& check) {
@@ -168,6 +164,9 @@ bool checkPad(Check& check) {
                       check.text(source.range), rank, counted(low->size(), "entry", "entries"),
                       high->size());
   }
+  // Up to LLVM 15, -1 stood for a dynamic size in the custom form too.
+  if (!check.since(Release::V16) && (llvm::is_contained(*low, -1) || llvm::is_contained(*high, -1)))
+    return false;
   const Type result = check.result().type;
   SmallVector<int64_t, 4> padded;
   bool fits = result.rank() == rank;

@@ -19,16 +19,26 @@ using CheckTable = std::array<bool (*)(Check&), std::numeric_limits<uint8_t>::ma
 CheckTable makeCheckTable() {
   CheckTable table{};
   for (const ArrayRef<OpCheck> group :
-       {affineChecks(), functionChecks(), linalgChecks(), memrefChecks(), reshapeChecks(),
-        scalarChecks(), scfChecks(), sliceChecks(), tensorChecks()}) {
+       {affineChecks(), bufferizationChecks(), functionChecks(), linalgChecks(), memrefChecks(),
+        reshapeChecks(), scalarChecks(), scfChecks(), sliceChecks(), tensorChecks()}) {
     for (const OpCheck& check : group) table[static_cast<size_t>(check.kind)] = check.run;
   }
   return table;
 }
 
-bool hasAllTypes(const Op& op) {
-  return llvm::all_of(op.operands, [](const Use& use) { return static_cast<bool>(use.type); }) &&
-         llvm::all_of(op.results, [](const Value& value) { return static_cast<bool>(value.type); });
+/// The custom forms of these ops write only a container's type. If that is no container, the types
+/// that follow from it are unknown, and their checks say so before they need those.
+bool inferFromContainer(OpKind kind) {
+  return llvm::is_contained(
+      {OpKind::TensorExtract, OpKind::TensorInsert, OpKind::TensorSplat, OpKind::TensorFromElements,
+       OpKind::MemRefLoad, OpKind::MemRefStore, OpKind::AffineLoad, OpKind::AffineStore},
+      kind);
+}
+
+bool hasTypesToCheck(const Op& op) {
+  const auto isKnown = [](const auto& value) { return static_cast<bool>(value.type); };
+  return (llvm::all_of(op.operands, isKnown) && llvm::all_of(op.results, isKnown)) ||
+         inferFromContainer(op.kind);
 }
 
 ReleaseSet fittingReleases(const File& file, const Op& op) {
@@ -74,7 +84,7 @@ class Verifier {
   bool verify(const Op& op, Check::Parent parent) {
     const bool wasRead = !op.isBroken && !faulty_.contains(&op);
     Verdict verdict;
-    if (wasRead && op.kind != OpKind::Unknown && hasAllTypes(op)) {
+    if (wasRead && op.kind != OpKind::Unknown && hasTypesToCheck(op)) {
       verdict = judge(op, op.release, parent);
     }
     bool isClean = wasRead && !verdict.fault;

@@ -44,6 +44,7 @@ std::optional<Edit> addAttribute(const IrContext& context, StringRef entry) {
   const size_t ins = head.rfind("ins");
   const StringRef before = head.take_front(ins);
   if (ins == StringRef::npos || before.rtrim().ends_with("}")) return std::nullopt;
+  if (before.trim().empty()) return Edit::insert(op.nameRange.end, " {" + entry.str() + "}");
   return Edit::insert(op.nameRange.end + ins, "{" + entry.str() + "} ");
 }
 
@@ -186,7 +187,8 @@ constexpr std::array kRules{
         .fix = "Adds `cast_unsigned`, if the op obeys it.",
         .bad = R"(func.func @f(%c: tensor<2xi32>) -> tensor<2xi32> {
   %a = arith.constant dense<[12, 200]> : tensor<2xi8>
-  %r = linalg.copy ins(%a : tensor<2xi8>) outs(%c : tensor<2xi32>) -> tensor<2xi32>
+  %r = linalg.copy
+      ins(%a : tensor<2xi8>) outs(%c : tensor<2xi32>) -> tensor<2xi32>
   return %r : tensor<2xi32>
 }
 )",

@@ -114,6 +114,7 @@ constexpr std::array kRules{
   return
 }
 )",
+        .exampleRelease = Release::V22,
         .checkIr = reportFaults<FaultKind::MixedTensorMemref>,
     },
     Rule{
@@ -189,9 +190,9 @@ constexpr std::array kRules{
                "included. Loops, loads and other ops tie their results to their operands in like "
                "ways.",
         .fix = "Copies the types of the outputs.",
-        .bad = R"(func.func @f(%v: f32, %t: tensor<8xf32>) -> tensor<?xf32> {
+        .bad = R"(func.func @f(%v: f32, %t: tensor<8xf32>) -> tensor<8xf32> {
   %r = linalg.fill ins(%v : f32) outs(%t : tensor<8xf32>) -> tensor<?xf32>
-  return %r : tensor<?xf32>
+  return %r : tensor<8xf32>
 }
 )",
         .good = R"(func.func @f(%v: f32, %t: tensor<8xf32>) -> tensor<8xf32> {
@@ -235,7 +236,6 @@ constexpr std::array kRules{
             "A yield is missing, or its values are not what its op needs, in number or type.",
         .why = "The body of a structured op yields one element for each output. A loop or a "
                "conditional yields one value for each result.",
-        .fix = "Writes the yield of the right dialect.",
         .bad = R"(func.func @f(%a: memref<8xf16>, %c: memref<8xf32>) {
   linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>],
                   iterator_types = ["parallel"]}
