@@ -33,6 +33,17 @@ std::string quoted(StringRef value) {
 
 std::string nameText(StringRef name) { return isBareId(name) ? name.str() : quoted(name); }
 
+std::string setText(const AffineSet& set) {
+  SmallVector<std::string, 4> constraints;
+  for (size_t at = 0; at < set.isEquality.size(); ++at) {
+    constraints.push_back(set.constraints.results[at].str() +
+                          (set.isEquality[at] ? " == 0" : " >= 0"));
+  }
+  const std::string map = set.constraints.str();
+  return formatted("affine_set<{0} : ({1})>", StringRef(map).split(" -> ").first,
+                   llvm::join(constraints, ", "));
+}
+
 /// The text of an attribute that holds no others.
 std::string leafText(const AttrData& data) {
   const Attr attribute(&data);
@@ -49,6 +60,8 @@ std::string leafText(const AttrData& data) {
       return "@" + llvm::join(llvm::map_range(attribute.asSymbolPath(), nameText), "::@");
     case AttrKind::AffineMap:
       return attribute.asAffineMap()->attributeText();
+    case AttrKind::AffineSet:
+      return setText(*attribute.asAffineSet());
     case AttrKind::Dense:
       return formatted("dense<{0}> : {1}", data.text, data.type);
     case AttrKind::Sparse:

@@ -25,7 +25,8 @@
 // - An `expand_shape` with no `output_shape` has one operand and no `static_output_shape`.
 // - An old `scf.reduce` has one operand and one region, and is not a terminator.
 // - `scf.foreach_thread` is `ScfForall` with lower bounds 0 and steps 1.
-// - `memref.assume_alignment` has a result only if the text names one.
+// - `memref.assume_alignment` has no result before LLVM 21.
+// - Affine subscripts have one operand for each mention of a value, even of the same one.
 // - `linalg.tiled_loop` has five segments: lower bounds, upper bounds, steps, inputs, outputs.
 // - A function with no body, and an `if` with no `else`, have a region with no block. A region
 //   written `{}` has one empty block, except in generic form.
@@ -110,7 +111,7 @@ struct Op {
   const op::StructuredOp* definition = nullptr;
 
   MutableArrayRef<Use> operands;
-  /// The size of each group of operands, for the ops that have `operandSegmentSizes`. Every
+  /// The size of each group of operands, for the ops that have several, scalar ones aside. Every
   /// structured op has two, its inputs and its outputs.
   ArrayRef<uint32_t> segmentSizes;
   MutableArrayRef<Value> results;

@@ -121,13 +121,13 @@ Attr TermParser::number(Type given) {
   }
   if (!numberType) return {};
   if (!numberType.isScalar() || numberType.scalar().isComplex()) {
-    in_.report(FaultKind::SyntaxError, literal,
+    in_.report(FaultKind::BadConstant, literal,
                formatted("a plain number cannot have the type {0}", numberType));
     return {};
   }
   auto value = readLiteral(digits, negative, numberType.scalar());
   if (!value) {
-    Fault& fault = in_.report(FaultKind::SyntaxError, literal, value.error());
+    Fault& fault = in_.report(FaultKind::BadConstant, literal, value.error());
     if (numberType.scalar().isFloat() && llvm::all_of(digits, llvm::isDigit)) {
       fault.fix(Safety::Safe, "Add '.0'", Edit::insert(literal.end, ".0"));
     }
@@ -244,36 +244,31 @@ Attr TermParser::hashAttribute(Type given) {
   return value;
 }
 
-void TermParser::readDialectBody(Range token) {
-  const auto [name, body] = token.in(in_.text()).split('<');
-  if (body.empty()) return;
+TermParser::DialectParts TermParser::dialectParts(Range token) {
+  auto [name, body] = token.in(in_.text()).drop_front().split('<');
+  if (body.empty()) return {name, body};
   if (body.contains('#') || body.contains('!')) tables_.aliases.mentionAllIn(in_, token);
-  if (!name.contains('.') && !body.ltrim().starts_with("\"")) {
-    in_.note(SpellingKind::UnquotedBody, token, ReleaseSet::since(V15));
-  }
+  body = body.drop_back().trim();
+  if (name.contains('.') || body.starts_with("\"")) return {name, body};
+
+  in_.note(SpellingKind::UnquotedBody, token, ReleaseSet::since(V15));
+  const auto [mnemonic, inner] = body.split('<');
+  if (!isBareId(mnemonic.rtrim()) || (!inner.empty() && !inner.ends_with(">"))) return {name, body};
+  return {storage_.save((name + "." + mnemonic.rtrim()).str()),
+          inner.drop_back(inner.empty() ? 0 : 1).trim()};
 }
 
 Attr TermParser::dialectAttribute(Range token) {
-  readDialectBody(token);
-  auto [name, body] = token.in(in_.text()).drop_front().split('<');
-  body = body.drop_back(body.empty() ? 0 : 1).trim();
-  if (!name.contains('.') && body.size() > 1 && body.front() == '"' && body.back() == '"') {
-    const auto [mnemonic, value] = body.drop_front().drop_back().split(' ');
-    const std::string fullName = (name + "." + mnemonic).str();
-    if (isFunctionAttribute(fullName)) {
-      in_.note(SpellingKind::QuotedFunction, token, ReleaseSet::only(Feb2022));
-      return storage_.dialectAttribute(storage_.save(fullName),
-                                       value == "cast" ? "cast_signed" : value);
-    }
-  } else if (!name.contains('.')) {
-    const auto [mnemonic, inner] = body.split('<');
-    if (isBareId(mnemonic.rtrim()) && (inner.empty() || inner.ends_with(">"))) {
-      name = storage_.save((name + "." + mnemonic.rtrim()).str());
-      body = inner.drop_back(inner.empty() ? 0 : 1).trim();
-    }
-  }
+  const auto [name, body] = dialectParts(token);
   if (isFunctionAttribute(name)) {
     in_.note(SpellingKind::FunctionAttribute, token, ReleaseSet::since(V15));
+  } else if (name == "linalg" && body.starts_with("\"")) {
+    const auto [mnemonic, value] = body.trim('"').split(' ');
+    const StringRef fullName = storage_.save(("linalg." + mnemonic).str());
+    if (isFunctionAttribute(fullName)) {
+      in_.note(SpellingKind::QuotedFunction, token, ReleaseSet::only(Feb2022));
+      return storage_.dialectAttribute(fullName, value == "cast" ? "cast_signed" : value);
+    }
   }
   return storage_.dialectAttribute(name, body);
 }

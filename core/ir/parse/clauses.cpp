@@ -133,11 +133,19 @@ int64_t OpParser::choice(ArrayRef<StringRef> words) {
 }
 
 int64_t OpParser::atomicKind() {
+  using enum Release;
+  const ArrayRef<StringRef> names = atomicKindNames();
+  const Range range = in.token().range;
   const StringRef word = in.spelling().trim('"');
-  if (in.isHalted() || (word != "maxf" && word != "minf")) return choice(atomicKindNames());
-  in.note(SpellingKind::Flag, in.bump(), ReleaseSet::until(Release::V18));
-  return llvm::find(atomicKindNames(), word == "maxf" ? "maximumf" : "minimumf") -
-         atomicKindNames().begin();
+  if (word == "maxf" || word == "minf") {
+    in.note(SpellingKind::Flag, in.bump(), ReleaseSet::until(V18));
+    return llvm::find(names, word == "maxf" ? "maximumf" : "minimumf") - names.begin();
+  }
+  const int64_t kind = choice(names);
+  if (word == "xori" || word.ends_with("umf")) {
+    in.note(SpellingKind::Flag, range, ReleaseSet::since(word == "xori" ? V22 : V18));
+  }
+  return kind;
 }
 
 void OpParser::successor(Draft& draft, unsigned group) {

@@ -67,7 +67,7 @@ void TermParser::literalElement(Literal& literal) {
 
 bool TermParser::fits(const Literal& literal, Type type) {
   const auto refuse = [&](Range range, std::string message) {
-    in_.report(FaultKind::SyntaxError, range, std::move(message));
+    in_.report(FaultKind::BadConstant, range, std::move(message));
     return false;
   };
   const ScalarType element = type.element().scalar();
@@ -105,7 +105,7 @@ Type TermParser::elementsType(Type given) {
   if (!written.type || written.type.hasStaticShape() || written.type.is(TypeKind::Dialect)) {
     return written.type;
   }
-  in_.report(FaultKind::SyntaxError, written.range,
+  in_.report(FaultKind::BadConstant, written.range,
              formatted("elements need a type with a static shape, not {0}", written.type));
   return {};
 }

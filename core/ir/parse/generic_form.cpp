@@ -1,6 +1,9 @@
 // `"dialect.op"(operands)[successors] <{properties}> (regions) {attributes} : type`, and what it
 // takes to give a known op in this form the same tree as in its custom form.
+#include <algorithm>
 #include <numeric>
+
+#include <llvm/Support/CheckedArithmetic.h>
 
 #include "core/ir/parse/forms/forms.h"
 #include "core/ir/parse/op_parser.h"
@@ -76,6 +79,7 @@ class GenericOp {
       forms::addWinogradSizes(storage_, draft_, fmr->value.asInteger().value_or(-1),
                               fmr->valueRange);
     }
+    if (op_.kind == OpKind::CfSwitch) convertOldCaseOffsets();
     if (op_.kind == OpKind::MemRefAtomicRmw && options.target && *options.target < V22) {
       renumberAtomicKind();
     }
@@ -89,6 +93,24 @@ class GenericOp {
       std::replace(numbers->begin(), numbers->end(), int64_t{-1}, kDynamic);
     }
     attribute.value = storage_.denseArray(*numbers);
+  }
+
+  /// LLVM 13 gave where the operands of each case start, and not how many there are.
+  void convertOldCaseOffsets() {
+    NamedAttr* offsets = draft_.findAttribute("case_operand_offsets");
+    const std::optional<SmallVector<int64_t, 4>> segments =
+        valueOf("operand_segment_sizes").asIntegers();
+    std::optional<SmallVector<int64_t, 4>> sizes =
+        offsets != nullptr ? offsets->value.asIntegers() : std::nullopt;
+    if (!sizes || !segments || segments->empty()) return;
+    int64_t end = segments->back();
+    for (int64_t& size : llvm::reverse(*sizes)) {
+      const int64_t start = size;
+      size = llvm::checkedSub(end, start).value_or(-1);
+      end = start;
+    }
+    offsets->name = "case_operand_segments";
+    offsets->value = storage_.denseArray(*sizes, ScalarType::integer(32));
   }
 
   /// LLVM 22 sorted the kinds by name.

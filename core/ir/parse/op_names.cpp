@@ -12,7 +12,7 @@ namespace {
 
 using enum Release;
 
-/// The releases in which `std.` and `builtin.` may be left out anywhere.
+/// The releases in which `std.` may be left out anywhere.
 constexpr ReleaseSet kWithStd = ReleaseSet::until(Feb2022);
 
 llvm::SmallString<32> inDialect(StringRef dialect, StringRef word) { return {dialect, ".", word}; }
@@ -116,7 +116,7 @@ const OpMeaning& OpNames::readShortName(Cursor& in, Op& op, StringRef word) {
   if (around == OpKind::Unknown && !isOld && word != "module") return find(word);
   if (has("builtin")) {
     if (around != OpKind::Module && around != OpKind::Unknown) {
-      in.note(SpellingKind::OmittedDialect, op.nameRange, kWithStd);
+      in.note(SpellingKind::OmittedDialect, op.nameRange, ReleaseSet::only(V13));
     }
     return choose("builtin");
   }

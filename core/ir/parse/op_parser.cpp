@@ -9,6 +9,7 @@ namespace oplens::ir {
 std::vector<Op*> OpParser::parseUnit() {
   Unit& unit = in.unit();
   unit.body = storage.make<Block>({.range = unit.range});
+  file_.tables.blobs.clear();
   file_.opNames.startUnit();
   file_.names.startUnit(in);
   while (!in.at(Tok::End)) {

@@ -31,6 +31,12 @@ void OpParser::region(Draft& draft) {
   for (const MutableArrayRef<Value> values : draft.guessedValues) {
     file_.names.define(values.front().nameRange, values, Certainty::Guessed);
   }
+  // Carrying them all on to every later region would take quadratic time.
+  constexpr size_t kMostCarried = 256;
+  if (draft.guessedValues.size() > kMostCarried) {
+    draft.guessedValues.erase(draft.guessedValues.begin(),
+                              draft.guessedValues.end() - kMostCarried);
+  }
 
   const std::optional<size_t> indent = columnOf(in.text(), draft.op->range.begin);
   SmallVector<Block*, 1> blocks;

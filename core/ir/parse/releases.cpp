@@ -53,8 +53,13 @@ void reportSpelling(Cursor& in, const Spelling& spelling, Release release) {
   fault.spelling = spelling;
 }
 
-/// The short form of `linalg.map` was given an argument for its output, which only LLVM 22 has.
-void fitShortForm(Op& op) {
+/// Takes away the unnamed values that an op was given and that its release does not have: the
+/// result of `memref.assume_alignment`, and the argument for the output of a short `linalg.map`.
+void dropNewerValues(Op& op) {
+  if (op.kind == OpKind::MemRefAssumeAlignment && op.release < Release::V21 && !op.isGenericForm &&
+      !op.results.empty() && op.results.front().nameRange.empty()) {
+    op.results = {};
+  }
   if (op.kind != OpKind::LinalgMap || op.release >= Release::V22 || op.regions.empty()) return;
   for (Block* block : op.regions.front().blocks) {
     if (!block->arguments.empty() && block->arguments.back().nameRange.empty()) {
@@ -90,7 +95,7 @@ void settleReleases(Cursor& in, ArrayRef<Op*> ops, const Options& options) {
       reportName(in, *op, kNewestRelease, options);
     }
     op->fitting = fitting;
-    fitShortForm(*op);
+    dropNewerValues(*op);
     if (op->kind != OpKind::LinalgNamed) continue;
     // Ops of one name share its text.
     const auto [builtin, isNew] = builtins.try_emplace(op->name.data());

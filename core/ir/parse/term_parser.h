@@ -79,6 +79,11 @@ class TermParser {
 
  private:
   struct Literal;
+  /// `#d.a<x>` and `#d<a<x>>` both have the name `d.a` and the body `x`.
+  struct DialectParts {
+    StringRef name;
+    StringRef body;
+  };
 
   Type uncachedType();
   Type namedType();
@@ -87,7 +92,7 @@ class TermParser {
   void dimensions(TypeParts& type);
   void scalableDimensions(TypeParts& type);
   std::optional<int64_t> dimension();
-  void dimensionSeparator();
+  void dimensionSeparator(const TypeParts& type);
   void memRefParameters(TypeParts& type);
   AffineMap offsetAndStrides();
   int64_t integerOrDynamic();
@@ -98,7 +103,7 @@ class TermParser {
   Attr array();
   Attr hashAttribute(Type given);
   Attr dialectAttribute(Range token);
-  void readDialectBody(Range token);
+  DialectParts dialectParts(Range token);
   Attr affineMap();
   Attr affineSet();
   Attr strided();

@@ -153,11 +153,12 @@ Type TermParser::dialectType() {
     const AliasDef* alias = tables_.aliases.resolve(in_, token);
     return alias != nullptr ? alias->type : Type();
   }
-  readDialectBody(token);
+  const auto [name, body] = dialectParts(token);
   Type& known = tables_.typeBySpelling[spelling];
-  if (!known)
-    known = storage_.types.get({.kind = TypeKind::Dialect, .dialectText = spelling.str()});
-  return known;
+  if (known) return known;
+  return known = storage_.types.get(
+             {.kind = TypeKind::Dialect,
+              .dialectText = formatted(body.empty() ? "!{0}" : "!{0}<{1}>", name, body)});
 }
 
 Type TermParser::complexType() {
@@ -203,7 +204,7 @@ void TermParser::dimensions(TypeParts& type) {
   const bool isVector = type.kind == TypeKind::Vector;
   if (!isVector && in_.eat(Tok::Star)) {
     type.ranked = false;
-    return dimensionSeparator();
+    return dimensionSeparator(type);
   }
   while (true) {
     const Offset begin = in_.here();
@@ -218,7 +219,7 @@ void TermParser::dimensions(TypeParts& type) {
       in_.report(FaultKind::SyntaxError, in_.since(begin),
                  "the sizes of a vector are positive constants");
     }
-    dimensionSeparator();
+    dimensionSeparator(type);
   }
   if (!type.scalable.empty()) type.scalable.resize(type.shape.size());
 }
@@ -227,7 +228,7 @@ void TermParser::scalableDimensions(TypeParts& type) {
   const Offset begin = in_.bump().begin;
   const size_t first = type.shape.size();
   do {
-    if (type.shape.size() > first) dimensionSeparator();
+    if (type.shape.size() > first) dimensionSeparator(type);
     const std::optional<int64_t> size = dimension();
     if (!size) in_.expected("a size");
     type.shape.push_back(size.value_or(1));
@@ -259,7 +260,11 @@ std::optional<int64_t> TermParser::dimension() {
   return size;
 }
 
-void TermParser::dimensionSeparator() {
+void TermParser::dimensionSeparator(const TypeParts& type) {
+  // `x4x4xf32` is one token, which is read again after each `x`: the limit keeps that linear.
+  if (type.shape.size() > kMaxNesting) {
+    in_.fail(in_.previous().range, formatted("a type may have at most {0} dims", kMaxNesting));
+  }
   if (in_.at(Tok::BareId) && in_.spelling().front() == 'x') return in_.takeThrough(in_.here() + 1);
   in_.expected("'x'");
 }

@@ -141,6 +141,13 @@ void subscripts(OpParser& parser, Draft& draft, StringRef name, Group& operands)
   map.finish(draft, name, operands, begin);
 }
 
+void delinearizeBasis(OpParser& parser, Draft& draft) {
+  Group& basis = draft.groups[1];
+  if (parser.mixedList(draft, "static_basis", basis, Tok::LParen) == basis.values.size()) return;
+  parser.in.note(SpellingKind::Clause, draft.attributes.back().valueRange,
+                 ReleaseSet::since(Release::V20));
+}
+
 void affineForHeader(OpParser& parser, Draft& draft) {
   Cursor& in = parser.in;
   parser.argumentName(draft, parser.indexType());

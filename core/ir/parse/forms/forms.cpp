@@ -48,8 +48,8 @@ void globalTypeAndValue(OpParser& parser, Draft& draft) {
 }
 
 void alignedResult(OpParser& parser, Draft& draft) {
-  if (draft.resultNames.empty()) return;
   draft.results().types = draft.groups[0].types;
+  if (draft.resultNames.empty()) return;
   const Range name = draft.resultNames.front().name;
   const StringRef before = parser.in.text().take_front(draft.op->nameRange.begin).rtrim();
   parser.in.note(SpellingKind::NamedResult, {name.begin, static_cast<Offset>(before.size())},
@@ -126,6 +126,8 @@ void parseIrregular(OpParser& parser, Draft& draft) {
       return reduce(parser, draft);
     case AffineFor:
       return affineForHeader(parser, draft);
+    case AffineDelinearizeIndex:
+      return delinearizeBasis(parser, draft);
     case AffineParallel:
       return affineParallelBounds(parser, draft);
     case MemRefGlobal:

@@ -33,6 +33,7 @@ void carriedValues(OpParser& parser, Draft& draft, StringRef word, Group& values
 // affine.cpp
 void appliedMap(OpParser& parser, Draft& draft, StringRef name, Group& operands);
 void subscripts(OpParser& parser, Draft& draft, StringRef name, Group& operands);
+void delinearizeBasis(OpParser& parser, Draft& draft);
 void affineForHeader(OpParser& parser, Draft& draft);
 void affineParallelBounds(OpParser& parser, Draft& draft);
 

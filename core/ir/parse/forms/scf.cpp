@@ -71,9 +71,13 @@ void forallHeader(OpParser& parser, Draft& draft) {
     bounds("staticUpperBound", 1);
     all("staticStep", 1);
   }
-  if (!in.at(Tok::Arrow)) return carriedValues(parser, draft, "shared_outs", draft.groups[3]);
-  // The first `scf.foreach_thread` wrote into outer tensors, and had no outputs for its results.
   const Offset begin = in.here();
+  if (in.atWord("shared_outs")) {
+    carriedValues(parser, draft, "shared_outs", draft.groups[3]);
+    return in.note(SpellingKind::Clause, in.since(begin), ReleaseSet::since(V16));
+  }
+  if (!in.at(Tok::Arrow)) return;
+  // The first `scf.foreach_thread` wrote into outer tensors, and had no outputs for its results.
   parser.arrow(draft);
   draft.groups[3].hasWrittenTypes = true;
   in.note(SpellingKind::Clause, in.since(begin), ReleaseSet::only(V15));

@@ -1,0 +1,137 @@
+#include <gtest/gtest.h>
+
+#include "core/source/limits.h"
+#include "tests/core/ir/parse/parsing.h"
+
+namespace oplens::ir::test {
+namespace {
+
+using enum FaultKind;
+
+std::string repeated(StringRef text, size_t count) {
+  std::string all;
+  for (size_t i = 0; i < count; ++i) all += text;
+  return all;
+}
+
+TEST(Syntax, SaysWhatItExpected) {
+  expectFault(SyntaxError, inFunction("%r = arith.addf %f «%f» : f32"), "expected ',', found '%f'");
+  expectFault(SyntaxError, inFunction("%r = arith.cmpi «lt», %n, %n : i32"), "'slt'");
+  expectFault(SyntaxError, inFunction("%r = arith.addf %f«,»\n%s = arith.negf %r : f32"),
+              "expected a value such as '%x' after ','");
+  expectFault(SyntaxError, inFunction("«%r» = memref.dealloc %m : memref<4xf32>"),
+              "1 result is named");
+  expectFault(SyntaxError, "#m = affine_map<(i) -> («j»)>", "'j' is not declared");
+  expectFault(SyntaxError, "#a = «\"never closed»\n#b = 1", "not closed");
+  expectFault(SyntaxError, "#a = «#d.a<»(>\n#b = 1", "do not balance");
+  expectFault(SyntaxError, "#a = \"«\\»r\"", "escapes");
+  expectFault(SyntaxError, "«}»\nmodule {}", "expected an op");
+  expectFault(SyntaxError, "a.b «$» 1", "unexpected character");
+  expectFault(SyntaxError, "«\xEF\xBB\xBF»module {}", "byte order mark");
+}
+
+TEST(Syntax, RefusesTypesThatCannotExist) {
+  expectFault(SyntaxError, "!t = tensor<«99999999999999999999»xf32>", "64 bits");
+  expectFault(SyntaxError, "!t = vector<«?»xf32>", "positive constants");
+  expectFault(SyntaxError, "!t = tensor<4x«tensor<f32>»>", "cannot hold");
+  expectFault(SyntaxError, "!t = complex<«index»>", "floats or integers");
+  expectFault(SyntaxError, "!t = memref<4x4xf32, «strided<[1]>»>", "for 1 dim");
+}
+
+TEST(Syntax, JudgesLiteralsByTheirType) {
+  expectFault(BadConstant, "#a = «300» : i8", "i8");
+  expectFault(BadConstant, "#a = dense<[1, «2.5»]> : tensor<2xi8>", "i8");
+  expectFault(BadConstant, "#a = dense<«[1, 2]»> : tensor<3xi8>", "have the shape 2");
+  expectFault(SyntaxError, "#a = dense<[[1, 2], «[3]»]> : tensor<2x2xi8>", "another shape");
+  expectFault(BadConstant, "#a = dense<«\"0x010203\"»> : tensor<2xi8>", "3 bytes");
+  expectFault(BadConstant, "#a = dense<1> : «tensor<?xi8>»", "static shape");
+}
+
+TEST(Syntax, OffersTheOneFix) {
+  const std::string fill = "%r = linalg.fill ins(%f : f32{0} outs(%t : tensor<4xf32>){1}";
+  const std::string sound = inFunction(formatted(fill.c_str(), ")", " -> tensor<4xf32>"));
+  expectFix(inFunction(formatted(fill.c_str(), "", " -> tensor<4xf32>")), sound);
+  expectFix(inFunction(formatted(fill.c_str(), ")", "")), sound);
+  expectFix(inFunction("linalg.fill ins(%f : f32) out(%m : memref<4xf32>)"),
+            inFunction("linalg.fill ins(%f : f32) outs(%m : memref<4xf32>)"));
+  expectFix("#a = 1 : f32", "#a = 1.0 : f32");
+  expectFix("!t = tensr<4xf32>", "!t = tensor<4xf32>");
+  expectFix(inFunction("arith.adf %f, %f : f32"), inFunction("arith.addf %f, %f : f32"));
+  expectFix(inFunction("%sum = arith.negf %f : f32 arith.negf %smu : f32"),
+            inFunction("%sum = arith.negf %f : f32 arith.negf %sum : f32"));
+}
+
+TEST(Syntax, CountsTheOperandsOfGenericForms) {
+  expectFault(OperandCount, inFunction(R"(«"arith.addf"»(%f) : (f32) -> f32)"),
+              "2 operands, not 1");
+  expectFault(OperandCount, inFunction(R"(«"scf.if"»(%c) : (i1) -> ())"), "2 regions");
+  expectFault(OperandCount, inFunction(R"(«"memref.alloc"»() : () -> memref<f32>)"),
+              "operandSegmentSizes");
+  expectFault(
+      OperandCount,
+      inFunction(
+          R"("memref.alloc"() <{operandSegmentSizes = «array<i32: 1, -1>»}> : () -> memref<f32>)"),
+      "cannot be split");
+  expectFault(OperandCount, inFunction("linalg.copy ins(%m, %m : «memref<4xf32>»)"),
+              "2 values but 1 type");
+}
+
+TEST(Recovery, KeepsWhatAHalfTypedOpHas) {
+  const Parsed parsed(
+      inFunction("%r = linalg.matmul {a = 1} ins(%tt, %t\n"
+                 "%s = arith.negf %r : f32"));
+  ASSERT_EQ(parsed->faults().size(), 1U);
+  const Op& matmul = parsed.op("linalg.matmul");
+  EXPECT_TRUE(matmul.isBroken);
+  EXPECT_EQ(matmul.attr("a").asInteger(), 1);
+  ASSERT_EQ(matmul.inputs().size(), 2U);
+  EXPECT_EQ(matmul.inputs()[1].value->type.str(), "tensor<4xf32>");
+  EXPECT_EQ(parsed.op("arith.negf").operands[0].value, matmul.results.data());
+}
+
+TEST(Recovery, ChecksTheBodyOfABrokenOp) {
+  const Parsed parsed(
+      "func.func @f(%a: tensor<4x>, %b: f32) {\n"
+      "  arith.addf %b, %nothing : f32\n  a.b %a\n  return\n}\n");
+  EXPECT_EQ(parsed.messages(), "expected a type, found '>'\n'%nothing' is not defined\n");
+}
+
+TEST(Recovery, FindsALostBraceByIndentation) {
+  expectFault(SyntaxError,
+              "func.func @f(%c: i1) {\n  scf.if %c «{»\n    scf.yield\n  return\n}\n"
+              "func.func @g(%c: i1) {\n  return\n}\n",
+              "never closed");
+  expectFault(SyntaxError,
+              "func.func @f(%c: i1) «{»\n  return\nfunc.func @g(%c: i1) {\n  return\n}\n",
+              "never closed");
+  expectSound("func.func @f(%c: i1) {\n  scf.if %c {\n    a.b\nscf.yield\n}\nreturn\n}\n");
+}
+
+TEST(Limits, RefusesDeepNestingWithOneFault) {
+  constexpr size_t kDeep = 20'000;
+  for (const std::string& text :
+       {repeated("\"a.b\"() ({", kDeep), repeated("a.b {\n", kDeep), repeated("module {", kDeep),
+        "!t = " + repeated("tuple<", kDeep), "!t = " + repeated("(", kDeep),
+        "!t = " + repeated("tensor<f32, ", kDeep), "#a = " + repeated("[", kDeep),
+        "#a = " + repeated("{a = ", kDeep), "#a = dense<" + repeated("[", kDeep),
+        "#a = " + std::string("array<") + repeated("complex<", kDeep),
+        "#a = loc(" + repeated("\"n\"(", kDeep), "#a = affine_map<() -> " + repeated("(", kDeep)}) {
+    const Parsed parsed(text);
+    ASSERT_EQ(parsed->faults().size(), 1U) << text.substr(0, 30);
+    EXPECT_NE(parsed.messages().find("deeper than 500"), std::string::npos) << parsed.messages();
+    EXPECT_TRUE(print(*parsed) == text) << text.substr(0, 30);
+  }
+  expectSound(repeated("module {", kMaxNesting) + repeated("}", kMaxNesting));
+}
+
+TEST(Limits, RefusesEndlessShapes) {
+  EXPECT_EQ(Parsed("!t = tensor<" + repeated("1x", 2000) + "f32>").messages(),
+            "a type may have at most 500 dims\n");
+}
+
+TEST(Limits, RefusesMoreResultsThanAFileCouldUse) {
+  expectFault(SyntaxError, "%r:«4000000000» = a.b", "more results");
+}
+
+}  // namespace
+}  // namespace oplens::ir::test
