@@ -59,7 +59,9 @@ bool CheckedFile::isError(const ir::Fault& fault) const {
 
 Release CheckedFile::releaseOf(const ir::Op& op) const {
   const ir::Fault* fault = faultByOp_.lookup(&op);
-  if (fault != nullptr && ir::isTolerated(file_, *fault)) return fault->acceptedBy.newest();
+  if (fault != nullptr && !isReleaseFault(*fault) && ir::isTolerated(file_, *fault)) {
+    return fault->acceptedBy.newest();
+  }
   return nearest(op.fitting, op.release);
 }
 

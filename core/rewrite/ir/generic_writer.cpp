@@ -7,6 +7,7 @@
 
 #include "core/ir/op_table.h"
 #include "core/op/library.h"
+#include "core/rewrite/ir/window_ops.h"
 #include "core/source/text.h"
 
 namespace oplens::rewrite {
@@ -109,7 +110,7 @@ class GenericWriter {
 
   /// Such an attribute has gone into the maps or the body, and would now mislead.
   bool isOwnAttribute(StringRef name) const {
-    const op::BuiltinOp* builtin = op::findBuiltinOp(op_.name);
+    const op::BuiltinOp* builtin = ir::isBuiltin(op_) ? op::findBuiltinOp(op_.name) : nullptr;
     return definition_.findAttribute(name) != nullptr || name == "iterator_types" ||
            name.ends_with("indexing_maps") || name.ends_with("putPermutation") ||
            (builtin != nullptr &&
@@ -230,18 +231,26 @@ class GenericWriter {
   llvm::StringSet<> taken_;
 };
 
-}  // namespace
-
-Result<Meaning, std::string> meaningOf(const ir::Op& op, Release release) {
+/// Unlike the checks, this takes an op that is broken only by a spelling of another release.
+Result<ir::Structured, std::string> modelOf(const ir::Op& op, Release release) {
   const auto isUnknown = [](const ir::Use& use) {
     return !use.type || use.type.is(TypeKind::Dialect);
   };
-  if (op.kind == ir::OpKind::LinalgNamed && op.definition == nullptr) {
-    return std::string("oplens has no definition of it");
-  }
   if (llvm::any_of(op.operands, isUnknown)) return std::string("an operand's type is not known");
+  if (op.kind == ir::OpKind::LinalgNamed && op.definition == nullptr) {
+    if (isWindowOp(op)) return lowerWindowOp(op);
+    return std::string("its definition has an error");
+  }
   Result<ir::Structured, ir::Fault> model = ir::lower(op, release);
   if (!model) return model.error().message;
+  return *std::move(model);
+}
+
+}  // namespace
+
+Result<Meaning, std::string> meaningOf(const ir::Op& op, Release release) {
+  Result<ir::Structured, std::string> model = modelOf(op, release);
+  if (!model) return model.error();
   Result<op::Instance, op::Refusal> instance =
       op::instantiate(*model->definition, model->arguments);
   if (!instance) return instance.error().message;

@@ -275,11 +275,10 @@ void addOutputArgument(Editor& editor, const ir::Op& map) {
 void upgradeStructuredOp(Editor& editor, const ir::Op& op, Move move) {
   if (op.kind == OpKind::LinalgGeneric && move.to >= Release::V16) respellIterators(editor, op);
   if (op.kind == OpKind::LinalgMap && move.to >= Release::V22) addOutputArgument(editor, op);
-  const op::BuiltinOp* builtin =
-      op.name.starts_with("linalg.") ? op::findBuiltinOp(op.name) : nullptr;
-  if (builtin == nullptr || move.from == move.to) return;
-  if (op.kind == OpKind::LinalgNamed) {
-    if (op.definition != nullptr) NamedOpUpgrade(editor, op, *builtin, move).run();
+  if (move.from == move.to || !ir::isBuiltin(op)) return;
+  const op::BuiltinOp* builtin = op::findBuiltinOp(op.name);
+  if (op.definition != nullptr) {
+    NamedOpUpgrade(editor, op, *builtin, move).run();
   } else if (!builtin->releases.contains(move.to)) {
     if (const auto meaning = meaningOf(op, move.from)) writeGeneric(editor, op, *meaning, move.to);
   }

@@ -1,0 +1,247 @@
+#include "core/rewrite/migrate.h"
+
+#include <string>
+#include <vector>
+
+#include <gmock/gmock.h>
+
+#include "core/rewrite/quick_fix.h"
+#include "tests/support/marked_text.h"
+
+namespace oplens::rewrite {
+namespace {
+
+using testing::HasSubstr;
+using enum Release;
+
+std::string migrated(StringRef text, std::optional<Release> from, Release to) {
+  const Result<Rewritten> result = migrateIr(text, {from}, to);
+  if (!result) return "failed: " + result.error().message;
+  return result->leftovers.empty() ? result->text
+                                   : "left: " + result->leftovers[0].message + "\n" + result->text;
+}
+
+/// A function around the ops, with values of the types that the tests need.
+std::string inFunction(StringRef ops, Release release) {
+  return formatted(
+      "{0} @f(%t: tensor<2x2xf32>, %b: tensor<2x2xi8>, %d: tensor<?xf32>, %m: memref<2x2xf32>,\n"
+      "    %v: f32, %i: i8, %n: index, %p: i1) {{\n  {1}\n  return\n}\n",
+      release < V15 ? "func" : "func.func", ops);
+}
+
+/// In the texts, `$T` is `tensor<2x2xf32>` and `$M` is `memref<2x2xf32>`.
+std::string expanded(std::string text) {
+  for (size_t at = text.find('$'); at != std::string::npos; at = text.find('$')) {
+    text.replace(at, 2, text[at + 1] == 'T' ? "tensor<2x2xf32>" : "memref<2x2xf32>");
+  }
+  return text;
+}
+
+void expectOps(Release from, const std::string& before, Release to, const std::string& after) {
+  EXPECT_EQ(migrated(inFunction(expanded(before), from), from, to),
+            inFunction(expanded(after), to));
+}
+
+void expectLeftovers(StringRef marked, Release from, Release to) {
+  const test::MarkedText input(marked);
+  const Result<Rewritten> result = migrateIr(input.text, {from}, to);
+  ASSERT_TRUE(result) << result.error().message;
+  std::vector<Range> ranges;
+  for (const Problem& leftover : result->leftovers) ranges.push_back(leftover.range);
+  EXPECT_EQ(test::withMarks(result->text, ranges), marked);
+}
+
+/// The ops are written for `from` but checked as `target`; applies the first fault's fix.
+void expectFix(Release from, const std::string& before, Release target, const std::string& after) {
+  const std::string text = inFunction(expanded(before), target);
+  const auto file = ir::File::parse(text, {target});
+  ASSERT_FALSE(file->faults().empty());
+  EXPECT_TRUE(file->faults()[0].acceptedBy.contains(from));
+  const std::optional<Fix> fix = ReleaseFixes(*file).fixAt(file->faults()[0].range, target);
+  ASSERT_TRUE(fix) << before;
+  EXPECT_EQ(applyEdits(text, fix->edits), inFunction(expanded(after), target));
+}
+
+TEST(Migrate, RenamesOpsAsFarAsTheTargetNeeds) {
+  const std::string old = "%0 = absf %v : f32\n  %1 = select %p, %0, %v : f32";
+  expectOps(V13, old, V14, "%0 = math.abs %v : f32\n  %1 = select %p, %0, %v : f32");
+  expectOps(V13, old, V22, "%0 = math.absf %v : f32\n  %1 = arith.select %p, %0, %v : f32");
+  expectOps(V17, "%0 = \"arith.maxf\"(%v, %v) : (f32, f32) -> f32", V19,
+            "%0 = \"arith.maximumf\"(%v, %v) : (f32, f32) -> f32");
+}
+
+TEST(Migrate, ChoosesAmongTheSuccessorsOfOneOp) {
+  expectOps(V13, "%0 = rank %m : $M\n  %1 = rank %t : $T\n  %2 = constant 1 : i8", V22,
+            "%0 = memref.rank %m : $M\n  %1 = tensor.rank %t : $T\n  %2 = arith.constant 1 : i8");
+  expectOps(V14, "%0 = splat %v : vector<4xf32>\n  %1 = splat %v : $T", V22,
+            "%0 = vector.broadcast %v : f32 to vector<4xf32>\n  %1 = tensor.splat %v : $T");
+}
+
+TEST(Migrate, AddsADialectOnlyWhereItIsNoLongerImplied) {
+  EXPECT_EQ(migrated("func @g(%p: i1) {\n call @g(%p) : (i1) -> ()\n"
+                     " scf.if %p { call @g(%p) : (i1) -> () }\n return\n}",
+                     V14, V15),
+            "func.func @g(%p: i1) {\n call @g(%p) : (i1) -> ()\n"
+            " scf.if %p { func.call @g(%p) : (i1) -> () }\n return\n}");
+}
+
+TEST(Migrate, RespellsCallStyleOpsAndKeepsTheirComments) {
+  expectOps(V13, "linalg.fill(%v, // Why.\n %m) {tag} : f32, $M\n  linalg.copy(%m, %m) : $M, $M",
+            V15,
+            "// Why.\n  linalg.fill {tag} ins(%v : f32) outs(%m : $M)\n"
+            "  linalg.copy ins(%m : $M) outs(%m : $M)");
+  EXPECT_THAT(migrated(inFunction(expanded("linalg.copy(%m, %m) {inputPermutation = "
+                                           "affine_map<(i, j) -> (j, i)>} : $M, $M"),
+                                  V13),
+                       V13, V22),
+              HasSubstr("(d0, d1) -> (d1, d0)"));
+}
+
+TEST(Migrate, RespellsTensorAndBufferOps) {
+  expectOps(V15, "%0 = linalg.init_tensor [%n, 4] : tensor<?x4xf32>", V16,
+            "%0 = tensor.empty(%n) : tensor<?x4xf32>");
+  expectOps(
+      V13, "%0 = memref.tensor_load %m : $M\n  %1 = memref.buffer_cast %0 : $M", V22,
+      "%0 = bufferization.to_tensor %m : $M to $T\n  %1 = bufferization.to_buffer %0 : $T to $M");
+  expectOps(V17, "memref.tensor_store %t, %m : $M", V19,
+            "bufferization.materialize_in_destination %t in writable %m : ($T, $M) -> ()");
+}
+
+TEST(Migrate, ComputesTheOutputShapeOfAnExpansion) {
+  expectOps(V17, "%0 = tensor.expand_shape %d [[0, 1]] : tensor<?xf32> into tensor<4x?xf32>", V19,
+            "%c0 = arith.constant 0 : index\n  %dim = tensor.dim %d, %c0 : tensor<?xf32>\n"
+            "  %c4 = arith.constant 4 : index\n  %size = arith.divui %dim, %c4 : index\n"
+            "  %0 = tensor.expand_shape %d [[0, 1]] output_shape [4, %size] : tensor<?xf32> into "
+            "tensor<4x?xf32>");
+}
+
+TEST(Migrate, MergesReductionsIntoTheTerminator) {
+  const std::string loop =
+      "%0:2 = scf.parallel (%k) = (%n) to (%n) step (%n) init (%v, %v) -> (f32, f32) {\n";
+  const std::string body = "{ ^bb0(%l: f32, %r: f32): scf.reduce.return %l : f32 }";
+  expectOps(V17,
+            loop + "    scf.reduce(%v) : f32 " + body + "\n    %w = arith.negf %v : f32\n" +
+                "    scf.reduce(%w) : f32 " + body + "\n  }",
+            V19,
+            loop + "    %w = arith.negf %v : f32\n    scf.reduce(%v, %w : f32, f32) " + body +
+                ", " + body + "\n  }");
+}
+
+TEST(Migrate, RespellsTypesAndAttributes) {
+  EXPECT_EQ(migrated("!t = type vector<[4x2]xf32>\n", V14, V17), "!t = vector<[4]x[2]xf32>\n");
+  EXPECT_EQ(migrated("#a = [:i32 1, 2]\n", V15, V16), "#a = array<i32: 1, 2>\n");
+  EXPECT_EQ(migrated("\"builtin.func\"() ({}) {sym_name = \"f\", sym_visibility = \"private\", "
+                     "type = () -> ()} : () -> ()",
+                     V14, V15),
+            "\"func.func\"() ({}) {sym_name = \"f\", sym_visibility = \"private\", function_type = "
+            "() -> ()} : () -> ()");
+}
+
+TEST(Migrate, KeepsEqualLayoutsEqual) {
+  EXPECT_EQ(
+      migrated("#map = affine_map<(d0)[s0] -> (d0 * 2 + s0)>\n"
+               "!a = tuple<memref<4xf32, offset: ?, strides: [2]>, memref<4xf32, #map>>\n"
+               "!b = memref<4xf32, offset: 0, strides: [1]>\n",
+               V15, V16),
+      "#map = affine_map<(d0)[s0] -> (d0 * 2 + s0)>\n"
+      "!a = tuple<memref<4xf32, strided<[2], offset: ?>>, memref<4xf32, strided<[2], offset: ?>>>\n"
+      "!b = memref<4xf32>\n");
+}
+
+TEST(Migrate, RespellsAGenericInGenericForm) {
+  const auto generic = [](const std::string& attributes) {
+    return "\"linalg.generic\"(%m, %m) ({ ^bb0(%x: f32, %y: f32): linalg.yield %x : f32 }) "
+           "{indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (i, 0)>], " +
+           attributes + "} : ($M, $M) -> ()";
+  };
+  expectOps(
+      V15,
+      generic("iterator_types = [\"parallel\", \"window\"], operand_segment_sizes = dense<1> : "
+              "vector<2xi32>"),
+      V22,
+      generic(
+          "iterator_types = [#linalg.iterator_type<parallel>, #linalg.iterator_type<reduction>], "
+          "operandSegmentSizes = array<i32: 1, 1>"));
+}
+
+TEST(Migrate, FindsTheNamedOpThatMeansTheSame) {
+  const std::string bytes = " ins(%b, %b : tensor<2x2xi8>, tensor<2x2xi8>) outs(%t : $T) -> $T";
+  expectOps(V17, "%0 = linalg.matmul_unsigned" + bytes, V19,
+            "%0 = linalg.matmul {cast = #linalg.type_fn<cast_unsigned>}" + bytes);
+  expectOps(V21, "%0 = linalg.matmul_transpose_a {tag}" + bytes, V22,
+            "%0 = linalg.matmul indexing_maps = [\n    affine_map<(m, n, k) -> (k, m)>,\n"
+            "    affine_map<(m, n, k) -> (k, n)>,\n    affine_map<(m, n, k) -> (m, n)>\n  ] {tag}" +
+                bytes);
+  const std::string floats = " ins(%t, %t : $T, $T) outs(%t : $T) -> $T";
+  expectOps(V20, "%0 = linalg.elemwise_binary {fun = #linalg.binary_fn<mul>}" + floats, V21,
+            "%0 = linalg.elementwise kind=#linalg.elementwise_kind<mul>" + floats);
+  expectOps(V22, "%0 = linalg.max" + floats, Main, "%0 = linalg.elementwise <max_signed>" + floats);
+  expectOps(V22, "%0 = linalg.elementwise kind=#linalg.elementwise_kind<add>" + floats, Main,
+            "%0 = linalg.elementwise <add>" + floats);
+}
+
+TEST(Migrate, ConvertsTheValueOfAFillThatNoLongerDoes) {
+  const std::string before = "linalg.fill ins(%i : i8) outs(%m : $M)";
+  const std::string after =
+      "%i_f32 = arith.sitofp %i : i8 to f32\n  linalg.fill ins(%i_f32 : f32) outs(%m : $M)";
+  expectOps(V19, before, V21, before);
+  expectOps(V19, before, V22, after);
+  EXPECT_EQ(migrated(inFunction(expanded(before), V22), std::nullopt, V22),
+            inFunction(expanded(after), V22));
+}
+
+TEST(Migrate, WritesAGenericWhereNoNamedOpConverts) {
+  const std::string op = "%0 = linalg.elemwise_unary ins(%b : tensor<2x2xi8>) outs(%t : $T) -> $T";
+  EXPECT_THAT(migrated(inFunction(expanded(op), V20), V20, V21),
+              AllOf(HasSubstr("linalg.generic"), HasSubstr("arith.sitofp"), HasSubstr("math.exp")));
+}
+
+TEST(Migrate, WritesAGenericForAWindowOpOfAnyRank) {
+  const auto after = [](const std::string& op) {
+    return migrated(inFunction(expanded(op), V13), V13, V22);
+  };
+  EXPECT_THAT(
+      after("linalg.pooling_min(%m, %m, %m) {padding = dense<1> : tensor<2x2xi64>} : $M, $M, $M"),
+      testing::StartsWith("left: not migrated"));
+  EXPECT_THAT(after("%a = memref.alloc(%n, %n) : memref<?x?xf32>\n"
+                    "linalg.pooling_min(%a, %m, %m) {strides = [2, 1]} : memref<?x?xf32>, $M, $M"),
+              AllOf(HasSubstr("(o0, o1, k0, k1) -> (o0 * 2 + k0, o1 + k1)"),
+                    HasSubstr("arith.cmpf olt, %output, %input")));
+  EXPECT_THAT(
+      after("%a = memref.alloc(%n, %n, %n) : memref<?x?x?xf32>\n"
+            "linalg.conv(%a, %a, %a) {dilations = [3]} : memref<?x?x?xf32>, memref<?x?x?xf32>, "
+            "memref<?x?x?xf32>"),
+      AllOf(HasSubstr("(n, o0, f, c, k0) -> (k0, c, f)"), HasSubstr("-> (n, o0 + k0 * 3, c)")));
+}
+
+TEST(Migrate, InfersTheReleaseOfEachUnit) {
+  EXPECT_EQ(migrated("func private @f()\n// -----\n%0 = linalg.init_tensor [1] : tensor<1xi1>\n",
+                     std::nullopt, V22),
+            "func.func private @f()\n// -----\n%0 = tensor.empty() : tensor<1xi1>\n");
+}
+
+TEST(Migrate, ListsWhatHasNoReplacement) {
+  expectLeftovers(
+      "%n = \"a.b\"() : () -> index\n%0 = «linalg.range» %n : %n : %n : !linalg.range\n", V13, V22);
+}
+
+TEST(Migrate, ListsStaleFileCheckLines) {
+  expectLeftovers(
+      "// CHECK: «linalg.init_tensor» [4]\n// CHECK: %[[A:.+]] = «addf» %a\n// CHECK: addf\n"
+      "// TILE-NEXT: «linalg.fill(»%a\n// CHECK-NOT: linalg.conv\n// Not linalg.init_tensor.\n"
+      "// CHECK: memref<4xf32, «offset:» ?, strides: [1]>\n// CHECK: %0 = call @f\n",
+      V13, V22);
+}
+
+TEST(ReleaseFixes, GoEitherWay) {
+  expectFix(V14, "linalg.fill(%v, %m) : f32, $M", V22, "linalg.fill ins(%v : f32) outs(%m : $M)");
+  expectFix(V22, "linalg.fill ins(%v : f32) outs(%m : $M)", V14, "linalg.fill(%v, %m) : f32, $M");
+  expectFix(V22, "%0 = tensor.empty(%n) : tensor<4x?xf32>", V15,
+            "%0 = linalg.init_tensor [4, %n] : tensor<4x?xf32>");
+  expectFix(V22, "%0 = arith.addf %v, %v : f32", V13, "%0 = addf %v, %v : f32");
+  expectFix(V15, "%0 = memref.alloc() : memref<4xf32, offset: 1, strides: [2]>", V22,
+            "%0 = memref.alloc() : memref<4xf32, strided<[2], offset: 1>>");
+}
+
+}  // namespace
+}  // namespace oplens::rewrite
