@@ -36,11 +36,11 @@ void addSymbolUses(const ir::File& file, const ir::Op& symbol, std::vector<Range
   ir::Symbols symbols(file);
   const std::optional<StringRef> name = symbols.nameOf(symbol);
   for (const ir::Unit& unit : file.units()) {
-    for (const auto& [position, mention] : llvm::enumerate(unit.symbols)) {
-      if (mention.name == name && resolveMention(unit, position, symbols) == &symbol) {
-        uses.push_back(mention.range);
-      }
-    }
+    forEachSymbolMention(
+        file, unit, symbols, [&](const ir::SymbolMention& mention) { return mention.name == name; },
+        [&](Range mention, const ir::Op& meant) {
+          if (&meant == &symbol) uses.push_back(mention);
+        });
   }
 }
 

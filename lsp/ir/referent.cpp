@@ -52,6 +52,40 @@ void offerNamesOf(const ir::File& file, const ir::Op& op, Finder& finder) {
   }
 }
 
+/// The `@device` of `#hal.affinity<@device>`, which a rename must not leave behind.
+std::vector<ir::SymbolMention> mentionsInBody(StringRef text, Range body) {
+  std::vector<ir::SymbolMention> mentions;
+  const StringRef head = text.take_front(body.end);
+  for (size_t at = head.find_first_of("@\"", body.begin); at != StringRef::npos;) {
+    const ir::Token token = ir::Lexer(text, {static_cast<Offset>(at), body.end}).next();
+    if (token.kind == ir::Tok::SymbolId) {
+      mentions.push_back({.range = token.range,
+                          .name = token.range.in(text).drop_front().trim('"'),
+                          .isNested = head.take_front(at).ends_with("::")});
+    }
+    at = head.find_first_of("@\"", token.range.end);
+  }
+  return mentions;
+}
+
+/// What the last mention means; those before it may be the modules that it lies in.
+const ir::Op* resolveLast(const ir::File& file, ArrayRef<ir::SymbolMention> mentions,
+                          ir::Symbols& symbols) {
+  const ir::SymbolMention& last = mentions.back();
+  if (last.isDefinition) return last.op;
+  SmallVector<StringRef, 2> path;
+  for (const ir::SymbolMention& mention : llvm::reverse(mentions)) {
+    path.push_back(mention.name);
+    if (!mention.isNested) break;
+  }
+  std::reverse(path.begin(), path.end());
+  const ir::Op* from = last.op != nullptr ? last.op : file.opAt(last.range.begin);
+  // An alias stands outside every op, so it is read from the top of its unit.
+  const ArrayRef<ir::Op*> top = file.unitAt(last.range.begin).body->ops;
+  if (from == nullptr && !top.empty()) from = top.front();
+  return from == nullptr ? nullptr : symbols.lookUp(*from, path);
+}
+
 }  // namespace
 
 std::optional<Referent> referentAt(const ir::File& file, Offset offset) {
@@ -67,14 +101,13 @@ std::optional<Referent> referentAt(const ir::File& file, Offset offset) {
     }
   }
 
-  const ir::Unit& unit = file.unitAt(offset);
   ir::Symbols symbols(file);
-  for (const auto& [position, mention] : llvm::enumerate(unit.symbols)) {
-    if (!finder.wants(mention.range)) continue;
-    if (const ir::Op* symbol = resolveMention(unit, position, symbols)) {
-      finder.found = {.range = mention.range, .symbol = symbol};
-    }
-  }
+  forEachSymbolMention(
+      file, file.unitAt(offset), symbols,
+      [&](const ir::SymbolMention& mention) { return finder.wants(mention.range); },
+      [&](Range mention, const ir::Op& symbol) {
+        finder.found = {.range = mention, .symbol = &symbol};
+      });
   return finder.found;
 }
 
@@ -87,17 +120,24 @@ Range symbolNameRange(const ir::File& file, const ir::Op& op) {
   return first != mentions.end() && first->op == &op ? first->range : op.nameRange;
 }
 
-const ir::Op* resolveMention(const ir::Unit& unit, size_t position, ir::Symbols& symbols) {
-  const ir::SymbolMention& mention = unit.symbols[position];
-  if (mention.isDefinition) return mention.op;
-  SmallVector<StringRef, 2> path{mention.name};
-  while (position > 0 && unit.symbols[position].isNested) {
-    path.push_back(unit.symbols[--position].name);
+void forEachSymbolMention(const ir::File& file, const ir::Unit& unit, ir::Symbols& symbols,
+                          function_ref<bool(const ir::SymbolMention&)> wants,
+                          function_ref<void(Range mention, const ir::Op& symbol)> visit) {
+  const auto visitAll = [&](ArrayRef<ir::SymbolMention> mentions) {
+    for (const auto& [position, mention] : llvm::enumerate(mentions)) {
+      if (!wants(mention)) continue;
+      if (const ir::Op* symbol = resolveLast(file, mentions.take_front(position + 1), symbols)) {
+        visit(mention.range, *symbol);
+      }
+    }
+  };
+  visitAll(unit.symbols);
+  ir::Lexer lexer(file.text(), unit.range);
+  for (ir::Token token = lexer.next(); token.kind != ir::Tok::End; token = lexer.next()) {
+    if (token.kind == ir::Tok::HashId || token.kind == ir::Tok::BangId) {
+      visitAll(mentionsInBody(file.text(), token.range));
+    }
   }
-  std::reverse(path.begin(), path.end());
-  if (mention.op != nullptr) return symbols.lookUp(*mention.op, path);
-  // An alias stands outside every op, so it is read from the top of its unit.
-  return unit.body->ops.empty() ? nullptr : symbols.lookUp(*unit.body->ops.front(), path);
 }
 
 Range valueNameRange(StringRef text, const ir::Use& use) {

@@ -22,8 +22,11 @@ std::optional<Referent> referentAt(const ir::File& file, Offset offset);
 
 /// Where an op names the symbol that it defines: `@f`, or a string in generic form.
 Range symbolNameRange(const ir::File& file, const ir::Op& op);
-/// The op that a unit's `position`th symbol mention means, or null.
-const ir::Op* resolveMention(const ir::Unit& unit, size_t position, ir::Symbols& symbols);
+/// Visits the mentions of a unit that `wants`, those in dialect bodies too, with the op that each
+/// one means. An undefined symbol is left out.
+void forEachSymbolMention(const ir::File& file, const ir::Unit& unit, ir::Symbols& symbols,
+                          function_ref<bool(const ir::SymbolMention&)> wants,
+                          function_ref<void(Range mention, const ir::Op& symbol)> visit);
 /// The `%x` of `%x#1`.
 Range valueNameRange(StringRef text, const ir::Use& use);
 

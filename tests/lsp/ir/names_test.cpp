@@ -56,6 +56,14 @@ func.func «@f»() {
 })");
 }
 
+TEST(IrNames, SymbolsReachIntoDialectBodies) {
+  expectMentions(R"(acme.global «@gpu» : i32
+func.func @f() {
+  acme.run on(#acme.place<"me@gpu", #acme.device<«@g‸pu»>>)
+  return
+})");
+}
+
 TEST(IrRename, AddsTheSigilIfItIsLeftOut) {
   EXPECT_EQ(renamed("func.func @f(%‸x: f32) -> f32 { return %x : f32 }", "y"),
             "func.func @f(%y: f32) -> f32 { return %y : f32 }");
