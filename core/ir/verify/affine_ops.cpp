@@ -189,6 +189,11 @@ bool checkParallel(Check& check) {
     return check.fail(FaultKind::BadLoop, op.nameRange, "the loop has {0}, but {1}",
                       counted(op.results.size(), "result"), counted(count, "reduction"));
   }
+  for (const auto [kind, result] : llvm::zip_equal(op.attr("reductions").items(), op.results)) {
+    if (check.since(Release::V19) &&
+        !check.expectCombines(kind, result.type, check.placeOfAttr("reductions")))
+      return false;
+  }
   const size_t split = std::min(inputCount(*lower), op.operands.size());
   return checkInputs(check, *lower, op.operands.take_front(split)) &&
          checkInputs(check, *upper, op.operands.drop_front(split)) &&

@@ -73,6 +73,10 @@ bool checkMaterialize(Check& check) {
       !checkResultsAreOutputs(check, destination)) {
     return false;
   }
+  if (check.operand(0).type.isRanked() != destination.type.isRanked()) {
+    return check.fail(FaultKind::OperandRank, destination.range,
+                      "'{0}' needs a rank on both sides or on neither", op.name);
+  }
   const bool isBuffer = destination.type.isMemRef();
   if (isBuffer == (op.findAttr("writable") != nullptr) &&
       (isBuffer || op.findAttr("restrict") == nullptr)) {

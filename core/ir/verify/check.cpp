@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "core/ir/op_table.h"
 #include "core/ir/shapes/slice.h"
 #include "core/ir/structured_attributes.h"
 #include "core/source/text.h"
@@ -236,6 +237,19 @@ std::optional<SmallVector<int64_t, 4>> Check::requireList(StringRef name, ArrayR
   }
   if (!expect(dynamic, Want::Index)) return std::nullopt;
   return list;
+}
+
+bool Check::expectCombines(Attr kind, Type type, Range place) {
+  const auto position = static_cast<uint64_t>(kind.asInteger().value_or(-1));
+  if (position >= atomicKindNames().size()) {
+    return fail(FaultKind::BadAttribute, place, "{0} is no way to combine two values", kind.str());
+  }
+  // The generic form numbers the kinds differently in each release.
+  if (op.isGenericForm || type->hasDialectPart) return true;
+  const StringRef name = atomicKindNames()[position];
+  return name == "assign" ||
+         (name.ends_with("f") ? type.scalar().isFloat() : type.scalar().isInteger()) ||
+         fail(FaultKind::UnsupportedElementType, place, "'{0}' does not take {1}", name, type);
 }
 
 bool Check::expectIndices(const Use& container, ArrayRef<Use> indices) {

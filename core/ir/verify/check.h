@@ -125,6 +125,8 @@ class Check {
   /// A list of integers, with `kDynamic` in the place of each of these index operands.
   std::optional<SmallVector<int64_t, 4>> requireList(StringRef name, ArrayRef<Use> dynamic = {});
 
+  /// An atomic kind or a reduction, such as `addf`, takes this type.
+  bool expectCombines(Attr kind, Type type, Range place);
   /// One index for each dim of the container.
   bool expectIndices(const Use& container, ArrayRef<Use> indices);
   /// One index for each `?` of the result.

@@ -118,7 +118,8 @@ bool failUndefined(Check& check, StringRef name, Range place, OpKind kind, const
       if (op->kind == kind && defined) names.push_back(*defined);
     }
   }
-  const std::optional<StringRef> near = nearMatch(name, names);
+  // Any two names of one letter are one edit apart.
+  const std::optional<StringRef> near = name.size() > 1 ? nearMatch(name, names) : std::nullopt;
   Failed failed = check.fail(FaultKind::UndefinedSymbol, place, "this module has no {0} '@{1}'{2}",
                              kind == OpKind::Func ? "function" : "global", printable(name),
                              near ? formatted("; did you mean '@{0}'?", printable(*near)) : "");

@@ -4,7 +4,6 @@
 
 #include <llvm/Support/MathExtras.h>
 
-#include "core/ir/op_table.h"
 #include "core/ir/verify/check.h"
 #include "core/ir/verify/control_flow.h"
 #include "core/source/text.h"
@@ -100,21 +99,12 @@ bool expectAtomicElement(Check& check) {
                      "'{0}' takes signless integers or floats, not {1}", check.op.name, type));
 }
 
-bool checkAtomicKind(Check& check) {
-  const std::optional<int64_t> kind = check.requireInteger("kind");
-  // The generic form numbers the kinds differently in each release.
-  if (!kind || check.op.isGenericForm) return kind.has_value();
-  const StringRef name = atomicKindNames()[*kind];
-  const ScalarType type = check.result().type.scalar();
-  return name == "assign" || name.ends_with("f") == type.isFloat() ||
-         check.fail(FaultKind::UnsupportedElementType, check.placeOfAttr("kind"),
-                    "'{0}' does not take {1}", name, type);
-}
-
 bool checkAtomicRmw(Check& check) {
   return checkStore(check) &&
          check.expectType(check.result(), check.operand(0).type, kTheElement) &&
-         expectAtomicElement(check) && checkAtomicKind(check);
+         expectAtomicElement(check) && check.requireInteger("kind") &&
+         check.expectCombines(check.op.attr("kind"), check.result().type,
+                              check.placeOfAttr("kind"));
 }
 
 bool checkGenericAtomicRmw(Check& check) {

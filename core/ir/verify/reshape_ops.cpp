@@ -42,12 +42,10 @@ void keepStridesOfLoneDims(const Reassociation& groups, Type source, Type result
   if (!result->strided) return;
   const StridedLayout layout = *stridesOf(source);
   for (const auto [position, group] : llvm::enumerate(groups)) {
-    const int64_t stride = layout.strides[group.back()];
-    const auto isUnit = [&](int64_t dim) { return source.shape()[dim] == 1; };
-    if (expected.strides[position] == kDynamic && result->strided->strides[position] == stride &&
-        llvm::all_of(ArrayRef(group).drop_back(), isUnit)) {
-      expected.strides[position] = stride;
-    }
+    const auto isLong = [&](int64_t dim) { return source.shape()[dim] != 1; };
+    if (expected.strides[position] != kDynamic || llvm::count_if(group, isLong) != 1) continue;
+    const int64_t stride = layout.strides[*llvm::find_if(group, isLong)];
+    if (result->strided->strides[position] == stride) expected.strides[position] = stride;
   }
 }
 

@@ -41,6 +41,13 @@ bool hasTypesToCheck(const Op& op) {
          inferFromContainer(op.kind);
 }
 
+/// Whether it uses a structured op's result with the type that this result should have.
+bool hasTypeOfOutput(const Use& use) {
+  const Op* source = use.value != nullptr ? use.value->definingOp : nullptr;
+  return source != nullptr && canLower(*source) && use.value->position < source->outputs().size() &&
+         source->outputs()[use.value->position].type == use.type;
+}
+
 ReleaseSet fittingReleases(const File& file, const Op& op) {
   const ReleaseSet ofUnit = file.unitAt(op.range.begin).fitting;
   return ofUnit.empty() ? op.fitting : ofUnit;
@@ -65,15 +72,24 @@ class Verifier {
       structured_ = {};
       verify(*unit.body, {});
     }
-    // That an op is gone from the newest release matters less than a fault in it.
     for (const Fault& fault : file_.faults()) {
-      if (!isTolerated(file_, fault) || !faulty_.contains(fault.op)) faults_.push_back(fault);
+      if (!isSecondary(fault)) faults_.push_back(fault);
     }
     llvm::stable_sort(faults_, [](const Fault& a, const Fault& b) { return a.range < b.range; });
     return std::move(faults_);
   }
 
  private:
+  /// Whether a fault of reading only distracts from one that the checks have found.
+  bool isSecondary(const Fault& fault) const {
+    if (isTolerated(file_, fault)) return faulty_.contains(fault.op);
+    if (fault.kind != FaultKind::UseTypeMismatch || fault.op == nullptr) return false;
+    return llvm::any_of(fault.op->operands, [&](const Use& use) {
+      return (use.range == fault.range || use.typeRange == fault.range) && hasTypeOfOutput(use) &&
+             faulty_.contains(use.value->definingOp);
+    });
+  }
+
   /// Whether no op in the block has a fault.
   bool verify(const Block& block, Check::Parent parent) {
     bool isClean = true;

@@ -73,7 +73,7 @@ void checkNarrowing(const IrContext& context, Reporter& out) {
   // To convert is what `copy` is for.
   if (cast == nullptr || context.op->name == "linalg.copy") return;
   out.report(context.op->operands[*cast->operand].range,
-             "each element of {0} is cut from {1} to {2} before the arithmetic",
+             "each element of {0} is cut from {1} to {2} before it is used",
              definitionOf(context, *cast).name, cast->from, cast->to)
       .note(context.op->operands.back().range,
             formatted("the output holds {0}", context.op->operands.back().type.element()));
