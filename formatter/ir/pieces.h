@@ -20,6 +20,7 @@ enum class Role : uint8_t {
   Plain,
   Dimensions,  ///< The whole `4x?x` of a shaped type.
   OpName,
+  Result,
   ResultCount,  ///< The colon of `%0:2 =`.
   LabelEnd,     ///< The colon after a block's label.
   Alternative,  ///< `else`, `do`, `case`: a word that leads to the op's next region.

@@ -139,6 +139,7 @@ class StructureFinder {
     }
     if (const PieceId equal = pieces_.kind(id) == Tok::ValueId ? endOfResults(id) : 0) {
       for (; id <= equal; ++id) {
+        if (pieces_.kind(id) == Tok::ValueId) pieces_[id].role = Role::Result;
         if (pieces_.kind(id) == Tok::Colon) pieces_[id].role = Role::ResultCount;
       }
     }
@@ -190,9 +191,10 @@ class StructureFinder {
     if (pieces_[id].role != Role::Plain) return pieces_[id].role;
     if (kind == Tok::LParen) return roleOfParentheses(id, opName);
     if (kind != Tok::LBrace) return Role::Plain;
-    return roleOfBraces(
-        id, opName,
-        enclosing == nullptr || (enclosing->kind == Tok::LParen && enclosing->role == Role::Plain));
+    return roleOfBraces(id, opName,
+                        enclosing == nullptr ||
+                            (enclosing->role == Role::Plain &&
+                             (enclosing->kind == Tok::LParen || enclosing->kind == Tok::LBrace)));
   }
 
   void readGroup(PieceId opener, StringRef opName, const Piece* enclosing) {

@@ -81,7 +81,9 @@ class BreakFinder {
     if (pieces_.kind(id) == Tok::Arrow) return BreakKind::Arrow;
     if (startsTypes(id)) return BreakKind::Types;
     if (pieces_.word(id) == "to" || pieces_.word(id) == "into") return BreakKind::Conversion;
-    if (pieces_.kind(id - 1) == Tok::Comma) return BreakKind::Item;
+    if (pieces_.kind(id - 1) == Tok::Comma && pieces_[id].role != Role::Result) {
+      return BreakKind::Item;
+    }
     return std::nullopt;
   }
 

@@ -46,6 +46,19 @@ std::string operandList(Editor& editor, ArrayRef<ir::Use> operands) {
   return llvm::join(llvm::map_range(operands, nameOf), ", ");
 }
 
+/// For an op in generic form whose attributes changed too much to mend in place.
+/// `dropped` is the attribute that the custom form spells in its own way.
+void writeCustomForm(Editor& editor, const ir::Op& op, StringRef name, StringRef operands,
+                     StringRef dropped, StringRef types) {
+  const auto entries = dictionaryEntries(editor, op, [&](StringRef key) { return key != dropped; });
+  editor.replace({op.nameRange.begin, endOfForm(editor.file().text(), op)},
+                 formatted("{0}{1}{2} : {3}", name, operands, dictionaryText(entries), types), &op);
+}
+
+std::string resultType(Editor& editor, const ir::Op& op) {
+  return editor.copyType(op.results[0].typeRange, op.results[0].type);
+}
+
 /// `linalg.init_tensor [%n, 4]` and `tensor.empty(%n)`.
 void respellSizes(Editor& editor, const ir::Op& op, bool asEmpty) {
   const auto list = firstOuter(editor, op, asEmpty ? Tok::LSquare : Tok::LParen);
@@ -82,16 +95,16 @@ std::string dynamicSize(Editor& editor, const ir::Op& op, size_t sourceDim, int6
   return define("size", formatted("arith.divui {0}, {1} : index", size, constant(divisor)));
 }
 
-void addOutputShape(Editor& editor, const ir::Op& op) {
-  const auto groups = firstOuter(editor, op, Tok::LSquare);
-  if (!groups || op.findAttr("static_output_shape") != nullptr) return;
+void addOutputShape(Editor& editor, const ir::Op& op, StringRef name) {
+  const ir::NamedAttr* groups = op.findAttr("reassociation");
+  if (groups == nullptr || op.findAttr("static_output_shape") != nullptr) return;
   const ArrayRef<int64_t> shape = op.results[0].type.shape();
   struct Unknown {
     size_t resultDim, sourceDim;
     int64_t divisor;
   };
   SmallVector<Unknown, 2> unknowns;
-  for (const auto& [sourceDim, group] : llvm::enumerate(op.attr("reassociation").items())) {
+  for (const auto& [sourceDim, group] : llvm::enumerate(groups->value.items())) {
     SmallVector<int64_t, 4> known;
     SmallVector<size_t, 1> dynamic;
     for (const size_t dim : group.asIntegers().value_or(SmallVector<int64_t, 4>())) {
@@ -109,7 +122,15 @@ void addOutputShape(Editor& editor, const ir::Op& op) {
   for (const Unknown& unknown : unknowns) {
     sizes[unknown.resultDim] = dynamicSize(editor, op, unknown.sourceDim, unknown.divisor);
   }
-  editor.insert(groups->range.end, " output_shape [" + llvm::join(sizes, ", ") + "]");
+  const std::string clause = " output_shape [" + llvm::join(sizes, ", ") + "]";
+  if (!op.isGenericForm) return editor.insert(groups->valueRange.end, clause);
+  const ir::Use& source = op.operands[0];
+  writeCustomForm(
+      editor, op, name,
+      formatted(" {0} {1}{2}", editor.written(source.range), editor.copy(groups->valueRange),
+                clause),
+      groups->name,
+      editor.copyType(source.typeRange, source.type) + " into " + resultType(editor, op));
 }
 
 /// The loop's `scf.reduce` ops and its `scf.yield` become one terminator.
@@ -227,13 +248,18 @@ void upgradeOp(Editor& editor, const ir::Op& op, Move move) {
   const ir::OpInfo* current = ir::findOp(currentNameOf(op));
   const ir::OpInfo* next = current != nullptr ? ir::findInRelease(*current, move.to) : nullptr;
   if (next == nullptr) return;
+  if (op.isGenericForm && op.name == "linalg.init_tensor" && next->name != op.name && hasResult) {
+    return writeCustomForm(editor, op, next->name, "(" + operandList(editor, op.operands) + ")",
+                           "static_sizes", resultType(editor, op));
+  }
+  if (op.isGenericForm) upgradeGenericForm(editor, op, move.to);
   if (next->name != op.name && !adaptForm(editor, op, next->name, move.to)) return;
   renameOp(editor, op, next->name, move.to);
 
   if (move.to < Release::V19) return;
   if (op.kind == OpKind::ScfParallel) mergeReductions(editor, op);
   const bool expands = op.kind == OpKind::TensorExpandShape || op.kind == OpKind::MemRefExpandShape;
-  if (expands && hasResult && !op.isGenericForm && !op.operands.empty()) addOutputShape(editor, op);
+  if (expands && hasResult && !op.operands.empty()) addOutputShape(editor, op, next->name);
 }
 
 }  // namespace oplens::rewrite

@@ -1,5 +1,6 @@
 #include <optional>
 #include <string>
+#include <utility>
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -67,9 +68,8 @@ Respelled winogradSizes(const ir::Op& op, bool asFmr) {
   const std::optional<int64_t> r = op.attr("r").asInteger();
   if (!m || !r) return std::nullopt;
   if (!asFmr) return formatted("m({0}) r({1})", *m, *r);
-  const std::string name = formatted("F_{0}_{1}", *m, *r);
-  if (name != "F_2_3" && name != "F_4_3" && name != "F_2_5") return std::nullopt;
-  return "fmr(" + name + ")";
+  if (!winogradFmrOf(op)) return std::nullopt;
+  return formatted("fmr(F_{0}_{1})", *m, *r);
 }
 
 Respelled conversionTypes(Editor& editor, const ir::Op& op, bool withTensor) {
@@ -155,6 +155,16 @@ Respelled asStrided(const ir::File& file, const AffineMap& map) {
 }
 
 }  // namespace
+
+std::optional<unsigned> winogradFmrOf(const ir::Op& op) {
+  constexpr std::pair<int64_t, int64_t> kSizes[] = {{2, 3}, {4, 3}, {2, 5}};
+  for (const auto& [number, sizes] : llvm::enumerate(kSizes)) {
+    if (op.attr("m").asInteger() == sizes.first && op.attr("r").asInteger() == sizes.second) {
+      return number;
+    }
+  }
+  return std::nullopt;
+}
 
 void respell(Editor& editor, const ir::Spelling& spelling, Release to) {
   if (spelling.releases.contains(to)) return;

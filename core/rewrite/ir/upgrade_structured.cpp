@@ -48,6 +48,10 @@ class NamedOpUpgrade {
   void run() {
     Result<Meaning, std::string> meaning = meaningOf(op_, move_.from);
     if (meaning && !applyPermutations(meaning->instance)) return;
+    if (meaning && op_.isGenericForm && isPermuted()) {
+      writeGeneric(editor_, op_, *meaning, move_.to);
+      return;
+    }
     if (!meaning || !meaning->instance.body) return keepWithoutComparing(meaning);
     old_ = *std::move(meaning);
     if (const std::optional<Successor> successor = findSuccessor()) return write(*successor);
@@ -61,6 +65,11 @@ class NamedOpUpgrade {
   }
   const op::BuiltinOp* replacement() const {
     return builtin_.replacement ? op::findBuiltinOp(builtin_.replacement->op) : nullptr;
+  }
+
+  bool isPermuted() const {
+    return builtin_.name == "copy" &&
+           (op_.attr("inputPermutation") || op_.attr("outputPermutation"));
   }
 
   /// The `copy` of LLVM 13 could permute either side.
@@ -204,7 +213,15 @@ class NamedOpUpgrade {
         !successor.swapsInputs &&
         isCallStyle(editor_, op_) == takesCallStyle(successor.op->name, move_.to);
     renameOp(editor_, op_, "linalg." + successor.op->name.str(), move_.to);
-    if (op_.isGenericForm || op_.operands.empty()) return;
+    if (op_.operands.empty()) return;
+    if (op_.isGenericForm) {
+      // These had no operand segments, and their region could only yield the input.
+      if (!takesCallStyle(builtin_.name, move_.from) || op_.fitting.contains(move_.to)) return;
+      const std::string rest =
+          operandsText(successor, dictionaryText(dictionaryEntries(editor_, op_, keeps)));
+      return editor_.replace({op_.nameRange.begin, endOfForm(editor_.file().text(), op_)},
+                             op_.name.str() + rest, &op_);
+    }
     std::string head = clauses(successor);
     if (keepsDictionary && keepsOperands) {
       if (!head.empty()) editor_.insert(op_.nameRange.end, head);

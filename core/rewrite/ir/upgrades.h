@@ -2,7 +2,7 @@
 // its edits only if they keep the meaning exactly, and otherwise leaves the text alone.
 #pragma once
 
-#include <vector>
+#include <optional>
 
 #include "core/rewrite/ir/editor.h"
 
@@ -28,6 +28,12 @@ void upgradeOp(Editor& editor, const ir::Op& op, Move move);
 
 /// The part of `upgradeOp` for ops that have loops over `ins` and `outs`.
 void upgradeStructuredOp(Editor& editor, const ir::Op& op, Move move);
+
+/// The part of `upgradeOp` for the attributes that only the generic form shows.
+void upgradeGenericForm(Editor& editor, const ir::Op& op, Release to);
+
+/// The number of the `fmr` that stands for a Winograd op's `m` and `r`, if one does.
+std::optional<unsigned> winogradFmrOf(const ir::Op& op);
 
 /// Gives the op this full name, and leaves the dialect out where the author did and `to` allows it.
 void renameOp(Editor& editor, const ir::Op& op, StringRef name, Release to);

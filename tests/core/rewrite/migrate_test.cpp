@@ -164,6 +164,29 @@ TEST(Migrate, RespellsAGenericInGenericForm) {
           "operandSegmentSizes = array<i32: 1, 1>"));
 }
 
+TEST(Migrate, RespellsWhatOnlyTheGenericFormShows) {
+  expectOps(V14,
+            R"(%0 = "linalg.init_tensor"(%n) {static_sizes = [-1]} : (index) -> tensor<?xf32>)",
+            V22, "%0 = tensor.empty(%n) : tensor<?xf32>");
+  expectOps(
+      V14,
+      R"("linalg.fill"(%v, %m) ({ ^bb0(%x: f32, %y: f32): linalg.yield %x : f32 }) : (f32, $M) -> ())",
+      V22, "linalg.fill ins(%v : f32) outs(%m : $M)");
+  expectOps(
+      V17,
+      R"(%0 = "tensor.expand_shape"(%t) {reassociation = [[0], [1, 2]]} : ($T) -> tensor<2x2x1xf32>)",
+      V22,
+      "%0 = tensor.expand_shape %t [[0], [1, 2]] output_shape [2, 2, 1] : $T into "
+      "tensor<2x2x1xf32>");
+  const std::string slice =
+      R"(%0 = "tensor.extract_slice"(%d, %n) {operand_segment_sizes = dense<[1, 0, 1, 0]> : vector<4xi32>, )"
+      "static_offsets = [0], static_sizes = [-1], static_strides = [1]} : (tensor<?xf32>, index) "
+      "-> tensor<?xf32>";
+  EXPECT_THAT(migrated(inFunction(slice, V15), V15, V22),
+              AllOf(testing::StartsWith("func.func"), HasSubstr("static_offsets = array<i64: 0>"),
+                    HasSubstr("static_sizes = array<i64: -9223372036854775808>")));
+}
+
 TEST(Migrate, FindsTheNamedOpThatMeansTheSame) {
   const std::string bytes = " ins(%b, %b : tensor<2x2xi8>, tensor<2x2xi8>) outs(%t : $T) -> $T";
   expectOps(V17, "%0 = linalg.matmul_unsigned" + bytes, V19,

@@ -200,7 +200,8 @@ TEST(MaxWidth, FillsLists) {
                "#a = [100, 200, 300,\n  400, 500, 600,\n  700, 800, 900]\n", 20);
 }
 
-TEST(MaxWidth, NeverBreaksATypeOrAMap) {
+TEST(MaxWidth, NeverBreaksResultsATypeOrAMap) {
+  expectKept("%first, %second = acme.op\n", 20);
   expectKept("#m = affine_map<(d0, d1, d2) -> (d0, d1, d2)>\n", 20);
   expectKept("!t = memref<4x4xf32, strided<[4, 1], offset: 2>>\n", 20);
 }
