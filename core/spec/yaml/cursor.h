@@ -22,16 +22,15 @@ class Cursor {
 
   /// The first character of the next token.
   char peek() {
-    for (; at_ < text_.size(); ++at_) {
-      const char c = text_[at_];
-      if (c == '#') {
-        takeComment();
-        --at_;
-      } else if (!llvm::isSpace(c)) {
-        return c;
-      }
+    while (true) {
+      const char* next = text_.data() + at_;
+      if (next != text_.end() && *next > '#') return *next;
+      while (next != text_.end() && (*next == ' ' || llvm::isSpace(*next))) ++next;
+      at_ = next - text_.data();
+      if (next == text_.end()) return '\0';
+      if (*next != '#') return *next;
+      takeComment();
     }
-    return '\0';
   }
 
   bool take(char c) {

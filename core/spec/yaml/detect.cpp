@@ -1,6 +1,7 @@
 #include "core/spec/yaml/detect.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace oplens::spec {
 namespace {
@@ -11,20 +12,32 @@ const yaml::Node* valueOf(const Schema& schema, const yaml::Node* mapping, Place
   return mapping && key ? mapping->find(key->spelling) : nullptr;
 }
 
-unsigned roleVotes(const Schema& schema, const yaml::Node& root) {
-  const yaml::Node* op = valueOf(schema, &root, Place::Document, Field::StructuredOp);
-  const yaml::Node* args = valueOf(schema, op, Place::StructuredOp, Field::Args);
-  if (!args) return 0;
-  unsigned votes = 0;
+/// The role entry of each arg, under the key of whichever generation.
+SmallVector<const yaml::Node*, 8> roleEntries(const yaml::Node& root,
+                                              ArrayRef<std::shared_ptr<const Schema>> schemas) {
+  SmallVector<StringRef, 2> spellings;
+  for (const std::shared_ptr<const Schema>& schema : schemas) {
+    const StringRef spelling = schema->findKey(Place::Arg, Field::Role)->spelling;
+    if (!llvm::is_contained(spellings, spelling)) spellings.push_back(spelling);
+  }
+  const Schema& any = *schemas.front();
+  const yaml::Node* op = valueOf(any, &root, Place::Document, Field::StructuredOp);
+  const yaml::Node* args = valueOf(any, op, Place::StructuredOp, Field::Args);
+  SmallVector<const yaml::Node*, 8> entries;
+  if (!args) return entries;
   for (const yaml::Node* arg : args->children) {
-    for (const yaml::Node* entry : arg->children) {
-      if (!entry->key) continue;
-      const Key* key = schema.findKey(Place::Arg, entry->key->value);
-      if (!key) key = schema.translateKey(Place::Arg, entry->key->value);
-      if (!key || key->field != Field::Role) continue;
-      votes += key->spelling == entry->key->value ? 1 : 0;
-      votes += schema.findRole(entry->value) ? 1 : 0;
+    for (const StringRef spelling : spellings) {
+      if (const yaml::Node* entry = arg->find(spelling)) entries.push_back(entry);
     }
+  }
+  return entries;
+}
+
+unsigned roleVotes(const Schema& schema, ArrayRef<const yaml::Node*> entries) {
+  const StringRef spelling = schema.findKey(Place::Arg, Field::Role)->spelling;
+  unsigned votes = 0;
+  for (const yaml::Node* entry : entries) {
+    votes += (entry->key->value == spelling ? 1 : 0) + (schema.findRole(entry->value) ? 1 : 0);
   }
   return votes;
 }
@@ -67,7 +80,8 @@ std::shared_ptr<const Schema> Schemas::detect(const yaml::Node& root) const {
       most = std::max(most, votes);
     }
   };
-  keepLeaders([&](const Schema& schema) { return roleVotes(schema, root); });
+  const auto entries = roleEntries(root, newestFirst_);
+  keepLeaders([&](const Schema& schema) { return roleVotes(schema, entries); });
   keepLeaders([&](const Schema& schema) { return keyVotes(schema, root, Place::Document); });
   return best.front();
 }

@@ -3,7 +3,6 @@
 // limit and places only scalars, so a cursor runs ahead of it, to guard it and to place the rest.
 #include <utility>
 
-#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Support/YAMLParser.h>
@@ -147,12 +146,16 @@ class DocumentBuilder {
   }
 
   void readScalar(const llvm::yaml::ScalarNode& source, Node& node) {
-    const StringRef raw = source.getRawValue().rtrim();
+    StringRef raw = source.getRawValue();
+    while (!raw.empty() && llvm::isSpace(raw.back())) raw = raw.drop_back();
     node.kind = Kind::Scalar;
     if (raw.starts_with("'")) node.style = Style::SingleQuoted;
     if (raw.starts_with("\"")) node.style = Style::DoubleQuoted;
     node.range = rangeOf(raw);
     cursor_.takeUpTo(node.range.end);
+    // Nearly every scalar is a plain word, and LLVM's decoding of one costs as much as scanning it.
+    node.value = raw;
+    if (node.style == Style::Plain && !raw.contains('\n') && !raw.contains('\r')) return;
     llvm::SmallString<128> storage;
     node.value = source.getValue(storage);
     if (node.value.data() == storage.data()) node.value = node.value.copy(*stream_.arena);
@@ -273,10 +276,15 @@ class DocumentBuilder {
     }
   }
 
+  Offset columnOf(Offset at) const {
+    Offset start = at;
+    while (start > 0 && text_[start - 1] != '\n' && text_[start - 1] != '\r') --start;
+    return at - start;
+  }
+
   /// After a tag or dash with no value LLVM takes the next sibling, or even an entry further out,
   /// for that value. This makes the value null and hands those back.
   void releaseOutdented(Node& child, Offset slotBegin) {
-    const auto columnOf = [&](Offset at) { return at - lineAt(text_, at).begin; };
     const bool mayLineUp = child.isSequence() && child.key;
     if (columnOf(child.range.begin) + (mayLineUp ? 1 : 0) > columnOf(slotBegin)) return;
     outdented_.append(child.children.rbegin(), child.children.rend());
@@ -299,13 +307,17 @@ class DocumentBuilder {
   }
 
   void refuseRepeatedKeys(const Node& mapping) {
-    llvm::SmallDenseMap<StringRef, Range, 16> seen;
-    for (const Node* child : mapping.children) {
-      const Node& key = *child->key;
-      if (const auto [first, isNew] = seen.try_emplace(key.value, key.range); !isNew) {
-        record({key.range, formatted("the key '{0}' is repeated", key.value), first->second});
-        return;
-      }
+    if (mapping.children.size() < 2) return;
+    SmallVector<const Node*, 8> keys;
+    for (const Node* child : mapping.children) keys.push_back(child->key);
+    // Any order that brings equal keys together will do, and lengths seldom tie.
+    llvm::sort(keys, [](const Node* a, const Node* b) {
+      if (a->value.size() != b->value.size()) return a->value.size() < b->value.size();
+      return a->value != b->value ? a->value < b->value : a->range < b->range;
+    });
+    for (const auto [first, second] : llvm::zip(keys, llvm::drop_begin(keys))) {
+      if (first->value != second->value) continue;
+      record({second->range, formatted("the key '{0}' is repeated", second->value), first->range});
     }
   }
 

@@ -7,34 +7,71 @@ namespace {
 /// `!Name` and `!<Name>` both give `Name`.
 StringRef bareName(StringRef tag) { return tag.ltrim("!<").rtrim('>'); }
 
-void checkTag(const yaml::Node& node, const spec::Schema& schema, StringRef text, Reporter& out) {
-  const StringRef tag = node.tag.in(text);
-  const bool isYamlsOwn = tag == "!" || tag.starts_with("!!");
-  const std::optional<spec::Place> place = schema.placeOf(node);
-  // What stands under an unknown key, or has the wrong form, is not judged.
-  if (isYamlsOwn || (place ? !node.isMapping() : node.isMapping() || !schema.keyOf(node))) return;
-  if (!place && schema.keyOf(node)->type == spec::ValueType::Anything) return;
+/// What stands under an unknown key, or has the wrong form, is not judged.
+class TagChecker {
+ public:
+  TagChecker(const spec::Schema& schema, StringRef text, Reporter& out)
+      : schema_(schema), text_(text), out_(out) {}
 
-  const std::string expected = place ? schema.tag(*place) : "";
-  if (expected.empty()) {
+  void checkMapping(const yaml::Node& node, spec::Place place) {
+    if (!node.isMapping()) return;
+    if (!node.tag.empty()) checkTag(node, place);
+    for (const yaml::Node* value : node.children) {
+      const spec::Key* key = schema_.findKey(place, value->key->value);
+      if (!key || key->type == spec::ValueType::Anything) continue;
+      if (!key->isList) {
+        checkValue(*value, *key);
+      } else if (value->isSequence()) {
+        refuseTag(*value);
+        for (const yaml::Node* item : value->children) checkValue(*item, *key);
+      }
+    }
+  }
+
+ private:
+  bool hasOwnTag(const yaml::Node& node) const {
+    const StringRef tag = node.tag.in(text_);
+    return tag.size() > 1 && !tag.starts_with("!!");
+  }
+
+  void checkValue(const yaml::Node& node, const spec::Key& key) {
+    if (key.type == spec::ValueType::Mapping) {
+      checkMapping(node, key.inner);
+    } else if (node.isScalar()) {
+      refuseTag(node);
+    }
+  }
+
+  void checkTag(const yaml::Node& node, spec::Place place) {
+    const StringRef tag = node.tag.in(text_);
+    const std::string expected = schema_.tag(place);
+    if (expected.empty()) {
+      refuseTag(node);
+    } else if (tag != expected && hasOwnTag(node) && bareName(tag) != bareName(expected)) {
+      out_.report(node.tag, "the tag of {0} is '{1}', not '{2}'", describe(place), expected, tag)
+          .fix(Safety::Safe, formatted("Change to '{0}'", expected),
+               Edit::replace(node.tag, expected));
+    }
+  }
+
+  void refuseTag(const yaml::Node& node) {
+    if (!hasOwnTag(node)) return;
     const Offset blanks =
-        text.substr(node.tag.end).take_while([](char c) { return c == ' '; }).size();
-    const bool endsLine = blanks == 0 && text[node.tag.begin - 1] == ' ';
-    out.report(node.tag, "no tag belongs here, but this has '{0}'", tag)
+        text_.substr(node.tag.end).take_while([](char c) { return c == ' '; }).size();
+    const bool endsLine = blanks == 0 && text_[node.tag.begin - 1] == ' ';
+    out_.report(node.tag, "no tag belongs here, but this has '{0}'", node.tag.in(text_))
         .fix(Safety::Safe, "Remove the tag",
              Edit::erase({node.tag.begin - (endsLine ? 1 : 0), node.tag.end + blanks}));
-  } else if (bareName(tag) != bareName(expected)) {
-    out.report(node.tag, "the tag of {0} is '{1}', not '{2}'", describe(*place), expected, tag)
-        .fix(Safety::Safe, formatted("Change to '{0}'", expected),
-             Edit::replace(node.tag, expected));
   }
-}
+
+  const spec::Schema& schema_;
+  StringRef text_;
+  Reporter& out_;
+};
 
 void check(const SpecContext& context, Reporter& out) {
   context.forEachYamlOp([&](const spec::Definition& op) {
-    op.node->walk([&](const yaml::Node& node) {
-      if (!node.tag.empty()) checkTag(node, *op.schema, context.file.text(), out);
-    });
+    TagChecker(*op.schema, context.file.text(), out).checkMapping(*op.node, spec::Place::Document);
   });
 }
 
