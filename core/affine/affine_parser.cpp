@@ -10,6 +10,7 @@
 namespace oplens {
 namespace {
 
+bool isBlank(char c) { return c == ' ' || c == '\t' || c == '\r' || c == '\n' || c == '\0'; }
 bool continuesName(char c) { return llvm::isAlnum(c) || c == '_' || c == '$' || c == '.'; }
 
 /// Stops at the first problem: after it, nothing matches and every loop ends.
@@ -76,10 +77,9 @@ class Parser {
   StringRef rest() const { return problem_ ? text_.substr(text_.size()) : text_.substr(next_); }
 
   void skipTrivia() {
-    static constexpr StringRef kBlanks(" \t\r\n\0", 5);
-    StringRef ahead = text_.substr(end_).ltrim(kBlanks);
+    StringRef ahead = text_.substr(end_).drop_while(isBlank);
     while (ahead.starts_with("//")) {
-      ahead = ahead.substr(ahead.find_first_of("\r\n")).ltrim(kBlanks);
+      ahead = ahead.substr(ahead.find_first_of("\r\n")).drop_while(isBlank);
     }
     next_ = Range::of(ahead, text_).begin;
   }
@@ -115,7 +115,9 @@ class Parser {
     take(mark.size());
     return true;
   }
-  bool eatWord(StringRef word) { return peekName() == word && eat(word); }
+  bool eatWord(StringRef word) {
+    return rest().starts_with(word) && peekName() == word && eat(word);
+  }
   void expect(StringRef mark) {
     if (!eat(mark)) expected("'" + mark.str() + "'");
   }

@@ -1,5 +1,6 @@
 #include "core/types/scalar_constant.h"
 
+#include <cstdlib>
 #include <optional>
 
 #include <llvm/ADT/APFloat.h>
@@ -77,8 +78,7 @@ Reading readFloat(StringRef token, Spelling spelling, bool negative, ScalarType 
     return ScalarConstant{type, std::move(*bits)};
   }
   // MLIR reads every decimal as a double first, so narrower types round twice.
-  double value = 0;
-  if (token.getAsDouble(value)) return formatted("{0} is not a valid float", token);
+  const double value = std::strtod(token.str().c_str(), nullptr);
   return ScalarConstant::ofDouble(negative ? -value : value, type);
 }
 
