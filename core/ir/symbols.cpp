@@ -34,7 +34,10 @@ void Symbols::add(const Block& scope, Table& table) const {
 
 const Op* Symbols::lookUpIn(const Block& scope, StringRef name) {
   const auto [entry, isNew] = tables_.try_emplace(&scope);
-  if (isNew) add(scope, entry->second);
+  if (isNew) {
+    entry->second = Table(scope.ops.size());
+    add(scope, entry->second);
+  }
   return entry->second.lookup(name);
 }
 

@@ -8,12 +8,13 @@
 
 #include <llvm/ADT/SmallString.h>
 
+#include "core/op/resize.h"
 #include "core/source/text.h"
 
 namespace oplens::ir {
 namespace {
 
-constexpr size_t kMaxInstancesKept = 8192;
+constexpr size_t kMaxInstancesKept = 1024;
 
 template <typename T>
 void appendBytes(llvm::SmallString<256>& key, T value) {
@@ -21,7 +22,14 @@ void appendBytes(llvm::SmallString<256>& key, T value) {
   key.append(bytes.begin(), bytes.end());
 }
 
-/// All that lowering reads. Within a unit, the same text is the same attribute.
+/// The others compare their sizes while they are lowered.
+bool lowersWithoutSizes(const Op& op) {
+  return op.kind == OpKind::LinalgNamed || op.kind == OpKind::LinalgGeneric ||
+         op.kind == OpKind::LinalgContract || op.kind == OpKind::LinalgElementwise;
+}
+
+/// All that an instance depends on, but for the sizes that `op::resize` can change. Within a unit,
+/// the same text is the same attribute.
 llvm::SmallString<256> keyOf(const Check& check) {
   const Op& op = check.op;
   llvm::SmallString<256> key(op.name);
@@ -29,7 +37,11 @@ llvm::SmallString<256> keyOf(const Check& check) {
   appendBytes(key, op.isGenericForm);
   appendBytes(key, static_cast<uint32_t>(op.inputs().size()));
   appendBytes(key, static_cast<uint32_t>(op.operands.size()));
-  for (const Use& use : op.operands) appendBytes(key, use.type);
+  for (const Use& use : op.operands) {
+    const bool ignoresSizes = lowersWithoutSizes(op) && use.type.isShaped() && !use.type.isVector();
+    appendBytes(key, ignoresSizes ? use.type.element() : use.type);
+    appendBytes(key, ignoresSizes ? use.type.rank() + 1 : 0);
+  }
   for (const NamedAttr& attribute : op.attributes) {
     key += attribute.name;
     appendBytes(key, attribute.placement);
@@ -193,15 +205,24 @@ bool checkResultsAreOutputs(Check& check, ArrayRef<Use> outputs) {
 Result<std::shared_ptr<const Instantiated>, Fault> StructuredChecker::instantiate(
     const Check& check) {
   const llvm::SmallString<256> key = keyOf(check);
-  if (const auto known = known_.find(key); known != known_.end()) return known->second;
+  // An instance that an enclosing op still holds must keep its sizes.
+  if (const auto known = known_.find(key);
+      known != known_.end() && known->second.use_count() == 1) {
+    auto& [model, instance] = *known->second;
+    for (auto [operand, use] : llvm::zip_equal(model.arguments.operands, check.op.operands)) {
+      if (operand.shaped) llvm::copy(use.type.shape(), operand.shape.begin());
+    }
+    if (op::resize(instance, *model.definition, model.arguments)) return explainRefusal(check);
+    return {known->second};
+  }
   Result<Structured, Fault> model = lower(check.op, check.release);
   if (!model) return model.error();
   Result<op::Instance, op::Refusal> instance =
       op::instantiate(*model->definition, model->arguments);
   if (!instance) return explainRefusal(check);
   if (known_.size() == kMaxInstancesKept) known_.clear();
-  return known_[key] = std::make_shared<const Instantiated>(
-             Instantiated{*std::move(model), *std::move(instance)});
+  return {known_[key] = std::make_shared<Instantiated>(
+              Instantiated{*std::move(model), *std::move(instance)})};
 }
 
 std::shared_ptr<const Instantiated> StructuredChecker::run(Check& check) {

@@ -9,8 +9,8 @@
 
 namespace oplens::ir {
 
-/// Checks the structured ops of one unit. Real models repeat a few shapes many times, so it keeps
-/// what it has instantiated.
+/// Checks the structured ops of one unit. Real models repeat a few ops many times, so it keeps what
+/// it has instantiated, and only puts in the next op's sizes.
 class StructuredChecker {
  public:
   /// Null unless the op is sound. `canLower` must hold.
@@ -19,7 +19,7 @@ class StructuredChecker {
  private:
   Result<std::shared_ptr<const Instantiated>, Fault> instantiate(const Check& check);
 
-  llvm::StringMap<std::shared_ptr<const Instantiated>> known_;
+  llvm::StringMap<std::shared_ptr<Instantiated>> known_;
 };
 
 /// The type of a body's argument for this operand.

@@ -58,6 +58,15 @@ TEST(ShapeMismatch, UsesTheAuthorsNamesForAGeneric) {
               HasSubstr("`row` is 4 in %a but 5 in %c"));
 }
 
+TEST(ShapeMismatch, IsJudgedForEachOpThatReadsAlike) {
+  std::string text;
+  for (const char* a : {"4x8xf32", "4x7xf32", "?x7xf32", "4x8xf32", "?x8xf32"}) {
+    text += "module {\n" + named("matmul", a, "8x5xf32", "4x5xf32") + "}\n";
+  }
+  EXPECT_THAT(findingsIn(text),
+              testing::MatchesRegex("error: [^\n]*7 in A[^\n]*\nwarning: [^\n]*7 in A[^\n]*\n"));
+}
+
 TEST(BadFunctionAttribute, WrapsAStringAndRenamesAnOldValue) {
   expectIrFix("bad-function-attribute", matmul("{cast = «\"cast_unsigned\"»}"), matmul(kUnsigned));
   expectIrFix("bad-function-attribute", matmul("{cast = «#linalg.type_fn<cast>»}"),
