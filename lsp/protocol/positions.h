@@ -7,6 +7,7 @@
 namespace oplens::lsp {
 
 /// Converts between the offsets of a text, which must outlive it, and the protocol's positions.
+/// For one thread at a time.
 class Positions {
  public:
   Positions(StringRef text, ColumnUnit unit) : text_(text), lines_(text), unit_(unit) {}
@@ -17,7 +18,7 @@ class Positions {
   Range rangeAt(const Json& object, StringRef path = "range") const;
 
   const LineIndex& lines() const { return lines_; }
-  Position positionOf(Offset offset) const { return lines_.positionOf(offset, unit_); }
+  Position positionOf(Offset offset) const;
   Json encode(Offset offset) const;
   Json encode(Range range) const;
   /// As `TextEdit`s, in the text's own line ends.
@@ -27,6 +28,9 @@ class Positions {
   StringRef text_;
   LineIndex lines_;
   ColumnUnit unit_;
+  // The last conversion on a long line. To count each from the line's start would be quadratic.
+  mutable Offset lastOffset_ = 0;
+  mutable Position lastPosition_;
 };
 
 }  // namespace oplens::lsp

@@ -1,6 +1,9 @@
+#include <random>
+
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "lsp/protocol/positions.h"
 #include "lsp/protocol/uri.h"
 #include "tests/lsp/client.h"
 #include "tests/lsp/samples.h"
@@ -90,6 +93,19 @@ TEST(Positions, PastTheEndMeanTheEndAndNegativeOnesAreRefused) {
   EXPECT_TRUE(client.request("textDocument/hover", hoverAt(at(999, 999))).is_null());
   EXPECT_EQ(codeOf(client.call("textDocument/hover", hoverAt(at(-1, 0)))),
             ErrorCode::InvalidParams);
+}
+
+TEST(Positions, AreRightInAnyOrderOnLongLines) {
+  const std::string piece = "aé😀";
+  std::string text;
+  for (int count = 1; count <= 900; ++count) text += count % 300 == 0 ? "1234\r\n " : piece;
+  const lsp::Positions positions(text, ColumnUnit::Utf16);
+  std::mt19937 random(1);
+  for (int round = 0; round < 200; ++round) {
+    const auto offset = static_cast<Offset>(random() % 901 * piece.size());
+    EXPECT_EQ(positions.positionOf(offset),
+              positions.lines().positionOf(offset, ColumnUnit::Utf16));
+  }
 }
 
 TEST(Positions, CountInTheEncodingThatWasAgreed) {

@@ -14,7 +14,9 @@ using testing::Not;
 std::vector<std::string> labels(StringRef marked, std::optional<Release> target = std::nullopt) {
   const MarkedIr ir(marked, target);
   const lsp::Completions found = ir.analysis->complete(ir.cursor());
-  if (!ir.ranges.empty()) EXPECT_EQ(found.replaced, ir.ranges[0]);
+  if (!ir.ranges.empty()) {
+    EXPECT_EQ(found.replaced, ir.ranges[0]);
+  }
   std::vector<std::string> result;
   for (const lsp::Completion& item : found.items) result.push_back(item.label);
   return result;
