@@ -1,5 +1,6 @@
 #include "core/ir/lexer.h"
 
+#include <algorithm>
 #include <array>
 
 #include <llvm/ADT/StringExtras.h>
@@ -41,17 +42,25 @@ constexpr bool is(char c, uint8_t characterClass) {
   return (kClasses[static_cast<unsigned char>(c)] & characterClass) != 0;
 }
 
+/// Text in which one body did not close is read again for each body in it, so not as deeply.
+constexpr size_t kShallowNesting = 8;
+
 /// From `Tok::LParen` on.
 constexpr StringRef kPunctuation[] = {"(",  ")", "[", "]", "{", "}", "<", ">",   ",",   ":",  "=",
                                       "->", "-", "+", "*", "?", "|", "/", "...", "{-#", "#-}"};
 
-constexpr std::array<Tok, 256> kOneCharacterTokens = [] {
+/// The kind that a first character settles, or `Tok::Stray` if it takes more to tell.
+constexpr std::array<Tok, 256> kKindByFirst = [] {
   std::array<Tok, 256> tokens{};
   tokens.fill(Tok::Stray);
   auto kind = static_cast<uint8_t>(Tok::LParen);
   for (const StringRef mark : kPunctuation) {
     if (mark.size() == 1) tokens[static_cast<unsigned char>(*mark.data())] = Tok{kind};
     ++kind;
+  }
+  tokens['{'] = tokens['-'] = tokens['/'] = Tok::Stray;
+  for (int c = 0; c < 256; ++c) {
+    if ((kClasses[c] & kStartsBareId) != 0) tokens[c] = Tok::BareId;
   }
   return tokens;
 }();
@@ -64,13 +73,25 @@ size_t escapeLength(StringRef text) {
 
 }  // namespace
 
+// The commonest tokens are read here, since `scan` is too big to be cheap to call.
 Token Lexer::next() {
   bool startsLine = false;
   Offset begin = at_;
-  for (; begin < end_ && is(text_[begin], kBlank); ++begin)
-    startsLine |= !is(text_[begin], kInLine);
+  if (begin < end_ && text_[begin] == ' ') ++begin;
+  for (; begin < end_ && is(text_[begin], kBlank); ++begin) {
+    if (text_[begin] != ' ') startsLine |= !is(text_[begin], kInLine);
+  }
   at_ = begin;
-  const Tok kind = begin < end_ ? scan() : Tok::End;
+  if (begin >= end_) return {Tok::End, startsLine, {begin, begin}};
+  const char first = text_[at_++];
+  Tok kind = kKindByFirst[static_cast<unsigned char>(first)];
+  if (kind == Tok::BareId) {
+    skipWhile(kInBareId);
+  } else if (first == '%') {
+    kind = scanName(Tok::ValueId);
+  } else if (kind == Tok::Stray) {
+    kind = scan(first);
+  }
   return {kind, startsLine, {begin, at_}};
 }
 
@@ -86,15 +107,8 @@ void Lexer::skipWhile(uint8_t characterClass) {
   at_ = at;
 }
 
-Tok Lexer::scan() {
-  const char first = text_[at_++];
-  if (is(first, kStartsBareId)) {
-    skipWhile(kInBareId);
-    return Tok::BareId;
-  }
+Tok Lexer::scan(char first) {
   switch (first) {
-    case '%':
-      return scanName(Tok::ValueId);
     case '^':
       return scanName(Tok::BlockId);
     case '!':
@@ -121,7 +135,7 @@ Tok Lexer::scan() {
     default:
       if (is(first, kDigit)) return scanNumber(first);
       if (is(first, kNotAscii)) skipWhile(kNotAscii);
-      return kOneCharacterTokens[static_cast<unsigned char>(first)];
+      return Tok::Stray;
   }
 }
 
@@ -162,17 +176,17 @@ Tok Lexer::scanDialectName(Tok kind) {
   if (scanName(kind) == Tok::Stray) return Tok::Stray;
   if (isNumbered || !eat("<")) return kind;
   const Offset bodyBegin = at_;
-  if (skipBody()) return kind;
+  if (skipBody(bodyBegin < unbalancedEnd_ ? kShallowNesting : kMaxNesting)) return kind;
+  unbalancedEnd_ = std::max(unbalancedEnd_, at_);
   at_ = bodyBegin;
   return Tok::UnclosedBody;
 }
 
-// The nesting limit also bounds how often a run of unclosed bodies makes us read the same text.
-bool Lexer::skipBody() {
+bool Lexer::skipBody(size_t mostLevels) {
   constexpr StringRef kOpeners = "<([{";
   constexpr StringRef kClosers = ">)]}";
   SmallVector<char, 16> closers{'>'};
-  while (at_ < end_ && closers.size() <= kMaxNesting) {
+  while (at_ < end_ && closers.size() <= mostLevels) {
     const char c = text_[at_++];
     if (is(c, kInBareId | kBlank) || (c == '-' && eat(">"))) continue;
     if (c == '"' && scanString() != Tok::String) return false;

@@ -71,16 +71,17 @@ class Lexer {
   char peek(Offset ahead = 0) const { return at_ + ahead < end_ ? text_[at_ + ahead] : '\0'; }
   bool eat(StringRef rest);
   void skipWhile(uint8_t characterClass);
-  Tok scan();
+  Tok scan(char first);
   Tok scanNumber(char first);
   Tok scanString();
   Tok scanName(Tok kind);
   Tok scanDialectName(Tok kind);
-  bool skipBody();
+  bool skipBody(size_t mostLevels);
 
   const char* text_;
   Offset at_;
   Offset end_;
+  Offset unbalancedEnd_ = 0;  ///< How far the search for the end of a body has gone in vain.
 };
 
 /// The text of a punctuation token; empty for other kinds.

@@ -30,6 +30,14 @@ struct AttrData {
   Payload payload;
 };
 
+/// Asks for huge pages for big slabs: page faults are otherwise a third of a big file's time.
+struct SlabAllocator : llvm::AllocatorBase<SlabAllocator> {
+  // NOLINTBEGIN(readability-identifier-naming): LLVM's allocators have these names.
+  static void* Allocate(size_t size, size_t alignment);
+  static void Deallocate(const void* slab, size_t size, size_t alignment);
+  // NOLINTEND(readability-identifier-naming)
+};
+
 struct Storage {
   template <typename T>
   T* make(const T& value = {}) {
@@ -82,7 +90,7 @@ struct Storage {
     return attribute({.kind = AttrKind::Dialect, .text = name, .detail = body});
   }
 
-  llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 64 << 10, 64 << 10, 8> arena;
+  llvm::BumpPtrAllocatorImpl<SlabAllocator, 64 << 10, 64 << 10, 2> arena;
   TypeContext types;
   // These own heap memory, so they cannot live in the arena.
   std::deque<AffineMap> maps;

@@ -63,6 +63,7 @@ void OpParser::dictionaryOrAlias(Draft& draft, Placement placement) {
   if (dictionary && !dictionary.is(AttrKind::Dictionary)) {
     in.fail(name, formatted("expected a dictionary, but '{0}' is none", name.in(in.text())));
   }
+  if (!terms.spend(dictionary.entries().size(), name)) return;
   for (const NamedAttr& entry : dictionary.entries()) {
     draft.attributes.push_back({entry.name, entry.value, name, name, placement});
   }

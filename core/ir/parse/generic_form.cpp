@@ -302,6 +302,7 @@ void OpParser::genericForm(Draft& draft) {
       if (in.at(Tok::BlockId)) return draft.branches.push_back({in.bump()});
       in.expected("a block such as '^bb1'");
     });
+    if (draft.branches.empty()) in.fail(in.previous().range, "expected a block such as '^bb1'");
   }
   properties(draft);
   if (in.at(Tok::LParen)) in.list(Tok::LParen, Tok::RParen, [&] { region(draft); });

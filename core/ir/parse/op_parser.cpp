@@ -130,13 +130,8 @@ void OpParser::resultNames(Draft& draft) {
     if (!in.eat(Tok::Colon)) continue;
     const Offset begin = in.here();
     const int64_t count = terms.integer();
-    if (count < 1 || static_cast<size_t>(count) > file_.spareResults) {
-      in.fail(in.since(begin), count < 1
-                                   ? "a name stands for at least one result"
-                                   : "these are more results than a file of this size can use");
-      return;
-    }
-    file_.spareResults -= count;
+    if (count < 1) in.fail(in.since(begin), "a name stands for at least one result");
+    if (in.isHalted() || !terms.spend(count, in.since(begin))) return;
     result.count = count;
   } while (in.eat(Tok::Comma));
   in.expect(Tok::Equal);

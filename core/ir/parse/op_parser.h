@@ -14,19 +14,15 @@ namespace oplens::ir {
 /// What all units of a file share.
 struct FileState {
   FileState(StringRef text, Storage& storage, const Options& options)
-      : storage(storage),
-        options(options),
-        opNames(storage, options),
-        names(text),
-        spareResults(text.size() + (1U << 16)) {}
+      : storage(storage), options(options), opNames(storage, options), names(text) {
+    tables.spareNodes = text.size() + (1U << 16);
+  }
 
   Storage& storage;
   const Options& options;
   TermTables tables;
   OpNames opNames;
   Names names;
-  /// `%x:1000000` is short to write, so results with no written type share an allowance.
-  size_t spareResults;
 };
 
 class OpParser {

@@ -27,6 +27,7 @@ struct TermTables {
   llvm::DenseMap<StringRef, Attr> mapBySpelling;
   llvm::DenseMap<ArrayRef<const TypeData*>, Type> functionTypes;
   llvm::StringMap<StringRef*> blobs;
+  size_t spareNodes = 0;  ///< See `TermParser::spend`.
 };
 
 class TermParser {
@@ -44,6 +45,10 @@ class TermParser {
   /// `(T, ...) -> results`, or an alias of that.
   void functionType(TypeList& inputs, TypeList& results);
   Type functionOf(ArrayRef<WrittenType> inputs, ArrayRef<WrittenType> results);
+
+  /// `%x:1000` and an alias of a long list are short to write, so the nodes that such text stands
+  /// for come out of one allowance. False, and a fault, when that is spent.
+  bool spend(size_t nodes, Range cause);
 
   // attributes.cpp
   /// If its type is given, the text does not repeat it.

@@ -85,10 +85,19 @@ void TermParser::functionType(TypeList& inputs, TypeList& results) {
     in_.expected("a function type such as '(f32) -> f32'");
   } else if (!alias.type.is(TypeKind::Function)) {
     in_.fail(alias.range, "expected a function type such as '(f32) -> f32'");
-  } else {
+  } else if (spend(alias.type->inputs.size() + alias.type->results.size(), alias.range)) {
     for (const Type input : alias.type->inputs) inputs.push_back({input, alias.range});
     for (const Type result : alias.type->results) results.push_back({result, alias.range});
   }
+}
+
+bool TermParser::spend(size_t nodes, Range cause) {
+  if (nodes > tables_.spareNodes) {
+    in_.fail(cause, "this stands for more values than a file of this size can use");
+    return false;
+  }
+  tables_.spareNodes -= nodes;
+  return true;
 }
 
 Type TermParser::functionOf(ArrayRef<WrittenType> inputs, ArrayRef<WrittenType> results) {
@@ -191,7 +200,8 @@ Type TermParser::shapedType(TypeKind kind) {
                formatted("a {0} cannot hold elements of type {1}", name, element.type));
   }
   if (kind == TypeKind::MemRef) memRefParameters(type);
-  if (kind == TypeKind::Tensor && type.ranked && in_.eat(Tok::Comma)) {
+  if (kind == TypeKind::Tensor && in_.eat(Tok::Comma) && !in_.at(Tok::Greater)) {
+    if (!type.ranked) in_.fail(in_.token().range, "an unranked tensor has no encoding");
     const Attr encoding = attribute();
     if (!encoding) type.element = {};
     type.encoding = encoding.str();

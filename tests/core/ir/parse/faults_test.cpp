@@ -130,7 +130,10 @@ TEST(Limits, RefusesEndlessShapes) {
 }
 
 TEST(Limits, RefusesMoreResultsThanAFileCouldUse) {
-  expectFault(SyntaxError, "%r:«4000000000» = a.b", "more results");
+  expectFault(SyntaxError, "%r:«4000000000» = a.b", "more values");
+  const Parsed expanded("!f = (" + repeated("i1, ", 999) + "i1) -> ()\n" +
+                        repeated("\"a.b\"() : !f\n", 100));
+  EXPECT_NE(expanded.messages().find("more values"), std::string::npos);
 }
 
 }  // namespace
