@@ -143,7 +143,7 @@ bool checkSelect(Check& check) {
     return false;
   }
   const bool isMask = !condition.type.isMemRef() && hasSameShape(condition.type, value.type) &&
-                      (!check.since(Release::V16) ||
+                      (!check.since(Release::V17) ||
                        !differForSure(condition.type->encoding, value.type->encoding));
   return (condition.type.element().scalar().isBool() && (condition.type.isScalar() || isMask)) ||
          check.fail(FaultKind::WrongType, check.placeOfType(condition),
