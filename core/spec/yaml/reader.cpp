@@ -13,8 +13,8 @@ using yaml::Node;
 
 class DefinitionReader {
  public:
-  DefinitionReader(StringRef text, Definition& definition)
-      : definition_(definition), schema_(*definition.schema), read_(text, definition) {}
+  DefinitionReader(StringRef text, Definition& definition, MapCache& maps)
+      : definition_(definition), schema_(*definition.schema), read_(text, definition, maps) {}
 
   void run() {
     const Entries document = complete(definition_.node, Place::Document);
@@ -245,13 +245,14 @@ class DefinitionReader {
 Source readYaml(StringRef text, const yaml::Stream& stream, const FileSettings& settings) {
   const Schemas schemas(settings.target, settings.fork);
   Source source{.comments = stream.comments};
+  MapCache maps;
   for (const yaml::Document& document : stream.documents) {
     if (document.root->isNull() && !document.error) continue;
     Definition& definition = source.definitions.emplace_back();
     definition.schema = schemas.detect(*document.root);
     definition.range = document.range;
     definition.node = document.root;
-    DefinitionReader(text, definition).run();
+    DefinitionReader(text, definition, maps).run();
     if (!document.error) continue;
     definition.faults.clear();
     Fault& fault =

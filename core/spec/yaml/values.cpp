@@ -30,6 +30,13 @@ void learnNames(std::vector<std::string>& names, ArrayRef<Range> spelled, String
   }
 }
 
+Result<ParsedMap> parseMap(StringRef text) {
+  AffineSpelling spelling;
+  Result<AffineMap> map = parseAffineMapAttribute(text, &spelling);
+  if (!map) return map.error();
+  return ParsedMap{*std::move(map), std::move(spelling)};
+}
+
 /// Why a key that the format has, or has had, is unknown here; empty for any other key.
 std::string whereKeyBelongs(const Schema& schema, StringRef spelling, Place place) {
   for (const KeyRow& row : keyRows()) {
@@ -223,18 +230,20 @@ Written<AffineMap> ValueReader::map(const yaml::Node* node) {
     reportType(*node, "an affine map");
     return result;
   }
-  spelling_.dims.clear();
-  spelling_.symbols.clear();
-  spelling_.results.clear();
-  Result<AffineMap> parsed = parseAffineMapAttribute(node->value, &spelling_);
-  if (!parsed) {
-    report(FaultKind::BadAffineMap, *node, node->sourceOf(parsed.error().range, text_),
-           parsed.error().message);
-    return result;
+  auto known = maps_.find(node->value);
+  if (known == maps_.end()) {
+    Result<ParsedMap> parsed = parseMap(node->value);
+    if (!parsed) {
+      report(FaultKind::BadAffineMap, *node, node->sourceOf(parsed.error().range, text_),
+             parsed.error().message);
+      return result;
+    }
+    known = maps_.try_emplace(node->value, *std::move(parsed)).first;
   }
-  result.value = *std::move(parsed);
-  learnNames(definition_.loopNames, spelling_.dims, node->value);
-  learnNames(definition_.symbolNames, spelling_.symbols, node->value);
+  const ParsedMap& parsed = known->second;
+  result.value = parsed.map;
+  learnNames(definition_.loopNames, parsed.spelling.dims, node->value);
+  learnNames(definition_.symbolNames, parsed.spelling.symbols, node->value);
   return result;
 }
 

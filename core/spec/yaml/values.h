@@ -4,6 +4,8 @@
 #include <cstddef>
 #include <utility>
 
+#include <llvm/ADT/StringMap.h>
+
 #include "core/affine/affine_parser.h"
 #include "core/spec/definition.h"
 
@@ -11,6 +13,14 @@ namespace oplens::spec {
 
 /// Far above any real op. It bounds the checks that compare each item with each other.
 inline constexpr size_t kMaxListItems = 1000;
+
+struct ParsedMap {
+  AffineMap map;
+  AffineSpelling spelling;
+};
+
+/// The maps of a file by their text. In a real library two of three repeat an earlier one.
+using MapCache = llvm::StringMap<ParsedMap>;
 
 /// The entries of one mapping that its place knows.
 struct Entries {
@@ -28,8 +38,8 @@ struct Entries {
 /// Each reader takes a null node for a value that is left out, and then reports nothing.
 class ValueReader {
  public:
-  ValueReader(StringRef text, Definition& definition)
-      : text_(text), definition_(definition), schema_(*definition.schema) {}
+  ValueReader(StringRef text, Definition& definition, MapCache& maps)
+      : text_(text), definition_(definition), schema_(*definition.schema), maps_(maps) {}
 
   Entries entries(const yaml::Node* node, Place place);
   /// Reports, in one fault, the required keys and those for which `isNeeded` holds that are left
@@ -76,7 +86,7 @@ class ValueReader {
   StringRef text_;
   Definition& definition_;
   const Schema& schema_;
-  AffineSpelling spelling_;  ///< Kept for its capacity.
+  MapCache& maps_;
 };
 
 }  // namespace oplens::spec
