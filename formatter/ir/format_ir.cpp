@@ -23,8 +23,8 @@ class Writer {
     for (size_t i = 0; i + 1 < lines.size(); ++i) {
       startLine(lines[i]);
       for (PieceId id = lines[i].first; id < lines[i + 1].first; ++id) {
-        if (id > lines[i].first) replace(pieces_.gapBefore(id), pieces_[id].spaced ? " " : "");
-        if (pieces_[id].role == Role::Dimensions) closeUp(pieces_[id].range);
+        if (id > lines[i].first) space(id);
+        if (pieces_[id].role == Role::Shape) closeUp(pieces_[id].range);
       }
     }
     endFile();
@@ -40,6 +40,13 @@ class Writer {
     out_ += with;
     copied_ = range.end;
     if (edits_ != nullptr) edits_->push_back(Edit::replace(range, with));
+  }
+
+  void space(PieceId id) {
+    const Range gap = pieces_.gapBefore(id);
+    const bool spaced = pieces_[id].spaced;
+    const bool isRight = spaced ? gap.size() == 1 && text_[gap.begin] == ' ' : gap.empty();
+    if (!isRight) replace(gap, spaced ? " " : "");
   }
 
   void closeUp(Range dimensions) {

@@ -41,39 +41,63 @@ Offset endOfDimensions(StringRef text, Offset begin) {
   }
 }
 
+/// The end of `<4x?xf32>` at `begin`, or `begin` if the brackets hold more than that.
+Offset endOfPlainShape(StringRef text, Offset begin) {
+  Offset at = begin;
+  const auto skip = [&](auto belongs) {
+    while (at < text.size() && belongs(text[at])) ++at;
+  };
+  skip(isBlank);
+  if (at == text.size() || text[at] != '<') return begin;
+  at = endOfDimensions(text, at + 1);
+  skip(isBlank);
+  if (at == text.size() || !llvm::isAlpha(text[at])) return begin;
+  skip([](char c) { return llvm::isAlnum(c); });
+  skip(isBlank);
+  return at < text.size() && text[at] == '>' ? at + 1 : begin;
+}
+
 /// The lexer's tokens, but with each dimension list as one: `4 x f32` and `4xf32` must read alike.
+/// Plain shaped types are half of the tokens of real IR, so each of those is one piece too.
 class Scanner {
  public:
   explicit Scanner(StringRef text)
       : text_(text), lexer_(text, {startOf(text), static_cast<Offset>(text.size())}) {}
 
-  Piece next() {
+  void read(Piece& piece) {
     const ir::Token token = lexer_.next();
-    Piece piece{.range = token.range, .kind = token.kind, .startsLine = token.startsLine};
-    if (expectsDimensions_) readDimensions(piece);
-    expectsDimensions_ = piece.kind == Tok::Less && followsShapedKeyword();
-    previous_ = piece.range;
-    return piece;
+    piece.range = token.range;
+    piece.kind = token.kind;
+    piece.role = Role::Plain;
+    piece.startsLine = token.startsLine;
+    if (expectsDimensions_) {
+      const Offset end = endOfDimensions(text_, token.range.begin);
+      if (end != token.range.begin) extend(piece, end, Tok::Integer);
+    }
+    expectsDimensions_ = followsKeyword_ && token.kind == Tok::Less;
+    followsKeyword_ = piece.kind == Tok::BareId && isShapedKeyword(token.range.in(text_));
+    if (!followsKeyword_) return;
+    if (const Offset end = endOfPlainShape(text_, token.range.end); end != token.range.end) {
+      extend(piece, end, Tok::BangId);
+      followsKeyword_ = false;
+    }
   }
 
  private:
-  bool followsShapedKeyword() const {
-    const StringRef word = previous_.in(text_);
+  static bool isShapedKeyword(StringRef word) {
     return word == "tensor" || word == "memref" || word == "vector";
   }
 
-  void readDimensions(Piece& piece) {
-    const Offset end = endOfDimensions(text_, piece.range.begin);
-    if (end == piece.range.begin) return;
+  void extend(Piece& piece, Offset end, Tok kind) {
     piece.range.end = end;
-    piece.kind = Tok::Integer;
-    piece.role = Role::Dimensions;
+    piece.kind = kind;
+    piece.role = Role::Shape;
     lexer_.seek(end);
   }
 
   StringRef text_;
   ir::Lexer lexer_;
-  Range previous_;
+  bool followsKeyword_ = false;
   bool expectsDimensions_ = false;
 };
 
@@ -206,12 +230,10 @@ Result<Pieces> Pieces::read(StringRef text) {
   BracketMatcher matcher(pieces);
   Scanner scanner(text);
   for (;;) {
-    const Piece piece = scanner.next();
-    if (piece.kind == Tok::Comment) {
+    Piece& piece = pieces.pieces_.emplace_back();
+    for (scanner.read(piece); piece.kind == Tok::Comment; scanner.read(piece)) {
       pieces.comments_.push_back(piece.range);
-      continue;
     }
-    pieces.pieces_.push_back(piece);
     if (std::optional<Problem> problem = matcher.add(pieces.end())) return *std::move(problem);
     if (piece.kind == Tok::End) break;
   }
@@ -224,16 +246,17 @@ std::optional<Range> Pieces::firstDifference(StringRef other) const {
   ArrayRef<Range> comments = comments_;
   for (PieceId id = kFirst; id <= end(); ++id) {
     const Piece& ours = pieces_[id];
-    Piece theirs = scanner.next();
+    Piece theirs;
+    scanner.read(theirs);
     for (; !comments.empty() && comments.front().begin < ours.range.begin;
-         comments = comments.drop_front(), theirs = scanner.next()) {
+         comments = comments.drop_front(), scanner.read(theirs)) {
       if (comments.front().in(text_).rtrim(kBlanks) != theirs.range.in(other).rtrim(kBlanks)) {
         return comments.front();
       }
     }
     const StringRef theirSpelling = theirs.range.in(other);
     if (theirs.kind == ours.kind && theirSpelling == spelling(id)) continue;
-    if (ours.role != Role::Dimensions || theirSpelling != withoutBlanks(spelling(id))) {
+    if (ours.role != Role::Shape || theirSpelling != withoutBlanks(spelling(id))) {
       return ours.range;
     }
   }

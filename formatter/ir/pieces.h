@@ -18,7 +18,9 @@ using PieceId = uint32_t;
 /// What a piece is for. Both brackets of a pair have the same role.
 enum class Role : uint8_t {
   Plain,
-  Dimensions,  ///< The whole `4x?x` of a shaped type.
+  /// Printed without blanks: the `4x?x` of a shaped type, which is a `Tok::Integer`, or all of a
+  /// plain one such as `tensor<4x?xf32>`, which is a `Tok::BangId`.
+  Shape,
   OpName,
   Result,
   ResultCount,  ///< The colon of `%0:2 =`.

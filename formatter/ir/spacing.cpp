@@ -66,7 +66,8 @@ class Spacer {
     if (left.kind == Tok::Stray || right.kind == Tok::Stray) return Gap::AsWritten;
     if (pieces_.opens(id - 1)) return pieces_.closes(id) ? Gap::None : padding(id - 1, id);
     if (pieces_.closes(id)) return padding(id, id - 1);
-    if (right.kind == Tok::Comma || left.role == Role::Dimensions) return Gap::None;
+    if (right.kind == Tok::Comma || (left.role == Role::Shape && left.kind == Tok::Integer))
+      return Gap::None;
     if (left.kind == Tok::Comma || right.startsStatement) return Gap::Space;
     if (left.kind == Tok::Arrow || right.kind == Tok::Arrow) return Gap::Space;
     if (isForeignScope(id - 2) || isForeignScope(id)) return Gap::AsWritten;
@@ -81,7 +82,8 @@ class Spacer {
     if (pieces_.opens(id)) return beforeOpener(id, place);
     if (left.kind == Tok::ValueId && isResultNumber(id)) return Gap::None;
     const bool isWord = right.kind == Tok::BareId || right.kind == Tok::ValueId;
-    if (pieces_.closes(id - 1) && isWord && (place.isKnownOp || left.role == Role::Region)) {
+    const bool followsBracket = pieces_.closes(id - 1) || left.role == Role::Shape;
+    if (followsBracket && isWord && (place.isKnownOp || left.role == Role::Region)) {
       return place.group == 0 ? Gap::Space : Gap::AsWritten;
     }
     return left.role == Role::OpName && place.isKnownOp ? Gap::Space : Gap::AsWritten;

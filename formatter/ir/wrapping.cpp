@@ -134,7 +134,7 @@ class LineBreaker {
       StringRef text = pieces_.spelling(id);
       if (text.find_first_of("\r\n") != StringRef::npos) return false;
       if (id > line.first && pieces_[id].spaced) ++column;
-      if (pieces_[id].role == Role::Dimensions) {
+      if (pieces_[id].role == Role::Shape) {
         column += withoutBlanks(text).size();
       } else {
         for (; !text.empty(); text = text.drop_front(characterBytes(text))) ++column;
