@@ -14,7 +14,7 @@ namespace oplens::exec::fast {
 class Machine {
  public:
   Machine(const Graph& graph, const Schedule& schedule, InstructionSet instructions);
-  Machine(Machine&&) = default;
+  Machine(Machine&&) noexcept = default;
 
   /// Loops that the schedule lacks stay at the start of the box. False if a kernel failed.
   bool run(const Box& box);

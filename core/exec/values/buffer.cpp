@@ -6,7 +6,24 @@
 #include <limits>
 #include <utility>
 
+#if defined(__linux__)
+#include <sys/mman.h>
+#endif
+
 namespace oplens::exec {
+namespace {
+
+/// Faulting a large tensor in 4 KB at a time takes longer than most ops on it. This is only a hint.
+void preferHugePages([[maybe_unused]] void* data, [[maybe_unused]] size_t bytes) {
+#if defined(MADV_HUGEPAGE)
+  constexpr size_t kHugePage = size_t{2} << 20;
+  if (std::align(kHugePage, kHugePage, data, bytes) != nullptr) {
+    madvise(data, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+  }
+#endif
+}
+
+}  // namespace
 
 bool MemoryBudget::take(uint64_t bytes) {
   if (bytes > limit - used) return false;
@@ -24,6 +41,7 @@ std::shared_ptr<Buffer> Buffer::allocate(std::shared_ptr<MemoryBudget> budget, u
     budget->used -= bytes;
     return nullptr;
   }
+  preferHugePages(data, bytes);
   return std::make_shared<Buffer>(std::move(budget), static_cast<std::byte*>(data), bytes,
                                   cellBytes);
 }
