@@ -37,8 +37,9 @@ oplens_tests(cli oplens_cli)
 add_dependencies(lsp_tests oplens)
 add_dependencies(cli_tests oplens)
 
-add_executable(oplens_bench bench/bench.cpp)
-target_link_libraries(oplens_bench PRIVATE oplens_test_support)
+add_executable(oplens_bench bench/bench.cpp lsp/client.cpp)
+target_link_libraries(oplens_bench PRIVATE oplens_lsp oplens_test_support)
+target_precompile_headers(oplens_bench REUSE_FROM oplens_test_support)
 
 if(OPLENS_FUZZ)
   add_executable(oplens_fuzzer fuzz/fuzzer.cpp)

@@ -18,10 +18,11 @@ vim.api.nvim_create_user_command('OplensEvaluate', function()
   local line = vim.api.nvim_win_get_cursor(0)[1] - 1
   local params = { textDocument = vim.lsp.util.make_text_document_params() }
   client:request('textDocument/codeLens', params, function(_, lenses)
-    local nearest
-    for _, lens in ipairs(lenses or {}) do
-      local start = lens.range.start.line
-      if not nearest or (start <= line and start > nearest.range.start.line) then
+    lenses = lenses or {}
+    table.sort(lenses, function(a, b) return a.range.start.line < b.range.start.line end)
+    local nearest = lenses[1]
+    for _, lens in ipairs(lenses) do
+      if lens.range.start.line <= line then
         nearest = lens
       end
     end

@@ -2,11 +2,13 @@
 // figure is the median of the pairs' ratios, so that drifting load bears on both alike.
 #include <chrono>
 #include <filesystem>
+#include <fstream>
 #include <stdexcept>
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Program.h>
 
+#include "tests/lsp/client.h"
 #include "tests/support/project.h"
 
 namespace oplens::test {
@@ -112,6 +114,35 @@ void compareChecking(const Project& project) {
   compare("fmt --check, 9 MB", 5, {"fmt", "--check", large}, verify(large));
 }
 
+std::string peakMegabytesOf(const Client& server) {
+  std::ifstream status(formatted("/proc/{0}/status", server.pid()));
+  std::string word;
+  double kilobytes = 0;
+  while (status >> word && word != "VmHWM:") {
+  }
+  status >> kilobytes;
+  return formatted("{0:F1}", kilobytes / 1024);
+}
+
+/// From a keystroke to fresh diagnostics. Upstream's server takes only whole documents.
+void compareTyping(const Project& project) {
+  const std::string text = network(625);
+  const std::string uri = "file://" + project.path("typed.mlir");
+  const Json start{{"line", 5000}, {"character", 0}};
+  const Json keystroke{{"range", {{"start", start}, {"end", start}}}, {"text", " "}};
+  Client ours(Json::object());
+  Client theirs(Json::object(), {}, {{{"mlir-lsp-server-22"}}});
+  ours.open(uri, text);
+  theirs.open(uri, text);
+  int version = 1;
+  const auto type = [&] { ours.edit(uri, ++version, Json::array({keystroke})); };
+  const auto resend = [&] { theirs.edit(uri, ++version, Json::array({{{"text", text}}})); };
+  type();
+  resend();
+  compareActions("lsp, a keystroke in 10,000 lines", 21, type, resend,
+                 peakMegabytesOf(ours) + " / " + peakMegabytesOf(theirs) + " MB");
+}
+
 void compareRunning() {
   std::vector<std::filesystem::path> programs(
       std::filesystem::directory_iterator(sourcePath("tests/bench/programs")), {});
@@ -140,6 +171,7 @@ void measure(const std::string& upstreamOps) {
              "--o-impl=/dev/null"});
   }
   compareChecking(project);
+  compareTyping(project);
   compareRunning();
 }
 

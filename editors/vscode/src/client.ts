@@ -5,9 +5,8 @@ import {
   type InitializeParams,
   LanguageClient,
   RevealOutputChannelOn,
-  State,
 } from "vscode-languageclient/node";
-import { ownLanguages, sharedLanguages } from "./documents";
+import { ownLanguages, sharedLanguages, specLanguage } from "./documents";
 import { serverPath } from "./serverPath";
 
 function selector(languages: string[]): { language: string; scheme: string }[] {
@@ -31,10 +30,7 @@ export class OplensClient extends LanguageClient {
       },
     );
     this.command = command;
-    this.onDidChangeState(({ newState }) => {
-      // The state changes just before the features register.
-      if (newState === State.Running) setImmediate(() => this.formatOnlyOwnLanguages());
-    });
+    this.formatOnlyOwnLanguages();
   }
 
   protected override fillInitializeParams(params: InitializeParams): void {
@@ -44,13 +40,12 @@ export class OplensClient extends LanguageClient {
 
   /** Otherwise VS Code would ask, for every YAML and Python file, which formatter to use. */
   private formatOnlyOwnLanguages(): void {
-    const registerOptions = { documentSelector: selector(["mlir", "oplens-spec"]) };
     for (const feature of [
       this.getFeature(DocumentFormattingRequest.method),
       this.getFeature(DocumentRangeFormattingRequest.method),
     ]) {
-      feature.clear();
-      feature.register({ id: "oplens.formatting", registerOptions });
+      const initialize = feature.initialize.bind(feature);
+      feature.initialize = (capabilities): void => initialize(capabilities, selector(["mlir", specLanguage]));
     }
   }
 }

@@ -27,8 +27,9 @@ func.func @mix(%bytes: tensor<4x16xi8>,
                %gains: tensor<16x4xf32>,
                %acc: tensor<4x4xf32>) -> tensor<4x4xf32> {
   %sum = linalg.matmul
-      ins(%bytes, %gains : tensor<4x16xi8>, tensor<16x4xf32>)
-      outs(%acc : tensor<4x4xf32>) -> tensor<4x4xf32>
+    ins(%bytes, %gains
+      : tensor<4x16xi8>, tensor<16x4xf32>)
+    outs(%acc : tensor<4x4xf32>) -> tensor<4x4xf32>
   return %sum : tensor<4x4xf32>
 }
 `;

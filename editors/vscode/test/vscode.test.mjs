@@ -6,6 +6,7 @@ import { eventually, Workbench } from "./workbench.mjs";
 describe("VS Code", () => {
   const code = new Workbench();
   const cell = (side, value, ...index) => code.panel.locator(`#${[side, value, "cell", ...index].join("-")}`);
+  const lens = () => code.page.locator(".codelens-decoration a", { hasText: "Evaluate" }).first();
   const shows = (locator, text) => eventually(async () => assert.equal(await locator.textContent(), text));
   const editorHolds = (pattern) => eventually(async () => assert.match(await code.text(), pattern));
 
@@ -16,6 +17,7 @@ describe("VS Code", () => {
 
   before(() => code.start({ "ops.yaml": specWithTypo, "loose.mlir": looseIr, "mix.mlir": matmul, "flip.mlir": batched }));
   afterEach(async () => {
+    await code.page.keyboard.press("Escape");
     await code.command("File: Save All");
     await code.command("View: Close All Editors");
   });
@@ -36,19 +38,23 @@ describe("VS Code", () => {
 
   it("formats IR", async () => {
     await code.open("loose.mlir");
+    // The breadcrumb comes from the server, so the server is up.
+    await code.page.locator(".monaco-breadcrumb-item", { hasText: "@f" }).waitFor();
     await code.command("Format Document");
     await editorHolds(/func.func private @f\(%a: f32\) -> f32/);
   });
 
   it("shows an op's hidden body in its hover", async () => {
     await code.open("mix.mlir");
+    await lens().waitFor();
     await code.token("matmul").hover();
     await code.page.locator(".monaco-hover", { hasText: "sitofp" }).waitFor();
     await code.screenshots("hover");
   });
 
-  it("evaluates an op, follows its cast, traces a cell and saves the run", async () => {
+  it("evaluates an op, follows its cast and traces a cell", async () => {
     await code.open("mix.mlir");
+    await lens().waitFor();
     await code.command("View: Toggle Primary Side Bar Visibility");
     await code.token("matmul").click();
     await code.command("oplens: Evaluate at Cursor");
@@ -69,15 +75,13 @@ describe("VS Code", () => {
     await code.page.keyboard.press("Enter");
     await code.panel.locator(".trace", { hasText: "[1, 2] = 7652" }).waitFor();
     assert.equal(await code.panel.locator("#inputs .marked").count(), 32);
+    await code.panel.locator("html").evaluate((page) => page.scrollTo(0, 0));
     await code.screenshots("evaluate");
-
-    await code.panel.locator("#save").click();
-    await editorHolds(/oplens: run/);
   });
 
-  it("evaluates from a lens, pages a big tensor and follows the source", async () => {
+  it("evaluates from a lens, pages a big tensor, follows the source and saves the run", async () => {
     await code.open("flip.mlir");
-    await code.page.locator(".codelens-decoration a", { hasText: "Evaluate" }).first().click();
+    await lens().click();
     await setInput(0, "iota");
     await shows(cell("results", 0, 0, 1, 0), "-5");
     await code.panel.locator("#results-0-dim-0").fill("2");
@@ -88,8 +92,12 @@ describe("VS Code", () => {
     await code.screenshots("slices");
 
     await code.token("negf").click();
-    await code.page.keyboard.press("Control+d");
-    await code.page.keyboard.insertText("linalg.copy");
+    const toName = ["Home", ...Array("%r = linalg.".length).fill("ArrowRight")];
+    for (const key of [...toName, ...Array("negf".length).fill("Shift+ArrowRight")]) await code.page.keyboard.press(key);
+    await code.page.keyboard.insertText("copy");
     await shows(cell("results", 0, 2, 32, 1), "561");
+
+    await code.panel.locator("#save").click();
+    await editorHolds(/oplens: run/);
   });
 });

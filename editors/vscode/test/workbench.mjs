@@ -8,7 +8,7 @@ import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 
-const patienceMs = 90_000;
+const patienceMs = 60_000;
 
 /** Retries until `check` stops throwing, and fails with its last error. */
 export async function eventually(check) {

@@ -29,7 +29,9 @@ function header({ evaluation, isEdited }: View): HTMLElement {
       isEdited && button("reset", "Reset", { kind: "reset" }, { className: "secondary" }),
       button("save", "Save as test", { kind: "save" }, {
         disabled: evaluation?.canSave !== true,
-        title: "Write this run into the source, as an 'oplens: run' comment with its --expect",
+        title: evaluation?.canSave
+          ? "Write this run into the source, as an 'oplens: run' comment with its --expect"
+          : "This needs a finished run of a function or of an op's definition",
       }),
     ),
   );
