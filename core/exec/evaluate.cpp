@@ -42,9 +42,9 @@ void run(Session& session, const Subject& subject) {
   if (subject.op == nullptr) {
     evaluateDefinition(session, subject.definition, subject.release);
   } else if (subject.op->kind == ir::OpKind::Func) {
-    evaluateFunction(session, *subject.file, *subject.op);
+    evaluateFunction(session, subject);
   } else {
-    evaluateOpInFile(session, *subject.file, *subject.op);
+    evaluateOpInFile(session, subject);
   }
   compareWithExpected(session);
 }

@@ -25,6 +25,8 @@ struct Subject {
   const op::StructuredOp* definition = nullptr;
   /// For an op of a spec or a built-in one.
   std::optional<Release> release;
+  /// For an editor: an error in an op that the run does not come to is no reason to refuse it.
+  bool toleratesErrorsElsewhere = false;
 };
 
 /// The world outside a run. Any part may be left out. The functions are called on another thread,

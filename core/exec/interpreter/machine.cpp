@@ -1,7 +1,6 @@
 #include "core/exec/interpreter/machine.h"
 
 #include <array>
-#include <iterator>
 #include <utility>
 
 #include <llvm/ADT/ScopeExit.h>
@@ -52,7 +51,7 @@ Verified::Verified(const ir::File& file) {
     if (ir::isTolerated(file, fault)) {
       releases[fault.op] = fault.acceptedBy.newest();
     } else {
-      errors.push_back({.range = fault.range, .message = fault.message, .notes = fault.notes});
+      errors.push_back(std::move(fault));
     }
   }
 }
@@ -60,13 +59,18 @@ Verified::Verified(const ir::File& file) {
 void Machine::requireSound(const ir::Op& op) const {
   const Range unit = file.unitAt(op.range.begin).range;
   std::vector<Diagnostic>& found = session.outcome().errors;
-  llvm::copy_if(verified_.errors, std::back_inserter(found),
-                [&](const Diagnostic& error) { return unit.contains(error.range); });
+  for (const ir::Fault& error : verified_.errors) {
+    const bool concernsOp =
+        error.op == nullptr || op.range.contains(error.op->range) || op.range.contains(error.range);
+    if (!unit.contains(error.range) || (toleratesErrorsElsewhere_ && !concernsOp)) continue;
+    found.push_back({.range = error.range, .message = error.message, .notes = error.notes});
+  }
   if (!found.empty())
     throw Stop{Stop::Kind::Invalid, found[0].range, found[0].message, found[0].notes};
 }
 
 Values Machine::call(const ir::Op& function, Values arguments, const ir::Op& site) {
+  if (function.isBroken) requireSound(function);
   const ir::Region& body = function.regions.front();
   if (body.blocks.empty()) {
     const StringRef name = symbols.nameOf(function).value_or("");
@@ -169,14 +173,12 @@ void Frame::releaseDead(const ir::Op& op) {
 
 const ir::Successor& Frame::chooseSuccessor(const ir::Op& branch) {
   if (branch.kind == OpKind::CfBr) return branch.successors.front();
-  const llvm::APInt& flag = definedScalar(branch.operands.front()).bits;
-  if (branch.kind == OpKind::CfCondBr) return branch.successors[flag.isOne() ? 0 : 1];
-  size_t position = 0;
-  size_t chosen = 0;
-  branch.attr("case_values").forEachElement([&](const llvm::APInt& value) {
-    ++position;
-    if (chosen == 0 && value.sextOrTrunc(flag.getBitWidth()) == flag) chosen = position;
-  });
+  const Scalar& flag = definedScalar(branch.operands.front());
+  if (branch.kind == OpKind::CfCondBr) return branch.successors[flag.bits.isOne() ? 0 : 1];
+  const Indices cases = branch.attr("case_values").asIntegers().value_or(Indices());
+  const auto* found = llvm::find_if(
+      cases, [&](int64_t value) { return Scalar::ofInteger(value, flag.type).bits == flag.bits; });
+  const size_t chosen = found == cases.end() ? 0 : found - cases.begin() + 1;
   if (chosen >= branch.successors.size()) malformed(branch, "it has more cases than successors");
   return branch.successors[chosen];
 }

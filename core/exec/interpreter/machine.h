@@ -31,7 +31,7 @@ using Values = SmallVector<Value, 2>;
 struct Verified {
   explicit Verified(const ir::File& file);
 
-  std::vector<Diagnostic> errors;
+  std::vector<ir::Fault> errors;
   /// For the ops that their own release refuses and an older one accepts.
   llvm::DenseMap<const ir::Op*, Release> releases;
 };
@@ -48,8 +48,12 @@ struct Machine {
     ArrayRef<const ir::Value*> inputs;
   };
 
-  Machine(Session& session, const ir::File& file)
-      : session(session), file(file), symbols(file), verified_(file) {}
+  Machine(Session& session, const Subject& subject)
+      : session(session),
+        file(*subject.file),
+        symbols(file),
+        verified_(file),
+        toleratesErrorsElsewhere_(subject.toleratesErrorsElsewhere) {}
 
   /// `site` is the call, or the function itself.
   Values call(const ir::Op& function, Values arguments, const ir::Op& site);
@@ -72,6 +76,7 @@ struct Machine {
 
  private:
   const Verified verified_;
+  const bool toleratesErrorsElsewhere_;
   llvm::DenseMap<const ir::Op*, std::unique_ptr<Liveness>> liveness_;
   llvm::DenseMap<const ir::Op*, std::unique_ptr<Prepared>> prepared_;
 };

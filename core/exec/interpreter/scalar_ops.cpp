@@ -16,8 +16,10 @@ void constant(Frame& frame, const ir::Op& op) {
   if (statics.contains(&op)) return frame.setResult(op, statics[&op]);
   const ir::Attr value = op.attr("value");
   View tensor = elementsOf(frame.session(), op, value, type);
-  // One that runs once is not kept, so that its memory can be freed or written in place.
-  if (frame.machine().depth > 1) statics[&op] = tensor;
+  // A kept one cannot be freed or written in place, so only those are kept that may run again and
+  // are either in a loop or costly to decode.
+  const bool isNested = op.parentOp() != nullptr && op.parentOp()->kind != OpKind::Func;
+  if (frame.machine().depth > 1 && (isNested || !value.isSplat())) statics[&op] = tensor;
   frame.setResult(op, std::move(tensor));
 }
 

@@ -117,6 +117,9 @@ void runAndTrace(Session& session, const NestRun& run, const op::StructuredOp& d
 
 void evaluateDefinition(Session& session, const op::StructuredOp* definition,
                         std::optional<Release> release) {
+  if (definition == nullptr && builtinNamed(session.request().builtin, release).name == "softmax") {
+    return evaluateSoftmax(session);
+  }
   Completion completion(session.request(), definition, release);
   std::vector<GivenValue> inputs = givenInputs(session);
   const auto [model, arguments] = completion.complete(inputs);

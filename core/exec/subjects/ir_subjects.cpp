@@ -4,31 +4,15 @@
 #include "core/exec/interpreter/handlers.h"
 #include "core/exec/subjects/attributes.h"
 #include "core/exec/subjects/given_value.h"
+#include "core/exec/subjects/parameters.h"
 #include "core/exec/subjects/subjects.h"
 #include "core/exec/values/value_text.h"
-#include "core/op/complete.h"
 #include "core/source/text.h"
 
 namespace oplens::exec {
 namespace {
 
 using ir::OpKind;
-
-/// The same for every `?`, which makes most functions' shapes agree.
-constexpr int64_t kMadeUpSize = 4;
-
-struct Parameter {
-  const ir::Value* value = nullptr;
-  Indices madeUpShape;
-  bool isOutput = false;
-};
-
-Parameter parameterOf(const ir::Value& value) {
-  Indices shape(value.type.shape());
-  if (value.type.isShaped() && !value.type.isRanked()) shape = {kMadeUpSize};
-  std::ranges::replace(shape, kDynamic, kMadeUpSize);
-  return {&value, shape};
-}
 
 std::string nameOf(const ir::File& file, const ir::Value& value) {
   std::string name = value.nameRange.in(file.text()).str();
@@ -48,6 +32,7 @@ std::string resultName(size_t position, size_t count) {
 
 /// The operand of the last `return` in the function's text.
 const ir::Use* returnedUse(const ir::Op& function, size_t position) {
+  if (function.isBroken) return nullptr;
   for (const ir::Block* block : llvm::reverse(function.regions.front().blocks)) {
     const ir::Op* last = block->ops.empty() ? nullptr : block->ops.back();
     if (last == nullptr || last->kind != OpKind::FuncReturn) continue;
@@ -209,59 +194,18 @@ class Invocation {
   std::vector<std::pair<const ir::Value*, View>> memrefs_;
 };
 
-/// The op's operands, with sizes that agree, then the outer values that its body uses. Constants
-/// that the body uses keep their values instead.
-std::vector<Parameter> parametersOf(const ir::Op& op, const ir::Structured& model,
-                                    llvm::SetVector<const ir::Op*>& constants) {
-  const auto completed =
-      op::completeArguments(*model.definition, model.arguments, op::FreeSizes::MakeUp);
-  std::vector<Parameter> parameters;
-  const auto isNew = [&](const ir::Value* value) {
-    return llvm::none_of(parameters, [&](const Parameter& known) { return known.value == value; });
-  };
-  for (const auto [position, use] : llvm::enumerate(op.operands)) {
-    if (!isNew(use.value)) continue;
-    Parameter& parameter = parameters.emplace_back(parameterOf(*use.value));
-    if (completed && use.value->type.isRanked())
-      parameter.madeUpShape = completed->operands[position].shape;
-    parameter.isOutput = position >= model.definition->inputCount();
-  }
-  for (const ir::Region& region : op.regions) {
-    for (const ir::Block* block : region.blocks) {
-      ir::walk(*block, [&](const ir::Op& inner) {
-        for (const ir::Use& use : inner.operands) {
-          const ir::Op* definer = use.value->definingOp;
-          const ir::Op* holder =
-              definer != nullptr ? definer : use.value->ownerBlock->parent->parent;
-          while (holder != nullptr && holder != &op) holder = holder->parentOp();
-          if (holder != nullptr || !isNew(use.value)) continue;
-          if (definer != nullptr && definer->kind == OpKind::Constant) {
-            constants.insert(definer);
-          } else {
-            parameters.push_back(parameterOf(*use.value));
-          }
-        }
-      });
-    }
-  }
-  return parameters;
-}
-
 }  // namespace
 
-void evaluateFunction(Session& session, const ir::File& file, const ir::Op& function) {
-  Machine machine(session, file);
+void evaluateFunction(Session& session, const Subject& subject) {
+  const ir::Op& function = *subject.op;
+  Machine machine(session, subject);
   machine.requireSound(function);
   const std::string title = "@" + machine.symbols.nameOf(function).value_or("").str();
   if (function.regions.front().blocks.empty()) {
     cannotEvaluate(function.nameRange, formatted("'{0}', which has no body", printable(title)));
   }
   configureOps(machine, function);
-  std::vector<Parameter> parameters;
-  for (const ir::Value& argument : function.regions.front().blocks.front()->arguments) {
-    parameters.push_back(parameterOf(argument));
-  }
-  Invocation invocation(machine, function, std::move(parameters));
+  Invocation invocation(machine, function, parametersOfFunction(machine, function));
   Values arguments = invocation.arguments(title);
   std::vector<const ir::Value*> returned;
   while (const ir::Use* use = returnedUse(function, returned.size()))
@@ -276,13 +220,14 @@ void evaluateFunction(Session& session, const ir::File& file, const ir::Op& func
   invocation.finish();
 }
 
-void evaluateOpInFile(Session& session, const ir::File& file, const ir::Op& op) {
-  Machine machine(session, file);
+void evaluateOpInFile(Session& session, const Subject& subject) {
+  const ir::Op& op = *subject.op;
+  Machine machine(session, subject);
   machine.requireSound(op);
   if (!ir::isStructured(op)) cannotEvaluate(op.nameRange, "this op by itself");
   configureOps(machine, op);
   llvm::SetVector<const ir::Op*> constants;
-  const std::vector<Parameter> parameters = parametersOf(op, machine.modelOf(op), constants);
+  const std::vector<Parameter> parameters = parametersOfOp(op, machine.modelOf(op), constants);
   Invocation invocation(machine, op, parameters);
   Frame frame(machine, op);
   for (const auto [parameter, value] : llvm::zip(parameters, invocation.arguments(op.name))) {

@@ -7,11 +7,13 @@
 
 namespace oplens::exec {
 
-void evaluateFunction(Session& session, const ir::File& file, const ir::Op& function);
-void evaluateOpInFile(Session& session, const ir::File& file, const ir::Op& op);
+void evaluateFunction(Session& session, const Subject& subject);
+void evaluateOpInFile(Session& session, const Subject& subject);
 /// The request's built-in op if there is no definition.
 void evaluateDefinition(Session& session, const op::StructuredOp* definition,
                         std::optional<Release> release);
+
+void evaluateSoftmax(Session& session);
 
 /// Stops if an element of the result is undefined.
 void addResult(Session& session, NamedValue result, Range where);
