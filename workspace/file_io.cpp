@@ -9,6 +9,8 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
+#include "core/source/huge_pages.h"
+
 namespace oplens::workspace {
 namespace {
 
@@ -32,7 +34,10 @@ Result<std::string, Failure> readToEnd(fs::file_t file, StringRef path, size_t m
   const size_t expectedSize = fs::is_regular_file(status) ? status.getSize() : 0;
   if (expectedSize > maxBytes) return tooLarge(path, maxBytes);
 
-  std::string text(expectedSize + 1, '\0');
+  std::string text;
+  text.reserve(expectedSize + 1);
+  preferHugePages(text.data(), expectedSize);
+  text.resize(expectedSize + 1);
   size_t size = 0;
   while (size <= maxBytes) {
     if (size == text.size()) text.resize(size + kChunk);
