@@ -7,7 +7,7 @@ set(OPLENS_COMMON_HEADERS <algorithm> <array> <deque> <functional> <map> <memory
 function(oplens_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-  add_library(oplens_${name} STATIC ${sources} ${PROJECT_BINARY_DIR}/empty.cpp)
+  add_library(oplens_${name} STATIC ${sources})
   target_include_directories(oplens_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(oplens_${name} PUBLIC ${ARGN})
   if(name STREQUAL source)
@@ -16,7 +16,6 @@ function(oplens_library name)
     target_precompile_headers(oplens_${name} REUSE_FROM oplens_source)
   endif()
 endfunction()
-file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/empty.cpp CONTENT "")
 
 # oplens_embed(TARGET FILE): lets TARGET's sources include "FILE.inc", the file as a string literal.
 function(oplens_embed target file)

@@ -15,7 +15,7 @@ set_source_files_properties(support/project.cpp PROPERTIES COMPILE_DEFINITIONS
 function(oplens_tests folder)
   cmake_path(GET folder FILENAME name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  add_executable(${name}_tests ${sources} ${PROJECT_BINARY_DIR}/empty.cpp)
+  add_executable(${name}_tests ${sources})
   target_link_libraries(${name}_tests PRIVATE ${ARGN} oplens_test_support GTest::gmock_main)
   target_precompile_headers(${name}_tests REUSE_FROM oplens_test_support)
   add_test(NAME ${name} COMMAND ${name}_tests --gtest_brief=1)

@@ -1,15 +1,11 @@
 #include "core/ir/storage.h"
 
-#if __has_include(<sys/mman.h>)
-#include <sys/mman.h>
-#endif
-
 #include <llvm/Support/MemAlloc.h>
+
+#include "core/source/huge_pages.h"
 
 namespace oplens::ir {
 namespace {
-
-constexpr size_t kHugePage = size_t{2} << 20;
 
 size_t alignmentOf(size_t size, size_t least) { return size >= kHugePage ? kHugePage : least; }
 
@@ -17,9 +13,7 @@ size_t alignmentOf(size_t size, size_t least) { return size >= kHugePage ? kHuge
 
 void* SlabAllocator::Allocate(size_t size, size_t alignment) {
   void* slab = llvm::allocate_buffer(size, alignmentOf(size, alignment));
-#ifdef MADV_HUGEPAGE
-  if (size >= kHugePage) madvise(slab, size, MADV_HUGEPAGE);
-#endif
+  preferHugePages(slab, size);
   return slab;
 }
 

@@ -1,8 +1,10 @@
 #include "core/types/type.h"
 
+#include <array>
 #include <deque>
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/CheckedArithmetic.h>
@@ -24,7 +26,7 @@ std::string withoutDialectBody(StringRef text) {
 }
 
 /// Prints a type from its parts. What it does with nested types and with dialect text varies, so
-/// that the same code gives the text, the key of a type and the key of its representative.
+/// that the same code gives a type's text and the key of its representative.
 class TypePrinter {
  public:
   TypePrinter(function_ref<std::string(Type)> nested, bool keepsBodies)
@@ -107,6 +109,31 @@ SmallVector<Type, 4> nestedTypes(const TypeParts& type) {
   return nested;
 }
 
+/// Distinct for distinct types, and far cheaper to make than their text.
+llvm::SmallString<128> keyOf(const TypeParts& type, ArrayRef<Type> nested) {
+  llvm::SmallString<128> key;
+  const auto add = [&](const auto& list) {
+    const uint32_t bytes = list.size() * sizeof(list[0]);
+    key.append(StringRef(reinterpret_cast<const char*>(&bytes), sizeof(bytes)));
+    key.append(StringRef(reinterpret_cast<const char*>(list.data()), bytes));
+  };
+  add(std::array<uint64_t, 4>{static_cast<uint64_t>(type.kind), type.scalar.key(),
+                              type.ranked ? 1U : 0U, type.inputs.size()});
+  add(nested);
+  add(type.shape);
+  add(type.scalable);
+  for (const std::string* text :
+       {&type.encoding, &type.memorySpace, &type.dialectLayout, &type.dialectText}) {
+    add(*text);
+  }
+  add(type.layoutMap ? type.layoutMap->str() : std::string());
+  if (type.strided) {
+    add(type.strided->strides);
+    add(std::array{type.strided->offset});
+  }
+  return key;
+}
+
 void normalise(TypeParts& type) {
   if (type.layoutMap && type.layoutMap->isIdentity()) type.layoutMap.reset();
   if (StringRef(type.memorySpace).split(" : ").first == "0") type.memorySpace.clear();
@@ -154,8 +181,7 @@ Type TypeContext::get(TypeParts parts) {
   if (llvm::any_of(nested, [](Type type) { return !type; })) return {};
   normalise(parts);
 
-  const auto identity = [](Type type) { return addressKey(type.operator->()); };
-  const TypeData*& interned = tables_->byKey[TypePrinter(identity, true).print(parts)];
+  const TypeData*& interned = tables_->byKey[keyOf(parts, nested)];
   if (interned != nullptr) return Type(interned);
 
   TypeData& data = tables_->storage.emplace_back(TypeData{std::move(parts)});
