@@ -57,7 +57,7 @@ void forLoop(Frame& frame, const ir::Op& op) {
     undefinedBehaviour(op.operands[2].range, "the step of a loop must be positive");
   }
   Session::Work work(frame.session(), op.name);
-  const double share = step.signedRoundToDouble() / (upper - lower).signedRoundToDouble();
+  const double share = step.roundToDouble() / (upper - lower).roundToDouble();
   double done = 0;
   Values carried = frame.take(op.operands.drop_front(3));
   for (llvm::APInt at = lower; at.slt(upper); at += step, work.reach(done += share)) {

@@ -83,7 +83,9 @@ View slicedView(Frame& frame, const ir::Op& op, const View& whole, Type reduced)
     slice.offsets.push_back(0);
     slice.sizes.push_back(whole.shape[dim]);
     slice.strides.push_back(1);
-    staticSizes.push_back(reduced.shape().take_back(whole.rank() - dim).front());
+    const size_t fromEnd = whole.rank() - dim;
+    staticSizes.push_back(fromEnd <= reduced.rank() ? reduced.shape()[reduced.rank() - fromEnd]
+                                                    : 1);
   }
   if (slice.offsets.size() != whole.rank() || slice.strides.size() != whole.rank() ||
       slice.sizes.size() != whole.rank()) {

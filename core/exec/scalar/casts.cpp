@@ -61,6 +61,7 @@ Scalar applyCast(const Operation& operation, ArrayRef<const Scalar*> operands) {
     case ScalarOp::TruncI:
       return truncated(operation, value.bits);
     case ScalarOp::ExtF:
+      return Scalar::ofFloat(converted(value.asFloat(), to), to);
     case ScalarOp::TruncF:
       return Scalar::ofFloat(converted(value.asFloat(), to, rounding), to);
     case ScalarOp::ScalingExtF:

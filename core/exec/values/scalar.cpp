@@ -29,7 +29,10 @@ Scalar Scalar::ofParts(const Scalar& real, const Scalar& imaginary) {
 }
 
 double Scalar::asDouble() const {
-  if (!type.isFloat()) return bits.roundToDouble(!readsUnsigned());
+  if (!type.isFloat()) {
+    // APInt's own signed conversion is wrong for a small number in more than 64 bits.
+    return readsUnsigned() || !bits.isNegative() ? bits.roundToDouble() : -(-bits).roundToDouble();
+  }
   APFloat number = asFloat();
   bool inexact = false;
   number.convert(APFloat::IEEEdouble(), APFloat::rmNearestTiesToEven, &inexact);
