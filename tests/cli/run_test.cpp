@@ -1,0 +1,71 @@
+#include <gmock/gmock.h>
+
+#include "tests/support/project.h"
+
+namespace oplens::test {
+namespace {
+
+using testing::HasSubstr;
+using Words = std::vector<std::string>;
+
+Words matmul(const Words& more) {
+  Words words{"run",     "--op",       "linalg.matmul", "--input", "1x16xi8=-1",
+              "--input", "16x2xf32=2", "--input",       "f32"};
+  words.insert(words.end(), more.begin(), more.end());
+  return words;
+}
+
+TEST(Run, ABuiltInOpObeysItsAttributes) {
+  const Project project;
+  EXPECT_EQ(project.oplens(matmul({})).out, "C: tensor<1x2xf32>\n  -32  -32\n");
+  EXPECT_EQ(
+      project.oplens(matmul({"--attr", "cast=cast_unsigned", "--format", "json"})).out,
+      R"({"results": [{"type": "tensor<1x2xf32>", "shape": [1, 2], "data": [8160.0, 8160.0]}]})"
+      "\n");
+}
+
+TEST(Run, TheExitStatusSaysWhoIsAtFault) {
+  const Project project;
+  project.write("broken.mlir", "func.func @main() -> f32 {\n  return %x : f32\n}\n");
+  EXPECT_EQ(project.oplens(matmul({"--expect", "1x2xf32=-32"})).status, 0);
+  EXPECT_EQ(project.oplens(matmul({"--expect", "1x2xf32=-31"})).status, 1);
+  EXPECT_EQ(project.oplens(matmul({"--expect", "-31", "--tolerance", "0.1"})).status, 0);
+  EXPECT_EQ(project.oplens(matmul({"--max-memory", "16"})).status, 1);
+  EXPECT_EQ(project.oplens(matmul({"--attr", "cast=exp"})).status, 2);
+  EXPECT_EQ(project.oplens({"run", "--op", "linalg.negf", "--input", "@none.npy"}).status, 2);
+  const Finished broken = project.oplens({"run", "broken.mlir"});
+  EXPECT_EQ(broken.status, 1);
+  EXPECT_THAT(broken.err, HasSubstr("broken.mlir:2:10: error:"));
+}
+
+TEST(Run, AResultGoesThroughAFile) {
+  const Project project;
+  ASSERT_EQ(project.oplens(matmul({"--output", "c.npy"})).status, 0);
+  EXPECT_EQ(project.oplens({"run", "--op", "negf", "--input", "f16=@c.npy", "--input", "f16"}).out,
+            "O: tensor<1x2xf16>\n  32  32\n");
+}
+
+TEST(TestCommand, ShowsTheFirstDifferingElements) {
+  const Project project;
+  project.write("kernels/a.mlir",
+                "// oplens: run --input 1,2,3 --expect 2,4,6\r\n"
+                "// oplens: run --input 1,2,3 --expect 2,5,6\r\n"
+                "func.func @twice(%t: tensor<3xi8>) -> tensor<3xi8> {\r\n"
+                "  %r = arith.addi %t, %t : tensor<3xi8>\r\n"
+                "  return %r : tensor<3xi8>\r\n}");
+  const Finished done = project.oplens({"test"});
+  EXPECT_EQ(done.status, 1);
+  EXPECT_THAT(done.err, HasSubstr("a.mlir:2:1: error: result differs in 1 of 3 elements"));
+  EXPECT_THAT(done.err, HasSubstr("[1] is 4, expected 5"));
+  EXPECT_EQ(done.out, "Ran 2 tests in 1 file: 1 failed.\n");
+}
+
+TEST(TestCommand, TheExamplesPassOnBothEngines) {
+  for (const char* engine : {"exact", "fast"}) {
+    const Finished done = Project().oplens({"test", "--engine", engine, sourcePath("examples")});
+    EXPECT_THAT(done.out, HasSubstr("all passed")) << done.err;
+  }
+}
+
+}  // namespace
+}  // namespace oplens::test
