@@ -119,6 +119,7 @@ Run carryOut(const RunOrder& order, exec::Host host) {
                                               : lineAt(order.text, found.range.begin).begin;
   }
   if (!subject.release) subject.release = order.settings.target;
+  subject.toleratesErrorsElsewhere = true;
   applyOverrides(order.overrides, run.request);
 
   std::string printed;

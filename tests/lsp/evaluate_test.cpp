@@ -105,6 +105,21 @@ TEST(Evaluate, KeepsItsTargetAcrossEditsUntilItIsGone) {
   EXPECT_EQ(client.call("oplens/evaluate", params)["error"]["code"], ErrorCode::RequestFailed);
 }
 
+TEST(Evaluate, RunsWhatIsSoundInAFileWithErrors) {
+  Client client(kPanel);
+  const std::string broken =
+      replaced(replaced(kMatmul, "product", "broken"), "return %r", "return %gone");
+  const std::string text = broken + kMatmul;
+  const Json function = targetIn(client, kIrUri, text, 1);
+  const Json op = client.request("oplens/targetAt", {{"textDocument", {{"uri", kIrUri}}},
+                                                     {"position", positionOf(text, "matmul")}});
+  EXPECT_EQ(op["name"], "linalg.matmul in broken");
+  for (const Json& target : {function, op}) {
+    EXPECT_EQ(cellsOf(client.request("oplens/evaluate", {{"target", target}, {"inputs", kInputs}})),
+              Json({"6", "6", "15", "15"}));
+  }
+}
+
 TEST(Evaluate, PagesThroughAndEditsALargeValue) {
   Client client(kPanel);
   const Json target = targetIn(client, kIrUri,
