@@ -9,6 +9,7 @@
 #include "core/ir/structured_attributes.h"
 #include "core/op/derived.h"
 #include "core/op/library.h"
+#include "core/source/text.h"
 
 namespace oplens::ir {
 namespace {
@@ -39,6 +40,34 @@ std::shared_ptr<const op::StructuredOp> withBodyOf(const Op& op, op::StructuredO
     definition.region = body;
   }
   return std::make_shared<const op::StructuredOp>(std::move(definition));
+}
+
+constexpr std::array<StringRef, 2> kPermutations{"inputPermutation", "outputPermutation"};
+
+bool isPermutedCopy(const Op& op, Release release) {
+  return release == Release::V13 && op.name == "linalg.copy" && op.operands.size() == 2 &&
+         llvm::any_of(kPermutations, [&](StringRef name) { return bool(op.attr(name)); });
+}
+
+/// The `copy` of LLVM 13 could index either side by a permutation.
+Result<op::StructuredOp, Fault> withPermutations(const Op& op, op::StructuredOp copy,
+                                                 unsigned rank) {
+  copy.rankPolymorphic = false;
+  for (unsigned loop = 0; loop < rank; ++loop) copy.loops.push_back({formatted("d{0}", loop)});
+  for (auto [operand, name] : llvm::zip_equal(copy.operands, kPermutations)) {
+    operand.indexing = AffineMap::identity(rank);
+    operand.shape.reset();
+    const NamedAttr* attribute = op.findAttr(name);
+    if (attribute == nullptr) continue;
+    const AffineMap* map = attribute->value.asAffineMap();
+    if (map == nullptr || map->dimCount != rank || map->results.size() != rank ||
+        !map->isProjectedPermutation()) {
+      return Fault{FaultKind::BadIndexingMaps, placeOf(op, *attribute),
+                   formatted("'{0}' must be a permutation of {1}", name, counted(rank, "dim")), &op};
+    }
+    operand.indexing = *map;
+  }
+  return copy;
 }
 
 Result<op::StructuredOp, Fault> derive(const Op& op, op::Arguments& arguments) {
@@ -124,6 +153,12 @@ Result<Structured, Fault> lower(const Op& op, Release release) {
   if (op.kind == OpKind::LinalgNamed) {
     const op::StructuredOp* definition = namedDefinition(op, release);
     if (auto fault = readNamedAttributes(op, *definition, arguments)) return *std::move(fault);
+    if (isPermutedCopy(op, release)) {
+      auto permuted = withPermutations(op, *definition, arguments.operands[1].shape.size());
+      if (!permuted) return permuted.error();
+      model.definition = withBodyOf(op, *std::move(permuted));
+      return model;
+    }
     model.definition =
         writtenBody(op) != nullptr ? withBodyOf(op, *definition) : borrow(definition);
     return model;

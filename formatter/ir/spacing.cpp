@@ -210,8 +210,19 @@ class Spacer {
     if (!place.isKnownOp || place.group != 0) return Gap::AsWritten;
     if (pieces_.kind(id) == Tok::LParen) return beforeParenthesis(id, place);
     if (pieces_.kind(id) == Tok::LSquare) return beforeSquare(id, place);
-    return pieces_.kind(id + 1) == Tok::LBrace && left.kind == Tok::RParen ? Gap::Space
-                                                                           : Gap::AsWritten;
+    return beforeAngle(id);
+  }
+
+  /// `"op"(%a) <{...}>`, `fastmath<fast>`.
+  Gap beforeAngle(PieceId id) const {
+    if (pieces_.kind(id + 1) == Tok::LBrace && pieces_.closes(id - 1)) return Gap::Space;
+    const StringRef word = pieces_.word(id - 1);
+    return word == "fastmath" || word == "overflow" ? Gap::None : Gap::AsWritten;
+  }
+
+  /// Whether a map or a set ends before this piece, which then lists its dims or symbols.
+  bool followsMap(PieceId id) const {
+    return pieces_.kind(id - 1) == Tok::HashId || pieces_[id - 1].role == Role::Affine;
   }
 
   Gap beforeParenthesis(PieceId id, const Place& place) const {
@@ -227,8 +238,9 @@ class Spacer {
     if (place.opName == "linalg.tiled_loop") return Gap::AsWritten;
     return llvm::StringSwitch<Gap>(pieces_.word(id - 1))
         .Cases("ins", "outs", "iter_args", "shared_outs", "padding_value", "dimension", Gap::None)
-        .Cases("in", "to", "step", "init", "reduce", Gap::Space)
-        .Default(left.kind == Tok::HashId ? Gap::None : Gap::AsWritten);
+        .Cases("dim", "copy", "fmr", "m", "r", "gather_dims", "scatter_dims", Gap::None)
+        .Cases("in", "to", "into", "by", "step", "init", "reduce", "retain", "if", Gap::Space)
+        .Default(followsMap(id) ? Gap::None : Gap::AsWritten);
   }
 
   Gap beforeSquare(PieceId id, const Place& place) const {
@@ -237,6 +249,8 @@ class Spacer {
       const bool isList = place.opName.ends_with("_shape") || place.opName.ends_with("_index");
       return isList ? Gap::Space : Gap::None;
     }
+    // The symbols of a map or an allocation, or the successors in generic form.
+    if (left == Tok::RParen) return Gap::None;
     if (left == Tok::RSquare) return place.opName == "memref.view" ? Gap::None : Gap::Space;
     return llvm::StringSwitch<Gap>(pieces_.word(id - 1))
         .Cases("low", "high", Gap::None)

@@ -16,13 +16,15 @@ Word meaningOf(StringRef word) {
       .Cases("br", "cond_br", "switch", "assert", "unrealized_conversion_cast", Word::Op)
       .Cases("ins", "outs", "attributes", "attrs", "to", "into", "in", "step", Word::Clause)
       .Cases("iter_args", "shared_outs", "init", "loc", "output_shape", "low", "high", Word::Clause)
+      .Cases("nofold", "restrict", "writable", "read_only", "true", "false", Word::Clause)
+      .Cases("private", "public", "nested", Word::Clause)
       .Cases("else", "do", "case", "default", Word::Alternative)
       .Default(Word::Unknown);
 }
 
 bool isTerminator(StringRef name) {
-  return name.ends_with("return") || name.ends_with("yield") || name.ends_with("terminator") ||
-         name == "scf.reduce";
+  const StringRef last = name.substr(name.find_last_of("._") + 1);
+  return last == "return" || last == "yield" || last == "terminator" || name == "scf.reduce";
 }
 
 bool definesFunction(StringRef opName) {
@@ -120,7 +122,7 @@ class StructureFinder {
     if (!pieces_[id].startsLine) return false;
     if (const Word meaning = meaningOf(word); meaning != Word::Unknown) return meaning == Word::Op;
     const Tok next = pieces_.kind(id + 1);
-    if (next == Tok::LParen || next == Tok::LSquare || next == Tok::Less) return false;
+    if (llvm::is_contained({Tok::LParen, Tok::LSquare, Tok::Less, Tok::Comma}, next)) return false;
     // Only its dialect could tell a keyword from an op with no prefix, so we trust the author.
     return !ScalarType::parse(word) && writtenIndent(id) <= writtenIndent(head);
   }
@@ -176,8 +178,18 @@ class StructureFinder {
     if (first == Tok::ValueId) return endOfResults(id + 1) != 0 ? Role::Region : Role::Plain;
     if (!opensWithKey || second == Tok::Colon) return Role::Plain;
     if (isMapOrReduce(opName) && pieces_[id - 1].role == Role::OpName) return Role::ShortRegion;
-    return second != Tok::RBrace || isTerminator(pieces_.word(id + 1)) ? Role::Region
-                                                                       : Role::Dictionary;
+    return second != Tok::RBrace || holdsLoneTerminator(id) ? Role::Region : Role::Dictionary;
+  }
+
+  /// `{ scf.yield }` is a region, but `attributes {vm.yield}` and `(f32 {my.return})` are not.
+  bool holdsLoneTerminator(PieceId brace) const {
+    if (!isTerminator(pieces_.word(brace + 1))) return false;
+    const Tok before = pieces_.kind(brace - 1);
+    const Tok after = pieces_.kind(pieces_.after(brace));
+    const bool endsItem = after == Tok::RParen || after == Tok::Comma;
+    return pieces_.word(brace - 1) != "attributes" && before != Tok::Equal &&
+           (!endsItem || before == Tok::LParen || before == Tok::Comma ||
+            pieces_.kind(pieces_.after(brace) + 1) == Tok::LBrace);
   }
 
   Role roleOf(PieceId id, StringRef opName, const Piece* enclosing) const {

@@ -84,7 +84,17 @@ class BreakFinder {
     if (pieces_.kind(id - 1) == Tok::Comma && pieces_[id].role != Role::Result) {
       return BreakKind::Item;
     }
-    return std::nullopt;
+    return startsLesserClause(id) ? std::optional(BreakKind::Item) : std::nullopt;
+  }
+
+  /// `inner_tiles = [8]`, `padding_value(%x)`, or the sizes after a slice's offsets.
+  bool startsLesserClause(PieceId id) const {
+    if (!pieces_[id].spaced || pieces_[id - 1].role == Role::OpName) return false;
+    if (pieces_.kind(id) == Tok::LSquare) return pieces_.kind(id - 1) == Tok::RSquare;
+    const Tok next = pieces_.kind(id + 1);
+    const bool followsOperand = pieces_.closes(id - 1) || pieces_.kind(id - 1) == Tok::ValueId;
+    return followsOperand && pieces_.kind(id) == Tok::BareId &&
+           (next == Tok::Equal || next == Tok::LParen || next == Tok::LSquare);
   }
 
   std::optional<BreakKind> inGroup(PieceId id, PieceId group) const {
@@ -111,6 +121,13 @@ class LineBreaker {
       if (helps(place) && (best == nullptr || place.rank() < best->rank())) best = &place;
     }
     if (best == nullptr) return false;
+    if (best->kind == BreakKind::Arrow && endColumn(best->before - 1) > maxWidth_) {
+      // The line must break earlier anyway, and then the types may well fit on one.
+      const Break* types = llvm::find_if(breaks, [&](const Break& place) {
+        return place.kind == BreakKind::Types && place.group == best->group && helps(place);
+      });
+      if (types != breaks.end() && types->before < best->before) best = types;
+    }
     SmallVector<PieceId, 16> places;
     for (const Break& place : breaks) {
       if (place.rank() == best->rank() && helps(place)) places.push_back(place.before);

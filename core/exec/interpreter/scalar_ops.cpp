@@ -1,6 +1,7 @@
 // Constants, and the ops of arith, math and complex on scalars and on whole tensors.
 #include <utility>
 
+#include "core/ir/atomic_kinds.h"
 #include "core/exec/interpreter/handlers.h"
 
 namespace oplens::exec {
@@ -147,18 +148,14 @@ uint32_t immediateOf(const ir::Op& op, unsigned result) {
 
 std::optional<ScalarOp> combinerOf(const ir::Op& op, std::optional<int64_t> kind) {
   using enum ScalarOp;
-  // `Select` stands for `assign`. LLVM 22 sorted the kinds by name.
+  // `Select` stands for `assign`.
   static constexpr ScalarOp kSorted[] = {AddF,  AddI,  AndI,     Select,  MaximumF, MaxNumF,
                                          MaxSI, MaxUI, MinimumF, MinNumF, MinSI,    MinUI,
                                          MulF,  MulI,  OrI,      XOrI};
-  static constexpr ScalarOp kOlder[] = {AddF,  AddI,     Select, MaximumF, MaxSI,
-                                        MaxUI, MinimumF, MinSI,  MinUI,    MulF,
-                                        MulI,  OrI,      AndI,   MaxNumF,  MinNumF};
-  const bool isOlder = op.isGenericForm && op.release < Release::V22;
-  const ArrayRef<ScalarOp> kinds = isOlder ? ArrayRef(kOlder) : ArrayRef(kSorted);
-  if (!kind || *kind < 0 || *kind >= std::ssize(kinds)) malformed(op, "its kind is unknown");
-  if (kinds[*kind] == Select) return std::nullopt;
-  return kinds[*kind];
+  kind = ir::currentAtomicKind(kind.value_or(-1), op.isGenericForm ? op.release : kNewestRelease);
+  if (!kind) malformed(op, "its kind is unknown");
+  if (kSorted[*kind] == Select) return std::nullopt;
+  return kSorted[*kind];
 }
 
 }  // namespace oplens::exec

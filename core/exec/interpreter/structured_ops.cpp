@@ -32,25 +32,6 @@ const op::Instance& instanceFor(const ir::Op& op, Machine::Prepared& prepared,
   return prepared.instance.emplace(std::move(*instance));
 }
 
-/// LLVM 13's `copy` may read and write through permutations.
-void permuteOldCopy(const ir::Op& op, MutableArrayRef<View> operands) {
-  if (op.name != "linalg.copy" || op.release != Release::V13) return;
-  for (const auto [view, name] :
-       llvm::zip(operands, ArrayRef{"inputPermutation", "outputPermutation"})) {
-    const AffineMap* order = op.attr(name).asAffineMap();
-    if (order == nullptr) continue;
-    if (!order->isProjectedPermutation() || order->results.size() != view.rank() ||
-        order->dimCount != view.rank()) {
-      malformed(op, formatted("'{0}' is not a permutation of the dims", name));
-    }
-    const View written = view;
-    for (const auto [dim, result] : llvm::enumerate(order->results)) {
-      view.shape[*result.asDim()] = written.shape[dim];
-      view.strides[*result.asDim()] = written.strides[dim];
-    }
-  }
-}
-
 /// The operand whose element the run was asked to explain, if this op writes it.
 std::optional<unsigned> tracedOutput(const Machine::Tracing& tracing, const ir::Op& op,
                                      const op::StructuredOp& definition) {
@@ -108,7 +89,6 @@ void runStructured(Frame& frame, const ir::Op& op) {
   for (const ir::Use& use : op.operands) {
     operands.push_back(operandView(frame, op, use, operands.size() >= inputCount));
   }
-  permuteOldCopy(op, operands);
 
   // A body that calls back into this op may instantiate it anew, so such a body keeps a copy.
   const op::Instance* instance = &instanceFor(op, prepared, operands);

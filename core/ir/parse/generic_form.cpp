@@ -30,9 +30,9 @@ class GenericOp {
         form_(*draft.form),
         operandCount_(draft.groups[0].values.size()) {}
 
-  void normalise(const Options& options) {
+  void normalise() {
     renameAttributes();
-    convertOldValues(options);
+    convertOldValues();
     if (hasRightCounts() && findSegments()) sliceSuccessors();
     if (op_.isBroken || op_.kind == OpKind::Scalar || form_.operandGroups < 2) {
       draft_.segmentSizes.clear();
@@ -60,7 +60,7 @@ class GenericOp {
     }
   }
 
-  void convertOldValues(const Options& options) {
+  void convertOldValues() {
     for (NamedAttr& attribute : draft_.attributes) {
       if (attribute.name.starts_with("static_") && attribute.value.is(AttrKind::Array)) {
         convertOldMixedList(attribute);
@@ -80,9 +80,6 @@ class GenericOp {
                               fmr->valueRange);
     }
     if (op_.kind == OpKind::CfSwitch) convertOldCaseOffsets();
-    if (op_.kind == OpKind::MemRefAtomicRmw && options.target && *options.target < V22) {
-      renumberAtomicKind();
-    }
   }
 
   /// Until LLVM 15 these were plain arrays, in which -1 marked a dynamic size.
@@ -111,18 +108,6 @@ class GenericOp {
     }
     offsets->name = "case_operand_segments";
     offsets->value = storage_.denseArray(*sizes, ScalarType::integer(32));
-  }
-
-  /// LLVM 22 sorted the kinds by name.
-  void renumberAtomicKind() {
-    constexpr StringRef kOldOrder[] = {"addf", "addi",     "assign", "maximumf", "maxs",
-                                       "maxu", "minimumf", "mins",   "minu",     "mulf",
-                                       "muli", "ori",      "andi",   "maxnumf",  "minnumf"};
-    const auto old = static_cast<size_t>(valueOf("kind").asInteger().value_or(-1));
-    if (old >= std::size(kOldOrder)) return;
-    const ArrayRef<StringRef> names = atomicKindNames();
-    draft_.findAttribute("kind")->value =
-        storage_.integer(llvm::find(names, kOldOrder[old]) - names.begin());
   }
 
   Attr valueOf(StringRef name) {
@@ -310,7 +295,7 @@ void OpParser::genericForm(Draft& draft) {
   in.expect(Tok::Colon);
   terms.functionType(operands.types, draft.genericResults);
   if (op.kind != OpKind::Unknown && !in.isHalted())
-    GenericOp(*this, draft).normalise(file_.options);
+    GenericOp(*this, draft).normalise();
 }
 
 }  // namespace oplens::ir

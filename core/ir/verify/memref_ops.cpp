@@ -62,8 +62,12 @@ bool checkAssumeAlignment(Check& check) {
     return check.fail(FaultKind::BadAttribute, check.placeOfAttr("alignment"),
                       "the alignment is {0}, which is no power of 2", *alignment);
   }
-  return check.op.results.empty() ||
-         check.expectType(check.result(), check.operand(0).type, "the type of the operand");
+  if (check.op.results.empty()) {
+    return !check.op.isGenericForm || !check.since(Release::V21) ||
+           check.fail(FaultKind::OperandCount, check.op.nameRange, "'{0}' has 1 result, not 0",
+                      check.op.name);
+  }
+  return check.expectType(check.result(), check.operand(0).type, "the type of the operand");
 }
 
 /// The memref is this operand, and the rest are indices into it.

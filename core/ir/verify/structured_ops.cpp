@@ -66,12 +66,6 @@ Fault explainRefusal(const Check& check) {
   return fault;
 }
 
-/// The `copy` of LLVM 13 could reorder dims, which its formula does not tell.
-bool permutesOperands(const Op& op) {
-  return op.release == Release::V13 &&
-         (op.attr("inputPermutation") || op.attr("outputPermutation"));
-}
-
 bool checkContainers(Check& check) {
   const Op& op = check.op;
   const bool takesScalars = op.kind == OpKind::LinalgNamed || op.kind == OpKind::LinalgGeneric ||
@@ -226,7 +220,6 @@ Result<std::shared_ptr<const Instantiated>, Fault> StructuredChecker::instantiat
 }
 
 std::shared_ptr<const Instantiated> StructuredChecker::run(Check& check) {
-  if (permutesOperands(check.op)) return nullptr;
   const Result<std::shared_ptr<const Instantiated>, Fault> made = instantiate(check);
   // The first fault in the order of the kinds is the one to report.
   const auto passesUpTo = [&](FaultKind last) {

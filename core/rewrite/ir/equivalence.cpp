@@ -47,6 +47,17 @@ bool sameIndex(const AffineExpr& a, const AffineExpr& b, unsigned loopCount) {
   return left->coefficients == right->coefficients && left->offset == right->offset;
 }
 
+bool sameNest(const LoopNest& a, const LoopNest& b) {
+  if (a.iterators != b.iterators || a.maps.size() != b.maps.size()) return false;
+  for (const auto& [left, right] : llvm::zip(a.maps, b.maps)) {
+    if (left.size() != right.size()) return false;
+    for (const auto& [x, y] : llvm::zip(left, right)) {
+      if (!sameIndex(x, y, a.iterators.size())) return false;
+    }
+  }
+  return true;
+}
+
 bool commutes(ScalarOp op) {
   return llvm::is_contained({ScalarOp::AddI, ScalarOp::AddF, ScalarOp::MulI, ScalarOp::MulF}, op);
 }
@@ -97,16 +108,14 @@ class ValueNumbers {
 
 }  // namespace
 
+bool indexAlike(const op::Instance& first, const op::Instance& second) {
+  return sameNest(LoopNest(first, false), LoopNest(second, false));
+}
+
 bool computeTheSame(const op::Instance& first, const op::Instance& second, bool swapsInputs) {
   const LoopNest a(first, false);
   const LoopNest b(second, swapsInputs);
-  if (a.iterators != b.iterators || a.maps.size() != b.maps.size()) return false;
-  for (const auto& [left, right] : llvm::zip(a.maps, b.maps)) {
-    if (left.size() != right.size()) return false;
-    for (const auto& [x, y] : llvm::zip(left, right)) {
-      if (!sameIndex(x, y, a.iterators.size())) return false;
-    }
-  }
+  if (!sameNest(a, b)) return false;
   ValueNumbers numbers;
   return numbers.ofYields(*first.body, a, false) == numbers.ofYields(*second.body, b, swapsInputs);
 }

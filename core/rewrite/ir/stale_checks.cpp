@@ -16,6 +16,8 @@ namespace {
 struct OldSpelling {
   llvm::StringLiteral text;
   Release goneIn;
+  StringRef after{};   ///< Text that must come earlier in the line.
+  StringRef unless{};  ///< Text that shows the line to be up to date.
 };
 
 constexpr OldSpelling kOldSpellings[] = {
@@ -23,6 +25,15 @@ constexpr OldSpelling kOldSpellings[] = {
     {"linalg.copy(", Release::V14},
     {"\"window\"", Release::V16},
     {"operand_segment_sizes", Release::V17},
+    {"= type ", Release::V15, "!"},
+    {"atomic_rmw maxf", Release::V19},
+    {"atomic_rmw minf", Release::V19},
+    {"\"maxf\"", Release::V19, "reduce ("},
+    {"\"minf\"", Release::V19, "reduce ("},
+    {"]] :", Release::V19, "expand_shape", "output_shape"},
+    {"}) :", Release::V19, "scf.reduce("},
+    {"]) :", Release::V19, "scf.reduce("},
+    {") r(", Release::V21, "linalg.winograd_"},
     {"kind=#linalg.elementwise_kind", Release::Main},
 };
 
@@ -62,8 +73,10 @@ bool namesOldOp(StringRef before, StringRef word, StringRef after, Release relea
 /// A part of the line.
 std::optional<StringRef> findOldSpelling(StringRef line, Release release) {
   for (const OldSpelling& old : kOldSpellings) {
-    const size_t at = line.find(old.text);
-    if (release >= old.goneIn && at != StringRef::npos) return line.substr(at, old.text.size());
+    if (release < old.goneIn || (!old.unless.empty() && line.contains(old.unless))) continue;
+    const size_t at = line.find(old.text, line.find(old.after));
+    if (at == StringRef::npos) continue;
+    return line.slice(line.find(old.after.empty() ? old.text : old.after), at + old.text.size());
   }
   // `memref.reinterpret_cast` still writes `offset: [0]`.
   const StringRef layout = line.split(", offset:").second.ltrim();

@@ -55,8 +55,41 @@ void writeCustomForm(Editor& editor, const ir::Op& op, StringRef name, StringRef
                  formatted("{0}{1}{2} : {3}", name, operands, dictionaryText(entries), types), &op);
 }
 
+bool hasTypedResult(const ir::Op& op) { return op.results.size() == 1 && op.results[0].type; }
+
 std::string resultType(Editor& editor, const ir::Op& op) {
   return editor.copyType(op.results[0].typeRange, op.results[0].type);
+}
+
+/// Writes the custom form of an op whose generic form `to` no longer reads. False for any other op.
+bool leaveGenericForm(Editor& editor, const ir::Op& op, Release to) {
+  if (op.info == nullptr) return false;
+  if (op.name == "linalg.init_tensor" && !op.info->releases.contains(to) && hasTypedResult(op)) {
+    writeCustomForm(editor, op, "tensor.empty", "(" + operandList(editor, op.operands) + ")",
+                    "static_sizes", resultType(editor, op));
+    return true;
+  }
+  const std::optional<int64_t> alignment = op.attr("alignment").asInteger();
+  if (op.kind == OpKind::MemRefAssumeAlignment && to >= Release::V21 && op.results.empty() &&
+      op.operands.size() == 1 && op.operands[0].type && alignment) {
+    const ir::Use& buffer = op.operands[0];
+    writeCustomForm(editor, op, op.name,
+                    formatted(" {0}, {1}", editor.written(buffer.range), *alignment), "alignment",
+                    editor.copyType(buffer.typeRange, buffer.type));
+    return true;
+  }
+  // The parser supplies the basis that old text lacks, and places it at the op's name.
+  const ir::NamedAttr* basis = op.findAttr("static_basis");
+  if (op.kind == OpKind::AffineDelinearizeIndex && to >= Release::V20 && basis != nullptr && !op.operands.empty() &&
+      editor.written(basis->nameRange).trim('"') != basis->name) {
+    const SmallVector<StringRef, 4> types(op.results.size(), "index");
+    writeCustomForm(editor, op, op.name,
+                    formatted(" {0} into ({1})", editor.written(op.operands[0].range),
+                              operandList(editor, op.operands.drop_front())),
+                    basis->name, llvm::join(types, ", "));
+    return true;
+  }
+  return false;
 }
 
 /// `linalg.init_tensor [%n, 4]` and `tensor.empty(%n)`.
@@ -141,7 +174,8 @@ void mergeReductions(Editor& editor, const ir::Op& loop) {
   SmallVector<ir::Use, 2> operands;
   for (const ir::Op* op : ops) {
     const bool isOldReduce = op->kind == OpKind::ScfReduce && op->operands.size() == 1 &&
-                             op->regions.size() == 1 && !op->fitting.contains(Release::V19);
+                             op->regions.size() == 1 &&
+                             ((op->isGenericForm && op != ops.back()) || !op->fitting.contains(Release::V19));
     if (isOldReduce) operands.push_back(op->operands[0]);
     if (isOldReduce || op->kind == OpKind::ScfYield) old.push_back(op);
   }
@@ -178,6 +212,7 @@ void respellTensorStore(Editor& editor, const ir::Op& op) {
 
 /// `tensor.splat` took over only the tensors.
 void respellVectorSplat(Editor& editor, const ir::Op& op) {
+  if (op.isGenericForm) return editor.replace(op.nameRange, "\"vector.broadcast\"");
   const auto colon = firstOuter(editor, op, Tok::Colon);
   if (!colon) return;
   editor.replace(op.nameRange, "vector.broadcast");
@@ -235,10 +270,13 @@ void renameOp(Editor& editor, const ir::Op& op, StringRef name, Release to) {
 
 void upgradeOp(Editor& editor, const ir::Op& op, Move move) {
   if (ir::isStructured(op)) return upgradeStructuredOp(editor, op, move);
-  if (op.info == nullptr || op.nameRange.empty()) return;
-  const bool hasResult = op.results.size() == 1 && op.results[0].type;
+  if (op.nameRange.empty()) return;
+  if (op.isGenericForm && leaveGenericForm(editor, op, move.to)) return;
+  if (op.isGenericForm) upgradeGenericForm(editor, op, move);
+  if (op.info == nullptr) return;
+  const bool hasResult = hasTypedResult(op);
   if (op.name == "std.splat" && hasResult && op.results[0].type.isVector()) {
-    if (!op.info->releases.contains(move.to) && !op.isGenericForm) respellVectorSplat(editor, op);
+    if (!op.info->releases.contains(move.to)) respellVectorSplat(editor, op);
     return;
   }
   if (op.kind == OpKind::MemRefTensorStore && !op.info->releases.contains(move.to)) {
@@ -248,11 +286,6 @@ void upgradeOp(Editor& editor, const ir::Op& op, Move move) {
   const ir::OpInfo* current = ir::findOp(currentNameOf(op));
   const ir::OpInfo* next = current != nullptr ? ir::findInRelease(*current, move.to) : nullptr;
   if (next == nullptr) return;
-  if (op.isGenericForm && op.name == "linalg.init_tensor" && next->name != op.name && hasResult) {
-    return writeCustomForm(editor, op, next->name, "(" + operandList(editor, op.operands) + ")",
-                           "static_sizes", resultType(editor, op));
-  }
-  if (op.isGenericForm) upgradeGenericForm(editor, op, move.to);
   if (next->name != op.name && !adaptForm(editor, op, next->name, move.to)) return;
   renameOp(editor, op, next->name, move.to);
 

@@ -100,6 +100,14 @@ std::string denseArray(StringRef bracketed) {
                        : formatted("array<{0}: {1}>", type, items.trim());
 }
 
+/// The `maxf` of an atomic op or an `affine.parallel` was renamed along with `arith.maxf`.
+Respelled atomicKind(StringRef written, Release to) {
+  const StringRef word = written.trim('"');
+  if (!llvm::is_contained({"maxf", "minf", "maximumf", "minimumf"}, word)) return std::nullopt;
+  const StringRef quote = written.starts_with("\"") ? "\"" : "";
+  return formatted("{0}{1}{2}{0}", quote, word.take_front(3), to >= Release::V18 ? "imumf" : "f");
+}
+
 Respelled newSpelling(Editor& editor, const ir::Spelling& spelling, Release to) {
   const StringRef written = editor.written(spelling.range);
   const ir::Op* op = spelling.op;
@@ -111,6 +119,8 @@ Respelled newSpelling(Editor& editor, const ir::Spelling& spelling, Release to) 
       return "function_type";
     case SpellingKind::QuotedFunction:
       return since(Release::V15, functionAttribute(written));
+    case SpellingKind::Flag:
+      return atomicKind(written, to);
     case SpellingKind::KindKeyword:
       return formatted("<{0}>", op->attr("kind").dialectBody());
     case SpellingKind::BareKind:
@@ -154,6 +164,32 @@ Respelled asStrided(const ir::File& file, const AffineMap& map) {
                      sizeText(layout->offset));
 }
 
+struct MapAlias {
+  const ir::AliasDef* definition = nullptr;
+  std::vector<Range> layoutUses;
+  bool hasOtherUses = false;
+};
+
+void noteUsesInBody(StringRef token, llvm::StringMap<MapAlias>& aliases) {
+  for (StringRef body = token.split('<').second; body.contains('#');) {
+    body = body.substr(body.find('#'));
+    const StringRef name = body.take_front(body.find_first_of(" \t\r\n,<>()[]{}#", 1));
+    if (const auto found = aliases.find(name); found != aliases.end()) {
+      found->second.hasOtherUses = true;
+    }
+    body = body.drop_front(name.size());
+  }
+}
+
+/// An alias that is only ever a layout keeps its name and its uses.
+void respellMapAlias(Editor& editor, const MapAlias& alias) {
+  if (alias.layoutUses.empty()) return;
+  const Respelled layout = asStrided(editor.file(), *alias.definition->attribute.asAffineMap());
+  if (!layout) return;
+  if (!alias.hasOtherUses) return editor.replace(alias.definition->valueRange, *layout);
+  for (const Range use : alias.layoutUses) editor.replace(use, *layout);
+}
+
 }  // namespace
 
 std::optional<unsigned> winogradFmrOf(const ir::Op& op) {
@@ -191,9 +227,9 @@ void respell(Editor& editor, const ir::Spelling& spelling, Release to) {
 
 void respellLayoutMaps(Editor& editor, const ir::Unit& unit) {
   const ir::File& file = editor.file();
-  llvm::StringMap<const AffineMap*> aliases;
+  llvm::StringMap<MapAlias> aliases;
   for (const ir::AliasDef& alias : unit.aliases) {
-    aliases[editor.written(alias.nameRange)] = alias.attribute.asAffineMap();
+    if (alias.attribute.asAffineMap() != nullptr) aliases[editor.written(alias.nameRange)] = {&alias};
   }
   SmallVector<bool, 8> isMemRef;  // For each open `<`.
   ir::Lexer lexer(file.text(), unit.range);
@@ -203,19 +239,25 @@ void respellLayoutMaps(Editor& editor, const ir::Unit& unit) {
     if (token.kind == Tok::Less)
       isMemRef.push_back(editor.written(previous.range).ends_with("memref"));
     if (token.kind == Tok::Greater && !isMemRef.empty()) isMemRef.pop_back();
-    if (previous.kind == Tok::Comma && !isMemRef.empty() && isMemRef.back()) {
-      Respelled layout;
-      if (const AffineMap* map = aliases.lookup(word)) layout = asStrided(file, *map);
-      if (word == "affine_map") {
-        Offset position = lexer.next().range.end;
-        if (const auto map = parseAffineMap(file.text(), position)) layout = asStrided(file, *map);
-        lexer.seek(position);
-        token.range.end = lexer.next().range.end;
+    const bool isLayout = previous.kind == Tok::Comma && !isMemRef.empty() && isMemRef.back();
+    if (const auto found = aliases.find(word); found != aliases.end()) {
+      MapAlias& alias = found->second;
+      if (isLayout) alias.layoutUses.push_back(token.range);
+      alias.hasOtherUses |= !isLayout && token.range != alias.definition->nameRange;
+    } else if (isLayout && word == "affine_map") {
+      Offset position = lexer.next().range.end;
+      const auto map = parseAffineMap(file.text(), position);
+      lexer.seek(position);
+      token.range.end = lexer.next().range.end;
+      if (const Respelled layout = map ? asStrided(file, *map) : std::nullopt) {
+        editor.replace(token.range, *layout);
       }
-      if (layout) editor.replace(token.range, *layout);
     }
+    // A dialect's body may hide a use.
+    if (token.kind == Tok::HashId || token.kind == Tok::BangId) noteUsesInBody(word, aliases);
     if (token.kind != Tok::Comment) previous = token;
   }
+  for (const auto& alias : aliases) respellMapAlias(editor, alias.second);
 }
 
 }  // namespace oplens::rewrite

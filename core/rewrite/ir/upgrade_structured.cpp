@@ -2,7 +2,6 @@
 // of the target that computes the same on these operands, and failing that write the generic. So no
 // table here says which op changed when: the built-in library does.
 
-#include <array>
 #include <optional>
 #include <string>
 #include <utility>
@@ -47,11 +46,6 @@ class NamedOpUpgrade {
 
   void run() {
     Result<Meaning, std::string> meaning = meaningOf(op_, move_.from);
-    if (meaning && !applyPermutations(meaning->instance)) return;
-    if (meaning && op_.isGenericForm && isPermuted()) {
-      writeGeneric(editor_, op_, *meaning, move_.to);
-      return;
-    }
     if (!meaning || !meaning->instance.body) return keepWithoutComparing(meaning);
     old_ = *std::move(meaning);
     if (const std::optional<Successor> successor = findSuccessor()) return write(*successor);
@@ -67,30 +61,33 @@ class NamedOpUpgrade {
     return builtin_.replacement ? op::findBuiltinOp(builtin_.replacement->op) : nullptr;
   }
 
-  bool isPermuted() const {
-    return builtin_.name == "copy" &&
-           (op_.attr("inputPermutation") || op_.attr("outputPermutation"));
-  }
-
-  /// The `copy` of LLVM 13 could permute either side.
-  bool applyPermutations(op::Instance& instance) const {
-    if (builtin_.name != "copy" || move_.from != Release::V13) return true;
-    for (auto [name, map] :
-         llvm::zip(std::array{"inputPermutation", "outputPermutation"}, instance.maps)) {
-      const AffineMap* permutation = op_.attr(name).asAffineMap();
-      if (permutation == nullptr) continue;
-      if (permutation->dimCount != map.dimCount || !permutation->isProjectedPermutation()) {
-        return false;
-      }
-      map = *permutation;
+  /// Whether an op that brings its own region would index alike under that name, and be accepted.
+  bool takesRegion(const op::BuiltinOp& next, const Meaning& meaning) const {
+    const op::StructuredOp* definition = next.definitionIn(move_.to);
+    if (definition == nullptr) return true;
+    op::StructuredOp withRegion = *definition;
+    withRegion.region = meaning.model.definition->region;
+    if (withRegion.region != nullptr) withRegion.body.clear();
+    op::Arguments arguments = meaning.model.arguments;
+    arguments.release = move_.to;
+    // From LLVM 22 on, not even its own region lets a `fill` convert.
+    if (next.name == "fill" && move_.to >= Release::V22 &&
+        op_.operands.front().type != op_.operands.back().type.element()) {
+      return false;
     }
-    return true;
+    const auto instance = op::instantiate(withRegion, arguments);
+    return instance && indexAlike(meaning.instance, *instance);
   }
 
   /// For an op that is faulty, has its own region, or works on a dialect's types.
   void keepWithoutComparing(const Result<Meaning, std::string>& meaning) {
-    if (isInTarget(&builtin_)) return write({&builtin_});
-    if (isInTarget(replacement()) && builtin_.replacement->isRename) return write({replacement()});
+    const auto mayBecome = [&](const op::BuiltinOp* next) {
+      return isInTarget(next) && (!meaning || takesRegion(*next, *meaning));
+    };
+    // No later op reads a permutation, so one that we cannot apply must stay in sight.
+    if (!meaning && (op_.attr("inputPermutation") || op_.attr("outputPermutation"))) return;
+    if (mayBecome(&builtin_)) return write({&builtin_});
+    if (mayBecome(replacement()) && builtin_.replacement->isRename) return write({replacement()});
     if (meaning) writeGeneric(editor_, op_, *meaning, move_.to);
   }
 

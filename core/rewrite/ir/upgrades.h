@@ -29,8 +29,8 @@ void upgradeOp(Editor& editor, const ir::Op& op, Move move);
 /// The part of `upgradeOp` for ops that have loops over `ins` and `outs`.
 void upgradeStructuredOp(Editor& editor, const ir::Op& op, Move move);
 
-/// The part of `upgradeOp` for the attributes that only the generic form shows.
-void upgradeGenericForm(Editor& editor, const ir::Op& op, Release to);
+/// The part of `upgradeOp` for the attributes that only the generic form shows, in any dialect.
+void upgradeGenericForm(Editor& editor, const ir::Op& op, Move move);
 
 /// The number of the `fmr` that stands for a Winograd op's `m` and `r`, if one does.
 std::optional<unsigned> winogradFmrOf(const ir::Op& op);

@@ -3,6 +3,7 @@
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringMap.h>
 
 #include "core/source/text.h"
 #include "core/spec/check/check.h"
@@ -60,6 +61,22 @@ bool checkDistinctNames(Definition& definition) {
     areDistinct = false;
   }
   return areDistinct;
+}
+
+/// `my_fn` and `myFn` would both be read by `getMyFn`.
+void checkDistinctAccessors(Definition& definition) {
+  llvm::StringMap<const Arg*> seen;
+  for (const Arg& arg : itemsOf(definition.args)) {
+    if (!arg.name || !arg.isAttribute()) continue;
+    const auto [first, isNew] = seen.try_emplace(camelCase(*arg.name, true), &arg);
+    if (isNew) continue;
+    definition
+        .report(FaultKind::DuplicateName, arg.name,
+                formatted("the attributes '{0}' and '{1}' would both be read by 'get{2}'",
+                          first->second->label(), *arg.name, first->first()))
+        .note(first->second->name.range, "first declared here")
+        .keepsMeaning = true;
+  }
 }
 
 void checkOrder(Definition& definition) {
@@ -152,6 +169,7 @@ void checkDoc(Definition& definition, StringRef text) {
 
 bool checkArgs(Definition& definition) {
   if (!checkDistinctNames(definition)) return false;
+  checkDistinctAccessors(definition);
   checkOrder(definition);
   llvm::SmallDenseMap<unsigned, const Arg*> binders;
   for (const Arg& arg : itemsOf(definition.args)) {

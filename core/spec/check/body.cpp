@@ -23,6 +23,11 @@ std::string refusalOf(const Function& function, ScalarType type, Release release
   return emitted ? "" : emitted.error();
 }
 
+/// Whether the arg is an attribute that holds a function of this kind.
+bool chooses(const Arg& arg, const FunctionKind& kind) {
+  return arg.role && llvm::is_contained(kind.roles, arg.role->spelling);
+}
+
 class BodyChecker {
  public:
   explicit BodyChecker(Definition& definition)
@@ -185,8 +190,16 @@ class BodyChecker {
   bool checkCallee(const Expression& call) {
     const FunctionKind& kind = *call.fnKind;
     if (call.word) {
-      return kind.find(*call.word) ||
-             checkFunctionName(definition_, call.word, kind.name, kind.kind, kind.names());
+      if (kind.find(*call.word)) return true;
+      if (const Arg* arg = definition_.findArg(*call.word); arg && chooses(*arg, kind)) {
+        definition_
+            .report(FaultKind::UnknownFn, call.word,
+                    formatted("'{0}' is an attribute and no function; name it with 'attr_name'",
+                              *call.word))
+            .note(arg->name.range, "declared here");
+        return false;
+      }
+      return checkFunctionName(definition_, call.word, kind.name, kind.kind, kind.names());
     }
     bool areKnown = !call.attributes.empty();
     for (const Word& name : call.attributes) areKnown &= checkAttributeName(name, call);
@@ -194,9 +207,7 @@ class BodyChecker {
   }
 
   bool checkAttributeName(const Word& name, const Expression& call) {
-    const auto fits = [&](const Arg& arg) {
-      return arg.role && llvm::is_contained(call.fnKind->roles, arg.role->spelling);
-    };
+    const auto fits = [&](const Arg& arg) { return chooses(arg, *call.fnKind); };
     const Arg* arg = definition_.findArg(*name);
     if (arg && fits(*arg)) return true;
     if (arg ? !arg->role : !knowsArgs_) return false;
@@ -210,6 +221,9 @@ class BodyChecker {
                         arg->role->spelling, kindName)
             : formatted("this op has no {0} function attribute named '{1}'", kindName, *name));
     if (arg) fault.note(arg->name.range, "declared here");
+    if (!arg && call.fnKind->find(*name)) {
+      fault.note(name.range, formatted("to call the function '{0}' itself, use 'fn_name'", *name));
+    }
     fault.suggest(candidates.size() == 1 ? candidates.front()
                                          : nearMatch(*name, candidates).value_or(""));
     return false;

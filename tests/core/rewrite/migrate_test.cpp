@@ -143,9 +143,78 @@ TEST(Migrate, KeepsEqualLayoutsEqual) {
                "!a = tuple<memref<4xf32, offset: ?, strides: [2]>, memref<4xf32, #map>>\n"
                "!b = memref<4xf32, offset: 0, strides: [1]>\n",
                V15, V16),
-      "#map = affine_map<(d0)[s0] -> (d0 * 2 + s0)>\n"
-      "!a = tuple<memref<4xf32, strided<[2], offset: ?>>, memref<4xf32, strided<[2], offset: ?>>>\n"
+      "#map = strided<[2], offset: ?>\n"
+      "!a = tuple<memref<4xf32, strided<[2], offset: ?>>, memref<4xf32, #map>>\n"
       "!b = memref<4xf32>\n");
+}
+
+TEST(Migrate, KeepsAnAliasAMapIfItIsUsedAsOne) {
+  for (const std::string use : {"#b = [#map]\n", "#b = #my.tiling<by #map>\n"}) {
+    const std::string map = "#map = affine_map<(d0) -> (d0 * 2)>\n" + use;
+    EXPECT_EQ(
+        migrated(map + "!a = tuple<memref<4xf32, offset: 0, strides: [2]>, memref<4xf32, #map>>\n",
+                 V15, V16),
+        map + "!a = tuple<memref<4xf32, strided<[2]>>, memref<4xf32, strided<[2]>>>\n");
+  }
+}
+
+TEST(Migrate, KeepsTheKindOfAnAtomicOp) {
+  const auto custom = [](const std::string& kind) {
+    return "%0 = memref.atomic_rmw " + kind + " %v, %m[%n, %n] : (f32, $M) -> f32";
+  };
+  expectOps(V17, custom("maxf"), V19, custom("maximumf"));
+  expectOps(V14, custom("\"minf\""), V22, custom("\"minimumf\""));
+  expectFix(V17, custom("minf"), V22, custom("minimumf"));
+
+  const auto generic = [](int kind) {
+    return formatted(
+        "%0 = \"memref.atomic_rmw\"(%v, %m, %n, %n) {{kind = {0} : i64} : "
+        "(f32, $M, index, index) -> f32",
+        kind);
+  };
+  expectOps(V17, generic(9), V21, generic(9));
+  expectOps(V17, generic(9), V22, generic(12));
+}
+
+TEST(Migrate, ListsChecksOfClausesThatChanged) {
+  expectLeftovers(
+      "// CHECK: memref.«atomic_rmw maxf» %a\n"
+      "// CHECK: «scf.reduce(%[[X]]) :» f32\n"
+      "// CHECK: scf.reduce(%[[X]] : f32)\n"
+      "// CHECK: tensor.«expand_shape %a {{\\[}}[0, 1]] :» tensor<4xf32>\n"
+      "// CHECK: tensor.expand_shape %a {{\\[}}[0, 1]] output_shape [2, %[[N]]] : tensor<?xf32>\n"
+      "// CHECK: «linalg.winograd_filter_transform m(4) r(»3)\n",
+      V17, V22);
+}
+
+TEST(Migrate, RewritesGenericFormsThatChanged) {
+  const auto loopWith = [](const std::string& lower, const std::string& upper) {
+    return "\"affine.for\"(%n) ({ ^bb0(%at: index): affine.yield }) {" + lower +
+           " = affine_map<() -> (0)>, step = 1 : index, " + upper +
+           " = affine_map<()[n] -> (n)>} : (index) -> ()";
+  };
+  expectOps(V16, loopWith("lower_bound", "upper_bound"), V19,
+            loopWith("operandSegmentSizes = array<i32: 0, 1, 0>, lowerBoundMap", "upperBoundMap"));
+  const auto switchWith = [](const std::string& sizes) {
+    return "\"cf.switch\"(%i)[^next, ^next] {case_values = dense<1> : vector<1xi8>, " + sizes +
+           "} : (i8) -> ()\n^next:";
+  };
+  expectOps(V15,
+            switchWith("case_operand_segments = dense<0> : tensor<1xi32>, "
+                       "operand_segment_sizes = dense<[1, 0, 0]> : vector<3xi32>"),
+            V22,
+            switchWith("case_operand_segments = array<i32: 0>, "
+                       "operandSegmentSizes = array<i32: 1, 0, 0>"));
+  expectOps(V14, "%0 = \"std.splat\"(%v) : (f32) -> vector<2xf32>", V15,
+            "%0 = \"vector.broadcast\"(%v) : (f32) -> vector<2xf32>");
+  expectOps(V20, "\"memref.assume_alignment\"(%m) <{alignment = 16 : i32}> : ($M) -> ()", V21,
+            "memref.assume_alignment %m, 16 : $M");
+  expectOps(V19,
+            "%0:2 = \"affine.delinearize_index\"(%n, %n, %n) : (index, index, index) -> "
+            "(index, index)",
+            V20, "%0:2 = affine.delinearize_index %n into (%n, %n) : index, index");
+  expectOps(V15, "\"my.op\"(%v) {operand_segment_sizes = dense<[1, 0]> : vector<2xi32>} : (f32) -> ()",
+            V22, "\"my.op\"(%v) {operandSegmentSizes = array<i32: 1, 0>} : (f32) -> ()");
 }
 
 TEST(Migrate, RespellsAGenericInGenericForm) {

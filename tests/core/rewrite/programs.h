@@ -70,6 +70,44 @@ inline constexpr Program kPrograms[] = {
   return %0, %2, %3, %4 : tensor<1x2x2x2x2xf32>, tensor<?x4xf32>, f32, tensor<12xf32>
 }
 )"},
+    {Release::V13,
+     R"(func @main(%a: memref<2x3xf32>, %b: memref<3x2xf32>, %s: memref<2x2xf32>, %t: memref<2x2xf32>)
+    -> (memref<3x2xf32>, memref<2x2xf32>) {
+  linalg.copy(%a, %b) {inputPermutation = affine_map<(i, j) -> (j, i)>} : memref<2x3xf32>, memref<3x2xf32>
+  linalg.copy(%s, %t) {outputPermutation = affine_map<(i, j) -> (j, i)>} : memref<2x2xf32>, memref<2x2xf32>
+  return %b, %t : memref<3x2xf32>, memref<2x2xf32>
+}
+)"},
+    // Generic form, whose numbers and regions outlive their meaning.
+    {Release::V17,
+     R"(func.func @main(%i: tensor<1x2x1x1x1xf32>, %k: tensor<2x2x1x1x1xf32>, %o: tensor<1x2x2x1x1xf32>,
+    %m: memref<1xf32>, %x: f32, %n: i8) -> (tensor<1x2x2x1x1xf32>, tensor<1x2x2x1x1xf32>, memref<1xf32>, f32) {
+  %0 = "linalg.conv_2d_ngchw_fgchw"(%i, %k, %o) ({
+  ^bb0(%a: f32, %b: f32, %c: f32):
+    %p = arith.mulf %a, %b : f32
+    linalg.yield %p : f32
+  }) {operandSegmentSizes = array<i32: 2, 1>}
+    : (tensor<1x2x1x1x1xf32>, tensor<2x2x1x1x1xf32>, tensor<1x2x2x1x1xf32>) -> tensor<1x2x2x1x1xf32>
+  %1 = "linalg.fill"(%n, %o) ({
+  ^bb0(%a: i8, %c: f32):
+    %f = arith.sitofp %a : i8 to f32
+    linalg.yield %f : f32
+  }) {operandSegmentSizes = array<i32: 1, 1>} : (i8, tensor<1x2x2x1x1xf32>) -> tensor<1x2x2x1x1xf32>
+  %c0 = arith.constant 0 : index
+  %2 = "memref.atomic_rmw"(%x, %m, %c0) {kind = 9 : i64} : (f32, memref<1xf32>, index) -> f32
+  %c1 = arith.constant 1 : index
+  %3 = "scf.parallel"(%c0, %c1, %c1, %x) ({
+  ^bb0(%at: index):
+    "scf.reduce"(%2) ({
+    ^bb0(%l: f32, %r: f32):
+      %s = arith.addf %l, %r : f32
+      scf.reduce.return %s : f32
+    }) : (f32) -> ()
+    "scf.yield"() : () -> ()
+  }) {operandSegmentSizes = array<i32: 1, 1, 1, 1>} : (index, index, index, f32) -> f32
+  return %0, %1, %m, %3 : tensor<1x2x2x1x1xf32>, tensor<1x2x2x1x1xf32>, memref<1xf32>, f32
+}
+)"},
     {Release::V19,
      R"(func.func @main(%a: tensor<2x3xi8>, %s: i16, %w: tensor<2x3xi32>, %q: tensor<2x2xi32>,
     %f: tensor<2x3xf32>, %x: f32, %r: tensor<3xf32>) -> (tensor<2x3xi32>, tensor<2x2xi32>, tensor<3xf32>) {

@@ -63,6 +63,45 @@ std::string scrambled(StringRef text, std::mt19937& random) {
   }
 }
 
+TEST(FormatIr, TellsAUnitAttributeFromATerminator) {
+  expectKept(
+      "vm.import @f() attributes {vm.yield}\n"
+      "func.func private @g(f32 {my.return}, f32 {my.yield}) attributes {noreturn}\n"
+      "scf.if %c { scf.yield } else { scf.yield }\n"
+      "\"my.op\"() ({ my.yield }, { my.yield }) : () -> ()\n");
+}
+
+TEST(FormatIr, HangsTheKeywordsOfAContinuedOp) {
+  expectLayout(
+      "%t = bufferization.to_tensor %m\nrestrict\nwritable : !m\n%c = arith.cmpf\nolt, %a, %a : f32\n",
+      "%t = bufferization.to_tensor %m\n  restrict\n  writable : !m\n"
+      "%c = arith.cmpf\n  olt, %a, %a : f32\n");
+}
+
+TEST(FormatIr, ClosesUpTheClausesOfKnownOps) {
+  expectLayout(
+      "%0 = arith.addf %a, %a fastmath <fast> : f32\n"
+      "%1 = affine.apply affine_map<(i)[n] -> (i)> (%i) [%n]\n"
+      "%2 = tensor.concat dim (0) %t : (!t) -> !t\n"
+      "\"cf.br\"() [^next]<{a}> : () -> ()\n",
+      "%0 = arith.addf %a, %a fastmath<fast> : f32\n"
+      "%1 = affine.apply affine_map<(i)[n] -> (i)>(%i)[%n]\n"
+      "%2 = tensor.concat dim(0) %t : (!t) -> !t\n"
+      "\"cf.br\"()[^next] <{a}> : () -> ()\n");
+}
+
+TEST(FormatIr, BreaksBetweenAnOpsListsBeforeItBreaksOne) {
+  expectLayout(
+      "%p = linalg.pack %a padding_value(%z : f32) inner_dims_pos = [0, 1] inner_tiles = [8, 32] "
+      "into %b : !a -> !b\n",
+      "%p = linalg.pack %a padding_value(%z : f32)\n"
+      "  inner_dims_pos = [0, 1] inner_tiles = [8, 32]\n  into %b\n  : !a -> !b\n",
+      50);
+  expectLayout("%s = tensor.extract_slice %a[%row, %column] [%rows, %columns] [1, 1] : !a to !b\n",
+               "%s = tensor.extract_slice %a[%row, %column]\n  [%rows, %columns] [1, 1]\n  : !a to !b\n",
+               50);
+}
+
 TEST(FormatIr, KeepsTidyText) { expectKept(kTidy); }
 
 TEST(FormatIr, ScrambledWhiteSpaceFormatsToOneResult) {

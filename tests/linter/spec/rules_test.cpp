@@ -130,6 +130,17 @@ TEST(SpecNames, AreUniqueInAFile) {
   expectSpecFindings("duplicate-name", kWiden.str() + edited(kRamp, {{"RampOp", "«WidenOp»"}}));
 }
 
+TEST(SpecNames, GiveEachAttributeItsOwnAccessor) {
+  expect("duplicate-name", kSample,
+         {{"  indexing_maps:",
+           "  - {name: «Hop», kind: type_fn_attr, default_fn: cast_signed}\n  indexing_maps:"}});
+}
+
+TEST(SpecNames, AnAttributeIsNoFunction) {
+  const std::string text = edited(kWiden, {{"attr_name", "fn_name"}});
+  EXPECT_THAT(linter::lint(text, kYaml).at(0).message, HasSubstr("name it with 'attr_name'"));
+}
+
 TEST(SpecArgs, SortingMovesMapsAndComments) {
   const auto op = [](StringRef args, StringRef maps) {
     return edited(kRowSum,

@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 #include <llvm/ADT/StringExtras.h>
 
+#include "core/ir/atomic_kinds.h"
 #include "core/ir/op_table.h"
 #include "tests/core/ir/parse/parsing.h"
 #include "tests/support/project.h"
@@ -37,7 +38,10 @@ void expectSameAttributes(const Op& custom, const Op& generic) {
       EXPECT_TRUE(printed);
     }
     if (!printed || attribute.name == "iterator_types" || attribute.name == "reductions") continue;
-    if (const auto numbers = attribute.value.asIntegers()) {
+    if (custom.kind == OpKind::MemRefAtomicRmw && attribute.name == "kind") {
+      EXPECT_EQ(attribute.value.asInteger(),
+                currentAtomicKind(printed.asInteger().value_or(-1), generic.release));
+    } else if (const auto numbers = attribute.value.asIntegers()) {
       EXPECT_EQ(numbers, printed.asIntegers());
     } else if (!attribute.value.is(AttrKind::Dense) && !attribute.value.is(AttrKind::Sparse)) {
       EXPECT_EQ(attribute.value.str(), printed.str());

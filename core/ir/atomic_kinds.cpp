@@ -1,0 +1,20 @@
+#include "core/ir/atomic_kinds.h"
+
+#include <iterator>
+
+#include "core/ir/op_table.h"
+
+namespace oplens::ir {
+
+std::optional<int64_t> currentAtomicKind(int64_t number, Release release) {
+  // LLVM 22 sorted the kinds by name.
+  static constexpr StringRef kUnsorted[] = {"addf", "addi",     "assign", "maximumf", "maxs",
+                                            "maxu", "minimumf", "mins",   "minu",     "mulf",
+                                            "muli", "ori",      "andi",   "maxnumf",  "minnumf"};
+  const ArrayRef<StringRef> sorted = atomicKindNames();
+  const ArrayRef<StringRef> names = release < Release::V22 ? ArrayRef(kUnsorted) : sorted;
+  if (number < 0 || number >= std::ssize(names)) return std::nullopt;
+  return llvm::find(sorted, names[number]) - sorted.begin();
+}
+
+}  // namespace oplens::ir

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "core/types/release.h"
+
+namespace oplens::ir {
+
+/// The generic form writes the kind of an atomic op or an `affine.parallel` as a number, whose
+/// meaning depends on the release. Gives its place in `atomicKindNames`, which is today's number.
+std::optional<int64_t> currentAtomicKind(int64_t number, Release release);
+
+}  // namespace oplens::ir
