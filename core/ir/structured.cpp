@@ -63,7 +63,8 @@ Result<op::StructuredOp, Fault> withPermutations(const Op& op, op::StructuredOp 
     if (map == nullptr || map->dimCount != rank || map->results.size() != rank ||
         !map->isProjectedPermutation()) {
       return Fault{FaultKind::BadIndexingMaps, placeOf(op, *attribute),
-                   formatted("'{0}' must be a permutation of {1}", name, counted(rank, "dim")), &op};
+                   formatted("'{0}' must be a permutation of {1}", name, counted(rank, "dim")),
+                   &op};
     }
     operand.indexing = *map;
   }

@@ -1,8 +1,8 @@
 // Constants, and the ops of arith, math and complex on scalars and on whole tensors.
 #include <utility>
 
-#include "core/ir/atomic_kinds.h"
 #include "core/exec/interpreter/handlers.h"
+#include "core/ir/atomic_kinds.h"
 
 namespace oplens::exec {
 namespace {

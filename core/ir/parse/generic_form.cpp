@@ -294,8 +294,7 @@ void OpParser::genericForm(Draft& draft) {
   optionalAttributes(draft);
   in.expect(Tok::Colon);
   terms.functionType(operands.types, draft.genericResults);
-  if (op.kind != OpKind::Unknown && !in.isHalted())
-    GenericOp(*this, draft).normalise();
+  if (op.kind != OpKind::Unknown && !in.isHalted()) GenericOp(*this, draft).normalise();
 }
 
 }  // namespace oplens::ir

@@ -96,8 +96,10 @@ void respellSegmentSizes(Editor& editor, const ir::Op& op, Release to) {
     if (attribute == nullptr || !attribute->value.is(ir::AttrKind::Dense)) continue;
     const auto sizes = attribute->value.asIntegers();
     if (!sizes) continue;
-    editor.replace(attribute->nameRange.through(attribute->valueRange),
-                   formatted("{0} = {1}", to >= Release::V17 ? newName : oldName, arrayText("i32", *sizes)), &op);
+    editor.replace(
+        attribute->nameRange.through(attribute->valueRange),
+        formatted("{0} = {1}", to >= Release::V17 ? newName : oldName, arrayText("i32", *sizes)),
+        &op);
   }
 }
 

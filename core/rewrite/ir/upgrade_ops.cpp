@@ -80,8 +80,8 @@ bool leaveGenericForm(Editor& editor, const ir::Op& op, Release to) {
   }
   // The parser supplies the basis that old text lacks, and places it at the op's name.
   const ir::NamedAttr* basis = op.findAttr("static_basis");
-  if (op.kind == OpKind::AffineDelinearizeIndex && to >= Release::V20 && basis != nullptr && !op.operands.empty() &&
-      editor.written(basis->nameRange).trim('"') != basis->name) {
+  if (op.kind == OpKind::AffineDelinearizeIndex && to >= Release::V20 && basis != nullptr &&
+      !op.operands.empty() && editor.written(basis->nameRange).trim('"') != basis->name) {
     const SmallVector<StringRef, 4> types(op.results.size(), "index");
     writeCustomForm(editor, op, op.name,
                     formatted(" {0} into ({1})", editor.written(op.operands[0].range),
@@ -173,9 +173,9 @@ void mergeReductions(Editor& editor, const ir::Op& loop) {
   SmallVector<const ir::Op*, 2> old;
   SmallVector<ir::Use, 2> operands;
   for (const ir::Op* op : ops) {
-    const bool isOldReduce = op->kind == OpKind::ScfReduce && op->operands.size() == 1 &&
-                             op->regions.size() == 1 &&
-                             ((op->isGenericForm && op != ops.back()) || !op->fitting.contains(Release::V19));
+    const bool isOldReduce =
+        op->kind == OpKind::ScfReduce && op->operands.size() == 1 && op->regions.size() == 1 &&
+        ((op->isGenericForm && op != ops.back()) || !op->fitting.contains(Release::V19));
     if (isOldReduce) operands.push_back(op->operands[0]);
     if (isOldReduce || op->kind == OpKind::ScfYield) old.push_back(op);
   }

@@ -229,7 +229,8 @@ void respellLayoutMaps(Editor& editor, const ir::Unit& unit) {
   const ir::File& file = editor.file();
   llvm::StringMap<MapAlias> aliases;
   for (const ir::AliasDef& alias : unit.aliases) {
-    if (alias.attribute.asAffineMap() != nullptr) aliases[editor.written(alias.nameRange)] = {&alias};
+    if (alias.attribute.asAffineMap() != nullptr)
+      aliases[editor.written(alias.nameRange)] = {&alias};
   }
   SmallVector<bool, 8> isMemRef;  // For each open `<`.
   ir::Lexer lexer(file.text(), unit.range);

@@ -12,7 +12,8 @@ extern const Rule kDuplicateName{
     .name = "duplicate-name",
     .summary = "Two args of an op have one name, or two ops have one name or class name.",
     .why =
-        "The generator takes the first arg of a name, so the body cannot reach the second. Attributes such as `my_fn` and `myFn` get one accessor. Two ops "
+        "The generator takes the first arg of a name, so the body cannot reach the second. "
+        "Attributes such as `my_fn` and `myFn` get one accessor. Two ops "
         "of one name cannot both be registered.",
     .bad = kBad,
     .good = kWidenExample,

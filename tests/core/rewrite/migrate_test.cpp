@@ -138,14 +138,13 @@ TEST(Migrate, RespellsTypesAndAttributes) {
 }
 
 TEST(Migrate, KeepsEqualLayoutsEqual) {
-  EXPECT_EQ(
-      migrated("#map = affine_map<(d0)[s0] -> (d0 * 2 + s0)>\n"
-               "!a = tuple<memref<4xf32, offset: ?, strides: [2]>, memref<4xf32, #map>>\n"
-               "!b = memref<4xf32, offset: 0, strides: [1]>\n",
-               V15, V16),
-      "#map = strided<[2], offset: ?>\n"
-      "!a = tuple<memref<4xf32, strided<[2], offset: ?>>, memref<4xf32, #map>>\n"
-      "!b = memref<4xf32>\n");
+  EXPECT_EQ(migrated("#map = affine_map<(d0)[s0] -> (d0 * 2 + s0)>\n"
+                     "!a = tuple<memref<4xf32, offset: ?, strides: [2]>, memref<4xf32, #map>>\n"
+                     "!b = memref<4xf32, offset: 0, strides: [1]>\n",
+                     V15, V16),
+            "#map = strided<[2], offset: ?>\n"
+            "!a = tuple<memref<4xf32, strided<[2], offset: ?>>, memref<4xf32, #map>>\n"
+            "!b = memref<4xf32>\n");
 }
 
 TEST(Migrate, KeepsAnAliasAMapIfItIsUsedAsOne) {
@@ -213,7 +212,8 @@ TEST(Migrate, RewritesGenericFormsThatChanged) {
             "%0:2 = \"affine.delinearize_index\"(%n, %n, %n) : (index, index, index) -> "
             "(index, index)",
             V20, "%0:2 = affine.delinearize_index %n into (%n, %n) : index, index");
-  expectOps(V15, "\"my.op\"(%v) {operand_segment_sizes = dense<[1, 0]> : vector<2xi32>} : (f32) -> ()",
+  expectOps(V15,
+            "\"my.op\"(%v) {operand_segment_sizes = dense<[1, 0]> : vector<2xi32>} : (f32) -> ()",
             V22, "\"my.op\"(%v) {operandSegmentSizes = array<i32: 1, 0>} : (f32) -> ()");
 }
 

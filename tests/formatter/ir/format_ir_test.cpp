@@ -73,7 +73,8 @@ TEST(FormatIr, TellsAUnitAttributeFromATerminator) {
 
 TEST(FormatIr, HangsTheKeywordsOfAContinuedOp) {
   expectLayout(
-      "%t = bufferization.to_tensor %m\nrestrict\nwritable : !m\n%c = arith.cmpf\nolt, %a, %a : f32\n",
+      "%t = bufferization.to_tensor %m\nrestrict\nwritable : !m\n%c = arith.cmpf\nolt, %a, %a : "
+      "f32\n",
       "%t = bufferization.to_tensor %m\n  restrict\n  writable : !m\n"
       "%c = arith.cmpf\n  olt, %a, %a : f32\n");
 }
@@ -97,9 +98,10 @@ TEST(FormatIr, BreaksBetweenAnOpsListsBeforeItBreaksOne) {
       "%p = linalg.pack %a padding_value(%z : f32)\n"
       "  inner_dims_pos = [0, 1] inner_tiles = [8, 32]\n  into %b\n  : !a -> !b\n",
       50);
-  expectLayout("%s = tensor.extract_slice %a[%row, %column] [%rows, %columns] [1, 1] : !a to !b\n",
-               "%s = tensor.extract_slice %a[%row, %column]\n  [%rows, %columns] [1, 1]\n  : !a to !b\n",
-               50);
+  expectLayout(
+      "%s = tensor.extract_slice %a[%row, %column] [%rows, %columns] [1, 1] : !a to !b\n",
+      "%s = tensor.extract_slice %a[%row, %column]\n  [%rows, %columns] [1, 1]\n  : !a to !b\n",
+      50);
 }
 
 TEST(FormatIr, KeepsTidyText) { expectKept(kTidy); }
