@@ -20,7 +20,8 @@ RunnableFile::RunnableFile(const Input& input) : input_(input) {
 }
 
 std::vector<exec::RunComment> RunnableFile::runComments() const {
-  return exec::runComments(input_.text, ir_ ? ir_->comments() : spec_->comments(), entries_);
+  return exec::runComments(input_.text, ir_ ? ir_->comments() : spec_->comments(), entries_,
+                           input_.settings, ir_.get());
 }
 
 std::vector<Diagnostic> RunnableFile::errorsIn(Range range) const {

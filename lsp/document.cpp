@@ -51,13 +51,15 @@ Document::Known& Document::known() {
   if (known_) return *known_;
   Known fresh{.settings = {.language = language()}};
   const Language language = fresh.settings.language;
+  // Even while it is empty, when a whole new op is the completion to offer.
+  const bool isDeclaredSpec = source_.languageId == "oplens-spec";
   if (path_.empty()) {
-    fresh.isInput = workspace::looksLikeInput(language, text());
+    fresh.isInput = isDeclaredSpec || workspace::looksLikeInput(language, text());
   } else if (llvm::sys::path::filename(path_) == workspace::kConfigName) {
     // Asking as for IR also finds the specs that the configuration names and that are missing.
     const auto settings = workspace_.settingsFor(path_, Language::Ir);
     if (!settings && settings.error().path == path_) fresh.failure = settings.error();
-  } else if (workspace_.isInput(path_, language, text())) {
+  } else if (isDeclaredSpec || workspace_.isInput(path_, language, text())) {
     fresh.isInput = true;
     if (auto settings = workspace_.settingsFor(path_, language)) {
       fresh.settings = std::move(*settings);

@@ -70,11 +70,9 @@ class Tester {
     applyOptions(invocation_, request);
     // The flag is for comments that state no tolerance of their own.
     if (comment.request.tolerance > 0) request.tolerance = comment.request.tolerance;
-    exec::Subject subject = comment.subject();
-    if (comment.entry == nullptr) subject.release = input.settings.target;
     exec::Host host = hostIn(llvm::sys::path::parent_path(input.path));
     host.print = [](StringRef) {};
-    return exec::evaluate(subject, request, host);
+    return exec::evaluate(comment.subject, request, host);
   }
 
   const Invocation& invocation_;

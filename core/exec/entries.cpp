@@ -7,6 +7,7 @@
 
 #include "core/exec/values/value_text.h"
 #include "core/ir/symbols.h"
+#include "core/op/library.h"
 #include "core/source/text.h"
 #include "core/spec/file.h"
 #include "core/spec/lower.h"
@@ -18,14 +19,25 @@ constexpr size_t kMaxNamesListed = 8;
 
 StringRef contentOf(StringRef comment) { return comment.ltrim("/#").trim(); }
 
-/// What follows `oplens: run`; nothing for any other comment.
-std::optional<StringRef> flagsOf(StringRef comment) {
+struct Directive {
+  StringRef word;
+  StringRef flags;
+};
+
+/// Of an `oplens: run` comment, or of one that takes flags and so was meant to be one: a test must
+/// not be lost to a typo.
+std::optional<Directive> runDirectiveOf(StringRef comment) {
   StringRef rest = contentOf(comment);
   if (!rest.consume_front("oplens:")) return std::nullopt;
   rest = rest.ltrim();
-  if (!rest.consume_front("run") || (!rest.empty() && !llvm::isSpace(rest.front())))
-    return std::nullopt;
-  return rest;
+  const StringRef word = rest.take_until(llvm::isSpace);
+  const StringRef flags = rest.drop_front(word.size()).ltrim();
+  const bool hasFlag =
+      flags.starts_with("--") &&
+      llvm::is_contained(requestFlags(), flags.drop_front(2).take_until(
+                                             [](char c) { return c == '=' || llvm::isSpace(c); }));
+  if (word != "run" && !hasFlag) return std::nullopt;
+  return Directive{word, flags};
 }
 
 std::optional<std::string> parseFlags(StringRef text, Request& request) {
@@ -77,6 +89,41 @@ Result<const Entry*, std::string> entryFor(StringRef text, const RunComment& com
   // Each part of a split file may have a function of that name.
   if (near != entries.end() && (name.empty() || near->name == name)) return near;
   return findEntry(entries, name);
+}
+
+std::string definitionHasErrors(StringRef name) {
+  return formatted("the definition of '{0}' has errors", printable(name));
+}
+
+// These two set the comment's subject, or give the reason why it has none.
+
+std::optional<std::string> bindEntry(StringRef text, ArrayRef<Entry> entries, RunComment& comment) {
+  const Result<const Entry*, std::string> entry = entryFor(text, comment, entries);
+  if (!entry) return entry.error();
+  if (!(*entry)->isRunnable()) return definitionHasErrors((*entry)->name);
+  comment.entry = *entry;
+  comment.subject = (*entry)->subject;
+  return std::nullopt;
+}
+
+std::optional<std::string> bindOp(const FileSettings& settings, const ir::File* file,
+                                  RunComment& comment) {
+  const std::string& name = comment.request.builtin;
+  comment.subject.release = settings.target;
+  if (settings.registry && settings.registry->contains(name)) {
+    const op::RegisteredOp& registered = settings.registry->at(name);
+    if (!registered.definition) return definitionHasErrors(name);
+    op::StructuredOp definition = *registered.definition;
+    // Its own range is in another file.
+    definition.range = {};
+    comment.definition = std::make_shared<const op::StructuredOp>(std::move(definition));
+    comment.subject.definition = comment.definition.get();
+  }
+  if (settings.target || file == nullptr) return std::nullopt;
+  const Release release = file->unitAt(comment.range.begin).release;
+  const op::BuiltinOp* builtin = op::findBuiltinOp(name);
+  if (builtin == nullptr || builtin->releases.contains(release)) comment.subject.release = release;
+  return std::nullopt;
 }
 
 std::string quotedWord(StringRef word) {
@@ -156,29 +203,27 @@ Result<const Entry*, std::string> findEntry(ArrayRef<Entry> entries, StringRef n
 }
 
 std::vector<RunComment> runComments(StringRef text, ArrayRef<Range> comments,
-                                    ArrayRef<Entry> entries) {
+                                    ArrayRef<Entry> entries, const FileSettings& settings,
+                                    const ir::File* file) {
   std::vector<RunComment> found;
   for (size_t n = 0; n < comments.size(); ++n) {
-    const std::optional<StringRef> first = flagsOf(comments[n].in(text));
-    if (!first) continue;
+    const std::optional<Directive> directive = runDirectiveOf(comments[n].in(text));
+    if (!directive) continue;
     RunComment& comment = found.emplace_back(RunComment{comments[n]});
-    std::string flags = first->str();
+    std::string flags = directive->flags.str();
     while (flags.ends_with('\\') && n + 1 < comments.size() &&
            text.slice(comments[n].end, comments[n + 1].begin).trim().empty()) {
       flags.back() = ' ';
       flags += contentOf(comments[++n].in(text));
       comment.range.end = comments[n].end;
     }
-    std::optional<std::string> problem = parseFlags(flags, comment.request);
-    if (!problem && comment.request.builtin.empty()) {
-      const Result<const Entry*, std::string> entry = entryFor(text, comment, entries);
-      if (!entry) {
-        problem = entry.error();
-      } else if (!(*entry)->isRunnable()) {
-        problem = formatted("the definition of '{0}' has errors", printable((*entry)->name));
-      } else {
-        comment.entry = *entry;
-      }
+    std::optional<std::string> problem =
+        directive->word == "run"
+            ? parseFlags(flags, comment.request)
+            : formatted("expected 'run' after 'oplens:', not '{0}'", printable(directive->word));
+    if (!problem) {
+      problem = comment.request.builtin.empty() ? bindEntry(text, entries, comment)
+                                                : bindOp(settings, file, comment);
     }
     if (problem) comment.problem = Problem{comment.range, std::move(*problem)};
   }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/exec/evaluate.h"
+#include "core/file_settings.h"
 
 namespace oplens::spec {
 class File;
@@ -39,14 +40,16 @@ struct RunComment {
   /// The one that `--entry` names, else the one that holds or follows the comment. Null for
   /// `--op`, and if there is a problem.
   const Entry* entry = nullptr;
+  Subject subject;                                     ///< The entry's, or what `--op` names.
+  std::shared_ptr<const op::StructuredOp> definition;  ///< Keeps a registered op's subject alive.
   std::optional<Problem> problem;
-
-  Subject subject() const { return entry != nullptr ? entry->subject : Subject(); }
 };
 
-/// `comments` are all of the text's, in order, each with its `//` or `#`.
+/// `comments` are all of the text's, in order, each with its `//` or `#`. An `--op` means what that
+/// name would mean in the comment's place, by the settings and by `file` if the text is IR.
 std::vector<RunComment> runComments(StringRef text, ArrayRef<Range> comments,
-                                    ArrayRef<Entry> entries);
+                                    ArrayRef<Entry> entries, const FileSettings& settings = {},
+                                    const ir::File* file = nullptr);
 
 /// `oplens: run --input ... --expect ...`, without a comment's opener.
 std::string runCommentText(const Request& request);

@@ -33,6 +33,12 @@ bool hasShapedOperand(const Arguments& arguments) {
   return llvm::any_of(arguments.operands, [](const OperandType& type) { return type.shaped; });
 }
 
+/// Given values that are all scalars make an op of rank 0.
+unsigned elementwiseRank(const Arguments& arguments, FreeSizes freeSizes) {
+  const bool isFree = freeSizes == FreeSizes::MakeUp && !hasShapedOperand(arguments);
+  return isFree ? kMadeUpRank : highestRank(arguments);
+}
+
 void openShape(OperandType& type, size_t rank) {
   if (type.shaped) return;
   type.shaped = true;
@@ -66,9 +72,7 @@ class ShapeCompleter {
 
   /// Operands from `givenCount` on were left out altogether.
   Verdict run(size_t givenCount) {
-    if (op_.rankPolymorphic) {
-      if (Verdict refusal = openElementwiseShapes(givenCount)) return refusal;
-    }
+    if (op_.rankPolymorphic) openElementwiseShapes(givenCount);
     const Instantiation state{op_, arguments_, instance_};
     if (Verdict refusal = resolveAttributes(state)) return refusal;
     if (Verdict refusal = resolveMaps(state)) return refusal;
@@ -87,18 +91,13 @@ class ShapeCompleter {
   }
 
  private:
-  Verdict openElementwiseShapes(size_t givenCount) {
-    const bool isFree = !hasShapedOperand(arguments_);
-    if (isFree && freeSizes_ == FreeSizes::Refuse) {
-      return refuseUndetermined(op_, op_.inputCount(), "no input has a shape");
-    }
-    const unsigned rank = isFree ? kMadeUpRank : highestRank(arguments_);
+  void openElementwiseShapes(size_t givenCount) {
+    const unsigned rank = elementwiseRank(arguments_, freeSizes_);
     for (auto [position, operand, type] : llvm::enumerate(op_.operands, arguments_.operands)) {
       if (operand.role == Role::Output || (operand.role == Role::Input && position >= givenCount)) {
         openShape(type, rank);
       }
     }
-    return std::nullopt;
   }
 
   void forEachDim(function_ref<void(unsigned operand, const AffineExpr&, int64_t& size)> visit) {
@@ -227,7 +226,7 @@ void addExampleAttributes(StringRef name, Arguments& arguments) {
     if (arguments.findAttribute(value.name) == nullptr) arguments.attributes.push_back(value);
   };
   if (name == "transpose") {
-    const int64_t rank = hasShapedOperand(arguments) ? highestRank(arguments) : kMadeUpRank;
+    const int64_t rank = elementwiseRank(arguments, FreeSizes::MakeUp);
     AttributeValue reversal{.name = "permutation"};
     for (int64_t dim = rank - 1; dim >= 0; --dim) reversal.indices.push_back(dim);
     offer(reversal);
@@ -247,8 +246,8 @@ size_t indexCount(const Arguments& arguments, StringRef attribute) {
 }
 
 /// The ranks of a derived op's operands, as far as its attributes and the given operands tell.
-SmallVector<size_t, 4> derivedRanks(StringRef name, const Arguments& given) {
-  const size_t known = hasShapedOperand(given) ? highestRank(given) : kMadeUpRank;
+SmallVector<size_t, 4> derivedRanks(StringRef name, const Arguments& given, FreeSizes freeSizes) {
+  const size_t known = elementwiseRank(given, freeSizes);
   if (name == "transpose") return SmallVector<size_t, 4>(2, indexCount(given, "permutation"));
   if (name == "broadcast") {
     const size_t added = indexCount(given, "dimensions");
@@ -268,8 +267,9 @@ SmallVector<size_t, 4> derivedRanks(StringRef name, const Arguments& given) {
 }
 
 /// Deriving takes ranks and compares sizes, so it is shown operands whose sizes are all unknown.
-Result<StructuredOp, Refusal> deriveForRanks(StringRef name, Arguments arguments) {
-  const SmallVector<size_t, 4> ranks = derivedRanks(name, arguments);
+Result<StructuredOp, Refusal> deriveForRanks(StringRef name, Arguments arguments,
+                                             FreeSizes freeSizes) {
+  const SmallVector<size_t, 4> ranks = derivedRanks(name, arguments, freeSizes);
   if (arguments.operands.size() < ranks.size()) arguments.operands.resize(ranks.size());
   for (auto [type, rank] : llvm::zip(arguments.operands, ranks)) {
     openShape(type, rank);
@@ -293,6 +293,8 @@ Result<Arguments, Refusal> completeArguments(const StructuredOp& op, Arguments g
   const auto isNumber = [](const OperandType& type) { return !type.element.isBool(); };
   if (const auto* like = llvm::find_if(given.operands, isNumber); like != given.operands.end()) {
     candidates.push_back(like->element);
+  } else if (!given.operands.empty() && given.operands.size() >= op.inputCount()) {
+    candidates.push_back(ScalarType::i1());
   }
   candidates.append({ScalarType::f32(), ScalarType::integer(32)});
   if (given.operands.size() < op.operands.size()) {
@@ -314,12 +316,16 @@ Result<CompletedOp, Refusal> completeBuiltin(const BuiltinOp& builtin, Arguments
     return refuseToRunAlone(builtin, "needs a region");
   }
   if (isDerived && freeSizes == FreeSizes::MakeUp) addExampleAttributes(builtin.name, given);
-  Result<StructuredOp, Refusal> op =
-      isDerived ? deriveForRanks(builtin.name, given) : *builtin.definitionIn(given.release);
+  Result<StructuredOp, Refusal> op = isDerived ? deriveForRanks(builtin.name, given, freeSizes)
+                                               : *builtin.definitionIn(given.release);
   if (!op) return op.error();
   Result<Arguments, Refusal> arguments = completeArguments(*op, std::move(given), freeSizes);
   if (!arguments) return arguments.error();
-  if (isDerived) op = deriveOp(builtin.name, *arguments);
+  if (isDerived) {
+    // A value of rank 0 is written as a scalar is, and some of these ops take no scalars.
+    for (OperandType& type : arguments->operands) openShape(type, 0);
+    op = deriveOp(builtin.name, *arguments);
+  }
   if (!op) return op.error();
   return CompletedOp{*std::move(op), *std::move(arguments)};
 }

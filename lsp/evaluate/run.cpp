@@ -31,7 +31,8 @@ class Program {
       spec_ = spec::File::read(text, settings);
       entries_ = exec::entriesOf(*spec_);
     }
-    comments_ = exec::runComments(text, ir_ ? ir_->comments() : spec_->comments(), entries_);
+    comments_ = exec::runComments(text, ir_ ? ir_->comments() : spec_->comments(), entries_,
+                                  settings, ir_.get());
   }
 
   /// The target, in the terms of a comment that would run it.
@@ -40,7 +41,7 @@ class Program {
       if (comment.range == target.range) return comment;
     }
     for (const exec::Entry& entry : entries_) {
-      if (entry.nameRange == target.anchor) return {.entry = &entry};
+      if (entry.nameRange == target.anchor) return {.entry = &entry, .subject = entry.subject};
     }
     return {.problem = Problem{target.anchor, "this cannot be evaluated"}};
   }
@@ -105,6 +106,8 @@ Run carryOut(const RunOrder& order, exec::Host host) {
   exec::Subject subject;
   if (order.target.kind == Target::Kind::Op) {
     subject = program.opAt(order.target);
+    run.call = exec::OpCall::of(*subject.op);
+    if (run.call) run.commentPlace = lineAt(order.text, subject.op->range.begin).begin;
   } else {
     const exec::RunComment found = program.find(order.target);
     if (found.problem) return {.title = run.title, .outcome = refusal(*found.problem)};
@@ -114,7 +117,7 @@ Run carryOut(const RunOrder& order, exec::Host host) {
               .outcome = refusal({found.entry->nameRange, "the op's definition has errors"})};
     }
     run.request = found.request;
-    subject = found.subject();
+    subject = found.subject;
     run.commentPlace = found.entry != nullptr ? placeAbove(order.text, *found.entry)
                                               : lineAt(order.text, found.range.begin).begin;
   }
@@ -145,15 +148,16 @@ std::optional<Problem> problemOf(const exec::Outcome& outcome) {
 
 Result<Edit> recordAsComment(StringRef text, Language language, const Run& run) {
   if (run.outcome.stop) return Problem{{}, "this run has no result to save"};
-  if (!run.commentPlace) return Problem{{}, "a comment cannot name a single op of a function"};
+  if (!run.commentPlace)
+    return Problem{{}, "a comment cannot describe this op; save a run of its function"};
   const Problem tooLarge{{}, "these values are too large for a comment"};
   for (const exec::NamedValue& value :
        llvm::concat<const exec::NamedValue>(run.outcome.inputs, run.outcome.results)) {
     if (value.data.count() > kMaxRecordedElements) return tooLarge;
   }
-  exec::Request recorded = exec::recordedRequest(run.request, run.outcome);
-  recorded.trace.clear();
-  const std::string comment = exec::runCommentText(recorded);
+  const std::string comment =
+      exec::runCommentText(run.call ? run.call->recorded(run.request, run.outcome)
+                                    : exec::recordedRequest(run.request, run.outcome));
   if (comment.size() > kMaxCommentBytes) return tooLarge;
   std::string lines;
   for (const StringRef line : llvm::split(comment, '\n')) {

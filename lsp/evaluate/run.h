@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/exec/evaluate.h"
+#include "core/exec/op_call.h"
 #include "core/file_settings.h"
 #include "lsp/evaluate/target.h"
 
@@ -33,6 +34,7 @@ struct Run {
   exec::Outcome outcome;
   /// Where a comment that records it goes; nothing if a comment cannot name its subject.
   std::optional<Offset> commentPlace;
+  std::optional<exec::OpCall> call;  ///< How that comment names a single op of a function.
 };
 
 /// Of the host it takes the progress and the cancellation.

@@ -5,21 +5,43 @@
 namespace oplens::lsp {
 namespace {
 
-std::string escaped(StringRef text, StringRef special) {
-  std::string result;
-  for (const char c : text) {
-    if (special.contains(c)) result += '\\';
-    result += c;
+/// Whether the character between the two parts of a line could be read as markup. No other is
+/// escaped, since some editors show the backslashes.
+bool couldBeMarkup(StringRef before, char c, StringRef after) {
+  const bool followsWord = !before.empty() && llvm::isAlnum(before.back());
+  switch (c) {
+    case '_':
+      return !followsWord || after.empty() || !llvm::isAlnum(after.front());
+    case '#':
+    case '+':
+    case '-':
+    case '=':
+    case '>':
+      return before.empty();
+    // These number a list's items, or let an editor make a link of a bare address.
+    case '.':
+    case ')':
+      return (followsWord && llvm::all_of(before, llvm::isDigit)) ||
+             before.ends_with_insensitive("www");
+    case ':':
+      return !after.empty() && after.front() != ' ';
+    case '@':
+      return !before.empty() && before.back() != ' ';
+    default:
+      return StringRef("\\`*[]<|~&$").contains(c);
   }
-  return result;
 }
 
-/// `:`, `.` and `@` are escaped too, since some editors make links of bare addresses.
 std::string escapeMarkdown(StringRef text) {
   SmallVector<std::string, 4> lines;
-  for (const StringRef line : llvm::split(text, '\n')) {
+  for (const StringRef written : llvm::split(text, '\n')) {
     // An indented line would open a block of code.
-    lines.push_back(escaped(line.trim(), "\\`*_{}[]()<>#+-=.:!|~&@$"));
+    const StringRef line = written.trim();
+    std::string& result = lines.emplace_back();
+    for (const auto [at, c] : llvm::enumerate(line)) {
+      if (couldBeMarkup(line.take_front(at), c, line.drop_front(at + 1))) result += '\\';
+      result += c;
+    }
   }
   return llvm::join(lines, "\n");
 }
@@ -68,7 +90,14 @@ Prose proseOf(const op::Explanation& explanation) {
   return prose;
 }
 
-std::string escapeSnippet(StringRef text) { return escaped(text, "\\$}"); }
+std::string escapeSnippet(StringRef text) {
+  std::string result;
+  for (const char c : text) {
+    if (StringRef("\\$}").contains(c)) result += '\\';
+    result += c;
+  }
+  return result;
+}
 
 std::string snippetAsText(StringRef snippet) {
   std::string text;

@@ -1,5 +1,6 @@
 #include <utility>
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
 
 #include "core/exec/values/value_syntax.h"
@@ -69,15 +70,18 @@ std::string tracedElement(const Json& trace) {
   return formatted("result{0}{1}", result, exec::indexText(indicesAt(trace, "index")));
 }
 
+/// What went wrong comes first, since many editors show only the start of a message.
 std::string textOf(const Run& run, StringRef text) {
-  std::string message = run.title + ":\n" + run.outcome.printed + run.outcome.str();
-  for (const std::string& mismatch : run.outcome.mismatches) message += mismatch + "\n";
+  std::string message = run.title + ":";
   if (const std::optional<Problem> problem = problemOf(run.outcome)) {
     if (!problem->range.empty()) {
-      message += formatted("line {0}: ", LineIndex(text).lineOf(problem->range.begin) + 1);
+      message += formatted(" line {0}:", LineIndex(text).lineOf(problem->range.begin) + 1);
     }
-    message += problem->message;
+    message += " " + problem->message;
+  } else if (!run.outcome.mismatches.empty()) {
+    message += " " + llvm::join(run.outcome.mismatches, "\n");
   }
+  message += "\n" + run.outcome.printed + run.outcome.str();
   return StringRef(message).rtrim().str();
 }
 

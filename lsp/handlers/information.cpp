@@ -30,6 +30,17 @@ Json encodeCompletion(const ClientTraits& client, const Completion& item, const 
   return encoded;
 }
 
+/// A list that opens unasked takes the next Enter. So a space opens one only where a value or a
+/// type must follow, and a brace only if it starts a dictionary and not a region.
+bool isWanted(const Json& trigger, StringRef before, const Completions& found) {
+  if (trigger == "{") {
+    return !found.items.empty() && found.items.front().kind == CompletionKind::Property;
+  }
+  before = before.rtrim(' ');
+  return trigger != " " || before.ends_with("->") ||
+         (before.ends_with(":") && !before.ends_with("):"));
+}
+
 Json encodeParameter(const ClientTraits& client, const Signature& signature, Range parameter) {
   if (!client.parameterOffsets) return {{"label", parameter.in(signature.label).str()}};
   const Positions columns(signature.label, client.columnUnit);
@@ -70,11 +81,8 @@ Json completion(Session& session, const Json& params) {
   const Offset cursor = positions.offsetAt(params);
   const Completions found = document.analysis().complete(cursor);
   Json items = Json::array();
-  // A space opens the list only where a value or a type must follow.
-  const StringRef before = StringRef(document.text()).take_front(cursor).rtrim(' ');
-  const bool isIdleSpace = lookUp(params, "context.triggerCharacter") == " " &&
-                           !before.ends_with(":") && !before.ends_with("->");
-  if (!isIdleSpace) {
+  if (isWanted(lookUp(params, "context.triggerCharacter"),
+               StringRef(document.text()).take_front(cursor), found)) {
     const Json replaced = positions.encode(found.replaced);
     for (const Completion& item : found.items) {
       items.push_back(encodeCompletion(session.client, item, replaced));

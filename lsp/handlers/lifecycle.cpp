@@ -18,7 +18,7 @@ Json capabilitiesFor(const ClientTraits& client) {
       {"textDocumentSync", {{"openClose", true}, {"change", kIncrementalSync}, {"save", true}}},
       {"hoverProvider", true},
       {"completionProvider",
-       {{"triggerCharacters", {".", "%", "#", "!", "@", "^", "<", "{", ":", ">", " "}}}},
+       {{"triggerCharacters", {".", "%", "#", "!", "@", "^", "<", "{", " "}}}},
       {"signatureHelpProvider", {{"triggerCharacters", {"(", ","}}}},
       {"inlayHintProvider", true},
       {"definitionProvider", true},

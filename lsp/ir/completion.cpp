@@ -64,7 +64,7 @@ class Completer {
     } else if (sigil == '@') {
       addSymbols();
     } else if (sigil == '#' || sigil == '!') {
-      addFunctionAttributes();
+      addAttributeValues();
       addAliases(sigil);
     } else if (label() == "iterator_types") {
       addWords({"\"parallel\"", "\"reduction\""});
@@ -78,6 +78,12 @@ class Completer {
   StringRef label() const { return statement_.open.empty() ? "" : statement_.open.back().label; }
   bool isInside(Tok bracket) const {
     return !statement_.open.empty() && statement_.open.back().kind == bracket;
+  }
+  bool isInLabel() const {
+    return isInside(Tok::LParen) && statement_.tokens.front().kind == Tok::BlockId;
+  }
+  bool isAfterOpName(const ir::Token& token) const {
+    return statement_.opName.empty() || text_.data() + token.range.begin > statement_.opName.data();
   }
   const op::StructuredOp* definition() const {
     return findDefinition(file_, statement_.opName, unit_.release);
@@ -95,31 +101,54 @@ class Completer {
     for (Completion& item : items) items_.push_back(std::move(item));
   }
 
+  bool isOffered(StringRef label) const {
+    return llvm::any_of(items_, [&](const Completion& item) { return item.label == label; });
+  }
+
+  void addOtherTypes() {
+    addAliases('!');
+    for (Completion& item : commonTypeCompletions()) {
+      if (!isOffered(item.label)) items_.push_back(std::move(item));
+    }
+  }
+
   void addWords(ArrayRef<StringRef> words) {
     for (const StringRef word : words) items_.push_back({word.str(), CompletionKind::EnumMember});
   }
 
   void addByPlace() {
     const Tok previous = statement_.kindBack();
+    const bool endsClause =
+        statement_.spellingBack() == statement_.opName ||
+        llvm::is_contained({Tok::RParen, Tok::RBrace, Tok::RSquare, Tok::Greater}, previous);
+    if (endsClause) add(clauseCompletions(statement_, definition(), unit_.release));
+    if (!items_.empty() && !startsOp()) return;
     if (startsOp() || statement_.expectsOpName()) {
       const bool endsLine = text_.slice(word_.end, lineAt(text_, word_.end).end).trim().empty();
       add(opCompletions(file_, unit_.release, endsLine));
+    } else if (isInLabel()) {
+      addBodyArguments();
+      if (previous == Tok::Colon) addOtherTypes();
+    } else if (previous == Tok::LBrace && (label() == "linalg.map" || label() == "linalg.reduce")) {
+      add(payloadCompletions(unit_.release));
     } else if (isInside(Tok::LBrace) && (previous == Tok::LBrace || previous == Tok::Comma)) {
       add(attributeCompletions(statement_.opName, definition()));
       std::erase_if(items_, [&](const Completion& item) { return statement_.hasWord(item.label); });
     } else if (previous == Tok::Equal || label() == "indexing_maps") {
-      addFunctionAttributes();
+      addAttributeValues();
       addAliases('#');
     } else if (expectsType()) {
-      addInferredTypes();
-      addAliases('!');
-      add(commonTypeCompletions());
+      // What a value is converted to cannot be told from its operands.
+      if (statement_.spellingBack() != "to") addInferredTypes();
+      addOtherTypes();
     } else if (statement_.spellingBack() == "arith.cmpi") {
       addWords(predicateNames(ScalarOp::CmpI));
     } else if (statement_.spellingBack() == "arith.cmpf") {
       addWords(predicateNames(ScalarOp::CmpF));
     } else if (previous == Tok::LParen || previous == Tok::Comma ||
-               statement_.spellingBack() == statement_.opName) {
+               llvm::is_contained(
+                   {statement_.opName, StringRef("to"), StringRef("step"), StringRef("into")},
+                   statement_.spellingBack())) {
       if (!isInside(Tok::Less) && label() != "<") addValues();
     }
   }
@@ -127,16 +156,18 @@ class Completer {
   bool expectsType() const {
     const Tok previous = statement_.kindBack();
     if (isInside(Tok::Less)) return false;
-    const bool isInTypeList =
-        previous == Tok::Comma && statement_.opName != "func.func" &&
-        llvm::any_of(statement_.innerTokens(), [](auto token) { return token.kind == Tok::Colon; });
-    return previous == Tok::Colon || previous == Tok::Arrow || isInTypeList ||
-           statement_.spellingBack() == "to";
+    if (previous == Tok::Colon || previous == Tok::Arrow) return true;
+    const bool goesOn = (previous == Tok::Comma && statement_.opName != "func.func") ||
+                        statement_.spellingBack() == "to" || statement_.spellingBack() == "into";
+    // The colon of `%r:2 =` starts no types.
+    return goesOn && llvm::any_of(statement_.innerTokens(), [&](const ir::Token& token) {
+             return token.kind == Tok::Colon && isAfterOpName(token);
+           });
   }
 
   void addValues() {
     // At the start of a line a name is being defined.
-    if (startsOp()) return;
+    if (startsOp() || isInLabel()) return;
     for (const Scope::VisibleValue& value : scope_.values) {
       items_.push_back(
           {value.name, CompletionKind::Variable, value.type ? value.type.str().str() : ""});
@@ -178,12 +209,36 @@ class Completer {
     }
   }
 
-  void addFunctionAttributes() {
-    const op::StructuredOp* op = statement_.kindBack() == Tok::Equal ? definition() : nullptr;
-    const op::Attribute* attribute =
-        op != nullptr ? op->findAttribute(statement_.spellingBack(1)) : nullptr;
-    if (attribute != nullptr && attribute->kind == op::Attribute::Kind::Function) {
-      add(functionCompletions(attribute->fnKind, unit_.release, true));
+  void addAttributeValues() {
+    if (statement_.kindBack() != Tok::Equal) return;
+    add(valueCompletions(statement_.opName, definition(), statement_.spellingBack(1),
+                         unit_.release));
+  }
+
+  /// The label of a structured op's body takes an element of each operand.
+  void addBodyArguments() {
+    const ArrayRef<ir::Token> operands =
+        ArrayRef(statement_.holder).drop_until([&](const ir::Token& token) {
+          return token.range.in(text_) == "ins" || token.range.in(text_) == "outs";
+        });
+    const size_t inputCount = typesOfValues(operands.take_until([&](const ir::Token& token) {
+                                return token.range.in(text_) == "outs";
+                              })).size();
+    const SmallVector<Type> types = typesOfValues(operands);
+    SmallVector<std::string> arguments;
+    for (const auto [position, type] : llvm::enumerate(types)) {
+      const bool isInput = position < inputCount;
+      const size_t number = isInput ? position : position - inputCount;
+      arguments.push_back(formatted("%{0}{1}: {2}", isInput ? "in" : "out",
+                                    number == 0 ? "" : formatted("_{0}", number), type.element()));
+    }
+    const size_t written = llvm::count_if(
+        statement_.tokens, [](const ir::Token& token) { return token.kind == Tok::ValueId; });
+    if (statement_.kindBack() == Tok::Colon) {
+      if (written > 0 && written <= types.size())
+        addInferred(types[written - 1].element().str().str());
+    } else if (written < types.size()) {
+      addInferred(llvm::join(ArrayRef(arguments).drop_front(written), ", "));
     }
   }
 
@@ -191,10 +246,7 @@ class Completer {
   SmallVector<Type> typesOfValues(ArrayRef<ir::Token> tokens) const {
     SmallVector<Type> types;
     for (const auto& [position, token] : llvm::enumerate(tokens)) {
-      if (token.kind != Tok::ValueId ||
-          text_.data() + token.range.begin < statement_.opName.data()) {
-        continue;
-      }
+      if (token.kind != Tok::ValueId || !isAfterOpName(token)) continue;
       Range name = token.range;
       if (position + 1 < tokens.size() && tokens[position + 1].kind == Tok::HashId &&
           tokens[position + 1].range.begin == name.end) {
@@ -229,9 +281,8 @@ class Completer {
   }
 
   void addInferred(const std::string& text) {
-    const bool isOffered =
-        llvm::any_of(items_, [&](const Completion& item) { return item.label == text; });
-    if (!text.empty() && !isOffered) items_.push_back({text, CompletionKind::Type, "inferred"});
+    if (!text.empty() && !isOffered(text))
+      items_.push_back({text, CompletionKind::Type, "inferred"});
   }
 
   void addInferredTypes() {

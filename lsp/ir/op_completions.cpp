@@ -105,6 +105,14 @@ Completion entry(StringRef name, const std::string& valueSnippet, std::string de
           .snippet = escapeSnippet(name) + " = " + valueSnippet};
 }
 
+std::string indexAttributeText(const op::Attribute& attribute, StringRef value) {
+  return formatted("dense<{0}> : tensor<{1}xi64>", value, attribute.symbols.size());
+}
+
+Completion operandGroup(StringRef keyword) {
+  return {.label = keyword.str(), .snippet = keyword.str() + "($1 : $2)"};
+}
+
 }  // namespace
 
 std::vector<Completion> opCompletions(const ir::File& file, Release release, bool withOperands) {
@@ -144,7 +152,7 @@ std::vector<Completion> attributeCompletions(StringRef opName, const op::Structu
   for (const op::Attribute& attribute : definition->attributes) {
     const std::string value =
         attribute.kind == op::Attribute::Kind::Index
-            ? formatted("dense<${{1:1}> : tensor<{0}xi64>", attribute.symbols.size())
+            ? indexAttributeText(attribute, "${1:1}")
             : functionAttributeText(attribute.fnKind,
                                     "${1:" + escapeSnippet(attribute.defaultFn) + "}");
     items.push_back(entry(attribute.name, value, op::declarationOf(*definition, attribute)));
@@ -159,6 +167,69 @@ std::vector<Completion> functionCompletions(FnKind kind, Release release, bool a
                      .kind = CompletionKind::EnumMember,
                      .detail = findScalarFn(name)->summary.str()});
   }
+  return items;
+}
+
+std::vector<Completion> payloadCompletions(Release release) {
+  std::vector<Completion> items;
+  for (const ir::OpInfo& info : ir::allOps()) {
+    if (info.kind != OpKind::Scalar || !info.releases.contains(release)) continue;
+    items.push_back(opCompletion(info.name.str(), ir::summaryOf(info), ""));
+  }
+  return items;
+}
+
+std::vector<Completion> valueCompletions(StringRef opName, const op::StructuredOp* definition,
+                                         StringRef name, Release release) {
+  std::vector<Completion> items;
+  if (opName == "linalg.elementwise" && name == "kind") {
+    for (const FnKind kind : {FnKind::Unary, FnKind::Binary, FnKind::Ternary}) {
+      for (Completion& item : functionCompletions(kind, release, false)) {
+        item.label = "#linalg.elementwise_kind<" + item.label + ">";
+        items.push_back(std::move(item));
+      }
+    }
+  }
+  const op::Attribute* attribute =
+      definition != nullptr ? definition->findAttribute(name) : nullptr;
+  if (attribute == nullptr) return items;
+  if (attribute->kind == op::Attribute::Kind::Function) {
+    return functionCompletions(attribute->fnKind, release, true);
+  }
+  return {{.label = indexAttributeText(*attribute, "1"),
+           .kind = CompletionKind::Constant,
+           .snippet = indexAttributeText(*attribute, "${1:1}")}};
+}
+
+std::vector<Completion> clauseCompletions(const Statement& statement,
+                                          const op::StructuredOp* definition, Release release) {
+  const op::BuiltinOp* builtin =
+      statement.opName.starts_with("linalg.") ? op::findBuiltinOp(statement.opName) : nullptr;
+  const bool isDerived = builtin != nullptr && builtin->form == op::BuiltinOp::Form::Derived;
+  // Types with no `ins` before them belong to the generic form, or to an old call-like one.
+  const bool isCallLike = statement.hasWord(":") && !statement.hasWord("ins") &&
+                          statement.kindBack() != ir::Tok::RBrace;
+  if ((definition == nullptr && !isDerived) || !statement.open.empty() || isCallLike) return {};
+
+  std::vector<Completion> items;
+  const std::vector<StringRef> attributes =
+      builtin != nullptr ? builtin->attributeNames(release) : std::vector<StringRef>();
+  const auto offer = [&](StringRef name, const std::string& value) {
+    if (llvm::is_contained(attributes, name) && !statement.hasWord(name)) {
+      items.push_back(entry(name, value));
+    }
+  };
+  if (statement.hasWord("outs")) {
+    offer("permutation", "[$0]");
+    offer("dimensions", "[$0]");
+    return items;
+  }
+  if (!statement.hasWord("ins")) {
+    offer("kind", "#linalg.elementwise_kind<${1:add}>");
+    items.push_back(operandGroup("ins"));
+    if (statement.opName != "linalg.generic") offer("indexing_maps", "[$0]");
+  }
+  items.push_back(operandGroup("outs"));
   return items;
 }
 

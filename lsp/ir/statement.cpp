@@ -34,6 +34,7 @@ class Scanner {
       if (token.startsLine && startsStatement(token)) current_ = {text_};
       take(token);
     }
+    if (!outer_.empty()) current_.holder = std::move(outer_.back().tokens);
     return std::move(current_);
   }
 

@@ -20,6 +20,7 @@ struct Statement {
   std::vector<ir::Token> tokens;  ///< Without comments, and without what its regions hold.
   std::vector<Bracket> open;      ///< The innermost last.
   StringRef opName;               ///< Empty until it has been written.
+  std::vector<ir::Token> holder;  ///< The tokens of the op in whose region it is.
 
   /// `scope` ends at the cursor, and starts where an op may.
   static Statement before(StringRef text, Range scope);

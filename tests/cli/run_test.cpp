@@ -60,6 +60,34 @@ TEST(TestCommand, ShowsTheFirstDifferingElements) {
   EXPECT_EQ(done.out, "Ran 2 tests in 1 file: 1 failed.\n");
 }
 
+TEST(TestCommand, AnOpIsTheOneThatTheFileWouldMean) {
+  const Project project;
+  project.write(".oplens.yaml", "specs:\n  - files: " + sourcePath("examples/run/window_sum.yaml") +
+                                    "\n    dialect: dsp\n");
+  project.write(
+      "a.mlir",
+      "// oplens: run --op dsp.window_sum --input 3xi8=1,2,3 --input 2xi8=1 --expect 3,5\n"
+      "// -----\n"
+      "// Only since LLVM 22 does a fill not convert.\n"
+      "// oplens: run --op linalg.fill --input i8=-1 --input 2xf32 --expect -1\n"
+      "%t = linalg.init_tensor [2] : tensor<2xf32>\n");
+  const Finished done = project.oplens({"test", "a.mlir"});
+  EXPECT_EQ(done.out, "Ran 2 tests in 1 file: all passed.\n") << done.err;
+}
+
+TEST(TestCommand, DoesNotSkipAMisspelledComment) {
+  const Project project;
+  project.write("a.mlir", "// oplens: rnu --op linalg.exp\n// oplens: ignore unused-result\n");
+  const Finished done = project.oplens({"test"});
+  EXPECT_THAT(done.err, HasSubstr("a.mlir:1:1: error: expected 'run' after 'oplens:', not 'rnu'"));
+  EXPECT_EQ(done.out, "Ran 1 test in 1 file: 1 failed.\n");
+}
+
+TEST(Run, MadeUpValuesRepeatAfterSeven) {
+  EXPECT_THAT(Project().oplens({"run", "--op", "copy", "--input", "16xi8"}).out,
+              HasSubstr("  1  2  3  4  5  6  7  1  2  3  4  5  6  7  1  2\n"));
+}
+
 TEST(TestCommand, TheExamplesPassOnBothEngines) {
   for (const char* engine : {"exact", "fast"}) {
     const Finished done = Project().oplens({"test", "--engine", engine, sourcePath("examples")});

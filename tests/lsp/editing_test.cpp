@@ -143,5 +143,29 @@ TEST(Answers, GiveTheShapeOfTheText) {
             Json({2, 0, 9, 8, 0, 0, 10, 2, 0, 1, 0, 3, 2, 1, 1, 1, 2, 6, 8, 0, 0, 7, 2, 1, 0}));
 }
 
+TEST(Completion, OpensAfterTheBraceOfADictionaryAndNotOfARegion) {
+  Client client(Json::object());
+  const std::string text = "func.func @f() { \n  linalg.matmul {}\n}\n";
+  client.open(kIrUri, text);
+  const auto itemsBefore = [&](StringRef needle) {
+    return client.ask("completion", kIrUri,
+                      {{"position", positionOf(text, needle)},
+                       {"context", {{"triggerKind", 2}, {"triggerCharacter", "{"}}}})["items"];
+  };
+  EXPECT_EQ(itemsBefore(" \n"), Json::array());
+  EXPECT_EQ(itemsBefore("}").at(0)["label"], "cast");
+}
+
+TEST(Completion, OffersANewOpInAnEmptySpec) {
+  Client client(Json::object());
+  client.notify(
+      "textDocument/didOpen",
+      {{"textDocument",
+        {{"uri", kSpecUri}, {"languageId", "oplens-spec"}, {"version", 1}, {"text", ""}}}});
+  const Json items =
+      client.ask("completion", kSpecUri, {{"position", positionOf("", "")}})["items"];
+  EXPECT_EQ(itemWith(items, "label", "new reduction op")["label"], "new reduction op");
+}
+
 }  // namespace
 }  // namespace oplens::test

@@ -166,6 +166,71 @@ TEST(Evaluate, SavesARunThatTheTestCommandPasses) {
   }
 }
 
+/// Evaluates the op, in a function that has `%m`, `%s` and `%buffer`.
+struct SingleOp {
+  explicit SingleOp(const std::string& op, const Json& attributes = Json::object())
+      : text("func.func @f(%m: tensor<2x2xi8>, %s: tensor<f32>, %buffer: memref<2xi8>) {\n  " + op +
+             "\n  return\n}\n") {
+    client.open(kIrUri, text);
+    const Json target = client.request(
+        "oplens/targetAt",
+        {{"textDocument", {{"uri", kIrUri}}}, {"position", positionOf(text, "linalg.")}});
+    run = client.request("oplens/evaluate", {{"target", target}, {"attributes", attributes}});
+  }
+
+  std::string saved() {
+    return applied(text,
+                   client.request("oplens/saveRun", {{"run", run["run"]}})["changes"][kIrUri]);
+  }
+
+  Client client{kPanel};
+  std::string text;
+  Json run;
+};
+
+TEST(Evaluate, SavesASingleOpWithItsAttributes) {
+  const std::string matrix = "(%m : tensor<2x2xi8>)";
+  const std::string scalar = "(%s : tensor<f32>)";
+  const std::string matmul =
+      "%r = linalg.matmul indexing_maps = [affine_map<(m, n, k) -> (k, m)>, "
+      "affine_map<(m, n, k) -> (k, n)>, affine_map<(m, n, k) -> (m, n)>] "
+      "{cast = #linalg.type_fn<cast_signed>} ins(%m, %m : tensor<2x2xi8>, tensor<2x2xi8>) outs" +
+      matrix + " -> tensor<2x2xi8>";
+  const std::string recast = SingleOp(matmul, {{"cast", "cast_unsigned"}}).saved();
+  EXPECT_THAT(recast, HasSubstr("{\n  // oplens: run --op linalg.matmul --input 2x2xi8="));
+  EXPECT_THAT(recast, HasSubstr("--attr cast=cast_unsigned --attr \"indexing_maps="));
+
+  const Project project;
+  project.write("matmul.mlir", recast);
+  project.write("transpose.mlir", SingleOp("%r = linalg.transpose ins" + matrix + " outs" + matrix +
+                                           " permutation = [1, 0]")
+                                      .saved());
+  project.write("rank0.mlir",
+                SingleOp("%r = linalg.elementwise kind=#linalg.elementwise_kind<exp> ins" + scalar +
+                         " outs" + scalar + " -> tensor<f32>")
+                    .saved());
+  const Finished test = project.oplens({"test"});
+  EXPECT_EQ(test.out, "Ran 3 tests in 3 files: all passed.\n") << test.err;
+}
+
+TEST(Evaluate, DoesNotSaveAnOpThatFlagsCannotDescribe) {
+  for (const char* op :
+       {"%r = linalg.map { math.exp } ins(%s : tensor<f32>) outs(%s : tensor<f32>)",
+        "linalg.copy ins(%buffer : memref<2xi8>) outs(%buffer : memref<2xi8>)"}) {
+    const Json run = SingleOp(op).run;
+    EXPECT_FALSE(run.contains("error")) << run;
+    EXPECT_EQ(run["canSave"], false) << op;
+  }
+}
+
+TEST(Evaluate, StartsItsTextWithWhatWentWrong) {
+  Client client(Json::object());
+  client.open(kIrUri, "func.func @f(%x: i32) {\n  other.op %x\n  return\n}\n");
+  EXPECT_THAT(
+      client.request("workspace/executeCommand", lensCommand(client, kIrUri)).get<std::string>(),
+      testing::StartsWith("f: line 2: cannot evaluate 'other.op'\n"));
+}
+
 TEST(Evaluate, RunsBesideOtherRequestsAndIsCancelled) {
   Client client(kPanel);
   const int id = client.start(

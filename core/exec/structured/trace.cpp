@@ -131,7 +131,7 @@ std::optional<size_t> TracedElement::resultPosition() const {
 Trace runTraced(Session& session, const NestRun& run, const op::Instance& instance,
                 ArrayRef<TracedOperand> operands, unsigned output, const TracedElement& element) {
   const View& target = run.nest.operands[output];
-  const std::string label = element.name + indexText(element.index);
+  const std::string label = element.name + (element.index.empty() ? "" : indexText(element.index));
   if (!target.contains(element.index)) {
     refuseRequest(formatted("cannot trace {0}: {1} is {2}", printable(label),
                             printable(element.name), valueTypeText(target)));

@@ -1,5 +1,6 @@
 #include "core/exec/values/value_syntax.h"
 
+#include <algorithm>
 #include <random>
 
 #include <llvm/ADT/StringExtras.h>
@@ -84,12 +85,24 @@ Result<Scalar, std::string> parseComplex(StringRef text, ScalarType type) {
   return Scalar::ofParts(*re, *im);
 }
 
+/// Rounding through APFloat takes most of the time of a run on large generated inputs.
+Scalar floatNear(double value, ScalarType type) {
+  if (type == ScalarType::f64()) return {type, APInt::doubleToBits(value)};
+  if (type == ScalarType::f32()) return {type, APInt::floatToBits(static_cast<float>(value))};
+  return Scalar::ofDouble(value, type);
+}
+
+Scalar countedScalar(int64_t position, ScalarType type) {
+  return type.isFloat() ? floatNear(static_cast<double>(position), type)
+                        : Scalar::ofInteger(position, type);
+}
+
 Scalar randomScalar(ScalarType type, std::mt19937_64& random) {
   if (type.isComplex()) {
     const Scalar real = randomScalar(type.part(), random);
     return Scalar::ofParts(real, randomScalar(type.part(), random));
   }
-  if (type.isFloat()) return Scalar::ofDouble(static_cast<double>(random() >> 11) * 0x1p-52 - 1, type);
+  if (type.isFloat()) return floatNear(static_cast<double>(random() >> 11) * 0x1p-52 - 1, type);
   const int64_t lowest = type.signedness() == Signedness::Unsigned ? 0 : -128;
   return Scalar::ofInteger(lowest + static_cast<int64_t>(random() >> 56), type);
 }
@@ -131,7 +144,8 @@ Result<ValueSpec, std::string> ValueSpec::split(StringRef text) {
     if (!hasContent && (shape.empty() || isHex)) return ValueSpec{.content = text};
     return formatted("'{0}' is not a type such as f32 or 2x3xi8", printable(type));
   }
-  if (!isSupported(*spec.element)) return formatted("values of type {0} are not supported", element);
+  if (!isSupported(*spec.element))
+    return formatted("values of type {0} are not supported", element);
   if (!shape.empty()) spec.shape = shape;
   if (hasContent) spec.content = content.trim();
   return spec;
@@ -146,7 +160,7 @@ std::optional<std::string> fillFrom(const View& view, StringRef content, uint64_
   if (content != "iota" && content != "random") return fillFromList(view, content);
   std::mt19937_64 random(seed);
   for (int64_t position = 0, count = view.count(); position < count; ++position) {
-    view.store(position, content == "iota" ? Scalar::ofInteger(position, view.element)
+    view.store(position, content == "iota" ? countedScalar(position, view.element)
                                            : randomScalar(view.element, random));
   }
   return std::nullopt;
@@ -155,10 +169,16 @@ std::optional<std::string> fillFrom(const View& view, StringRef content, uint64_
 void fillMadeUp(const View& view, uint64_t seed) {
   // A prime period keeps neighbouring rows different for all of the usual sizes.
   constexpr int64_t kPeriod = 7;
-  for (int64_t position = 0, count = view.count(); position < count; ++position) {
-    const auto step = static_cast<int64_t>(seed % (kPeriod - 1) + 1);
+  const auto step = static_cast<int64_t>(seed % (kPeriod - 1) + 1);
+  const int64_t count = view.count();
+  for (int64_t position = 0; position < std::min(kPeriod, count); ++position) {
     const int64_t value = (position * step + step - 1) % kPeriod + 1;
     view.store(position, Scalar::ofInteger(value, view.element));
+  }
+  const View flat = view.reshaped({count});
+  for (int64_t done = kPeriod; done < count; done *= 2) {
+    const int64_t length = std::min(done, count - done);
+    flat.slice({done}, {length}, {1}).copyFrom(flat.slice({0}, {length}, {1}));
   }
 }
 

@@ -14,6 +14,17 @@ std::string completed(StringRef op, StringRef given, FreeSizes freeSizes = FreeS
   return llvm::join(llvm::map_range(result->arguments.operands, textOf), " ");
 }
 
+TEST(Complete, TakesScalarsAloneAsRankZero) {
+  EXPECT_EQ(completed("fill", "f32 f32"), "f32 xf32");
+  EXPECT_EQ(completed("elementwise", "f32 kind=exp"), "xf32 xf32");
+  EXPECT_EQ(completed("broadcast", "f32 2xf32 dimensions=0"), "xf32 2xf32");
+}
+
+TEST(Complete, GivesBooleanInputsABooleanOutput) {
+  EXPECT_EQ(completed("copy", "2xi1"), "2xi1 2xi1");
+  EXPECT_EQ(completed("select", "2xi1", FreeSizes::MakeUp), "2xi1 2xf32 2xf32 2xf32");
+}
+
 TEST(Complete, InfersOutputShapes) {
   EXPECT_EQ(completed("matmul", "4x16xi8 16x8xf32 f32"), "4x16xi8 16x8xf32 4x8xf32");
   EXPECT_EQ(completed("dot", "4xi8 4xi8 i32"), "4xi8 4xi8 xi32");
@@ -27,7 +38,6 @@ TEST(Complete, FitsAsManyWindowsAsTheInputHolds) {
 }
 
 TEST(Complete, SaysWhatItCannotInfer) {
-  EXPECT_EQ(completed("fill", "f32 f32"), "cannot infer the shape of O: no input has a shape");
   EXPECT_EQ(completed("broadcast", "2xf32 f32 dimensions=0"),
             "cannot infer the shape of init: no other operand gives the size of `d0`");
   EXPECT_EQ(completed("map", ""), "linalg.map needs a region; write it in a function and run that");

@@ -94,6 +94,39 @@ TEST(IrCompletion, InfersTheTypeAfterAColonOrAnArrow) {
             "(f32) -> i8");
 }
 
+TEST(IrCompletion, OffersTheNextClauseOfAStructuredOp) {
+  EXPECT_THAT(labels(inFunction("linalg.add ‸")), ElementsAre("ins", "outs"));
+  EXPECT_THAT(labels(inFunction("linalg.add ins(%s, %s : f32, f32) «o‸»")), ElementsAre("outs"));
+  EXPECT_EQ(best("linalg.add ins(%s, %s : f32, f32)\n    ‸"), "outs");
+  EXPECT_EQ(best("linalg.matmul {cast = #linalg.type_fn<cast_signed>} ‸"), "ins");
+  EXPECT_EQ(best("linalg.transpose ins(%a : tensor<2x3xi8>) outs(%a : tensor<2x3xi8>) ‸"),
+            "permutation");
+  EXPECT_EQ(best("linalg.elementwise ‸"), "kind");
+  EXPECT_EQ(best("%r = linalg.matmul" + kMatmulOperands + "\n  ‸"), "linalg.abs");
+}
+
+TEST(IrCompletion, OffersKindsStridesAndPayloads) {
+  EXPECT_THAT(labels(inFunction("linalg.elementwise kind=‸")),
+              Contains("#linalg.elementwise_kind<add>"));
+  EXPECT_EQ(best("linalg.conv_2d_nhwc_hwcf {strides = ‸}"), "dense<1> : tensor<2xi64>");
+  EXPECT_THAT(labels(inFunction("linalg.map { «arith.‸» }")), Contains("arith.addf"));
+}
+
+TEST(IrCompletion, InfersTheArgumentsOfABody) {
+  const std::string head =
+      "%r = linalg.generic {doc = \"\"} ins(%a, %s : tensor<2x3xi8>, f32) outs(%c : "
+      "tensor<2x4xi32>) {\n  ^bb0(";
+  EXPECT_THAT(labels(inFunction(head + "‸)\n  }")), ElementsAre("%in: i8, %in_1: f32, %out: i32"));
+  EXPECT_EQ(best(head + "%x: i8, %y: ‸)\n  }"), "f32");
+  EXPECT_THAT(labels(inFunction(head + "%‸)\n  }")), IsEmpty());
+}
+
+TEST(IrCompletion, TellsALoopsBoundFromAConversionsType) {
+  EXPECT_EQ(best("%r:2 = scf.for %i = %s to ‸"), "%s");
+  EXPECT_EQ(best("%r = arith.extf %s : f32 to ‸"), "tensor");
+  EXPECT_THAT(labels(inFunction("%r = arith.negf %s : ‸")), Contains("f32").Times(1));
+}
+
 TEST(IrCompletion, IsSilentInAComment) {
   EXPECT_THAT(labels(inFunction("// linalg.‸")), IsEmpty());
 }
