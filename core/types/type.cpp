@@ -135,6 +135,8 @@ llvm::SmallString<128> keyOf(const TypeParts& type, ArrayRef<Type> nested) {
 }
 
 void normalise(TypeParts& type) {
+  // Parts copied from a type hold the stand-in that `get` gave it.
+  if (type.kind != TypeKind::Scalar) type.scalar = {};
   if (type.layoutMap && type.layoutMap->isIdentity()) type.layoutMap.reset();
   if (StringRef(type.memorySpace).split(" : ").first == "0") type.memorySpace.clear();
   if (!llvm::is_contained(type.scalable, true)) type.scalable.clear();

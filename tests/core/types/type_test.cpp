@@ -42,6 +42,7 @@ TEST_F(Types, OnlyItsDialectCouldTellTwoBodiesApart) {
 TEST_F(Types, AnotherElementKeepsTheEncoding) {
   const Type i1 = types.scalar(ScalarType::i1());
   EXPECT_EQ(types.withElement(types.tensor({2}, f32, "\"e\""), i1).str(), "tensor<2xi1, \"e\">");
+  EXPECT_EQ(types.withElement(types.tensor({2}, f32), i1), types.tensor({2}, i1));
   EXPECT_FALSE(types.tensor({2}, Type()));
 }
 
