@@ -16,12 +16,26 @@ namespace {
 constexpr StringRef kElementwiseKind = "linalg.elementwise_kind";
 constexpr StringRef kIteratorType = "linalg.iterator_type";
 
+/// The `add` of `#linalg.binary_fn<add>`, which may be in quotes.
+StringRef caseOf(Attr choice) { return choice.dialectBody().trim().trim('"'); }
+
 Fault faultAt(FaultKind kind, const Op& op, const NamedAttr& attribute, std::string message) {
   return {kind, placeOf(op, attribute), std::move(message), &op};
 }
 
 Fault missing(FaultKind kind, const Op& op, StringRef attribute) {
-  return {kind, op.nameRange, formatted("'{0}' needs '{1}'", op.name, attribute), &op};
+  Fault fault{kind, op.nameRange, formatted("'{0}' needs '{1}'", op.name, attribute), &op};
+  for (const NamedAttr& other : op.attributes) {
+    if (!nearMatch(other.name, attribute)) continue;
+    fault.message += formatted(", not '{0}'", printable(other.name));
+    // Behind an alias the name has no place of its own.
+    if (other.nameRange == other.valueRange) break;
+    fault.range = other.nameRange;
+    fault.fix(Safety::Safe, formatted("Write '{0}'", attribute),
+              Edit::replace(other.nameRange, attribute));
+    break;
+  }
+  return fault;
 }
 
 /// A value that stands in an alias may serve other ops, and is left alone.
@@ -61,7 +75,7 @@ std::optional<StringRef> intendedValue(StringRef word, ArrayRef<StringRef> value
 Fault notAFunction(const Op& op, const NamedAttr& written, StringRef attributeName) {
   Fault fault = faultAt(FaultKind::BadFunctionAttribute, op, written,
                         formatted("'{0}' must be a #{1}<...>", written.name, attributeName));
-  const StringRef word = written.value.asString().value_or(written.value.dialectBody().trim());
+  const StringRef word = written.value.asString().value_or(caseOf(written.value));
   const ScalarFn* meant = findScalarFn(word);
   if (meant != nullptr &&
       (attributeName == kElementwiseKind ? meant->kind != FnKind::Type
@@ -73,7 +87,7 @@ Fault notAFunction(const Op& op, const NamedAttr& written, StringRef attributeNa
 
 void passFunction(const Op& op, const NamedAttr& written, op::Arguments& arguments) {
   if (isStoredOnly(op, written)) return;
-  arguments.attributes.push_back({written.name.str(), written.value.dialectBody().trim().str()});
+  arguments.attributes.push_back({written.name.str(), caseOf(written.value).str()});
 }
 
 std::optional<Fault> readFunction(const Op& op, StringRef name, FnKind kind,
@@ -163,7 +177,7 @@ class IteratorSpelling {
         hasWindow_(release < Release::V16) {}
 
   static StringRef nameIn(Attr item) {
-    if (item.dialectName() == kIteratorType) return item.dialectBody().trim();
+    if (item.dialectName() == kIteratorType) return caseOf(item);
     return item.asString().value_or("");
   }
   ArrayRef<StringRef> names() const { return ArrayRef(kNames).drop_back(hasWindow_ ? 0 : 1); }
@@ -221,7 +235,7 @@ std::optional<Fault> findUnknownFunction(const Op& op, Release release) {
   for (const NamedAttr& attribute : op.attributes) {
     const std::optional<FnKind> kind = functionKindOf(attribute.value);
     if (!kind) continue;
-    const StringRef word = attribute.value.dialectBody().trim();
+    const StringRef word = caseOf(attribute.value);
     if (findScalarFn(word, *kind, std::max(release, Release::V15)) != nullptr || !isBuiltin(op)) {
       continue;
     }

@@ -135,6 +135,10 @@ uint32_t immediateOf(const ir::Op& op, unsigned result) {
       if (value >= count) malformed(op, formatted("its '{0}' is unknown", attribute.name));
       return value;
     }
+    if (attribute.name == "roundingmode" &&
+        attribute.value.asInteger() != static_cast<int64_t>(Rounding::NearestEven)) {
+      cannotEvaluate(op.nameRange, formatted("'{0}' with this rounding mode", op.name));
+    }
     if (compares || rounds || op.results.size() > 1) continue;
     if (attribute.name == "isExact") immediate |= kExact;
     if (attribute.name == "overflowFlags") {

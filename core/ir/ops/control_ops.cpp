@@ -37,7 +37,7 @@ constexpr Row kOps[] = {
      "A constant complex number."},
     {"vector.print",
      VectorPrint,
-     {"source? ->", "{ %source : !source } #custom #attrs"},
+     {"source? ->", "{ %source #attrs : !source } #custom #attrs"},
      kAlways,
      "Prints a value."},
 

@@ -23,14 +23,17 @@ constexpr Syntax kSelect{"condition: i1, a, b: a -> result: a",
 
 constexpr Syntax kFloatUnary{kOneToOne, "%x #fastmath<16+> #attrs : !x"};
 constexpr Syntax kFloatBinary{kTwoToOne, "%lhs, %rhs #fastmath<16+> #attrs : !lhs"};
-constexpr Syntax kFma{kThreeToOne, "%a, %b, %c #fastmath<16+> #attrs : !a"};
+constexpr Syntax kRounded{kTwoToOne, "%lhs, %rhs #rounding<main> #fastmath<16+> #attrs : !lhs"};
+constexpr Syntax kFma{kThreeToOne, "%a, %b, %c #rounding<main> #fastmath<16+> #attrs : !a"};
 constexpr Syntax kClamp{kThreeToOne, "%a to [%b, %c] #fastmath #attrs : !a"};
 constexpr Syntax kFloatPair{"x -> sin: x, cos: x", kFloatUnary.format};
-constexpr Syntax kFloatTest{"x -> result: bool(x)", kUnary.format};
+constexpr Syntax kFloatTest{"x -> result: bool(x)", "%x #fastmath<main> #attrs : !x"};
 constexpr Syntax kCompareFloats{kTwoToBool, "#predicate, %lhs, %rhs #fastmath<18+> #attrs : !lhs"};
 constexpr Syntax kIntegerPower{"base, power -> result: base",
                                "%base, %power #fastmath #attrs : !base, !power"};
 
+constexpr Syntax kFromUnsigned{kCast.signature,
+                               "%source #unit<nonNeg nneg main> #attrs : !source to !result"};
 constexpr Syntax kTruncI{kCast.signature, "%source #overflow<21+> #attrs : !source to !result"};
 constexpr Syntax kExtF{kCast.signature, "%source #fastmath<18+> #attrs : !source to !result"};
 constexpr Syntax kTruncF{kCast.signature,
@@ -71,10 +74,10 @@ constexpr Scalar kOps[] = {
     {MulSIExtended, since(V16), kWideProduct, "The low and high halves of a signed product."},
     {MulUIExtended, since(V16), kWideProduct, "The low and high halves of an unsigned product."},
     {CmpI, since(V14), kCompareIntegers, "Compares two integers."},
-    {AddF, since(V14), kFloatBinary, "Adds two floats."},
-    {SubF, since(V14), kFloatBinary, "Subtracts two floats."},
-    {MulF, since(V14), kFloatBinary, "Multiplies two floats."},
-    {DivF, since(V14), kFloatBinary, "Divides two floats."},
+    {AddF, since(V14), kRounded, "Adds two floats."},
+    {SubF, since(V14), kRounded, "Subtracts two floats."},
+    {MulF, since(V14), kRounded, "Multiplies two floats."},
+    {DivF, since(V14), kRounded, "Divides two floats."},
     {RemF, since(V14), kFloatBinary, "The remainder of two floats, with the sign of the dividend."},
     {NegF, since(V14), kFloatUnary, "Flips the sign of a float."},
     {MaximumF, since(V18), kFloatBinary, "The larger float, or NaN if either is."},
@@ -84,14 +87,14 @@ constexpr Scalar kOps[] = {
     {CmpF, since(V14), kCompareFloats, "Compares two floats."},
     {Select, since(Feb2022), kSelect, "Picks one of two values by a condition."},
     {ExtSI, since(V14), kCast, "Widens an integer, copying its sign bit."},
-    {ExtUI, since(V14), kCast, "Widens an integer with zeros."},
+    {ExtUI, since(V14), kFromUnsigned, "Widens an integer with zeros."},
     {SIToFP, since(V14), kCast, "Converts a signed integer to a float."},
-    {UIToFP, since(V14), kCast, "Converts an unsigned integer to a float."},
+    {UIToFP, since(V14), kFromUnsigned, "Converts an unsigned integer to a float."},
     {FPToSI, since(V14), kCast, "Converts a float to a signed integer, rounding towards zero."},
     {FPToUI, since(V14), kCast, "Converts a float to an unsigned integer, rounding towards zero."},
     {IndexCast, since(V14), kCast, "Converts between index and a signed integer."},
     {Bitcast, since(V14), kCast, "Reads the same bits as another type."},
-    {IndexCastUI, since(V16), kCast, "Converts between index and an unsigned integer."},
+    {IndexCastUI, since(V16), kFromUnsigned, "Converts between index and an unsigned integer."},
     {TruncI, since(V14), kTruncI, "Keeps the low bits of an integer."},
     {ExtF, since(V14), kExtF, "Widens a float."},
     {TruncF, since(V14), kTruncF, "Rounds a float to a narrower type."},

@@ -9,6 +9,7 @@ using enum OpKind;
 #define OPLENS_SLICE_OPERANDS "offsets*: index, sizes*: index, strides*: index"
 #define OPLENS_SLICE \
   "#mixed<static_offsets offsets> #mixed<static_sizes sizes> #mixed<static_strides strides>"
+#define OPLENS_ALIGNMENT "{ alignment = #attr<alignment i64> #only<Clause main> }"
 #define OPLENS_TILES                                                                     \
   "{ outer_dims_perm = #ints<outer_dims_perm> } inner_dims_pos = #ints<inner_dims_pos> " \
   "inner_tiles = #mixed<static_inner_tiles tiles> into %dest #attrs : !source -> !dest"
@@ -40,7 +41,7 @@ constexpr Syntax kSlice{"source, " OPLENS_SLICE_OPERANDS " -> result",
 constexpr StringRef kInsertSlice =
     "%source into %dest " OPLENS_SLICE " #attrs : !source into !dest";
 constexpr Syntax kAlloc{"sizes*: index, symbols*: index -> result",
-                        "(%sizes) { [%symbols] } #attrs : !result"};
+                        "(%sizes) { [%symbols] } " OPLENS_ALIGNMENT " #attrs : !result"};
 constexpr StringRef kQuery = "%source : !source -> !results #attrs";
 
 constexpr Row kOps[] = {
@@ -60,11 +61,11 @@ constexpr Row kOps[] = {
       "!results }"}},
     {"linalg.pack",
      LinalgPack,
-     {"source, dest, padding?, tiles*: index -> result: dest",
+     {"source, dest, padding?, tiles*: index -> result?: dest",
       "%source { padding_value(%padding : !padding) } " OPLENS_TILES}},
     {"linalg.unpack",
      LinalgUnpack,
-     {"source, dest, tiles*: index -> result: dest", "%source " OPLENS_TILES}},
+     {"source, dest, tiles*: index -> result?: dest", "%source " OPLENS_TILES}},
     {"linalg.winograd_filter_transform", LinalgWinogradFilterTransform, kWinograd},
     {"linalg.winograd_input_transform", LinalgWinogradInputTransform, kWinograd},
     {"linalg.winograd_output_transform", LinalgWinogradOutputTransform, kWinograd},
@@ -232,10 +233,16 @@ constexpr Row kOps[] = {
      "The buffer of a memref.global."},
     {"memref.global",
      MemRefGlobal,
-     {"->", "{ #string<sym_visibility> } #unit<constant> #name : #custom #attrs"},
+     {"->",
+      "{ #string<sym_visibility> } #unit<constant> #name : #custom " OPLENS_ALIGNMENT " #attrs"},
      kAlways,
      "Defines or declares a global buffer."},
-    {"memref.load", MemRefLoad, kRead, kAlways, "Reads one element."},
+    {"memref.load",
+     MemRefLoad,
+     {kRead.signature,
+      "%source[%indices] #settings<alignment nontemporal invariant main> #attrs : !source"},
+     kAlways,
+     "Reads one element."},
     {"memref.memory_space_cast", MemRefMemorySpaceCast, kCast, since(V17),
      "The same buffer in another memory space."},
     {"memref.prefetch",
@@ -248,7 +255,8 @@ constexpr Row kOps[] = {
     {"memref.rank", MemRefRank, kRank, since(V14), "The number of dims."},
     {"memref.realloc",
      MemRefRealloc,
-     {"source, size?: index -> result", "%source { (%size) } #attrs : !source to !result"},
+     {"source, size?: index -> result",
+      "%source { (%size) } " OPLENS_ALIGNMENT " #attrs : !source to !result"},
      since(V16),
      "Changes the size of a buffer, keeping its contents."},
     {"memref.reinterpret_cast",
@@ -262,7 +270,7 @@ constexpr Row kOps[] = {
     {"memref.store",
      MemRefStore,
      {"value: element(memref), memref, indices*: index ->",
-      "%value, %memref[%indices] #attrs : !memref"},
+      "%value, %memref[%indices] #settings<alignment nontemporal main> #attrs : !memref"},
      kAlways,
      "Writes one element."},
     {"memref.subview", MemRefSubview, kSlice, kAlways,
@@ -327,6 +335,7 @@ constexpr Row kOps[] = {
 
 #undef OPLENS_SLICE_OPERANDS
 #undef OPLENS_SLICE
+#undef OPLENS_ALIGNMENT
 #undef OPLENS_TILES
 
 }  // namespace

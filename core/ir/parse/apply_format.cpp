@@ -16,6 +16,12 @@ std::optional<ScalarType> typeArgument(const Step& step) {
   return step.words.size() > 1 ? ScalarType::parse(step.words[1]) : std::nullopt;
 }
 
+/// A misspelled one too.
+bool atRoundingMode(const Cursor& in) {
+  return in.at(Tok::BareId) && (llvm::is_contained(kRoundingModes, in.spelling()) ||
+                                nearMatch(in.spelling(), kRoundingModes, 3));
+}
+
 }  // namespace
 
 void OpParser::applyFormat(Draft& draft) {
@@ -129,8 +135,16 @@ void OpParser::applyKeywordStep(Draft& draft, const Step& step) {
     case Directive::AtomicKind:
       return add("kind", storage.integer(atomicKind()));
     case Directive::Rounding:
-      if (!in.at(Tok::BareId) || in.atWord("fastmath")) return;
+      if (!atRoundingMode(in)) return;
       return add("roundingmode", storage.integer(choice(kRoundingModes), ScalarType::integer(32)));
+    case Directive::Settings:
+      while (in.at(Tok::BareId) && llvm::is_contained(step.words, in.spelling())) {
+        const StringRef name = in.bump().in(in.text());
+        in.expect(Tok::LParen);
+        attribute(draft, name);
+        in.expect(Tok::RParen);
+      }
+      return;
     case Directive::FastMath:
       if (in.atWord("fastmath")) flags(draft, "fastmath", "arith.fastmath", kFastMathFlags);
       return;

@@ -20,6 +20,35 @@ bool startsType(StringRef word) {
   return llvm::is_contained(kWords, word) || ScalarType::parse(word).has_value();
 }
 
+/// Whether `(i, ...` or `(i)` comes next, which starts no function type.
+bool atBareMap(const Cursor& in) {
+  Lookahead ahead = in.ahead();
+  if (ahead.next() != Tok::BareId || startsType(ahead.spelling())) return false;
+  return ahead.next() == Tok::Comma || ahead.token().kind == Tok::RParen;
+}
+
+/// Whether the `e5` or `e` of `1e5` or `1e-5` comes next.
+bool atExponent(const Cursor& in) {
+  return in.at(Tok::BareId) && in.here() == in.lastEnd() &&
+         in.spelling().rtrim("0123456789").equals_insensitive("e");
+}
+
+/// Says what a word that is no attribute was probably meant as.
+void adviseOnWord(Cursor& in, Fault& fault, StringRef word) {
+  if (word == "parallel" || word == "reduction") {
+    Cursor::offer(fault, formatted("\"{0}\"", word));
+  } else if (word == "cast_signed" || word == "cast_unsigned") {
+    Cursor::offer(fault, formatted("#linalg.type_fn<{0}>", word));
+  } else if (word.equals_insensitive("inf") || word.equals_insensitive("nan")) {
+    fault.message += "; write its bits, such as '0x7F800000 : f32' for infinity";
+  } else {
+    in.suggest(fault, word, [] {
+      return std::vector<StringRef>{"affine_map", "affine_set", "dense", "strided",
+                                    "array",      "true",       "false"};
+    });
+  }
+}
+
 /// `affine_map<...>`, if the text starts with one that is short and well formed.
 StringRef affineMapSpelling(StringRef text) {
   constexpr size_t kLongest = 512;
@@ -57,6 +86,11 @@ Attr TermParser::attribute(Type given) {
       return storage_.dictionary(entries);
     }
     case Tok::LParen:
+      if (atBareMap(in_)) {
+        in_.expected("an attribute").message += "; a map is written 'affine_map<(i) -> (i)>'";
+        return {};
+      }
+      [[fallthrough]];
     case Tok::BangId:
       return storage_.typeAttribute(type());
     default:
@@ -88,12 +122,7 @@ Attr TermParser::wordAttribute(Type given) {
   }
   if (startsType(word)) return storage_.typeAttribute(type());
   Fault& fault = in_.expected("an attribute");
-  if (fault.range == in_.token().range) {
-    in_.suggest(fault, word, [] {
-      return std::vector<StringRef>{"affine_map", "affine_set", "dense", "strided",
-                                    "array",      "true",       "false"};
-    });
-  }
+  if (fault.range == in_.token().range) adviseOnWord(in_, fault, word);
   return {};
 }
 
@@ -113,13 +142,20 @@ Attr TermParser::number(Type given) {
   }
   const StringRef digits = in_.spelling();
   const Range literal{begin, in_.bump().end};
+  if (!isFloat && atExponent(in_)) {
+    in_.fail(literal, "a float needs a dot before its exponent, as in 1.0e-5")
+        .fix(Safety::Safe, "Add '.0'", Edit::insert(literal.end, ".0"));
+    return {};
+  }
   Type numberType = given;
   if (!given && in_.eat(Tok::Colon)) {
     numberType = type();
   } else if (!given) {
     numberType = storage_.types.scalar(isFloat ? ScalarType::f64() : ScalarType::integer(64));
   }
-  if (!numberType) return {};
+  // A dialect may define floats of its own.
+  if (!numberType || (numberType.is(TypeKind::Dialect) && (isFloat || digits.starts_with("0x"))))
+    return {};
   if (!numberType.isScalar() || numberType.scalar().isComplex()) {
     in_.report(FaultKind::BadConstant, literal,
                formatted("a plain number cannot have the type {0}", numberType));

@@ -3,6 +3,13 @@
 #include "core/source/text.h"
 
 namespace oplens::ir {
+namespace {
+
+bool atNumber(const Cursor& in) {
+  return in.at(Tok::Integer) || in.at(Tok::Float) || in.at(Tok::Minus);
+}
+
+}  // namespace
 
 bool OpParser::atValue() const {
   // Looking no further keeps a long list with one value a line from taking quadratic time.
@@ -23,12 +30,13 @@ void OpParser::value(Group& group) {
   if (atValue()) {
     group.values.push_back(valueRef());
   } else {
-    in.expected("a value such as '%x'");
+    const StringRef advice = atNumber(in) ? "; name the number with 'arith.constant' first" : "";
+    in.expected("a value such as '%x'").message += advice;
   }
 }
 
 void OpParser::values(Group& group) {
-  if (!atValue()) return;
+  if (!atValue() && !atNumber(in)) return;
   do {
     value(group);
   } while (in.eat(Tok::Comma));
@@ -44,7 +52,12 @@ void OpParser::valuesAndTypes(Group& group) {
   in.expect(Tok::LParen);
   values(group);
   in.expect(Tok::Colon);
+  const size_t faults = in.faults.size();
   types(group);
+  if (in.faults.size() > faults && in.previous().kind == Tok::Comma &&
+      in.spelling().starts_with("%")) {
+    in.faults.back().message += "; all values come first, as in '(%a, %b : A, B)'";
+  }
   in.expect(Tok::RParen);
 }
 

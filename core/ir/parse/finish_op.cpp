@@ -36,6 +36,19 @@ bool isStructured(const Form& form) {
   return form.operandGroups == 2 && form.groups[1].name == "outputs";
 }
 
+/// Up to LLVM 22 these ops take tensors only. On memrefs they have no result.
+void settlePackResult(Cursor& in, Draft& draft) {
+  const Op& op = *draft.op;
+  const ArrayRef<WrittenType> source = draft.groups[0].types;
+  if (source.empty()) return;
+  if (op.name.starts_with("linalg.") && source.front().type.isMemRef() &&
+      draft.resultNames.empty()) {
+    in.note(SpellingKind::Form, source.front().range, ReleaseSet::only(Release::Main));
+  } else if (!op.isGenericForm) {
+    draft.results().types = draft.groups[1].types;
+  }
+}
+
 Range rangeOf(ArrayRef<WrittenType> types) {
   return types.front().range.through(types.back().range);
 }
@@ -44,6 +57,7 @@ Range rangeOf(ArrayRef<WrittenType> types) {
 
 void OpParser::finish(Draft& draft) {
   Op& op = *draft.op;
+  if (op.kind == OpKind::LinalgPack || op.kind == OpKind::LinalgUnpack) settlePackResult(in, draft);
   if (op.kind != OpKind::Unknown && !op.isGenericForm) inferTypes(draft);
   if (!op.isBroken && (op.kind != OpKind::Unknown || op.isGenericForm)) checkTypeCounts(draft);
   op.attributes = storage.copy(draft.attributes);

@@ -35,6 +35,7 @@ constexpr Names<Directive> kDirectives[] = {
     {"rounding", Directive::Rounding},
     {"fastmath", Directive::FastMath},
     {"overflow", Directive::Overflow},
+    {"settings", Directive::Settings},
     {"mixed", Directive::Mixed},
     {"mixedInParens", Directive::MixedInParens},
     {"applied", Directive::Applied},
@@ -105,7 +106,8 @@ Step directiveStep(StringRef token, const Form& form) {
   const auto [name, arguments] = token.drop_front().split('<');
   Step step{required(lookUp<Directive>(kDirectives, name), name)};
   arguments.rtrim('>').split(step.words, ' ', -1, false);
-  if (!step.words.empty() && llvm::isDigit(step.words.back().front())) {
+  if (!step.words.empty() &&
+      (llvm::isDigit(step.words.back().front()) || step.words.back() == "main")) {
     step.releases = required(ReleaseSet::parse(step.words.pop_back_val()), token);
   }
   using enum Directive;

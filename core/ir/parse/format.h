@@ -10,8 +10,8 @@
 //   word, punctuation   itself
 //   %group, !group      its values, its types
 //   { a b | c }         `a b` if the text goes on with `a`, else `c`; `| c` may be left out
-//   #name<arguments>    a `Directive`. A last argument such as `18+` gives the releases that read
-//                       it.
+//   #name<arguments>    a `Directive`. A last argument such as `18+` or `main` gives the releases
+//   that read it.
 #pragma once
 
 #include <cstdint>
@@ -67,6 +67,7 @@ enum class Directive : uint8_t {
   Rounding,       ///< An optional rounding mode.
   FastMath,       ///< An optional `fastmath<...>`.
   Overflow,       ///< An optional `overflow<...>`.
+  Settings,       ///< `<name...>`: `name(value)` for any of the names, in any order.
   Mixed,          ///< `<name group>`: `[%i, 4]`.
   MixedInParens,  ///< `<name group>`: `(%i, 4)`.
   Applied,        ///< `<name group>`: a map or set, then `(%i)[%n]`.

@@ -22,6 +22,7 @@ void Names::finishUnit() {
 void Names::open(ScopeKind kind) {
   const auto here = static_cast<uint32_t>(bindings_.size());
   Scope scope{kind, here, here, here, nextSlot_, waitingUses_.size(), branches_.size()};
+  scope.begin = in_->lastEnd();
   if (!scopes_.empty()) {
     if (kind != ScopeKind::Isolated) scope.firstVisible = scopes_.back().firstVisible;
     if (kind != ScopeKind::Foreign) scope.firstReserved = scopes_.back().firstReserved;
@@ -35,7 +36,10 @@ uint32_t Names::close() {
   resolveWaitingUses(scope);
   resolveBranches(scope);
   for (; bindings_.size() > scope.firstBinding; bindings_.pop_back()) {
-    bindings_.back().name->second.binding = bindings_.back().shadowed;
+    const Binding& binding = bindings_.back();
+    binding.name->second.binding = binding.shadowed;
+    if (scope.kind != ScopeKind::Isolated)
+      binding.name->second.lastClosed = binding.values.front().nameRange;
   }
   uint32_t slots = 0;
   if (scope.kind == ScopeKind::Isolated) {
@@ -150,6 +154,9 @@ void Names::reportUndefined(const WaitingUse& waiting) {
   if (state.binding != kNone) {
     fault.message = formatted("'{0}' is defined outside this function or module", name);
     fault.note(bindings_[state.binding].values.front().nameRange, "it is defined here");
+  } else if (state.lastClosed.begin > scopes_.back().begin && state.lastClosed < use.range) {
+    fault.message += " here";
+    fault.note(state.lastClosed, "this definition is visible only inside its own region");
   } else if (waiting.nearName) {
     Cursor::offer(fault, *waiting.nearName);
   }

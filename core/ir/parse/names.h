@@ -61,6 +61,7 @@ class Names {
 
   struct NameState {
     uint32_t binding = kNone;
+    Range lastClosed;  ///< The latest definition whose region has ended.
     bool isExcused = false;
     bool isInEarlierUnit = false;
   };
@@ -92,6 +93,7 @@ class Names {
     uint32_t outerSlots = 0;
     size_t firstWaitingUse = 0;
     size_t firstBranch = 0;
+    Offset begin = 0;
     llvm::DenseMap<StringRef, Block*> blocks{0};
   };
 

@@ -34,6 +34,17 @@ std::vector<StringRef> namesIn(StringRef dialect, const Options& options) {
   return names;
 }
 
+/// The op of this name in the dialect of the op around it, or else in linalg.
+std::optional<std::string> withDialect(StringRef word, const Op* parent) {
+  const StringRef around = parent != nullptr ? parent->name.split('.').first : "builtin";
+  for (const StringRef dialect : {around, StringRef("linalg")}) {
+    const std::string name(inDialect(dialect, word));
+    if (findOp(name) != nullptr || (dialect == "linalg" && op::findBuiltinOp(name) != nullptr))
+      return name;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 bool OpNames::isShortName(StringRef word) {
@@ -145,7 +156,11 @@ void OpNames::reportUnknown(Cursor& in, const Op& op, StringRef written) {
   Fault& fault = in.report(FaultKind::UnknownOp, name,
                            isShort ? formatted("'{0}' is not an op", written)
                                    : formatted("no release has an op '{0}'", written));
-  if (near) Cursor::offer(fault, isShort ? *near : StringRef(inDialect(dialect, *near)));
+  if (const std::optional<std::string> full = isShort ? withDialect(word, parent) : std::nullopt) {
+    Cursor::offer(fault, *full);
+  } else if (near) {
+    Cursor::offer(fault, isShort ? *near : StringRef(inDialect(dialect, *near)));
+  }
   in.unit().hasSyntaxErrors |= isShort;
 }
 

@@ -3,8 +3,20 @@
 #include <utility>
 
 #include "core/ir/parse/dominance.h"
+#include "core/source/text.h"
 
 namespace oplens::ir {
+namespace {
+
+/// Whether the token can start no op, and was meant as a part of the one before it.
+bool atLeftover(const Cursor& in) {
+  using enum Tok;
+  if (in.at(Arrow) || in.at(Colon) || in.at(Comma)) return true;
+  return !in.token().startsLine &&
+         llvm::is_contained({LParen, RParen, LSquare, RSquare, Less, Greater, Equal}, in.kind());
+}
+
+}  // namespace
 
 std::vector<Op*> OpParser::parseUnit() {
   Unit& unit = in.unit();
@@ -111,6 +123,10 @@ Op* OpParser::parseOp(Block& block) {
   }
   draft.formEnd = in.lastEnd();
   terms.optionalLocation();
+  if (atLeftover(in)) {
+    in.fail(in.token().range,
+            formatted("'{0}' is complete before this '{1}'", op.name, in.spelling()));
+  }
   if (in.isHalted()) recover(draft);
 
   op.range.end = in.lastEnd();

@@ -43,6 +43,17 @@ bool isShortStatement(StringRef word) {
   return llvm::is_contained(kWords, word);
 }
 
+/// Whether it may be named, and not applied, by a foreign op: `acme.map { arith.addf } ...`.
+bool isPayload(StringRef word) {
+  const OpInfo* info = findOp(word);
+  return info != nullptr && (info->kind == OpKind::Scalar || info->kind == OpKind::FuncCall);
+}
+
+/// Whether the name alone is a whole op, and so no key of a dictionary.
+bool isBareTerminator(StringRef word) {
+  return (word.ends_with(".yield") || word.ends_with(".return")) && findOp(word) != nullptr;
+}
+
 /// What follows a key in a dictionary, or in some dialect's list of settings.
 bool followsKey(Tok kind) {
   using enum Tok;
@@ -102,13 +113,17 @@ bool OpParser::atTopLevelItem() const {
 
 bool OpParser::atBlockLabel() const {
   Lookahead ahead = in.ahead();
-  if (ahead.next() != Tok::LParen) return ahead.token().kind == Tok::Colon;
-  for (int depth = 1; depth > 0;) {
-    const Tok next = ahead.next();
-    if (next == Tok::End || next == Tok::BlockId) return false;
-    depth += next == Tok::LParen ? 1 : next == Tok::RParen ? -1 : 0;
+  if (ahead.next() == Tok::LParen) {
+    for (int depth = 1; depth > 0;) {
+      const Tok next = ahead.next();
+      if (next == Tok::End || next == Tok::BlockId) return false;
+      depth += next == Tok::LParen ? 1 : next == Tok::RParen ? -1 : 0;
+    }
+    ahead.next();
   }
-  return ahead.next() == Tok::Colon;
+  if (ahead.token().kind != Tok::Colon) return false;
+  // Within a line it may be a successor, with a type after the colon.
+  return in.token().startsLine || ahead.next() == Tok::ValueId || isOpName(ahead, false);
 }
 
 bool OpParser::atNextItem(bool isNested, bool isRecovering) const {
@@ -123,7 +138,7 @@ bool OpParser::atNextItem(bool isNested, bool isRecovering) const {
   }
   if (!mayEnd) return false;
   if (atTopLevelItem()) return true;
-  if (in.at(Tok::BlockId)) return startsLine && atBlockLabel();
+  if (in.at(Tok::BlockId)) return atBlockLabel();
   if (in.at(Tok::String)) {
     return startsLine && in.spelling().contains('.') && in.ahead().next() == Tok::LParen;
   }
@@ -133,6 +148,8 @@ bool OpParser::atNextItem(bool isNested, bool isRecovering) const {
   if (next == Tok::Equal || next == Tok::Comma) return false;
   if (isNested && word != "return" && followsKey(next)) return false;
   if (isShortStatement(word)) return startsLine && next != Tok::LParen && next != Tok::Colon;
+  if (!isRecovering && next != Tok::ValueId && next != Tok::SymbolId && isPayload(word))
+    return false;
   return word.contains('.') && (startsLine || findOp(word) != nullptr);
 }
 
@@ -150,8 +167,9 @@ bool OpParser::atRegion(bool isRecovering) const {
     case Tok::BareId: {
       const StringRef word = ahead.spelling();
       const bool startsLine = ahead.token().startsLine;
-      if (ahead.next() != Tok::RBrace) return !followsKey(ahead.token().kind);
-      return findOp(word) != nullptr || (word == "return" && (startsLine || isRecovering));
+      if (ahead.next() == Tok::LBrace) return !isPayload(word);
+      if (ahead.token().kind != Tok::RBrace) return !followsKey(ahead.token().kind);
+      return isBareTerminator(word) || (word == "return" && (startsLine || isRecovering));
     }
     default:
       return false;

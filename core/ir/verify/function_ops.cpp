@@ -165,7 +165,7 @@ bool checkCallAgainst(Check& check, ArrayRef<Use> arguments, Type signature, Str
     return check
         .fail(FaultKind::CallMismatch, check.op.nameRange,
               "the call has {0}, but '{1}' returns {2}", counted(results.size(), "result"), callee,
-              signature->results.size())
+              counted(signature->results.size(), "value"))
         .note(calleeRange, "declared here");
   }
   for (const auto [result, type] : llvm::zip_equal(results, signature->results)) {

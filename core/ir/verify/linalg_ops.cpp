@@ -109,7 +109,9 @@ bool checkTileKinds(Check& check, const Packing& packing, const Use& packed,
 
 bool checkPacking(Check& check, const Use& unpacked, const Use& packed, ArrayRef<Use> tiles) {
   const Op& op = check.op;
-  if (!check.expect(op.operands.take_front(2), Want::RankedTensor) ||
+  const bool isOnBuffers = check.since(Release::Main) && unpacked.type.isMemRef();
+  if (!check.expect(op.operands.take_front(2),
+                    isOnBuffers ? Want::RankedMemRef : Want::RankedTensor) ||
       !check.requireList("inner_dims_pos") || !check.requireList("static_inner_tiles", tiles) ||
       (op.attr("outer_dims_perm") && !check.requireList("outer_dims_perm"))) {
     return false;

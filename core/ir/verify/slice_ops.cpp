@@ -163,7 +163,8 @@ bool checkReinterpretCast(Check& check) {
            (given == kDynamic && !check.since(Release::V20));
   };
   if (!std::ranges::equal(result.shape(), slice->sizes, agrees)) {
-    return check.fail(FaultKind::BadSlice, place, "the sizes make {0}, but the result is {1}",
+    return check.fail(FaultKind::BadSlice, place,
+                      "the sizes make the shape {0}, but the result is {1}",
                       shapeText(slice->sizes), result);
   }
   const StridedLayout written = *stridesOf(result);

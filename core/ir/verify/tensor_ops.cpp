@@ -99,7 +99,7 @@ bool checkEmpty(Check& check) {
     if (!sizes) return false;
     if (ArrayRef(*sizes) != check.result().type.shape()) {
       return check.fail(FaultKind::ResultTypeMismatch, check.placeOfType(check.result()),
-                        "the sizes make {0}, but the result is {1}", shapeText(*sizes),
+                        "the sizes make the shape {0}, but the result is {1}", shapeText(*sizes),
                         check.result().type);
     }
   }
@@ -176,7 +176,7 @@ bool checkPad(Check& check) {
   }
   if (!fits) {
     return check.fail(FaultKind::ResultTypeMismatch, check.placeOfType(check.result()),
-                      "padding {0} gives {1}, but the result is {2}", source.type,
+                      "padding {0} gives the shape {1}, but the result is {2}", source.type,
                       shapeText(padded), result);
   }
   return check.expectIndexArguments(rank, {}, "an index for each dim");

@@ -74,6 +74,34 @@ TEST(BadFunctionAttribute, WrapsAStringAndRenamesAnOldValue) {
   expectIrFindings("bad-function-attribute", matmul("{cast = «#linalg.unary_fn<exp>»}"));
 }
 
+TEST(BadFunctionAttribute, TakesAValueInQuotes) {
+  expectCleanIr(matmul(R"({cast = #linalg.type_fn<"cast_unsigned">})"));
+}
+
+TEST(BadIteratorType, FindsAMisspelledName) {
+  const auto sums = [](StringRef name) {
+    std::string text = rowSums(R"(["parallel", "reduction"])", "4x2xf32", "4xf32");
+    return text.replace(text.find("iterator_types"), StringRef("iterator_types").size(), name);
+  };
+  expectIrFix("bad-iterator-type", sums("«iterator_type»"), sums("iterator_types"));
+}
+
+TEST(BadPack, JudgesBuffersAfterLlvm22) {
+  const auto pack = [](StringRef packed) {
+    return inFunction(formatted("%a: memref<8xf32>, %b: memref<{0}>", packed),
+                      formatted("linalg.pack %a inner_dims_pos = [0] inner_tiles = [2] into %b : "
+                                "memref<8xf32> -> memref<{0}>",
+                                packed));
+  };
+  expectCleanIr(pack("4x2xf32"), std::nullopt);
+  EXPECT_THAT(findingsIn(pack("3x2xf32"), std::nullopt), HasSubstr("8 packs into 4x2"));
+}
+
+TEST(UseTypeMismatch, TakesAnInferredTypeForTheWrittenOne) {
+  expectCleanIr(inFunction("%t: tensor<4xf32>", R"(%less = arith.cmpf olt, %t, %t : tensor<4xf32>
+      %least = arith.select %less, %t, %t : tensor<4xi1>, tensor<4xf32>)"));
+}
+
 TEST(BadIndexAttribute, RetypesWhatIsClear) {
   for (const char* value : {"2", "[2]", "array<i64: 2>", "dense<2> : tensor<1xi32>",
                             "dense<2> : tensor<99999999999xi64>"}) {

@@ -23,6 +23,7 @@ Offset operandClauses(OpParser& parser, Draft& draft) {
   const Offset begin = parser.in.here();
   if (parser.in.eatWord("ins")) parser.valuesAndTypes(draft.groups[0]);
   if (parser.in.eatWord("outs")) parser.valuesAndTypes(draft.groups[1]);
+  if (parser.in.at(Tok::LParen) && parser.in.here() == begin) parser.in.expectWord("ins");
   // Left alone, a misspelled clause would be blamed on the next op.
   if (parser.in.at(Tok::BareId) && !parser.in.token().startsLine &&
       draft.groups[1].values.empty() && parser.in.ahead().next() == Tok::LParen &&
@@ -31,6 +32,12 @@ Offset operandClauses(OpParser& parser, Draft& draft) {
     parser.in.expectWord(isFirst ? "ins" : "outs");
   }
   return begin;
+}
+
+void resultTypes(OpParser& parser, Draft& draft) {
+  Cursor& in = parser.in;
+  if (!in.at(Tok::Colon)) return parser.arrow(draft);
+  in.expected("'->'").fix(Safety::Unsafe, "Write '->'", Edit::replace(in.token().range, "->"));
 }
 
 ReleaseSet callStyleReleases(StringRef name) {
@@ -153,7 +160,7 @@ void named(OpParser& parser, Draft& draft) {
     parser.optionalAttributes(draft);
     in.note(SpellingKind::TrailingDictionary, in.since(dictionary), ReleaseSet::since(V20));
   }
-  parser.arrow(draft);
+  resultTypes(parser, draft);
   if (!mayBeCall) return;
   // `linalg.copy` came back as a named op a few days before the snapshot.
   const Release first = draft.op->name == "linalg.copy" ? Feb2022 : V15;
@@ -168,7 +175,7 @@ void generic(OpParser& parser, Draft& draft) {
     parser.optionalAttributes(draft);
   }
   parser.region(draft);
-  parser.arrow(draft);
+  resultTypes(parser, draft);
 }
 
 void mapOrReduce(OpParser& parser, Draft& draft) {

@@ -2,6 +2,7 @@
 
 #include "core/source/limits.h"
 #include "tests/core/ir/parse/parsing.h"
+#include "tests/support/marked_text.h"
 
 namespace oplens::ir::test {
 namespace {
@@ -28,6 +29,59 @@ TEST(Syntax, SaysWhatItExpected) {
   expectFault(SyntaxError, "«}»\nmodule {}", "expected an op");
   expectFault(SyntaxError, "a.b «$» 1", "unexpected character");
   expectFault(SyntaxError, "«\xEF\xBB\xBF»module {}", "byte order mark");
+}
+
+TEST(Syntax, ExplainsHabitsFromOtherLanguages) {
+  expectFault(SyntaxError, inFunction("%r = tensor.extract %t[«0»] : tensor<4xf32>"),
+              "'arith.constant'");
+  expectFault(SyntaxError, inFunction("linalg.add ins(%m : memref<4xf32>, «%m» : memref<4xf32>)"),
+              "all values come first");
+  expectFault(SyntaxError, inFunction("linalg.add«(»%m, %m, %m)"), "expected 'ins'");
+  expectFault(SyntaxError, "#m = «(»d0) -> (d0)", "affine_map<");
+  expectFault(SyntaxError, "#a = «inf»", "bits");
+  expectFix("#a = 1e-5 : f32", "#a = 1.0e-5 : f32");
+  expectFix("#a = [parallel]", "#a = [\"parallel\"]");
+  expectFix("#a = cast_unsigned", "#a = #linalg.type_fn<cast_unsigned>");
+  expectFix(inFunction("scf.if %c { yield }"), inFunction("scf.if %c { scf.yield }"));
+  expectFault(UndefinedValue,
+              inFunction("scf.if %c { %r = arith.negf %f : f32 }\narith.negf «%r» : f32"),
+              "not defined here");
+}
+
+TEST(Syntax, BlamesLeftoverTextOnItsOp) {
+  expectFault(SyntaxError, inFunction("%r = arith.constant true «:» i1"),
+              "'arith.constant' is complete");
+  expectFault(SyntaxError, "func.func @f() «:» f32 { func.return }", "'func.func' is complete");
+  const std::string fill = "%r = linalg.fill ins(%f : f32) outs(%t : tensor<4xf32>) ";
+  expectFix(inFunction(fill + ": tensor<4xf32>"), inFunction(fill + "-> tensor<4xf32>"));
+}
+
+TEST(Syntax, RestsNoFaultOnAForeignOpOrType) {
+  for (const StringRef body :
+       {"%r = a.map { arith.addf } ins(%t : tensor<4xf32>)",
+        "%r = a.map { arith.addf {fastmath = #arith.fastmath<fast>} } ins(%t : tensor<4xf32>)",
+        "%r = a.reduce(%t) applies arith.addf across [0]", "a.mark %t {linalg.generic}",
+        "a.jump ^next ^next: cf.br ^next ^last:", "%r = arith.constant 1.0 : !a.float"}) {
+    expectSound(inFunction(body));
+  }
+}
+
+TEST(Syntax, ReadsTheSpellingsOfMain) {
+  for (const StringRef body :
+       {"%r = arith.extui %n «nneg» : i32 to i64",
+        "%r = arith.addf %f, %f «downward» fastmath<fast> : f32",
+        "%r = math.isnan %f «fastmath<fast>» : f32",
+        "%r = memref.alloc() «alignment = 64» : memref<4xf32>",
+        "%r = memref.load %m[%i] «nontemporal(true) alignment(16)» : memref<4xf32>",
+        "memref.store %f, %m[%i] «alignment(16)» : memref<4xf32>",
+        "memref.global @g : memref<2xf32> = dense<1.0> «alignment = 64»",
+        "linalg.pack %m inner_dims_pos = [] inner_tiles = [] into %m : «memref<4xf32>» -> "
+        "memref<4xf32>"}) {
+    expectFault(SyntaxNotInRelease, inFunction(body), "main");
+    const Parsed parsed(oplens::test::MarkedText(inFunction(body)).text, std::nullopt);
+    EXPECT_EQ(parsed.messages(), "");
+    EXPECT_EQ(parsed.unit().release, Release::Main);
+  }
 }
 
 TEST(Syntax, RefusesTypesThatCannotExist) {
