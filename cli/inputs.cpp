@@ -2,15 +2,13 @@
 
 #include <unistd.h>
 
-#include <atomic>
 #include <cstdlib>
 #include <set>
-#include <thread>
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/Threading.h>
 
+#include "core/source/parallel.h"
 #include "core/source/text.h"
 #include "linter/lint.h"
 #include "linter/reports/report.h"
@@ -31,18 +29,6 @@ T orThrow(Result<T, Failure> result) {
 std::optional<Release> targetOf(const Invocation& invocation) {
   const std::optional<std::string> name = invocation.value("llvm");
   return name ? parseRelease(*name) : std::nullopt;
-}
-
-void inParallel(size_t count, function_ref<void(size_t)> work) {
-  std::atomic<size_t> next = 0;
-  const auto drain = [&] {
-    for (size_t i = next++; i < count; i = next++) work(i);
-  };
-  const size_t threadCount =
-      count < 2 ? 1 : std::min<size_t>(count, llvm::hardware_concurrency().compute_thread_count());
-  std::vector<std::jthread> others;
-  while (others.size() + 1 < threadCount) others.emplace_back(drain);
-  drain();
 }
 
 }  // namespace

@@ -6,24 +6,9 @@
 #include <limits>
 #include <utility>
 
-#if defined(__linux__)
-#include <sys/mman.h>
-#endif
+#include "core/source/huge_pages.h"
 
 namespace oplens::exec {
-namespace {
-
-/// Faulting a large tensor in 4 KB at a time takes longer than most ops on it. This is only a hint.
-void preferHugePages([[maybe_unused]] void* data, [[maybe_unused]] size_t bytes) {
-#if defined(MADV_HUGEPAGE)
-  constexpr size_t kHugePage = size_t{2} << 20;
-  if (std::align(kHugePage, kHugePage, data, bytes) != nullptr) {
-    madvise(data, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
-  }
-#endif
-}
-
-}  // namespace
 
 bool MemoryBudget::take(uint64_t bytes) {
   if (bytes > limit - used) return false;

@@ -10,16 +10,16 @@ namespace oplens::ir {
 namespace {
 
 template <typename T>
-using Names = std::pair<StringRef, T>;
+using Named = std::pair<StringRef, T>;
 
-constexpr Names<TypeRule> kRules[] = {
+constexpr Named<TypeRule> kRules[] = {
     {"index", TypeRule::Index},     {"i1", TypeRule::I1},
     {"element", TypeRule::Element}, {"bool", TypeRule::Bool},
     {"part", TypeRule::Part},       {"asTensor", TypeRule::AsTensor},
     {"tensors", TypeRule::Tensors}, {"attribute", TypeRule::Attribute},
 };
 
-constexpr Names<Directive> kDirectives[] = {
+constexpr Named<Directive> kDirectives[] = {
     {"attrs", Directive::Attrs},
     {"keywordAttrs", Directive::KeywordAttrs},
     {"attr", Directive::Attr},
@@ -50,14 +50,14 @@ constexpr Names<Directive> kDirectives[] = {
     {"custom", Directive::Custom},
 };
 
-constexpr Names<SpellingKind> kSpellings[] = {
+constexpr Named<SpellingKind> kSpellings[] = {
 #define OPLENS_SPELLING(id, words) {#id, SpellingKind::id},
 #include "core/ir/spellings.def"
 };
 
 template <typename T>
-std::optional<T> lookUp(ArrayRef<Names<T>> table, StringRef name) {
-  const auto* found = llvm::find_if(table, [&](const Names<T>& row) { return row.first == name; });
+std::optional<T> lookUp(ArrayRef<Named<T>> table, StringRef name) {
+  const auto* found = llvm::find_if(table, [&](const Named<T>& row) { return row.first == name; });
   return found == table.end() ? std::nullopt : std::optional(found->second);
 }
 

@@ -1,5 +1,8 @@
 #include "core/ir/parse/releases.h"
 
+#include <utility>
+#include <vector>
+
 #include <llvm/ADT/DenseMap.h>
 
 #include "core/ir/op_table.h"
@@ -72,20 +75,21 @@ void dropNewerValues(Op& op) {
 
 void settleReleases(Cursor& in, ArrayRef<Op*> ops, const Options& options) {
   Unit& unit = in.unit();
-  llvm::DenseMap<const Op*, ReleaseSet> spelled;
   unit.fitting = ReleaseSet::all();
-  for (const Op* op : ops) unit.fitting &= op->fitting;
+  std::vector<ReleaseSet> fittingByName;
+  fittingByName.reserve(ops.size());
+  for (const Op* op : ops) unit.fitting &= fittingByName.emplace_back(op->fitting);
   for (const Spelling& spelling : unit.spellings) {
     unit.fitting &= spelling.releases;
-    spelled.try_emplace(spelling.op, ReleaseSet::all()).first->second &= spelling.releases;
+    // It is one of `ops`, and const only to those who read the finished file.
+    if (spelling.op != nullptr) const_cast<Op*>(spelling.op)->fitting &= spelling.releases;
   }
   if (options.target) unit.fitting = ReleaseSet::only(*options.target);
   unit.release = newestOf(unit.fitting);
 
   llvm::SmallDenseMap<const char*, const op::BuiltinOp*, 16> builtins;
-  for (Op* op : ops) {
-    const auto own = spelled.find(op);
-    const ReleaseSet fitting = own == spelled.end() ? op->fitting : op->fitting & own->second;
+  for (const auto [op, byName] : llvm::zip_equal(ops, fittingByName)) {
+    const ReleaseSet fitting = std::exchange(op->fitting, byName);
     op->release =
         !unit.fitting.empty() ? unit.release : newestOf(fitting.empty() ? op->fitting : fitting);
     if (!op->fitting.contains(op->release)) {

@@ -8,6 +8,7 @@
 #include <llvm/Support/YAMLParser.h>
 
 #include "core/source/limits.h"
+#include "core/source/parallel.h"
 #include "core/source/text.h"
 #include "core/spec/yaml/cursor.h"
 #include "core/spec/yaml/syntax_error.h"
@@ -47,7 +48,7 @@ class DocumentBuilder {
     if (!patched_.empty()) {
       stream_.comments.resize(commentsBefore);
       DocumentBuilder(text_, document_.marker, body_, stream_,
-                      StringRef(patched_).copy(*stream_.arena))
+                      StringRef(patched_).copy(*stream_.arenas.back()))
           .run();
       return;
     }
@@ -104,7 +105,7 @@ class DocumentBuilder {
   }
 
   Node& build(llvm::yaml::Node* source, const Node* parent, unsigned depth) {
-    Node& node = *new (*stream_.arena) Node{.parent = parent};
+    Node& node = *new (*stream_.arenas.back()) Node{.parent = parent};
     node.range = Range::at(cursor_.tokenEnd());
     if (!source) return node;
     if (depth > kMaxNesting) {
@@ -158,7 +159,7 @@ class DocumentBuilder {
     if (node.style == Style::Plain && !raw.contains('\n') && !raw.contains('\r')) return;
     llvm::SmallString<128> storage;
     node.value = source.getValue(storage);
-    if (node.value.data() == storage.data()) node.value = node.value.copy(*stream_.arena);
+    if (node.value.data() == storage.data()) node.value = node.value.copy(*stream_.arenas.back());
   }
 
   void readBlockScalar(const llvm::yaml::BlockScalarNode& source, Node& node) {
@@ -174,7 +175,7 @@ class DocumentBuilder {
       node.range = node.range.through(rangeOf(content));
       cursor_.takeUpTo(node.range.end);
     }
-    node.value = source.getValue().copy(*stream_.arena);
+    node.value = source.getValue().copy(*stream_.arenas.back());
   }
 
   /// YAML counts the digit of `|2-` from the key's column, and LLVM from the margin. The document
@@ -296,7 +297,7 @@ class DocumentBuilder {
   }
 
   void close(Node& node, const Children& children, bool bracketed, char bracket) {
-    node.children = ArrayRef(children).copy(*stream_.arena);
+    node.children = ArrayRef(children).copy(*stream_.arenas.back());
     if (!children.empty()) node.range.end = children.back()->slot.end;
     if (!bracketed) return;
     if (!cursor_.take(bracket) && cursor_.atEnd() && !document_.error) {
@@ -338,28 +339,59 @@ bool isMarkerLine(StringRef rest) {
          (rest.size() == kMarkerSize || llvm::isSpace(rest[kMarkerSize]));
 }
 
-}  // namespace
+struct WrittenDocument {
+  Range marker;
+  Range body;
+};
 
-Stream parse(StringRef text) {
-  Stream stream{.arena = std::make_unique<llvm::BumpPtrAllocator>()};
-  if (const size_t zero = text.find('\0'); zero != StringRef::npos) {
-    const SyntaxError error{Range::at(zero, 1), "this is not UTF-8 text; save the file as UTF-8"};
-    stream.documents.push_back({.root = new (*stream.arena) Node, .error = error});
-    return stream;
-  }
-
+std::vector<WrittenDocument> splitIntoDocuments(StringRef text) {
   const char lineBreak = text.contains('\n') ? '\n' : '\r';
   Offset begin = text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
   Range marker;
+  std::vector<WrittenDocument> documents;
   for (size_t line = begin; line < text.size();) {
     if (isMarkerLine(text.substr(line))) {
-      DocumentBuilder(text, marker, {begin, static_cast<Offset>(line)}, stream).run();
+      documents.push_back({marker, {begin, static_cast<Offset>(line)}});
       marker = text[line] == '-' ? Range::at(line, kMarkerSize) : Range{};
       begin = line + kMarkerSize;
     }
     line = std::min(text.find(lineBreak, line), text.size()) + 1;
   }
-  DocumentBuilder(text, marker, {begin, static_cast<Offset>(text.size())}, stream).run();
+  documents.push_back({marker, {begin, static_cast<Offset>(text.size())}});
+  return documents;
+}
+
+Stream parseDocuments(StringRef text, ArrayRef<WrittenDocument> documents) {
+  Stream stream;
+  stream.arenas.push_back(std::make_unique<llvm::BumpPtrAllocator>());
+  for (const auto& [marker, body] : documents) DocumentBuilder(text, marker, body, stream).run();
+  return stream;
+}
+
+}  // namespace
+
+Stream parse(StringRef text) {
+  if (const size_t zero = text.find('\0'); zero != StringRef::npos) {
+    Stream stream = parseDocuments(text, {});
+    const SyntaxError error{Range::at(zero, 1), "this is not UTF-8 text; save the file as UTF-8"};
+    stream.documents.push_back({.root = new (*stream.arenas.back()) Node, .error = error});
+    return stream;
+  }
+
+  // Enough work to be worth a thread, and little enough that the threads end together.
+  constexpr size_t kBatchSize = 8;
+  const std::vector<WrittenDocument> documents = splitIntoDocuments(text);
+  std::vector<Stream> batches(llvm::divideCeil(documents.size(), kBatchSize));
+  inParallel(batches.size(), [&](size_t batch) {
+    batches[batch] = parseDocuments(
+        text, ArrayRef(documents).drop_front(batch * kBatchSize).take_front(kBatchSize));
+  });
+  Stream stream;
+  for (Stream& batch : batches) {
+    llvm::move(batch.documents, std::back_inserter(stream.documents));
+    llvm::append_range(stream.comments, batch.comments);
+    llvm::move(batch.arenas, std::back_inserter(stream.arenas));
+  }
   return stream;
 }
 

@@ -71,7 +71,7 @@ struct Document {
 struct Stream {
   std::vector<Document> documents;
   std::vector<Range> comments;  ///< In order; from the `#` to the end of the line.
-  std::unique_ptr<llvm::BumpPtrAllocator> arena;
+  std::vector<std::unique_ptr<llvm::BumpPtrAllocator>> arenas;
 };
 
 /// Always gives a tree. An error ends its document only. The text must outlive the result.
