@@ -2,8 +2,11 @@
 
 #include <array>
 #include <deque>
+#include <string>
+#include <vector>
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
@@ -18,19 +21,40 @@ std::string sizeText(int64_t size) { return size == kDynamic ? "?" : std::to_str
 std::string withoutDialectBody(StringRef text) {
   const size_t sigil = text.find_first_of("#!");
   if (sigil == StringRef::npos) return text.str();
-  const auto [name, body] = text.drop_front(sigil).split('<');
+  // Within a list or a dictionary, a name may have more than its body after it.
+  const StringRef rest = text.drop_front(sigil);
+  const auto [name, body] = rest.take_front(rest.find_first_of(",]}")).split('<');
   if (name.contains('.')) return text.take_front(sigil + name.size()).str();
   const StringRef mnemonic =
       body.ltrim(" \"").take_while([](char c) { return llvm::isAlnum(c) || c == '_' || c == '.'; });
   return text.take_front(sigil + name.size()).str() + "." + mnemonic.str();
 }
 
-/// Prints a type from its parts. What it does with nested types and with dialect text varies, so
-/// that the same code gives a type's text and the key of its representative.
+void appendTerms(const AffineExpr& sum, const AffineMap& map, std::vector<std::string>& terms) {
+  if (sum.kind() != AffineKind::Add)
+    return terms.push_back(AffineMap{map.dimCount, map.symbolCount, {sum}}.str());
+  appendTerms(sum.lhs(), map, terms);
+  appendTerms(sum.rhs(), map, terms);
+}
+
+/// Since LLVM 21 MLIR reorders some sums, so `j + i * 4` and `i * 4 + j` may be one layout.
+std::string withSortedTerms(const AffineMap& map) {
+  std::string text;
+  for (const AffineExpr& result : map.results) {
+    std::vector<std::string> terms;
+    appendTerms(result, map, terms);
+    llvm::sort(terms);
+    text += llvm::join(terms, " + ") + ";";
+  }
+  return text;
+}
+
+/// Prints a type from its parts. What it does with nested types, layout maps and dialect text
+/// varies, so that the same code gives a type's text and the key of its representative.
 class TypePrinter {
  public:
-  TypePrinter(function_ref<std::string(Type)> nested, bool keepsBodies)
-      : nested_(nested), keepsBodies_(keepsBodies) {}
+  TypePrinter(function_ref<std::string(Type)> nested, bool isExact)
+      : nested_(nested), isExact_(isExact) {}
 
   std::string print(const TypeParts& type) const {
     switch (type.kind) {
@@ -59,7 +83,7 @@ class TypePrinter {
 
  private:
   std::string foreign(StringRef text) const {
-    return keepsBodies_ ? text.str() : withoutDialectBody(text);
+    return isExact_ ? text.str() : withoutDialectBody(text);
   }
   std::string parameter(StringRef text) const { return text.empty() ? "" : ", " + foreign(text); }
 
@@ -74,7 +98,9 @@ class TypePrinter {
   }
 
   std::string layout(const TypeParts& type) const {
-    if (type.layoutMap) return ", " + type.layoutMap->attributeText();
+    if (type.layoutMap) {
+      return ", " + (isExact_ ? type.layoutMap->attributeText() : withSortedTerms(*type.layoutMap));
+    }
     if (!type.strided) return parameter(type.dialectLayout);
     const auto strides = llvm::to_vector(llvm::map_range(type.strided->strides, sizeText));
     std::string text = ", strided<[" + llvm::join(strides, ", ") + "]";
@@ -87,7 +113,7 @@ class TypePrinter {
   }
 
   function_ref<std::string(Type)> nested_;
-  bool keepsBodies_;
+  bool isExact_;
 };
 
 /// Aliases can double a type's text at every line, so a nested type's text is cut off.
@@ -172,6 +198,7 @@ struct TypeContext::Tables {
   std::deque<TypeData> storage;
   llvm::StringMap<const TypeData*> byKey;
   llvm::StringMap<const TypeData*> representatives;
+  llvm::DenseSet<const TypeData*> represented;  ///< Those that may equal a type of another text.
   llvm::SmallDenseMap<uint64_t, Type, 16> scalars;
 };
 
@@ -195,7 +222,10 @@ Type TypeContext::get(TypeParts parts) {
                                        data.memorySpace},
                    [](StringRef text) { return text.find_first_of("#!") != StringRef::npos; });
   data.representative = &data;
-  if (data.hasDialectPart) {
+  if (data.hasDialectPart || data.layoutMap || llvm::any_of(nested, [&](Type type) {
+        return tables_->represented.contains(type.operator->());
+      })) {
+    tables_->represented.insert(&data);
     const auto representative = [](Type type) { return addressKey(type->representative); };
     const std::string key = TypePrinter(representative, false).print(data);
     data.representative = tables_->representatives.try_emplace(key, &data).first->second;

@@ -297,7 +297,7 @@ bool Check::expectPassed(FaultKind kind, ArrayRef<Use> values, ArrayRef<Type> ty
                          function_ref<std::string()> taker, Range takerRange) {
   if (values.size() != types.size()) {
     return fail(kind, op.nameRange, "'{0}' passes {1}, but {2} {3}", op.name,
-                counted(values.size(), "value"), taker(), types.size())
+                counted(values.size(), "value"), taker(), counted(types.size(), "value"))
         .note(takerRange, "declared here");
   }
   for (const auto [value, type] : llvm::zip_equal(values, types)) {

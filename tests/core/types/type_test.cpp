@@ -39,6 +39,20 @@ TEST_F(Types, OnlyItsDialectCouldTellTwoBodiesApart) {
   EXPECT_NE(types.tensor({2}, f32, "#d.sparse<x>"), types.tensor({2}, f32));
 }
 
+TEST_F(Types, ABodyIsIgnoredWithinAnEncodingToo) {
+  EXPECT_EQ(types.tensor({2}, f32, "[!llvm.ptr]"), types.tensor({2}, f32, "[!llvm.ptr<0>]"));
+}
+
+TEST_F(Types, TheOrderOfALayoutsTermsDoesNotCount) {
+  const auto mapped = [&](StringRef sum) {
+    return memref(
+        {.layoutMap = *parseAffineMapAttribute(("affine_map<(i, j) -> (" + sum + ")>").str())});
+  };
+  EXPECT_EQ(mapped("j + i * 4"), mapped("i * 4 + j"));
+  EXPECT_NE(mapped("i + j * 4"), mapped("i * 4 + j"));
+  EXPECT_EQ(types.function(mapped("j + i * 4"), {}), types.function(mapped("i * 4 + j"), {}));
+}
+
 TEST_F(Types, AnotherElementKeepsTheEncoding) {
   const Type i1 = types.scalar(ScalarType::i1());
   EXPECT_EQ(types.withElement(types.tensor({2}, f32, "\"e\""), i1).str(), "tensor<2xi1, \"e\">");
