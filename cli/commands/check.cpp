@@ -5,6 +5,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "cli/commands.h"
+#include "cli/heap.h"
 #include "cli/inputs.h"
 #include "core/source/diff.h"
 #include "core/source/text.h"
@@ -61,6 +62,7 @@ class Checker {
   }
 
   Status run() {
+    prepareHeapForShortRun();
     std::vector<Output> outputs =
         Inputs(invocation_).collect([this](const Input& input, Output& output) {
           check(input, output);

@@ -105,7 +105,7 @@ void runStructured(Frame& frame, const ir::Op& op) {
   std::optional<LoweredRegion> lowered;
   if (op.regions.empty() || op.regions.front().blocks.empty()) {
     run.nest.body = &bodyOf(*instance, op.nameRange);
-  } else if ((lowered = lowerRegion(frame, op.regions.front(), run.nest))) {
+  } else if (lowered = lowerRegion(frame, op.regions.front(), run.nest); lowered) {
     run.nest.body = &lowered->program;
     run.ranges = lowered->ranges;
   } else {

@@ -31,7 +31,7 @@ function header({ evaluation, isEdited }: View): HTMLElement {
         disabled: evaluation?.canSave !== true,
         title: evaluation?.canSave
           ? "Write this run into the source, as an 'oplens: run' comment with its --expect"
-          : "This needs a finished run of a function or of an op's definition",
+          : "This needs a finished run that a comment can describe; an op with a region has none",
       }),
     ),
   );
