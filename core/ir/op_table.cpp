@@ -58,7 +58,9 @@ const Table& table() {
 }
 
 const OpInfo& latest(const OpInfo& op) {
-  return op.successor.empty() ? op : latest(*findOp(op.successor));
+  const OpInfo* newest = &op;
+  while (!newest->successor.empty()) newest = findOp(newest->successor);
+  return *newest;
 }
 
 }  // namespace

@@ -222,7 +222,7 @@ void addUnitSteps(const StructuredOp& op, Arguments& arguments) {
 
 /// Attributes for a derived op whose user gave none.
 void addExampleAttributes(StringRef name, Arguments& arguments) {
-  const auto offer = [&](AttributeValue value) {
+  const auto offer = [&](const AttributeValue& value) {
     if (arguments.findAttribute(value.name) == nullptr) arguments.attributes.push_back(value);
   };
   if (name == "transpose") {

@@ -99,7 +99,8 @@ bool runExact(const LoopNest& nest, PointBody body, KeepGoing keepGoing) {
       const size_t operand = nest.inputCount + output;
       nest.operands[operand].store(positions[operand], yields[output]);
     }
-    if (++done % kPointsBetweenPolls == 0 && !keepGoing(static_cast<double>(done) / pointCount)) {
+    ++done;
+    if (done % kPointsBetweenPolls == 0 && !keepGoing(static_cast<double>(done) / pointCount)) {
       return false;
     }
   } while (advance(point, nest.sizes));

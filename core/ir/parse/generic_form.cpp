@@ -193,7 +193,8 @@ class GenericOp {
       return size >= (isFixed(group) ? 1 : 0) && size <= most;
     };
     if (!std::ranges::equal(groups, *sizes, fits) ||
-        std::accumulate(sizes->begin(), sizes->end(), size_t{0}) != operandCount_) {
+        std::accumulate(sizes->begin(), sizes->end(), int64_t{0}) !=
+            static_cast<int64_t>(operandCount_)) {
       return refuse(range, formatted("{0} cannot be split like this into the {1} groups of '{2}'",
                                      counted(operandCount_, "operand"), groups.size(), op_.name));
     }
