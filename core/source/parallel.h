@@ -6,9 +6,6 @@
 
 namespace oplens {
 
-/// The cores that this process may use.
-size_t coreCount();
-
 /// Calls `work` for each of `0..count`, on as many threads as help, this one among them.
 void inParallel(size_t count, function_ref<void(size_t)> work);
 

@@ -108,8 +108,9 @@ class InterfaceChecker {
   }
 
   static const Expression& skipUnary(const Expression& expression) {
-    const ArrayRef<Expression> operands = itemsOf(expression.operands);
-    return operands.size() == 1 ? skipUnary(operands.front()) : expression;
+    const Expression* inner = &expression;
+    while (itemsOf(inner->operands).size() == 1) inner = &inner->operands->front();
+    return *inner;
   }
 
   bool reads(const Expression& expression, size_t operand) const {

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/source/parallel.h"
 #include "core/source/text.h"
 #include "core/spec/yaml/detect.h"
 #include "core/spec/yaml/values.h"
@@ -240,25 +241,38 @@ class DefinitionReader {
   ValueReader read_;
 };
 
+void readDocument(StringRef text, const yaml::Document& document, const Schemas& schemas,
+                  MapCache& maps, Definition& definition) {
+  definition.schema = schemas.detect(*document.root);
+  definition.range = document.range;
+  definition.node = document.root;
+  DefinitionReader(text, definition, maps).run();
+  if (!document.error) return;
+  definition.faults.clear();
+  Fault& fault =
+      definition.report(FaultKind::Syntax, document.error->range, document.error->message);
+  if (!document.error->firstUse.empty()) fault.note(document.error->firstUse, "first given here");
+}
+
 }  // namespace
 
 Source readYaml(StringRef text, const yaml::Stream& stream, const FileSettings& settings) {
-  const Schemas schemas(settings.target, settings.fork);
-  Source source{.comments = stream.comments};
-  MapCache maps;
+  std::vector<const yaml::Document*> documents;
   for (const yaml::Document& document : stream.documents) {
-    if (document.root->isNull() && !document.error) continue;
-    Definition& definition = source.definitions.emplace_back();
-    definition.schema = schemas.detect(*document.root);
-    definition.range = document.range;
-    definition.node = document.root;
-    DefinitionReader(text, definition, maps).run();
-    if (!document.error) continue;
-    definition.faults.clear();
-    Fault& fault =
-        definition.report(FaultKind::Syntax, document.error->range, document.error->message);
-    if (!document.error->firstUse.empty()) fault.note(document.error->firstUse, "first given here");
+    if (!document.root->isNull() || document.error) documents.push_back(&document);
   }
+  Source source{.comments = stream.comments};
+  source.definitions.resize(documents.size());
+  // Each batch has caches of its own, which pay off only over several ops.
+  constexpr size_t kBatchSize = 24;
+  inParallel(llvm::divideCeil(documents.size(), kBatchSize), [&](size_t batch) {
+    const Schemas schemas(settings.target, settings.fork);
+    MapCache maps;
+    const size_t end = std::min((batch + 1) * kBatchSize, documents.size());
+    for (size_t i = batch * kBatchSize; i < end; ++i) {
+      readDocument(text, *documents[i], schemas, maps, source.definitions[i]);
+    }
+  });
   return source;
 }
 
