@@ -15,6 +15,7 @@ void prepareHeapForShortRun() {
   constexpr int kReserve = 24 << 20;
   mallopt(M_MMAP_THRESHOLD, kReserve + kHugePage);
   mallopt(M_TRIM_THRESHOLD, 2 * kReserve);
+  mallopt(M_TOP_PAD, kReserve / 2);  // Or another thread's heap grows a page at a time.
   static void* block = std::malloc(kReserve);
   if (block == nullptr) return;
   preferHugePages(block, kReserve);

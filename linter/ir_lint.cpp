@@ -4,6 +4,7 @@
 
 #include "core/ir/lexer.h"
 #include "core/ir/verify/verify.h"
+#include "core/source/parallel.h"
 #include "core/source/text.h"
 #include "linter/announcements.h"
 #include "linter/rules/ir/rules.h"
@@ -34,26 +35,51 @@ bool isLinalg(const ir::Op& op) {
           op.kind <= ir::OpKind::LinalgWinogradOutputTransform && op.name.starts_with("linalg."));
 }
 
+void runRules(const ir::File& file, const Announcements& announced,
+              function_ref<bool(const ir::Op& function)> skips, Reporter& out) {
+  ir::FreshNames names(file.text());
+  const auto run = [&](ArrayRef<const Rule*> rules, const IrContext& context) {
+    for (const Rule* rule : rules) out.run(*rule, [&] { rule->checkIr(context, out); });
+  };
+  const ArrayRef<const Rule*> warnings = irWarningRules();
+  const auto warn = [&](const ir::Op& op, const ir::Instantiated* structured) {
+    if (!isLinalg(op) || announced.covers(op.range)) return;
+    run(warnings, {.file = file, .names = names, .op = &op, .structured = structured});
+  };
+  std::vector<ir::Fault> faults = ir::verify(file, warn, skips);
+  std::erase_if(faults, [&](const ir::Fault& fault) { return announced.covers(fault); });
+  run(irErrorRules(), {.file = file, .names = names, .faults = faults});
+}
+
+/// The shares of a large file whose functions draw no finding, sought on several cores. The rest
+/// is then checked in order, so that findings and the names in their fixes never vary.
+std::vector<Range> cleanShares(const ir::File& file, const Announcements& announced,
+                               const RuleLevels& levels) {
+  std::vector<Range> shares = sharesOf(Range::at(0, file.text().size()));
+  if (shares.size() < 2 || !file.faults().empty()) return {};
+  inParallel(shares.size(), [&](size_t i) {
+    Reporter scratch(file.text(), levels);
+    const auto isElsewhere = [&](const ir::Op& function) {
+      return !function.range.touches(shares[i]);
+    };
+    runRules(file, announced, isElsewhere, scratch);
+    if (!std::move(scratch).finish().empty()) shares[i] = {};
+  });
+  return shares;
+}
+
 }  // namespace
 
-void lintIr(const ir::File& file, const FileSettings& /*settings*/, Reporter& out) {
+void lintIr(const ir::File& file, const FileSettings& settings, Reporter& out) {
   for (const Range comment : file.comments()) {
     out.readComment(comment, [&] { return itemAfter(file, comment); });
   }
   const Announcements announced(file);
-  ir::FreshNames names(file.text());
-  const auto runRules = [&](ArrayRef<const Rule*> rules, const IrContext& context) {
-    for (const Rule* rule : rules) out.run(*rule, [&] { rule->checkIr(context, out); });
+  const std::vector<Range> clean = cleanShares(file, announced, settings.levels);
+  const auto isClean = [&](const ir::Op& function) {
+    return llvm::any_of(clean, [&](Range share) { return share.contains(function.range); });
   };
-
-  const ArrayRef<const Rule*> warnings = irWarningRules();
-  std::vector<ir::Fault> faults =
-      ir::verify(file, [&](const ir::Op& op, const ir::Instantiated* structured) {
-        if (!isLinalg(op) || announced.covers(op.range)) return;
-        runRules(warnings, {.file = file, .names = names, .op = &op, .structured = structured});
-      });
-  std::erase_if(faults, [&](const ir::Fault& fault) { return announced.covers(fault); });
-  runRules(irErrorRules(), {.file = file, .names = names, .faults = faults});
+  runRules(file, announced, isClean, out);
 }
 
 }  // namespace oplens::linter

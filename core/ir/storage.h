@@ -5,6 +5,7 @@
 #include <memory>
 #include <type_traits>
 #include <variant>
+#include <vector>
 
 #include <llvm/Support/Allocator.h>
 
@@ -39,6 +40,9 @@ struct SlabAllocator : llvm::AllocatorBase<SlabAllocator> {
 };
 
 struct Storage {
+  explicit Storage(std::shared_ptr<TypeContext> context = std::make_shared<TypeContext>())
+      : sharedTypes(std::move(context)), types(*sharedTypes) {}
+
   template <typename T>
   T* make(const T& value = {}) {
     static_assert(std::is_trivially_destructible_v<T>, "the arena runs no destructors");
@@ -91,7 +95,10 @@ struct Storage {
   }
 
   llvm::BumpPtrAllocatorImpl<SlabAllocator, 64 << 10, 64 << 10, 2> arena;
-  TypeContext types;
+  std::shared_ptr<TypeContext> sharedTypes;
+  TypeContext& types;
+  /// Of the parts of the file that other threads have read.
+  std::vector<std::unique_ptr<Storage>> adopted;
   // These own heap memory, so they cannot live in the arena.
   std::deque<AffineMap> maps;
   std::deque<AffineSet> sets;

@@ -39,4 +39,16 @@ void inParallel(size_t count, function_ref<void(size_t)> work) {
   drain();
 }
 
+std::vector<Range> sharesOf(Range text) {
+  constexpr size_t kLeastShare = size_t{1} << 20;
+  const size_t most = text.size() / kLeastShare;
+  const size_t count = most < 2 ? 1 : std::min(most, coreCount());
+  const auto cut = [&](size_t n) {
+    return static_cast<Offset>(text.begin + text.size() * n / count);
+  };
+  std::vector<Range> shares;
+  for (size_t n = 0; n < count; ++n) shares.push_back({cut(n), cut(n + 1)});
+  return shares;
+}
+
 }  // namespace oplens

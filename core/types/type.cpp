@@ -2,6 +2,8 @@
 
 #include <array>
 #include <deque>
+#include <mutex>
+#include <thread>
 #include <string>
 #include <vector>
 
@@ -195,14 +197,22 @@ bool addToLayout(const AffineExpr& expr, int64_t factor, StridedLayout& layout) 
 }  // namespace
 
 struct TypeContext::Tables {
+  std::mutex mutex;  ///< The parts of a large file are read on several threads.
   std::deque<TypeData> storage;
   llvm::StringMap<const TypeData*> byKey;
   llvm::StringMap<const TypeData*> representatives;
   llvm::DenseSet<const TypeData*> represented;  ///< Those that may equal a type of another text.
-  llvm::SmallDenseMap<uint64_t, Type, 16> scalars;
+  /// Filled at the start and then only read, so that these need no lock.
+  llvm::SmallDenseMap<uint64_t, Type, 16> commonScalars;
 };
 
-TypeContext::TypeContext() : tables_(std::make_unique<Tables>()) {}
+TypeContext::TypeContext() : tables_(std::make_unique<Tables>()) {
+  for (const ScalarType type : {ScalarType::i1(), ScalarType::integer(32), ScalarType::integer(64),
+                                ScalarType::index(), ScalarType::f32(), ScalarType::f64()}) {
+    tables_->commonScalars.try_emplace(type.key(), scalar(type));
+  }
+}
+
 TypeContext::~TypeContext() = default;
 
 Type TypeContext::get(TypeParts parts) {
@@ -210,7 +220,11 @@ Type TypeContext::get(TypeParts parts) {
   if (llvm::any_of(nested, [](Type type) { return !type; })) return {};
   normalise(parts);
 
-  const TypeData*& interned = tables_->byKey[keyOf(parts, nested)];
+  const llvm::SmallString<128> identity = keyOf(parts, nested);
+  // It is held for microseconds, and waking from a sleep on it takes far longer.
+  std::unique_lock lock(tables_->mutex, std::defer_lock);
+  while (!lock.try_lock()) std::this_thread::yield();
+  const TypeData*& interned = tables_->byKey[identity];
   if (interned != nullptr) return Type(interned);
 
   TypeData& data = tables_->storage.emplace_back(TypeData{std::move(parts)});
@@ -238,9 +252,8 @@ Type TypeContext::get(TypeParts parts) {
 }
 
 Type TypeContext::scalar(ScalarType type) {
-  Type& known = tables_->scalars[type.key()];
-  if (!known) known = get({.kind = TypeKind::Scalar, .scalar = type});
-  return known;
+  const Type common = tables_->commonScalars.lookup(type.key());
+  return common ? common : get({.kind = TypeKind::Scalar, .scalar = type});
 }
 
 Type TypeContext::tensor(ArrayRef<int64_t> shape, Type element, StringRef encoding) {

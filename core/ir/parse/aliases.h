@@ -19,6 +19,7 @@ class Aliases {
   void mention(Cursor& in, Range name, bool isLocation);
   /// Takes a `#` or `!` token that is not parsed, and mentions the aliases that it is or holds.
   void mentionAllIn(Cursor& in, Range token);
+  void adoptWaitingMentions(const Aliases& other) { llvm::append_range(waiting_, other.waiting_); }
   void finishUnit(Cursor& in);
 
  private:

@@ -41,6 +41,7 @@ class Names {
   /// The number of slots taken, for an isolated scope.
   uint32_t close();
 
+  bool hasValues() const { return !bindings_.empty(); }
   void assignSlot(Value& value) { value.slot = nextSlot_++; }
   void define(Range name, MutableArrayRef<Value> values, Certainty certainty = Certainty::Sure);
   /// Empty if the name is not in scope.

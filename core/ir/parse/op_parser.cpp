@@ -30,7 +30,7 @@ std::vector<Op*> OpParser::parseUnit() {
     } else if (in.at(Tok::HashId) || in.at(Tok::BangId)) {
       aliasDefinition();
     } else {
-      openOps_.push_back(parseOp(*unit.body));
+      parseOps(*unit.body);
     }
   }
   unit.body->ops = storage.copy(openOps_);
@@ -92,6 +92,11 @@ Op& OpParser::newOp(Block& block) {
   Op* op = storage.make<Op>({.range = Range::at(in.here()), .parent = &block});
   allOps_.push_back(op);
   return *op;
+}
+
+void OpParser::parseOps(Block& block) {
+  if (in.atWord(kFunction) && readFunctionsInParallel(block)) return;
+  openOps_.push_back(parseOp(block));
 }
 
 Op* OpParser::parseOp(Block& block) {

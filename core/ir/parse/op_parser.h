@@ -85,6 +85,8 @@ class OpParser {
   void aliasDefinition();
   void metadata();
   void skipToTopLevelItem();
+  /// Adds the next op, or more, to `openOps_`.
+  void parseOps(Block& block);
   Op* parseOp(Block& block);
   Op& newOp(Block& block);
   void resultNames(Draft& draft);
@@ -127,7 +129,16 @@ class OpParser {
   void addArguments(Draft& draft, Block& block);
   bool lacksClosingBrace(size_t opIndent);
 
+  // parallel_functions.cpp
+  struct Stretch;
+  static constexpr StringRef kFunction = "func.func";
+  /// At a function. False if it has read nothing.
+  bool readFunctionsInParallel(Block& block);
+  void readStretch(Stretch& stretch, Block& block) const;
+  void adopt(Stretch& stretch);
+
   FileState& file_;
+  bool hasTriedInParallel_ = false;
   std::deque<Draft> drafts_;  ///< One for each level of nesting, kept for their capacity.
   size_t depth_ = 0;
   std::vector<Op*> allOps_;

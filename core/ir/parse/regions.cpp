@@ -77,7 +77,7 @@ Block* OpParser::parseBlock(Draft& draft, bool isEntry, std::optional<size_t> in
   while (!in.at(Tok::BlockId) && !in.at(Tok::End)) {
     draft.lostItsBrace = isIndented && lacksClosingBrace(*indent);
     if (draft.lostItsBrace || in.at(Tok::RBrace)) break;
-    openOps_.push_back(parseOp(block));
+    parseOps(block);
   }
   block.ops = storage.copy(ArrayRef(openOps_).drop_front(first));
   openOps_.resize(first);

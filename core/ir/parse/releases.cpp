@@ -88,7 +88,10 @@ void settleReleases(Cursor& in, ArrayRef<Op*> ops, const Options& options) {
   unit.release = newestOf(unit.fitting);
 
   llvm::SmallDenseMap<const char*, const op::BuiltinOp*, 16> builtins;
-  for (const auto [op, byName] : llvm::zip_equal(ops, fittingByName)) {
+  for (const auto [position, op, byName] : llvm::enumerate(ops, fittingByName)) {
+    // A large file's ops have long left the cache.
+    constexpr size_t kAhead = 16;
+    if (position + kAhead < ops.size()) __builtin_prefetch(ops[position + kAhead], /*rw=*/1);
     const ReleaseSet fitting = std::exchange(op->fitting, byName);
     op->release =
         !unit.fitting.empty() ? unit.release : newestOf(fitting.empty() ? op->fitting : fitting);

@@ -61,7 +61,8 @@ struct Verdict {
 
 class Verifier {
  public:
-  Verifier(const File& file, SoundOpVisitor visit) : file_(file), shared_(file), visit_(visit) {
+  Verifier(const File& file, SoundOpVisitor visit, function_ref<bool(const Op&)> skips)
+      : file_(file), shared_(file), visit_(visit), skips_(skips) {
     for (const Fault& fault : file.faults()) {
       if (!isTolerated(file, fault)) faulty_.insert(fault.op);
     }
@@ -98,6 +99,7 @@ class Verifier {
   }
 
   bool verify(const Op& op, Check::Parent parent) {
+    if (op.kind == OpKind::Func && skips_ && skips_(op)) return true;
     const bool wasRead = !op.isBroken && !faulty_.contains(&op);
     Verdict verdict;
     if (wasRead && op.kind != OpKind::Unknown && hasTypesToCheck(op)) {
@@ -158,6 +160,7 @@ class Verifier {
   const CheckTable checks_ = makeCheckTable();
   Check::Shared shared_;
   SoundOpVisitor visit_;
+  function_ref<bool(const Op&)> skips_;
   std::vector<Fault> faults_;
   llvm::DenseSet<const Op*> faulty_;
   StructuredChecker structured_;
@@ -165,8 +168,9 @@ class Verifier {
 
 }  // namespace
 
-std::vector<Fault> verify(const File& file, SoundOpVisitor visit) {
-  return Verifier(file, visit).run();
+std::vector<Fault> verify(const File& file, SoundOpVisitor visit,
+                          function_ref<bool(const Op& function)> skips) {
+  return Verifier(file, visit, skips).run();
 }
 
 bool isTolerated(const File& file, const Fault& fault) {

@@ -17,7 +17,9 @@ using SoundOpVisitor = function_ref<void(const Op& op, const Instantiated* struc
 /// which the op is sound.
 ///
 /// An op with a type or attribute of an unknown dialect is checked only as far as is certain.
-std::vector<Fault> verify(const File& file, SoundOpVisitor visit = nullptr);
+/// A function for which `skips` holds is taken to be sound. Several threads may verify one file.
+std::vector<Fault> verify(const File& file, SoundOpVisitor visit = nullptr,
+                          function_ref<bool(const Op& function)> skips = nullptr);
 
 /// Whether the fault is no error after all: the file has no target, and a release that fits the
 /// op's unit accepts it. Lower the op for `fault.acceptedBy.newest()` then.

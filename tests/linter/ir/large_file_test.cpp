@@ -1,0 +1,70 @@
+// A large file is read and checked on several cores, which must make no difference.
+#include <gmock/gmock.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include "core/ir/file.h"
+#include "linter/lint.h"
+
+namespace oplens::linter {
+namespace {
+
+constexpr int kFunctions = 8;
+
+/// With `@@` wherever blanks can make it large. Function `odd` holds `extra`.
+std::string functions(const std::string& indent, int odd, const std::string& extra) {
+  std::string text;
+  for (int n = 0; n < kFunctions; ++n) {
+    text += formatted(R"({0}func.func @f{1}(%x: !row) -> !row {{ // Calls the first.
+    %y = func.call @f0(%x) : (!row) -> tensor<4xf32> loc(#later) @@
+    {2}
+    return %y : !row
+{0}}
+)",
+                      indent, n, n == odd ? extra : "");
+  }
+  return text;
+}
+
+/// All that was found, by line, since the blanks move the offsets.
+std::string outline(const std::string& marked, size_t blanks) {
+  std::string text;
+  for (const StringRef piece : llvm::split(marked, "@@"))
+    text += piece.str() + std::string(blanks, ' ');
+  const auto file = ir::File::parse(text);
+  EXPECT_TRUE(ir::print(*file) == text);
+  const auto lineOf = [&](Range range) {
+    return StringRef(text).take_front(range.begin).count('\n');
+  };
+
+  const ir::Unit& unit = file->units().front();
+  std::string found = formatted("{0} comments, {1} symbols, {2} spellings", file->comments().size(),
+                                unit.symbols.size(), unit.spellings.size());
+  for (const ir::AliasDef& alias : unit.aliases)
+    found += formatted(", {0} mentions", alias.mentions.size());
+  for (const Diagnostic& finding : lint(*file, {})) {
+    found += formatted("\n{0}: {1}", lineOf(finding.range), finding.message);
+  }
+  return found;
+}
+
+void expectSameWhenLarge(const std::string& body, const std::string& finding) {
+  const std::string text = "!row = tensor<4xf32>\n" + body + "#later = loc(unknown)\n";
+  const std::string small = outline(text, 0);
+  EXPECT_THAT(small, testing::HasSubstr(finding));
+  EXPECT_EQ(outline(text, 270'000), small);
+}
+
+TEST(LargeFile, ReadsAsASmallOne) {
+  expectSameWhenLarge(functions("", -1, ""), "8 comments");
+  expectSameWhenLarge("module {\n" + functions("  ", -1, "") + "}\n", "8 comments");
+}
+
+TEST(LargeFile, DrawsTheSameFindings) {
+  expectSameWhenLarge(functions("", 6, "%z = arith.negf %none : f32"), "'%none'");
+  expectSameWhenLarge(functions("", 1, "%z = arith.addi %x, %x : !row"), "'arith.addi'");
+  expectSameWhenLarge(functions("", 7, "func.call @f9() : () -> ()"), "f9");
+  expectSameWhenLarge(functions("", -1, "") + "func.func private @f1()\n", "f1");
+}
+
+}  // namespace
+}  // namespace oplens::linter
