@@ -140,7 +140,7 @@ class DefinitionReader {
     } else if (key->field == Field::ScalarIndex) {
       result.loop = read_.integer(value);
       if (result.loop) result.kind = Expression::Kind::LoopIndex;
-    } else if ((result.word = read_.word(value))) {
+    } else if (result.word = read_.word(value); result.word) {
       result.kind =
           key->field == Field::ScalarArg ? Expression::Kind::Arg : Expression::Kind::Constant;
     }
