@@ -35,6 +35,12 @@ Result<std::string> formatSpec(StringRef text, const FileSettings& settings) {
   auto documents = spec::redraft(file, offRegions(text, file.comments()));
   if (!documents) return documents.error();
   if (documents->empty()) return text.str();
+  for (size_t at = text.find("%YAML"); at != StringRef::npos; at = text.find("%YAML", at + 1)) {
+    if (startsItsLine(text, at) && indentAt(text, at).empty()) {
+      return Problem{lineAt(text, at),
+                     "OpDSL's layout has no place for a directive; remove it first"};
+    }
+  }
 
   std::string body;
   for (spec::DocumentDraft& document : *documents) {

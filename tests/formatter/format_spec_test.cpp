@@ -130,6 +130,11 @@ TEST(FormatSpec, RefusesWhatDoesNotParse) {
   }
 }
 
+TEST(FormatSpec, RefusesToDropADirective) {
+  EXPECT_THAT(formattedSpec("%YAML 1.2\n---\na: 1\n"), testing::HasSubstr("directive"));
+  expectKept("---\na: |-\n  %YAML\n  x\n");
+}
+
 TEST(SameData, NoticesAnyChangeButLayout) {
   const auto changed = [](StringRef before, StringRef after) {
     return firstChangedDocument(before, after, 1).has_value();

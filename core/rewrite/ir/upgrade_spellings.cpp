@@ -5,6 +5,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "core/affine/affine_parser.h"
+#include "core/ir/winograd_sizes.h"
 #include "core/rewrite/ir/upgrades.h"
 #include "core/types/scalar_fn.h"
 
@@ -193,9 +194,8 @@ void respellMapAlias(Editor& editor, const MapAlias& alias) {
 }  // namespace
 
 std::optional<unsigned> winogradFmrOf(const ir::Op& op) {
-  constexpr std::pair<int64_t, int64_t> kSizes[] = {{2, 3}, {4, 3}, {2, 5}};
-  for (const auto& [number, sizes] : llvm::enumerate(kSizes)) {
-    if (op.attr("m").asInteger() == sizes.first && op.attr("r").asInteger() == sizes.second) {
+  for (const auto& [number, sizes] : llvm::enumerate(ir::kWinogradSizes)) {
+    if (op.attr("m").asInteger() == sizes.m && op.attr("r").asInteger() == sizes.r) {
       return number;
     }
   }

@@ -1,20 +1,13 @@
 #include <utility>
 
 #include "core/ir/parse/forms/forms.h"
+#include "core/ir/winograd_sizes.h"
 #include "core/op/library.h"
 
 namespace oplens::ir::forms {
 namespace {
 
 using enum Release;
-
-struct WinogradSize {
-  StringRef name;
-  int64_t m;
-  int64_t r;
-};
-/// In the order of MLIR's `fmr` attribute.
-constexpr WinogradSize kWinogradSizes[] = {{"F_2_3", 2, 3}, {"F_4_3", 4, 3}, {"F_2_5", 2, 5}};
 
 /// `<{...}> {...} ins(...) outs(...)`, each of which may be absent. Gives where `ins` starts.
 Offset operandClauses(OpParser& parser, Draft& draft) {
