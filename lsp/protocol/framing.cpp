@@ -59,7 +59,7 @@ std::optional<Result<std::string>> readFrame(std::FILE* in) {
 }
 
 void writeFrame(std::FILE* out, StringRef content) {
-  std::fprintf(out, "%s %zu\r\n\r\n", kLengthField.data(), content.size());
+  std::fputs(formatted("{0} {1}\r\n\r\n", kLengthField, content.size()).c_str(), out);
   std::fwrite(content.data(), 1, content.size(), out);
   std::fflush(out);
 }
