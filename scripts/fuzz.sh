@@ -16,6 +16,7 @@ targets=("$@")
 seeds=build/fuzz/seeds
 mkdir -p "$seeds"
 find examples tests/fuzz/seeds -type f -exec cp {} "$seeds" \;
+# shellcheck disable=SC2016  # Perl expands these.
 find tests linter -name '*.cpp' -print0 | xargs -0 perl -0777 -ne '
   while (/R"(\w*)\((.*?)\)\1"/gs) { open my $out, ">", "'"$seeds"'/text-" . ++$n; print $out $2 }'
 

@@ -3,8 +3,8 @@
 #include <array>
 #include <deque>
 #include <mutex>
-#include <thread>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include <llvm/ADT/DenseMap.h>

@@ -38,11 +38,11 @@ bool silences(StringRef text, const FileSettings& settings, const Edit& edit,
   const Range moved = Range::at(finding.range.begin, moves ? edit.text.size() : 0);
   const StringRef syntaxRule = linter::syntaxRuleOf(settings.language);
   const Range touched = wholeLines(text, finding.range).through(moved);
-  return llvm::none_of(
-      linter::lint(applyEdits(text, {edit}), settings), [&](const Diagnostic& after) {
-        return (after.rule == finding.rule && moved.touches(after.range.begin)) ||
-               (after.rule == syntaxRule && touched.touches(after.range.begin));
-      });
+  return llvm::none_of(linter::lint(applyEdits(text, {edit}), settings),
+                       [&](const Diagnostic& after) {
+                         return (after.rule == finding.rule && moved.touches(after.range.begin)) ||
+                                (after.rule == syntaxRule && touched.touches(after.range.begin));
+                       });
 }
 
 }  // namespace

@@ -56,10 +56,11 @@ struct FlatSymbols {
     for (const Symbol& symbol : symbols) {
       if (isFull()) return;
       if (!query || matches(symbol.name, *query)) {
-        found.push_back({{"name", nameOf(symbol)},
-                         {"kind", kindFor(client, symbol.kind)},
-                         {"location", locationIn(document, query ? symbol.nameRange : symbol.range)},
-                         {"containerName", container}});
+        found.push_back(
+            {{"name", nameOf(symbol)},
+             {"kind", kindFor(client, symbol.kind)},
+             {"location", locationIn(document, query ? symbol.nameRange : symbol.range)},
+             {"containerName", container}});
       }
       if (!query || symbol.kind == SymbolKind::Module) add(document, symbol.children, symbol.name);
     }

@@ -22,9 +22,8 @@ void Progress::report(double fraction) {
   if (!*isUsable_ || (hasBegun_ && now - lastSent_ < kReportInterval)) return;
   // The protocol wants a percentage that never falls.
   percentage_ = std::clamp(static_cast<int>(fraction * 100), percentage_, 100);
-  Json value{{"kind", hasBegun_ ? "report" : "begin"},
-             {"percentage", percentage_},
-             {"cancellable", true}};
+  Json value{
+      {"kind", hasBegun_ ? "report" : "begin"}, {"percentage", percentage_}, {"cancellable", true}};
   if (!hasBegun_) value["title"] = title_;
   send(std::move(value));
   hasBegun_ = true;

@@ -20,7 +20,9 @@ struct Complex {
   bool hasInfinity() const { return re.isInfinity() || im.isInfinity(); }
 };
 
-Complex partsOf(const Scalar& value) { return {value.real().asFloat(), value.imaginary().asFloat()}; }
+Complex partsOf(const Scalar& value) {
+  return {value.real().asFloat(), value.imaginary().asFloat()};
+}
 
 Wide widened(const Scalar& value) {
   if (!value.type.isComplex()) return value.asDouble();

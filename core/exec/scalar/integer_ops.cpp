@@ -61,15 +61,15 @@ Scalar divideUnsigned(const Operation& operation, const APInt& a, const APInt& b
   if ((operation.immediate & kExact) != 0 && !a.urem(b).isZero()) {
     return poison(operation, Cause::Inexact);
   }
-  const auto rounding = operation.op == ScalarOp::DivUI ? APInt::Rounding::DOWN : APInt::Rounding::UP;
+  const auto rounding =
+      operation.op == ScalarOp::DivUI ? APInt::Rounding::DOWN : APInt::Rounding::UP;
   return {operation.type, llvm::APIntOps::RoundingUDiv(a, b, rounding)};
 }
 
 Scalar divideSigned(const Operation& operation, const APInt& a, const APInt& b) {
   if (a.isMinSignedValue() && b.isAllOnes()) {
-    undefinedBehaviour(operation.range,
-                       formatted("dividing {0} by -1 overflows {1}",
-                                 scalarText({operation.type, a}), operation.type));
+    undefinedBehaviour(operation.range, formatted("dividing {0} by -1 overflows {1}",
+                                                  scalarText({operation.type, a}), operation.type));
   }
   if (operation.op == ScalarOp::RemSI) return {operation.type, a.srem(b)};
   if ((operation.immediate & kExact) != 0 && !a.srem(b).isZero()) {

@@ -155,8 +155,8 @@ std::string valueTypeText(const View& view) {
 
 std::string valueText(const View& view) {
   const size_t bytes = bytesOf(view.element);
-  const bool isSplat = view.count() > 1 &&
-                       std::memcmp(view.data(), view.data() + bytes, bytes * (view.count() - 1)) == 0;
+  const bool isSplat = view.count() > 1 && std::memcmp(view.data(), view.data() + bytes,
+                                                       bytes * (view.count() - 1)) == 0;
   std::string text = valueTypeText(view) + "=";
   for (int64_t position = 0; position < (isSplat ? 1 : view.count()); ++position) {
     text += (position > 0 ? "," : "") + scalarText(view.load(position));

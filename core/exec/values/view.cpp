@@ -29,8 +29,8 @@ APInt readBits(const std::byte* from, unsigned width) {
 }
 
 void writeBits(std::byte* to, const APInt& bits) {
-  std::memcpy(to, bits.getRawData(), std::min(std::bit_ceil((bits.getBitWidth() + 7) / 8),
-                                              bits.getNumWords() * 8));
+  std::memcpy(to, bits.getRawData(),
+              std::min(std::bit_ceil((bits.getBitWidth() + 7) / 8), bits.getNumWords() * 8));
 }
 
 /// Visits the longest stretches that are contiguous in both views, which have one shape.
@@ -86,7 +86,8 @@ bool View::fitsBuffer() const {
   for (const auto [size, stride] : llvm::zip(shape, strides)) {
     int64_t span = 0;
     int64_t& end = stride < 0 ? first : last;
-    if (llvm::MulOverflow(size - 1, stride, span) || llvm::AddOverflow(end, span, end)) return false;
+    if (llvm::MulOverflow(size - 1, stride, span) || llvm::AddOverflow(end, span, end))
+      return false;
   }
   const auto bytes = static_cast<int64_t>(buffer->size());
   return first >= 0 && byteShift >= 0 && byteShift <= bytes &&
