@@ -131,7 +131,7 @@ void compareTyping(const Project& project) {
   const Json start{{"line", 5000}, {"character", 0}};
   const Json keystroke{{"range", {{"start", start}, {"end", start}}}, {"text", " "}};
   Client ours(Json::object());
-  Client theirs(Json::object(), {}, {{{"mlir-lsp-server-22", "--log=error"}}});
+  Client theirs(Json::object(), {}, {.words = {"mlir-lsp-server-22", "--log=error"}});
   ours.open(uri, text);
   theirs.open(uri, text);
   int version = 1;
