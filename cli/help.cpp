@@ -4,6 +4,8 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include "core/source/fill.h"
+
 namespace oplens::cli {
 namespace {
 
@@ -39,17 +41,7 @@ Row rowFor(const Option& option) {
 
 std::string wrapped(StringRef text, size_t indent) {
   constexpr size_t kWidth = 80;
-  std::vector<std::string> lines;
-  for (const StringRef paragraph : llvm::split(text, '\n')) {
-    lines.emplace_back();
-    for (const StringRef word : llvm::split(paragraph, ' ')) {
-      if (!lines.back().empty() && indent + lines.back().size() + 1 + word.size() > kWidth) {
-        lines.emplace_back();
-      }
-      lines.back() += (lines.back().empty() ? "" : " ") + word.str();
-    }
-  }
-  return llvm::join(lines, "\n" + std::string(indent, ' '));
+  return filled(text, kWidth, indent, indent);
 }
 
 std::string overview(ArrayRef<Command> commands) {

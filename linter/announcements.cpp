@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <utility>
+#include <vector>
 
 #include <llvm/ADT/DenseMap.h>
 
@@ -64,19 +65,6 @@ std::vector<int64_t> targetLines(ArrayRef<Expectation> expectations, const LineI
   return targets;
 }
 
-std::vector<Range> merged(std::vector<Range> ranges) {
-  llvm::sort(ranges);
-  std::vector<Range> apart;
-  for (const Range range : ranges) {
-    if (!apart.empty() && apart.back().touches(range)) {
-      apart.back() = apart.back().through(range);
-    } else {
-      apart.push_back(range);
-    }
-  }
-  return apart;
-}
-
 }  // namespace
 
 Announcements::Announcements(const ir::File& file) : file_(file) {
@@ -88,21 +76,16 @@ Announcements::Announcements(const ir::File& file) : file_(file) {
   if (expectations.empty()) return;
   const LineIndex lines(file.text());
   const std::vector<int64_t> targets = targetLines(expectations, lines);
+  std::vector<Range> expected;
   for (const auto [expectation, line] : llvm::zip_equal(expectations, targets)) {
     if (!expectation.isError) continue;
     if (expectation.place.starts_with("unknown")) {
-      expected_.push_back(file.unitAt(expectation.comment.begin).range);
+      expected.push_back(file.unitAt(expectation.comment.begin).range);
     } else if (line >= 0 && line < lines.lineCount()) {
-      expected_.push_back(lines.lineRange(line));
+      expected.push_back(lines.lineRange(line));
     }
   }
-  expected_ = merged(std::move(expected_));
-}
-
-bool Announcements::covers(Range range) const {
-  const auto next =
-      llvm::partition_point(expected_, [&](Range expected) { return expected.end < range.begin; });
-  return next != expected_.end() && next->touches(range);
+  expected_ = RangeSet(std::move(expected));
 }
 
 bool Announcements::coversTokenAfter(Range range) const {

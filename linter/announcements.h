@@ -1,8 +1,7 @@
 #pragma once
 
-#include <vector>
-
 #include "core/ir/file.h"
+#include "core/source/range_set.h"
 
 namespace oplens::linter {
 
@@ -12,7 +11,7 @@ class Announcements {
   explicit Announcements(const ir::File& file);
 
   /// Whether an error is expected on a line of this range.
-  bool covers(Range range) const;
+  bool covers(Range range) const { return expected_.touches(range); }
   /// MLIR often points at another line than we do: the op's first, its parent's, or the next op's.
   bool covers(const ir::Fault& fault) const;
 
@@ -21,7 +20,7 @@ class Announcements {
 
   const ir::File& file_;
   bool wholeFile_ = false;
-  std::vector<Range> expected_;  ///< Sorted, and apart from each other.
+  RangeSet expected_;
 };
 
 }  // namespace oplens::linter

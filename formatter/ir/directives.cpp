@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
+#include <vector>
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -10,19 +12,6 @@
 
 namespace oplens::formatter {
 namespace {
-
-void merge(std::vector<Range>& ranges) {
-  llvm::sort(ranges);
-  std::vector<Range> merged;
-  for (const Range range : ranges) {
-    if (!merged.empty() && range.begin <= merged.back().end) {
-      merged.back() = merged.back().through(range);
-    } else {
-      merged.push_back(range);
-    }
-  }
-  ranges = std::move(merged);
-}
 
 /// Reads `+2` or `-1`; 0 if the text opens with neither.
 int64_t consumeDistance(StringRef& text) {
@@ -83,22 +72,18 @@ class LineCounter {
 
 }  // namespace
 
-Directives::Directives(StringRef text, ArrayRef<Range> comments)
-    : tests_(text, comments), verbatim_(offRegions(text, comments)) {
+Directives::Directives(StringRef text, ArrayRef<Range> comments) : tests_(text, comments) {
+  std::vector<Range> verbatim = offRegions(text, comments);
+  std::vector<Range> counted;
   std::optional<LineCounter> counter;
   for (const Range comment : comments) {
     const StringRef words = comment.in(text);
     if (!LineCounter::mayCount(words)) continue;
-    if (!counter) counter.emplace(text, counted_, verbatim_);
+    if (!counter) counter.emplace(text, counted, verbatim);
     counter->read(comment);
   }
-  merge(verbatim_);
-  merge(counted_);
-}
-
-bool Directives::covers(ArrayRef<Range> ranges, Offset offset) {
-  const auto* found = llvm::partition_point(ranges, [&](Range r) { return r.end < offset; });
-  return found != ranges.end() && found->touches(offset);
+  verbatim_ = RangeSet(std::move(verbatim));
+  counted_ = RangeSet(std::move(counted));
 }
 
 }  // namespace oplens::formatter
