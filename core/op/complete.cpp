@@ -289,14 +289,14 @@ Refusal refuseToRunAlone(const BuiltinOp& builtin, StringRef reason) {
 Result<Arguments, Refusal> completeArguments(const StructuredOp& op, Arguments given,
                                              FreeSizes freeSizes) {
   if (freeSizes == FreeSizes::MakeUp) addUnitSteps(op, given);
-  SmallVector<ScalarType, 3> candidates;
+  SmallVector<ScalarType, 4> candidates;
   const auto isNumber = [](const OperandType& type) { return !type.element.isBool(); };
   if (const auto* like = llvm::find_if(given.operands, isNumber); like != given.operands.end()) {
     candidates.push_back(like->element);
   } else if (!given.operands.empty() && given.operands.size() >= op.inputCount()) {
     candidates.push_back(ScalarType::i1());
   }
-  candidates.append({ScalarType::f32(), ScalarType::integer(32)});
+  candidates.append({ScalarType::f32(), ScalarType::integer(32), ScalarType::integer(8)});
   if (given.operands.size() < op.operands.size()) {
     for (const ScalarType usual : candidates) {
       Result<Arguments, Refusal> completed = completeWith(op, given, freeSizes, usual);

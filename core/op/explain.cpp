@@ -3,6 +3,8 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "core/op/formula.h"
+#include "core/op/input_traits.h"
+#include "core/source/fill.h"
 #include "core/source/text.h"
 
 namespace oplens::op {
@@ -11,21 +13,6 @@ namespace {
 using Lines = std::vector<std::string>;
 
 constexpr size_t kTextWidth = 100;
-
-std::string wrapped(StringRef text, StringRef indent) {
-  std::string result = indent.str();
-  size_t column = indent.size();
-  for (const StringRef word : llvm::split(text, ' ')) {
-    if (column > indent.size()) {
-      const bool fits = column + 1 + word.size() <= kTextWidth;
-      result += fits ? " " : "\n" + indent.str() + indent.str();
-      column = fits ? column + 1 : 2 * indent.size();
-    }
-    result += word;
-    column += word.size();
-  }
-  return result + "\n";
-}
 
 void addSection(Explanation& explanation, StringRef heading, Lines lines) {
   if (!lines.empty()) explanation.sections.push_back({heading.str(), std::move(lines)});
@@ -46,10 +33,12 @@ Lines describeLoops(ArrayRef<Loop> loops, function_ref<std::string(unsigned)> sp
 
 Lines describeLoops(const StructuredOp& op) {
   if (op.rankPolymorphic) {
-    const bool readsTensors = llvm::any_of(
-        op.operands, [](const Operand& operand) { return operand.role == Role::Input; });
+    const bool broadcasts = !op.hasInterface(kNoBroadcastTrait) &&
+                            llvm::any_of(op.operands, [](const Operand& operand) {
+                              return operand.role == Role::Input;
+                            });
     return {formatted("one parallel loop for each dim of {0}{1}", op.operands[op.inputCount()].name,
-                      readsTensors ? "; a scalar or rank-0 input is broadcast" : "")};
+                      broadcasts ? "; a scalar or rank-0 input is broadcast" : "")};
   }
   return describeLoops(op.loops, [&](unsigned loop) { return op.loops[loop].name; });
 }
@@ -157,14 +146,16 @@ std::string describeCast(const StructuredOp& op, const ImplicitCast& cast) {
 
 std::string Explanation::str() const {
   std::string text = printable(title) + "\n";
-  if (!summary.empty()) text += wrapped(printable(summary), "");
+  if (!summary.empty()) text += filled(printable(summary), kTextWidth) + "\n";
   if (!formula.empty()) text += "\n";
   for (const StringRef line : llvm::split(formula, '\n')) {
     if (!line.empty()) text += "    " + printable(line) + "\n";
   }
   for (const Section& section : sections) {
     text += "\n" + section.heading + "\n";
-    for (const std::string& line : section.lines) text += wrapped(printable(line), "  ");
+    for (const std::string& line : section.lines) {
+      text += "  " + filled(printable(line), kTextWidth, 2, 4) + "\n";
+    }
   }
   return text;
 }

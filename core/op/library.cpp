@@ -9,6 +9,7 @@
 #include <llvm/Support/ErrorHandling.h>
 
 #include "core/op/formula.h"
+#include "core/op/input_traits.h"
 
 namespace oplens::op {
 namespace {
@@ -95,6 +96,13 @@ class LibraryReader {
       value.split(op.attributes_, ' ');
     } else if (key == "implements") {
       op.interface_ = value;
+    } else if (key == "trait") {
+      const auto [name, span] = value.split(' ');
+      if (name != kNoBroadcastTrait && findInputTrait(name) == nullptr) {
+        failOnData(op.name, "unknown trait " + name);
+      }
+      op.trait_ = name;
+      op.traitReleases_ = span.empty() ? op.releases : releasesIn(op, span);
     } else if (key == "rename" || key == "use") {
       op.replacement = replacementIn(rejoined(op, value, " "), key == "rename");
     } else {
@@ -141,6 +149,7 @@ const StructuredOp& BuiltinOp::parse(Version& version) const {
     op->className = classNameOf(name);
     op->doc = summary.str();
     if (!interface_.empty()) op->implements.push_back(interface_.str());
+    if (traitReleases_.contains(version.releases.oldest())) op->implements.push_back(trait_.str());
     if (kWithoutIndexDefaults.contains(version.releases.newest())) {
       for (Attribute& attribute : op->attributes) attribute.defaultIndices.clear();
     }

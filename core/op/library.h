@@ -64,6 +64,8 @@ class BuiltinOp {
   const StructuredOp& parse(Version& version) const;
 
   StringRef interface_;
+  StringRef trait_;
+  ReleaseSet traitReleases_;
   SmallVector<StringRef, 2> attributes_;
   std::vector<std::unique_ptr<Version>> versions_;
   /// Texts that span lines in the data, as the members above show them.

@@ -1,3 +1,4 @@
+#include "core/op/input_traits.h"
 #include "core/op/instantiate/stages.h"
 
 namespace oplens::op {
@@ -179,10 +180,29 @@ class BodyBuilder {
   Verdict refusal_;
 };
 
+Verdict checkInputs(const Instantiation& state, const InputTrait& trait) {
+  for (unsigned input = 0; input < state.op.inputCount(); ++input) {
+    const ScalarType type = state.arguments.operands[input].element;
+    if (type.isOpaque() || trait.takes(type)) continue;
+    return Refusal{.kind = Refusal::Kind::ElementType,
+                   .message = formatted("{0} holds {1}, but {2} takes only {3} in {4}",
+                                        state.operandName(input), type, state.op.name, trait.types,
+                                        describe(state.arguments.release)),
+                   .operand = input};
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Verdict buildBody(const Instantiation& state) {
-  return state.op.body.empty() ? std::nullopt : BodyBuilder(state).build();
+  if (state.op.body.empty()) return std::nullopt;
+  for (const std::string& name : state.op.implements) {
+    const InputTrait* trait = findInputTrait(name);
+    if (Verdict refusal = trait != nullptr ? checkInputs(state, *trait) : std::nullopt)
+      return refusal;
+  }
+  return BodyBuilder(state).build();
 }
 
 }  // namespace oplens::op

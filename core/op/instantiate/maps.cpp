@@ -1,6 +1,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "core/op/formula.h"
+#include "core/op/input_traits.h"
 #include "core/op/instantiate/stages.h"
 #include "core/source/text.h"
 
@@ -20,8 +21,9 @@ void makeElementwiseMaps(const Instantiation& state) {
     state.instance.loops.push_back({.loop = {.name = "d" + std::to_string(loop)}});
   }
   for (const OperandType& type : state.arguments.operands) {
-    state.instance.maps.push_back(type.shape.empty() ? AffineMap{.dimCount = rank}
-                                                     : AffineMap::identity(rank));
+    const bool isBroadcast = type.shape.empty() && !state.op.hasInterface(kNoBroadcastTrait);
+    state.instance.maps.push_back(isBroadcast ? AffineMap{.dimCount = rank}
+                                              : AffineMap::identity(rank));
   }
 }
 

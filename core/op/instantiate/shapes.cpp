@@ -9,8 +9,6 @@
 namespace oplens::op {
 namespace {
 
-std::string sizeText(int64_t size) { return size == kDynamic ? "?" : std::to_string(size); }
-
 class SizeCheck {
  public:
   /// A loop whose source is dynamic is left out of the check.
@@ -122,7 +120,8 @@ void preferStaticSources(const Instantiation& state, MutableArrayRef<OperandDim>
 Refusal sizesDisagree(const StructuredOp& op, const Arguments& arguments, StringRef loop,
                       OperandDim first, OperandDim second) {
   const auto sizeIn = [&](OperandDim at) {
-    std::string text = formatted("{0} in ", sizeText(arguments.operands[at.operand].shape[at.dim]));
+    std::string text =
+        formatted("{0} in ", shapeText(arguments.operands[at.operand].shape[at.dim]));
     if (first.operand == second.operand) text += formatted("dim {0} of ", at.dim);
     return text + op.operands[at.operand].name;
   };

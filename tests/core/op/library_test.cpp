@@ -90,5 +90,21 @@ TEST(Explain, ShowsWhatIsInForceAtOneUse) {
   EXPECT_THAT(text, HasSubstr("A: i8 to f32, as unsigned"));
 }
 
+TEST(Library, KnowsTheTypesThatOldOpsWereWrittenFor) {
+  const auto refusal = [](StringRef name, StringRef arguments) {
+    const auto instance = instantiateBuiltin(name, argumentsOf(arguments));
+    return instance ? "" : instance.error().message;
+  };
+  EXPECT_EQ(refusal("conv_1d", "4xi32 2xi32 3xi32 llvm=13"),
+            "I holds i32, but conv_1d takes only floats in LLVM 13");
+  EXPECT_EQ(refusal("conv_1d", "4xi32 2xi32 3xi32 llvm=14"), "");
+  EXPECT_EQ(refusal("dot_i8_i8_i32", "4xi16 4xi16 xi32 llvm=13"), "");
+  EXPECT_THAT(refusal("dot_i8_i8_i32", "4xi32 4xi32 xi32 llvm=13"), HasSubstr("under 32 bits"));
+  EXPECT_EQ(refusal("copy", "xf32 4xf32 llvm=13"), "I has rank 0, but O has rank 1");
+  EXPECT_EQ(refusal("copy", "xf32 4xf32 llvm=15"), "");
+  EXPECT_THAT(refusal("fill", "index 4xindex llvm=14"), HasSubstr("signless"));
+  EXPECT_EQ(refusal("fill", "index 4xindex llvm=22"), "");
+}
+
 }  // namespace
 }  // namespace oplens::op::test

@@ -195,14 +195,6 @@ class Upstream {
   std::vector<std::string> answers_;
 };
 
-/// Before LLVM 15, an op whose operands share a type variable takes only the types that its C++
-/// was written for, such as floats. A formula cannot say so, and oplens lets the others pass.
-bool isKnownToBeLenient(const Use& use) {
-  if (use.arguments.release >= Release::V15) return false;
-  const StructuredOp& op = *findBuiltinOp(use.op)->definitionIn(use.arguments.release);
-  return op.operands[0].typeVar == op.operands[1].typeVar && op.name != "fill_rng_2d";
-}
-
 TEST(Upstream, AgreesOnEveryBuiltinOp) {
   const char* chosen = std::getenv("OPLENS_MLIR_OPT");
   const auto tool = chosen != nullptr ? chosen : oplens::test::findProgram("mlir-opt-22");
@@ -226,7 +218,6 @@ TEST(Upstream, AgreesOnEveryBuiltinOp) {
   upstream.ask(refused);
   for (const auto& [index, use] : llvm::enumerate(uses)) {
     const StringRef theirs = upstream.answer(index);
-    if (theirs == kRefused && isKnownToBeLenient(use)) continue;
     // LLVM 16 leaves transpose and broadcast as they are, which shows only their bodies.
     const size_t start = theirs.starts_with("\n") ? ours[index].rfind('\n') : 0;
     EXPECT_EQ(StringRef(ours[index]).substr(start).str(), theirs.str()) << use.asFunction("f");
