@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/source/diagnostic.h"
+#include "core/source/language.h"
 #include "core/types/release.h"
 
 namespace oplens::linter {
@@ -24,6 +25,10 @@ struct Rule {
   StringRef good;     ///< The same, mended: it draws nothing.
   /// The target that the examples need, if any.
   std::optional<Release> exampleRelease;
+  /// That of the examples, if they are neither IR nor YAML.
+  std::optional<Language> exampleLanguage;
+  /// The OpDSL that the examples' configuration names as their `source`, if any.
+  StringRef exampleSource;
   void (*checkSpec)(const SpecContext&, Reporter&) = nullptr;
   void (*checkIr)(const IrContext&, Reporter&) = nullptr;
 };

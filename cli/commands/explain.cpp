@@ -23,7 +23,7 @@ std::string explainRule(const linter::Rule& rule) {
   std::string text = formatted("{0} ({1})\n\n{2}\n\n{3}\n", rule.name, nameOf(rule.severity),
                                wrapped(rule.summary), wrapped(rule.why));
   if (!rule.fix.empty()) text += "\n" + wrapped("Quick fix: " + rule.fix.str()) + "\n";
-  if (rule.bad.empty()) return text;
+  if (!rule.exampleSource.empty()) text += "\nWith this source:\n\n" + indented(rule.exampleSource);
   const std::string target =
       rule.exampleRelease ? formatted(", with --llvm {0}", nameOf(*rule.exampleRelease)) : "";
   return text + formatted("\nBad{0}:\n\n{1}\nGood:\n\n{2}", target, indented(rule.bad),

@@ -128,6 +128,10 @@ struct Definition {
 
   Range range;
   const yaml::Node* node = nullptr;
+  /// It lies in a Python function or class. It is checked, but the library that OpDSL dumps lacks
+  /// it.
+  bool isLocal = false;
+
   std::vector<Fault> faults;
   std::vector<Note> remarks;  ///< What a reader had to leave out or loosen; `convert` says so.
 

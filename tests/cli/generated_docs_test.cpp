@@ -54,11 +54,13 @@ std::string ruleTable(StringRef title, ArrayRef<const Rule*> rules) {
 
 /// A spec's example is long and its fault is small, so the page shows only the mending.
 std::string ruleExample(const Rule& rule) {
-  if (rule.bad.empty()) return {};
   const std::string diff = unifiedDiff("", rule.bad, rule.good);
   std::string text = "\n";
   if (rule.exampleRelease)
     text += formatted("With `--llvm {0}`:\n\n", nameOf(*rule.exampleRelease));
+  if (!rule.exampleSource.empty()) {
+    text += formatted("With this source:\n\n```python\n{0}```\n\n", rule.exampleSource);
+  }
   text += "```diff\n";
   for (const StringRef line : llvm::drop_begin(llvm::split(StringRef(diff).rtrim('\n'), '\n'), 3)) {
     text += line.starts_with("@@") ? " ...\n" : line.rtrim().str() + "\n";

@@ -78,6 +78,15 @@ structured_op:
         - scalar_fn: {kind: type, fn_name: cast_signed, type_var: F32, operands: [scalar_index: 0]}
 )";
 
+/// The op of `kRowSumExample`.
+inline constexpr llvm::StringLiteral kRowSumPython =
+    R"(from mlir.dialects.linalg.opdsl.lang import *
+
+@linalg_structured_op
+def row_sum(grid=TensorDef(T, S.M, S.N), sums=TensorDef(T, S.M, output=True)):
+    sums[D.m] += grid[D.m, D.n]
+)";
+
 /// The example with the first `from` replaced.
 std::string changed(StringRef example, StringRef from, StringRef to);
 

@@ -1,6 +1,14 @@
+#include "linter/rules/spec/examples.h"
 #include "linter/spec_lint.h"
 
 namespace oplens::linter {
+namespace {
+
+const std::string kGood = changed(changed(kRowSumPython, "\n\n", "\nm, n = D.m, D.n\n\n"),
+                                  "[D.m] += grid[D.m, D.n]", "[m] += grid[m, n]");
+const std::string kBad = changed(kGood, "D.m, D.n", R"((DimDef(name) for name in "mn"))");
+
+}  // namespace
 
 extern const Rule kNotStatic{
     .name = "not-static",
@@ -10,6 +18,9 @@ extern const Rule kNotStatic{
         "The op may well work, but it is not checked, and cannot be converted, compared or run. "
         "Loops, conditions, helper functions and names imported from other files have this "
         "effect; a name that is simply assigned, in the module or in the op, does not.",
+    .bad = kBad,
+    .good = kGood,
+    .exampleLanguage = Language::OpDsl,
     .checkSpec = reportFaults<spec::FaultKind::NotStatic>,
 };
 

@@ -1,6 +1,13 @@
+#include "linter/rules/spec/examples.h"
 #include "linter/spec_lint.h"
 
 namespace oplens::linter {
+namespace {
+
+const std::string kBad = changed(kRowSumPython, "    sums[", "    domain(D.m)\n    sums[");
+const std::string kGood = changed(kBad, "domain(D.m)", "domain(D.m, D.n)");
+
+}  // namespace
 
 extern const Rule kSourceSyntax{
     .name = "source-syntax",
@@ -10,6 +17,9 @@ extern const Rule kSourceSyntax{
         "`mlir-linalg-ods-gen` stops too, so no op of the file is generated. Examples are `A[D.m - "
         "1]`, a bare number in the body, a tensor read through two different maps, and a "
         "`domain(...)` that leaves out a loop.",
+    .bad = kBad,
+    .good = kGood,
+    .exampleLanguage = Language::OpDsl,
     .checkSpec = reportFaults<spec::FaultKind::SourceSyntax>,
 };
 

@@ -6,6 +6,7 @@
 #include "core/op/formula.h"
 #include "core/spec/compare.h"
 #include "core/spec/lower.h"
+#include "linter/rules/spec/examples.h"
 #include "linter/spec_lint.h"
 
 namespace oplens::linter {
@@ -42,6 +43,7 @@ void check(const SpecContext& context, Reporter& out) {
 
   bool knowsAllNames = true;
   for (const spec::Definition& definition : context.file.definitions()) {
+    if (definition.isLocal) continue;
     knowsAllNames &= static_cast<bool>(definition.name);
     if (!definition.name) continue;
     unmatched.erase(*definition.name);
@@ -57,6 +59,8 @@ void check(const SpecContext& context, Reporter& out) {
   }
 }
 
+const std::string kBad = changed(kRowSumExample, "fn_name: add", "fn_name: mul");
+
 }  // namespace
 
 extern const Rule kSpecDrift{
@@ -66,6 +70,9 @@ extern const Rule kSpecDrift{
         "The C++ ops are generated from the YAML, while Python builds IR from the source, so the "
         "two then disagree about one op. `oplens diff SOURCE SPEC` shows the same differences, and "
         "`oplens convert SOURCE` writes the spec afresh.",
+    .bad = kBad,
+    .good = kRowSumExample,
+    .exampleSource = kRowSumPython,
     .checkSpec = check,
 };
 

@@ -1,4 +1,5 @@
 // What must hold for every rule's record, in every style and generation.
+#include <memory>
 #include <random>
 
 #include <gmock/gmock.h>
@@ -24,30 +25,37 @@ std::vector<std::string> commentsOf(StringRef text) {
   return comments;
 }
 
-void expectFindsAndMends(StringRef rule, StringRef text, bool hasFix) {
+void expectFindsAndMends(StringRef rule, StringRef text, bool hasFix,
+                         const FileSettings& settings = kYaml) {
   SCOPED_TRACE(text.str());
-  EXPECT_THAT(specRulesIn(text), ElementsAre(rule.str()));
-  const std::string fixed = afterSpecFix(text);
+  EXPECT_THAT(specRulesIn(text, settings), ElementsAre(rule.str()));
+  const std::string fixed = afterSpecFix(text, settings);
   ASSERT_EQ(fixed != text, hasFix);
   if (!hasFix) return;
-  expectCleanSpec(fixed);
+  expectCleanSpec(fixed, settings);
   EXPECT_THAT(commentsOf(fixed), UnorderedElementsAreArray(commentsOf(text))) << fixed;
   EXPECT_EQ(withLineBreaks(fixed, lineBreakOf(text)), fixed);
 }
 
+FileSettings exampleSettings(const Rule& rule) {
+  FileSettings settings{.language = rule.exampleLanguage.value_or(Language::Yaml)};
+  if (rule.exampleSource.empty()) return settings;
+  const spec::File source = spec::File::read(rule.exampleSource, {.language = Language::OpDsl});
+  settings.source = std::make_shared<const SpecSource>(
+      SpecSource{.path = "ops.py", .ops = {*spec::lower(source.definitions().front())}});
+  return settings;
+}
+
 TEST(SpecExamples, HoldInEveryStyle) {
-  unsigned tested = 0;
   for (const Rule* rule : linter::specRules()) {
-    if (!rule->good.starts_with("---")) continue;  // A rule about other sources than YAML.
-    ++tested;
-    expectCleanSpec(rule->good);
-    expectFindsAndMends(rule->name, rule->bad, !rule->fix.empty());
-    if (rule->name == "yaml-syntax") continue;
+    const FileSettings settings = exampleSettings(*rule);
+    expectCleanSpec(rule->good, settings);
+    expectFindsAndMends(rule->name, rule->bad, !rule->fix.empty(), settings);
+    if (rule->name == "yaml-syntax" || settings.language != Language::Yaml) continue;
     for (const std::string& text : restyled(rule->bad)) {
-      expectFindsAndMends(rule->name, text, !rule->fix.empty());
+      expectFindsAndMends(rule->name, text, !rule->fix.empty(), settings);
     }
   }
-  EXPECT_GE(tested, 35);
 }
 
 TEST(SpecExamples, FixesSpeakEachGeneration) {
