@@ -68,10 +68,6 @@ void Reporter::overrideLevels(Range range, const RuleLevels& levels) {
   for (const auto& [rule, level] : levels) overrides_.push_back({range, rule, level});
 }
 
-void Reporter::dropIf(function_ref<bool(const Diagnostic&)> isExpected) {
-  std::erase_if(found_, isExpected);
-}
-
 std::optional<RuleLevel> Reporter::levelOf(const Diagnostic& found) const {
   for (const Override& entry : overrides_) {
     if (entry.range.touches(found.range.begin) && entry.rule == found.rule) return entry.level;
@@ -80,8 +76,8 @@ std::optional<RuleLevel> Reporter::levelOf(const Diagnostic& found) const {
   return level == levels_.end() ? std::nullopt : std::optional(level->second);
 }
 
-bool Reporter::isIgnored(Diagnostic& found) const {
-  for (const Ignore& ignore : ignores_) {
+bool Reporter::isIgnored(Diagnostic& found, ArrayRef<Ignore> ignores) const {
+  for (const Ignore& ignore : ignores) {
     // The end counts too, since a map folded over lines can carry a comment only there.
     if (!ignore.covered.touches(found.range.begin) && !ignore.covered.touches(found.range.end)) {
       continue;
@@ -96,18 +92,27 @@ bool Reporter::isIgnored(Diagnostic& found) const {
 
 std::vector<Diagnostic> Reporter::finish() && {
   const StringRef lineBreak = lineBreakOf(text_);
+  llvm::stable_sort(found_,
+                    [](const Diagnostic& a, const Diagnostic& b) { return a.range < b.range; });
+  llvm::stable_sort(ignores_,
+                    [](const Ignore& a, const Ignore& b) { return a.covered < b.covered; });
+  // Each finding meets only the comments around it, since a file may have one on every line.
+  std::vector<Ignore> around;
+  auto next = ignores_.begin();
   std::vector<Diagnostic> kept;
   for (Diagnostic& found : found_) {
+    while (next != ignores_.end() && next->covered.begin <= found.range.end)
+      around.push_back(*next++);
+    std::erase_if(around,
+                  [&](const Ignore& ignore) { return ignore.covered.end < found.range.begin; });
     const std::optional<RuleLevel> level = levelOf(found);
-    if (level == RuleLevel::Off || isIgnored(found)) continue;
+    if (level == RuleLevel::Off || isIgnored(found, around)) continue;
     if (level) found.severity = level == RuleLevel::Error ? Severity::Error : Severity::Warning;
     for (Fix& fix : found.fixes) {
       for (Edit& edit : fix.edits) edit.text = withLineBreaks(edit.text, lineBreak);
     }
     kept.push_back(std::move(found));
   }
-  llvm::stable_sort(kept,
-                    [](const Diagnostic& a, const Diagnostic& b) { return a.range < b.range; });
   return kept;
 }
 

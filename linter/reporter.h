@@ -32,9 +32,6 @@ class Reporter {
   void readComment(Range comment, function_ref<Range()> nextItem);
   /// Other levels for the findings that start in a range. Call it before `run`.
   void overrideLevels(Range range, const RuleLevels& levels);
-  /// Drops the findings for which `isExpected` holds.
-  void dropIf(function_ref<bool(const Diagnostic&)> isExpected);
-
   /// Sorted by position, with the fixes in the file's own line ends.
   std::vector<Diagnostic> finish() &&;
 
@@ -52,7 +49,7 @@ class Reporter {
 
   std::optional<RuleLevel> levelOf(const Diagnostic& found) const;
   /// Adds a note where a comment misspells the rule.
-  bool isIgnored(Diagnostic& found) const;
+  bool isIgnored(Diagnostic& found, ArrayRef<Ignore> ignores) const;
 
   StringRef text_;
   const RuleLevels& levels_;
