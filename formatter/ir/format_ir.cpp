@@ -2,11 +2,23 @@
 
 #include <utility>
 
+#include <llvm/ADT/StringExtras.h>
+
 #include "core/source/text.h"
 #include "formatter/ir/passes.h"
 
 namespace oplens::formatter {
 namespace {
+
+/// MLIR prints two blanks before its list of a block's predecessors.
+unsigned blanksBeside(StringRef comment) {
+  if (!comment.consume_front("// ")) return 1;
+  comment = comment.drop_while(llvm::isDigit);
+  const bool listsPredecessors = comment.starts_with("pred: ^") ||
+                                 comment.starts_with(" preds: ^") ||
+                                 comment.starts_with("no predecessors");
+  return listsPredecessors ? 2 : 1;
+}
 
 /// Copies the text, and rewrites the gaps between its pieces.
 class Writer {
@@ -68,7 +80,7 @@ class Writer {
     const bool isForTools = directives_.isForTools(comment);
     if (isForTools && !followsCode) return;
     const Range range = Range::of(comment, text_);
-    replace({rest.begin, range.begin}, blanks(followsCode ? 1 : indent));
+    replace({rest.begin, range.begin}, blanks(followsCode ? blanksBeside(comment) : indent));
     if (!isForTools) replace({Range::of(comment.rtrim(kBlanks), text_).end, range.end}, "");
   }
 

@@ -92,7 +92,11 @@ class Indenter {
   void indentGroup(PieceId opener, unsigned base, unsigned step) {
     const PieceId closer = pieces_[opener].partner;
     const bool isLevel = holdsLines(opener);
-    const unsigned inner = isLevel ? base + step : base;
+    // Below a bracket that opens its line, items line up with the first instead of one past it.
+    const Piece& first = pieces_[opener + 1];
+    const bool linesUp = pieces_[opener].startsLine && !first.startsLine;
+    const unsigned depth = !linesUp ? step : first.spaced ? 2 : 1;
+    const unsigned inner = isLevel ? base + depth : base;
     unsigned current = inner;
     for (PieceId id = opener + 1; id < closer; id = pieces_.after(id)) {
       if (pieces_[id].startsLine) {

@@ -26,6 +26,15 @@ bool keepsComments(const spec::File& file, StringRef result) {
          sortedComments(file.text(), file.comments()) == sortedComments(result, stream.comments);
 }
 
+std::optional<Range> findDirective(StringRef text) {
+  for (const StringRef name : {"%YAML", "%TAG"}) {
+    for (size_t at = text.find(name); at != StringRef::npos; at = text.find(name, at + 1)) {
+      if (startsItsLine(text, at) && indentAt(text, at).empty()) return lineAt(text, at);
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 Result<std::string> formatSpec(StringRef text, const FileSettings& settings) {
@@ -35,11 +44,8 @@ Result<std::string> formatSpec(StringRef text, const FileSettings& settings) {
   auto documents = spec::redraft(file, offRegions(text, file.comments()));
   if (!documents) return documents.error();
   if (documents->empty()) return text.str();
-  for (size_t at = text.find("%YAML"); at != StringRef::npos; at = text.find("%YAML", at + 1)) {
-    if (startsItsLine(text, at) && indentAt(text, at).empty()) {
-      return Problem{lineAt(text, at),
-                     "OpDSL's layout has no place for a directive; remove it first"};
-    }
+  if (const std::optional<Range> directive = findDirective(text)) {
+    return Problem{*directive, "OpDSL's layout has no place for a directive; remove it first"};
   }
 
   std::string body;

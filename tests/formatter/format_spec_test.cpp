@@ -132,6 +132,7 @@ TEST(FormatSpec, RefusesWhatDoesNotParse) {
 
 TEST(FormatSpec, RefusesToDropADirective) {
   EXPECT_THAT(formattedSpec("%YAML 1.2\n---\na: 1\n"), testing::HasSubstr("directive"));
+  EXPECT_THAT(formattedSpec("%TAG ! tag:x,2020:\n--- !A\na: 1\n"), testing::HasSubstr("directive"));
   expectKept("---\na: |-\n  %YAML\n  x\n");
 }
 

@@ -269,5 +269,16 @@ TEST(FormatEdits, TouchOnlyTheBlanksOfTheChosenLines) {
   EXPECT_EQ(applyEdits(input.text, *formatEdits(input.text, {})), tidied(input.text));
 }
 
+TEST(FormatIr, LinesUpItemsBelowABracketThatOpensItsLine) {
+  expectLayout("a.b\n{x = 1,\ny = [\n2\n]}\n", "a.b\n  {x = 1,\n   y = [\n     2\n   ]}\n");
+  expectKept("%c = arith.constant dense<\n  [[1, 2],\n   [3, 4]]> : tensor<2x2xi8>\n");
+}
+
+TEST(FormatIr, KeepsPredecessorsAsMlirPrintsThem) {
+  expectKept(
+      "a.b {\n^bb0:  // no predecessors\n^bb1:  // pred: ^bb0\n^bb2:  // 2 preds: ^bb0, "
+      "^bb1\n^bb3: // last\n}\n");
+}
+
 }  // namespace
 }  // namespace oplens::formatter
