@@ -53,8 +53,9 @@ class ConfigParser {
   std::vector<Glob> readExclusions(const ConfigNode& node) const {
     std::vector<Glob> globs;
     for (const ConfigNode& item : node.list()) {
-      // As in .gitignore, a bare name applies at any depth and a leading / means this folder.
       const std::string pattern = readPattern(item);
+      if (pattern.starts_with('!')) item.fail("a pattern cannot be negated with '!'");
+      // As in .gitignore, a bare name applies at any depth and a leading / means this folder.
       const bool bare = !StringRef(pattern).rtrim('/').contains('/');
       globs.emplace_back(folder_, (bare ? "**/" : "./") + pattern);
     }

@@ -132,7 +132,11 @@ std::optional<Problem> readConfigText(StringRef text, function_ref<void(const Co
   } catch (const YAML::DeepRecursion& error) {
     return Problem{Range::at(offsetOf(error.mark, text)), "the YAML nests too deeply"};
   } catch (const YAML::Exception& error) {
-    return Problem{Range::at(offsetOf(error.mark, text)), "this is not valid YAML: " + error.msg};
+    const Offset offset = offsetOf(error.mark, text);
+    const bool isAlias =
+        text.substr(offset).starts_with("*") || error.msg == YAML::ErrorMsg::ALIAS_NOT_FOUND;
+    return Problem{Range::at(offset), isAlias ? "a pattern that starts with '*' needs quotes"
+                                              : "this is not valid YAML: " + error.msg};
   } catch (const Problem& problem) {
     return problem;
   }

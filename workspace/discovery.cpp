@@ -1,5 +1,6 @@
 #include "workspace/discovery.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
@@ -18,6 +19,21 @@ bool isBuildTree(StringRef folder) {
   }
   return llvm::any_of(ArrayRef<StringRef>{"CMakeCache.txt", "build.ninja", "CACHEDIR.TAG"},
                       [&](StringRef marker) { return fs::exists(folder + "/" + marker); });
+}
+
+/// As `@linalg_structured_op`, as `@dsl.linalg_structured_op`, or imported under another name.
+bool usesOpDecorator(StringRef text) {
+  constexpr StringRef kName = "linalg_structured_op";
+  for (size_t at = text.find(kName); at != StringRef::npos; at = text.find(kName, at + 1)) {
+    constexpr size_t kLongestPath = 200;
+    StringRef before = text.take_front(at).take_back(kLongestPath);
+    while (!before.empty() &&
+           (llvm::isAlnum(before.back()) || StringRef("_.").contains(before.back()))) {
+      before = before.drop_back();
+    }
+    if (before.ends_with("@") || text.substr(at + kName.size()).starts_with(" as ")) return true;
+  }
+  return false;
 }
 
 }  // namespace
@@ -41,7 +57,7 @@ Language languageOf(StringRef path, StringRef text) {
 }
 
 bool looksLikeInput(Language language, StringRef text) {
-  if (language == Language::OpDsl) return text.contains("@linalg_structured_op");
+  if (language == Language::OpDsl) return usesOpDecorator(text);
   return language != Language::Yaml || spec::looksLikeSpec(text);
 }
 

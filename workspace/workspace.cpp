@@ -40,6 +40,11 @@ Result<std::shared_ptr<const Config>, Failure> Workspace::configIn(StringRef fol
     if (folder.empty()) return std::make_shared<const Config>();
     const std::string path = absolutePath((folder + "/" + kConfigName).str());
     if (!overlays_.contains(path) && !llvm::sys::fs::exists(path)) {
+      const std::string misnamed =
+          StringRef(path).drop_back(StringRef("yaml").size()).str() + "yml";
+      if (llvm::sys::fs::exists(misnamed)) {
+        return Failure{misnamed, formatted("a configuration must be named {0}", kConfigName)};
+      }
       return configIn(llvm::sys::path::parent_path(folder));
     }
     const Result<std::string, Failure> text = read(path);
@@ -82,7 +87,7 @@ std::optional<Failure> Workspace::readOps(const Config& config, const Configured
   const spec::File specs = spec::File::read(
       *text, ownSettings(config, file, language == Language::Ir ? Language::Yaml : language));
   for (const spec::Definition& definition : specs.definitions()) {
-    if (!definition.name) continue;
+    if (!definition.name || definition.isLocal) continue;
     const auto lowered = spec::lower(definition);
     visit(*definition.name, {lowered ? *lowered : nullptr, file, definition.name.range});
   }

@@ -136,8 +136,7 @@ std::string loopsText(const StructuredOp& op) {
   std::vector<std::string> loops;
   loops.reserve(op.loops.size());
   for (const op::Loop& loop : op.loops) {
-    loops.push_back(loop.name +
-                    (loop.iterator == op::Iterator::Parallel ? ": parallel" : ": reduction"));
+    loops.push_back(loop.name + ": " + op::nameOf(loop.iterator).str());
   }
   return loops.empty() ? "no loops" : llvm::join(loops, ", ");
 }

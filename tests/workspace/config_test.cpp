@@ -84,5 +84,11 @@ TEST(Config, RefusesHostileYaml) {
   expectFailure("[a],\n", "entries");
 }
 
+TEST(Config, RefusesPatternsThatWouldNotWorkAsMeant) {
+  expectFailure("exclude: [‸*.mlir]", "needs quotes");
+  expectFailure("exclude:\n- **/gen\n", "needs quotes");
+  expectFailure("exclude: [a, ‸'!a/b']", "negated");
+}
+
 }  // namespace
 }  // namespace oplens::workspace

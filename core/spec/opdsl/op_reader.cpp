@@ -29,8 +29,8 @@ bool isUtf8(StringRef text) {
 
 class OpReader {
  public:
-  OpReader(const Scope& module, Definition& definition)
-      : module_(module), locals_(Scope::inside(module)), definition_(definition) {}
+  OpReader(const Scope& outer, Definition& definition)
+      : outer_(outer), locals_(Scope::inside(outer)), definition_(definition) {}
 
   void read(const FunctionLines& lines) {
     const Line* header = lines.header;
@@ -57,13 +57,13 @@ class OpReader {
 
  private:
   void readDecorator(const Line& line) {
-    if (!isOpDecorator(line, module_)) {
+    if (!isOpDecorator(line, outer_)) {
       throw Refusal::notStatic(line.range(), "another decorator may change the op");
     }
     const Expression decorator = parseExpression(tokensOf(line).drop_front());
     if (decorator.kind != Form::Call) return;
     const auto arguments =
-        bindArguments(module_.argumentsOf(decorator), {"dsl_func", "op_name", "op_class_name"}, 0);
+        bindArguments(outer_.argumentsOf(decorator), {"dsl_func", "op_name", "op_class_name"}, 0);
     if (arguments[0]) {
       throw Refusal::invalid(arguments[0]->range, "name the op with op_name=\"...\"");
     }
@@ -95,7 +95,7 @@ class OpReader {
     const size_t head = splitAt(tokens, "=", 1).front().size();
     Value value;
     if (tokens[0].isName() && head + 1 < tokens.size()) {
-      value = module_.evaluate(parseExpression(tokens.drop_front(head + 1)));
+      value = outer_.evaluate(parseExpression(tokens.drop_front(head + 1)));
     }
     if (!value.parameter || value.hasParts()) {
       throw Refusal::invalid(rangeOf(tokens),
@@ -124,7 +124,8 @@ class OpReader {
 
   void readStatement(ArrayRef<Token> statement) {
     const StringRef first = statement[0].text;
-    hasReturned_ = first == "return" && statement.size() == 1;
+    hasReturned_ = first == "return" && (statement.size() == 1 ||
+                                         (statement.size() == 2 && statement[1].text == "None"));
     if (hasReturned_ || first == "pass" || first == "...") return;
     if (isKeyword(first) || first == "@") {
       throw Refusal::notStatic(statement[0].range, formatted("'{0}' is not OpDSL", first));
@@ -178,7 +179,7 @@ class OpReader {
     comprehension_.value = value.is(Kind::Reduction) ? value : expectBodyExpression(value);
   }
 
-  const Scope& module_;
+  const Scope& outer_;
   Scope locals_;
   Definition& definition_;
   Comprehension comprehension_;
@@ -189,25 +190,25 @@ class OpReader {
 
 }  // namespace
 
-bool isOpDecorator(const Line& line, const Scope& module) {
+bool isOpDecorator(const Line& line, const Scope& outer) {
   const ArrayRef<Token> name = splitAt(ArrayRef(line.tokens).drop_front(), "(", 0).front();
   if (name.empty()) return false;
   if (name.back().text == kDecorator) return true;
   try {
-    const Value decorator = module.evaluate(parseExpression(name));
+    const Value decorator = outer.evaluate(parseExpression(name));
     return decorator.is(Kind::Builtin) && decorator.name == kDecorator;
   } catch (const Refusal&) {
     return false;
   }
 }
 
-Definition readOp(const FunctionLines& lines, const Scope& module,
+Definition readOp(const FunctionLines& lines, const Scope& outer,
                   std::shared_ptr<const Schema> schema) {
   Definition definition{.schema = std::move(schema), .range = lines.decorators.front().range()};
   if (lines.header) definition.range = definition.range.through(lines.header->range());
   if (!lines.body.empty()) definition.range = definition.range.through(lines.body.back().range());
   try {
-    OpReader(module, definition).read(lines);
+    OpReader(outer, definition).read(lines);
   } catch (const Refusal& refusal) {
     definition.report(refusal.isInvalid() ? FaultKind::SourceSyntax : FaultKind::NotStatic,
                       refusal.range(), refusal.what());

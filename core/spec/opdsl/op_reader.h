@@ -13,10 +13,10 @@ struct FunctionLines {
 };
 
 /// Whether the line applies `linalg_structured_op`, under any name.
-bool isOpDecorator(const Line& line, const Scope& module);
+bool isOpDecorator(const Line& line, const Scope& outer);
 
 /// What cannot be read becomes the definition's one fault.
-Definition readOp(const FunctionLines& lines, const Scope& module,
+Definition readOp(const FunctionLines& lines, const Scope& outer,
                   std::shared_ptr<const Schema> schema);
 
 }  // namespace oplens::spec::python

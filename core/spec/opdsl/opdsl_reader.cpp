@@ -40,20 +40,22 @@ class ModuleReader {
  private:
   struct Block {
     unsigned indent = 0;
-    bool isLocal = false;  ///< It lies in a function or a class.
-    /// The `if`, `for` or the like on which it depends whether the block runs once.
+    /// The names of the function or class that it lies in; null at the module's level.
+    std::shared_ptr<Scope> locals;
+    /// The `if`, `for` or the like on which it depends whether the block runs once in that scope.
     const Token* condition = nullptr;
   };
 
   Block innermost() const { return blocks_.empty() ? Block() : blocks_.back(); }
+  Scope& scope() { return innermost().locals ? *blocks_.back().locals : module_; }
 
   /// Gives the number of lines that it has dealt with.
   size_t readDecorated(ArrayRef<Line> lines) {
     FunctionLines function{
         .decorators = lines.take_while([](const Line& line) { return line.startsWith("@"); })};
     const bool isOp = llvm::any_of(function.decorators,
-                                   [&](const Line& line) { return isOpDecorator(line, scope_); });
-    if (!isOp || innermost().isLocal) {
+                                   [&](const Line& line) { return isOpDecorator(line, scope()); });
+    if (!isOp) {
       for (const Line& decorator : function.decorators) readLine(decorator);
       return function.decorators.size();
     }
@@ -63,7 +65,8 @@ class ModuleReader {
       function.body = lines.drop_front().take_while(
           [&](const Line& line) { return line.indent > function.header->indent; });
     }
-    Definition& definition = source_.definitions.emplace_back(readOp(function, scope_, schema_));
+    Definition& definition = source_.definitions.emplace_back(readOp(function, scope(), schema_));
+    definition.isLocal = innermost().locals != nullptr;
     if (const Token* condition = innermost().condition; condition && definition.faults.empty()) {
       const Refusal refusal = Refusal::notStatic(
           definition.name.range, formatted("the op is defined under '{0}'", condition->text));
@@ -79,22 +82,47 @@ class ModuleReader {
       source_.faults.push_back(
           {FaultKind::SourceSyntax, line.problem->range, line.problem->message});
     }
+    reportDecoratorCall(line.tokens);
     const Token& first = line.tokens.front();
     if (line.tokens.back().text == ":") {
       stepOver(line.tokens);
-      Block block = innermost();
-      block.indent = line.indent;
-      block.isLocal |= llvm::is_contained({"def", "class", "async"}, first.text);
-      if (!llvm::is_contained({"try", "with", "finally"}, first.text)) block.condition = &first;
-      blocks_.push_back(block);
+      openBlock(line);
       return;
     }
     const bool isImport = first.text == "import" || first.text == "from";
-    if (line.problem || innermost().isLocal || (isKeyword(first.text) && !isImport)) {
+    if (line.problem || (isKeyword(first.text) && !isImport)) {
       stepOver(line.tokens);
       return;
     }
     for (const ArrayRef<Token> statement : splitAt(line.tokens, ";", 0)) readStatement(statement);
+  }
+
+  /// `op = linalg_structured_op(f)` makes an op of a function that was stepped over.
+  void reportDecoratorCall(ArrayRef<Token> tokens) {
+    if (tokens[0].text == "def") return;
+    for (const auto& [name, next] : llvm::zip(tokens, tokens.drop_front())) {
+      if (name.text != kDecorator || next.text != "(") continue;
+      const Refusal refusal = Refusal::notStatic(name.range, "the decorator is called without '@'");
+      source_.faults.push_back({FaultKind::NotStatic, refusal.range(), refusal.what()});
+    }
+  }
+
+  void openBlock(const Line& header) {
+    const Token& keyword = header.tokens[header.startsWith("async") ? 1 : 0];
+    Block block = innermost();
+    block.indent = header.indent;
+    if (keyword.text == "def" || keyword.text == "class") {
+      block.locals = std::make_shared<Scope>(Scope::inside(scope()));
+      block.condition = nullptr;
+      for (const auto& [before, name] : llvm::zip(header.tokens, llvm::drop_begin(header.tokens))) {
+        const bool isParameter =
+            name.depth == 1 && llvm::is_contained({"(", ",", "*", "**"}, before.text);
+        if (isParameter) block.locals->forget(name.text);
+      }
+    } else if (!llvm::is_contained({"try", "with", "finally"}, keyword.text)) {
+      block.condition = &keyword;
+    }
+    blocks_.push_back(std::move(block));
   }
 
   void readStatement(ArrayRef<Token> statement) {
@@ -105,7 +133,7 @@ class ModuleReader {
       stepOver(statement);
     }
     for (const Token& token : statement) {
-      if (globals_.contains(token.text)) scope_.forget(token.text);
+      if (globals_.contains(token.text)) scope().forget(token.text);
     }
   }
 
@@ -113,7 +141,7 @@ class ModuleReader {
     try {
       const std::optional<AssignmentStatement> assignment = parseAssignment(statement);
       if (!assignment) return false;
-      scope_.run(*assignment, [](const Value& element, const Value&) {
+      scope().run(*assignment, [](const Value& element, const Value&) {
         throw Refusal::invalid(element.range, "a tensor is assigned outside an op");
       });
       return true;
@@ -138,19 +166,22 @@ class ModuleReader {
         const bool isModule = package.empty() || leadsToOpDsl(item) || item[0].text == "dsl";
         if (isModule) value = Value::named(Value::Kind::Module, bound.text, bound.range);
       }
-      scope_.bind(bound.text, value.value_or(Value()));
+      scope().bind(bound.text, value.value_or(Value()));
     }
   }
 
   void stepOver(ArrayRef<Token> tokens) {
     for (const Token& token : tokens) {
       if (!token.isName()) continue;
-      scope_.spoil(token.text);
-      if (tokens[0].text != "global") continue;
+      scope().spoil(token.text);
+      if (tokens[0].text != "global" && tokens[0].text != "nonlocal") continue;
       globals_.insert(token.text);
-      scope_.forget(token.text);
+      module_.forget(token.text);
+      for (const Block& block : blocks_) {
+        if (block.locals) block.locals->forget(token.text);
+      }
     }
-    if (!innermost().isLocal) forgetBoundNames(tokens);
+    forgetBoundNames(tokens);
   }
 
   /// Errs on the side of forgetting: every name that stands where Python binds one.
@@ -169,7 +200,7 @@ class ModuleReader {
           position < targetsEnd && before != "." && after != "." && after != "[" && after != "(";
       if (token.isName() && (isTarget || after == ":=" ||
                              llvm::is_contained({"def", "class", "as", "import"}, before))) {
-        scope_.forget(token.text);
+        scope().forget(token.text);
       }
     }
   }
@@ -177,9 +208,9 @@ class ModuleReader {
   std::shared_ptr<const Schema> schema_;
   Source& source_;
   size_t termsLeft_;
-  Scope scope_{termsLeft_};
+  Scope module_{termsLeft_};
   std::vector<Block> blocks_;
-  /// The names that a function declares `global`, and so may change at any time.
+  /// The names that a function declares `global` or `nonlocal`, and so may change at any time.
   llvm::StringSet<> globals_;
 };
 

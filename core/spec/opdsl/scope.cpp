@@ -50,15 +50,23 @@ std::optional<AssignmentStatement> parseAssignment(ArrayRef<Token> statement) {
   return assignment;
 }
 
-void Scope::spoil(StringRef name) {
-  if (const auto found = names_.find(name); found != names_.end()) found->second.spoil();
+const Value* Scope::find(StringRef name) const {
+  for (const Scope* scope = this; scope != nullptr; scope = scope->outer_) {
+    const auto found = scope->names_.find(name);
+    if (found != scope->names_.end()) return &found->second;
+  }
+  return nullptr;
+}
+
+void Scope::spoil(StringRef name) const {
+  if (const Value* value = find(name)) value->spoil();
 }
 
 Value Scope::lookUp(StringRef name, Range range) const {
   if (name == "None") return Value::named(Kind::None, name, range);
   if (name == "True" || name == "False") return Value::ofInteger(name == "True" ? 1 : 0, range);
-  if (const auto found = names_.find(name); found != names_.end()) {
-    Value value = found->second;
+  if (const Value* found = find(name)) {
+    Value value = *found;
     if (value.is(Kind::Opaque)) {
       throw Refusal::notStatic(range, formatted("'{0}' comes from Python that is not OpDSL", name));
     }
@@ -66,7 +74,6 @@ Value Scope::lookUp(StringRef name, Range range) const {
     if (!value.hasParts() && (value.parameter || value.is(Kind::TypeVar))) value.nameRange = range;
     return value;
   }
-  if (outer_) return outer_->lookUp(name, range);
   if (std::optional<Value> builtin = findBuiltin(name, range)) return *builtin;
   throw Refusal::notStatic(
       range, formatted("'{0}' is neither OpDSL's nor defined above", printable(name)));

@@ -23,7 +23,7 @@ struct AssignmentStatement {
 /// Nothing if the statement is of another kind. Throws `Refusal`.
 std::optional<AssignmentStatement> parseAssignment(ArrayRef<Token> statement);
 
-/// The names of the module or of one op, and the values of expressions over them.
+/// The names of the module, a function or a class, and the values of expressions over them.
 class Scope {
  public:
   /// Is told of `tensor[indices] = value`.
@@ -42,7 +42,7 @@ class Scope {
   /// From here on, only running the file would tell what the name holds.
   void forget(StringRef name) { bind(name, {}); }
   /// Code that is stepped over mentions the name, and may change the lists in it.
-  void spoil(StringRef name);
+  void spoil(StringRef name) const;
 
   // These throw `Refusal`.
   Value evaluate(const Expression& expression) const;
@@ -50,6 +50,7 @@ class Scope {
   void run(const AssignmentStatement& assignment, Store store);
 
  private:
+  const Value* find(StringRef name) const;
   Value lookUp(StringRef name, Range range) const;
   Value compute(const Expression& expression) const;
   void appendItem(const Expression& item, std::vector<Value>& items) const;

@@ -101,6 +101,12 @@ Conversion convert(const File& file, Form form, const FileSettings& settings) {
   const Schema today(Generation::Llvm15, settings.target, settings.fork);
   OpDslWriter python;
   for (const Definition& source : file.definitions()) {
+    if (source.isLocal) {
+      conversion.warnings.push_back(
+          {source.name ? source.name.range : source.range,
+           "this op is left out, since OpDSL dumps none that lies in a function or a class"});
+      continue;
+    }
     if (!passOnFaults(source, conversion)) continue;
     if (form == Form::Formula) {
       // A formula can say that an attribute must be given, so nothing is filled in.
@@ -119,7 +125,8 @@ Conversion convert(const File& file, Form form, const FileSettings& settings) {
   // `dump_oplib` ends with a blank line.
   if (form == Form::Yaml) conversion.text += '\n';
   if (form == Form::OpDsl) conversion.text = python.module();
-  if (!conversion.errors.empty()) conversion.text.clear();
+  // With no text, what would have been made up does not matter yet.
+  if (!conversion.errors.empty()) return {.errors = std::move(conversion.errors)};
   return conversion;
 }
 

@@ -28,8 +28,8 @@ struct Entry {
 };
 
 bool statesIndent(const yaml::Node& node, StringRef text) {
-  const bool isBlock = node.style == yaml::Style::Literal || node.style == yaml::Style::Folded;
-  return isBlock && llvm::any_of(node.range.in(text).take_until(llvm::isSpace), llvm::isDigit);
+  return node.isBlockScalar() &&
+         llvm::any_of(node.range.in(text).take_until(llvm::isSpace), llvm::isDigit);
 }
 
 class Redrafter {

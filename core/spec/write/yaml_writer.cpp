@@ -100,7 +100,7 @@ class Writer {
     body.set(Field::Args, listOf(*definition_.args, [&](const Arg& item) { return arg(item); }));
     body.set(Field::IndexingMaps, std::move(maps.draft));
     body.set(Field::IteratorTypes, listOf(*definition_.iterators, [](const auto& iterator) {
-               return Draft::string(*iterator == op::Iterator::Parallel ? "parallel" : "reduction");
+               return Draft::string(op::nameOf(*iterator));
              }));
     body.set(Field::Assignments,
              listOf(*definition_.assignments, [&](const auto& item) { return assignment(item); }));

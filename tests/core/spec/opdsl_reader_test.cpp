@@ -100,15 +100,40 @@ def inside_a_string(): ...
 @cache
 def helper(x: int = 1, *rest) -> dict[str, int]:
     D = {k: v for k, v in rest if k != ")"}  # it's local
-    @linalg_structured_op
-    def not_of_the_module(): pass
+    T = D.k
 class Thing(Base, metaclass=Meta):
     T = lambda self: f"{self!r:>3}"
 if __name__ == "__main__": print(helper())
 )py");
 }
 
+/// An op that ends `outer`, which opens a function or a class.
+std::string nestedOp(const std::string& outer, const std::string& statement) {
+  return outer + "  @linalg_structured_op\n" +
+         "  def g(A=TensorDef(T, S.M), O=TensorDef(T, S.M, output=True)):\n    " + statement + "\n";
+}
+
+TEST(OpDslReader, ChecksAnOpInAFunctionOrAClass) {
+  for (const char* outer : {"def test(a, b=T):\n  m = D.m\n", "m = D.m\nclass Ops(Base):\n",
+                            "if x:\n async def test():\n  m = D.m\n"}) {
+    expectRefused(nestedOp(outer, "O[m] = A[m «-» 1]"), "no '-' on indices");
+  }
+  expectNotStatic(nestedOp("m = D.m\ndef test(x, m=None):\n", "O[m] = A[«m»]"));
+  expectNotStatic(
+      nestedOp("def test():\n  m = D.m\n  def h():\n    nonlocal m\n", "O[m] = A[«m»]"));
+  expectNotStatic(opWith("O[D.m] += A[D.m, «n»]", "def test():\n  n = D.n\n"));
+}
+
+TEST(OpDslReader, LeavesANestedOpOutOfTheLibraryAndSaysSo) {
+  const std::string text = nestedOp("def test():\n", "O[D.m] = A[D.m]") + opWith(kSum);
+  const Conversion conversion = converted(text, Language::OpDsl, Form::Yaml);
+  EXPECT_EQ(conversion.text, yamlOf(opWith(kSum)));
+  ASSERT_EQ(conversion.warnings.size(), 1U);
+  EXPECT_EQ(conversion.warnings[0].range.in(text), "g");
+}
+
 TEST(OpDslReader, SaysWhatItCannotReadStatically) {
+  expectNotStatic("def f(): pass\nop = «linalg_structured_op»(f)\n");
   expectNotStatic(opWith("«for» d in dims: pass"));
   expectNotStatic(opWith("O[D.m] += «widen»(A[D.m, D.n])", "def widen(x):\n    return x\n"));
   expectNotStatic(opWith("O[D.m] += A[D.m, D.n] «if» flag else 0"));
