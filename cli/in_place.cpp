@@ -1,9 +1,25 @@
 #include "cli/in_place.h"
 
+#include "core/ir/file.h"
 #include "core/source/diff.h"
 #include "core/source/text.h"
 
 namespace oplens::cli {
+namespace {
+
+/// A text that nothing else fits counts as IR. `oplens fmt *` also names READMEs and scripts,
+/// whose indents must survive, so there the guess has to be borne out.
+bool isRewritable(const Input& input) {
+  const FileSettings& settings = input.settings;
+  if (settings.language != Language::Ir) return settings.language == Language::Yaml;
+  if (input.isStandardInput || StringRef(input.path).contains_insensitive(".mlir")) return true;
+  const auto file = ir::File::parse(input.text, {settings.target, settings.registry.get()});
+  return llvm::none_of(file->faults(), [](const ir::Fault& fault) {
+    return fault.kind == ir::FaultKind::SyntaxError || fault.kind == ir::FaultKind::UnknownOp;
+  });
+}
+
+}  // namespace
 
 InPlace::InPlace(const Invocation& invocation, StringRef verb)
     : invocation_(invocation),
@@ -18,8 +34,7 @@ InPlace::InPlace(const Invocation& invocation, StringRef verb)
 Status InPlace::run(function_ref<void(const Input&, Output&)> work,
                     function_ref<std::string()> summary) {
   const Status status = Inputs(invocation_).forEach([&](const Input& input, Output& output) {
-    const Language language = input.settings.language;
-    if (language != Language::Ir && language != Language::Yaml) return passOver(input, output);
+    if (!isRewritable(input)) return passOver(input, output);
     ++files_;
     work(input, output);
   });
@@ -49,14 +64,6 @@ bool InPlace::deliver(const Input& input, StringRef text, Output& output) {
     output.raise(Status::InputAtFault);
   }
   return true;
-}
-
-std::vector<Diagnostic> asErrors(ArrayRef<Problem> problems) {
-  std::vector<Diagnostic> errors;
-  for (const Problem& problem : problems) {
-    errors.push_back({.range = problem.range, .message = problem.message});
-  }
-  return errors;
 }
 
 }  // namespace oplens::cli

@@ -36,7 +36,4 @@ class InPlace {
   std::atomic<size_t> unchanged_ = 0;
 };
 
-/// The problems as errors, for `Output::complain`.
-std::vector<Diagnostic> asErrors(ArrayRef<Problem> problems);
-
 }  // namespace oplens::cli

@@ -75,6 +75,17 @@ void Output::complain(const Input& input, const Problem& problem) {
   complain(input, Diagnostic{.range = problem.range, .message = problem.message});
 }
 
+void Output::complain(const Input& input, ArrayRef<Note> errors, ArrayRef<Note> warnings) {
+  std::vector<Diagnostic> findings;
+  const auto add = [&](Severity severity, ArrayRef<Note> notes) {
+    for (const Note& note : notes) findings.push_back({{}, severity, note.range, note.message});
+  };
+  add(Severity::Error, errors);
+  add(Severity::Warning, warnings);
+  llvm::stable_sort(findings, [](const auto& a, const auto& b) { return a.range < b.range; });
+  complain(input, findings);
+}
+
 bool Output::replace(const Input& input, StringRef text) {
   if (input.isStandardInput) {
     out += text;

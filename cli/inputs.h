@@ -37,6 +37,8 @@ struct Output {
   /// A finding needs no rule.
   void complain(const Input& input, ArrayRef<Diagnostic> findings);
   void complain(const Input& input, const Problem& problem);
+  /// The same, in the order of the text.
+  void complain(const Input& input, ArrayRef<Note> errors, ArrayRef<Note> warnings);
   /// Replaces the file safely if the text differs; for standard input, prints the text.
   /// False if it could not.
   bool replace(const Input& input, StringRef text);

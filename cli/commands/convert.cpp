@@ -14,20 +14,6 @@ spec::Form formNamed(StringRef name) {
   return name == "formula" ? spec::Form::Formula : spec::Form::Yaml;
 }
 
-std::vector<Diagnostic> findingsOf(const spec::Conversion& conversion) {
-  // Nothing is printed after an error, so what would have been made up does not matter yet.
-  const bool failed = !conversion.errors.empty();
-  std::vector<Diagnostic> findings;
-  findings.reserve(conversion.warnings.size());
-  for (const Note& note : failed ? conversion.errors : conversion.warnings) {
-    findings.push_back({.severity = failed ? Severity::Error : Severity::Warning,
-                        .range = note.range,
-                        .message = note.message});
-  }
-  llvm::stable_sort(findings, [](const auto& a, const auto& b) { return a.range < b.range; });
-  return findings;
-}
-
 Status run(const Invocation& invocation) {
   const Input input = Inputs(invocation).open(invocation.operands.front());
   if (input.settings.language == Language::Ir) {
@@ -44,7 +30,7 @@ Status run(const Invocation& invocation) {
     return output.flush();
   }
   output.out = conversion.text;
-  output.complain(input, findingsOf(conversion));
+  output.complain(input, conversion.errors, conversion.warnings);
   return output.flush();
 }
 
@@ -64,9 +50,9 @@ Command convertCommand() {
       .options = {{"to", "FORM", "What to print; yaml by default", {"yaml", "opdsl", "formula"}},
                   llvmOption(),
                   stdinFilenameOption()},
-      .examples = {{"oplens convert ops.py > ops.yaml", "Dump an OpDSL library without Python"},
-                   {"oplens convert old.tc --to opdsl", "Move a .tc file to OpDSL"},
-                   {"oplens convert ops.yaml --to formula", "See what each op computes"}},
+      .examples = {{"oplens convert ops.py > ops.yaml", "Dump an OpDSL library without Python."},
+                   {"oplens convert old.tc --to opdsl", "Move a .tc file to OpDSL."},
+                   {"oplens convert ops.yaml --to formula", "See what each op computes."}},
       .run = run,
   };
 }

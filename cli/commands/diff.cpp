@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include <memory>
 #include <string>
 #include <vector>
@@ -33,6 +35,7 @@ Library libraryOf(const Input& input, Output& output) {
   }
   Library library;
   for (const spec::Definition& definition : file.definitions()) {
+    if (definition.isLocal) continue;
     const auto op = spec::lower(definition);
     const bool isNew =
         definition.name && library.insert({*definition.name, op ? *op : nullptr}).second;
@@ -48,7 +51,7 @@ Library libraryOf(const Input& input, Output& output) {
 
 class Report {
  public:
-  explicit Report(Output& output) : output_(output), hasColor_(wantsColor(1)) {}
+  explicit Report(Output& output) : output_(output), hasColor_(wantsColor(STDOUT_FILENO)) {}
 
   void onlyIn(const Input& input, const op::StructuredOp& op, char sign) {
     heading(formatted("{0}: only in {1}", op.name, input.path));
@@ -89,6 +92,9 @@ class Report {
 };
 
 Status run(const Invocation& invocation) {
+  if (llvm::count(invocation.operands, "-") > 1) {
+    throw UsageError("only one of OLD and NEW can be standard input");
+  }
   Inputs inputs(invocation);
   const Input oldInput = inputs.open(invocation.operands[0]);
   const Input newInput = inputs.open(invocation.operands[1]);
@@ -119,9 +125,10 @@ Command diffCommand() {
           "Layout, the numbering of symbols, docs, and the names of operands, loops and type "
           "variables make no difference. The exit status is 1 if anything else differs.",
       .options = {llvmOption(), stdinFilenameOption()},
-      .examples = {{"oplens diff ops.py ops.yaml", "See whether the YAML still matches its source"},
+      .examples = {{"oplens diff ops.py ops.yaml",
+                    "See whether the YAML still matches its source."},
                    {"git show HEAD:ops.yaml | oplens diff --stdin-filename old.yaml - ops.yaml",
-                    "Review a change"}},
+                    "Review a change."}},
       .run = run,
   };
 }

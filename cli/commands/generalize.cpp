@@ -1,7 +1,7 @@
 #include "core/rewrite/generalize.h"
 
 #include "cli/commands.h"
-#include "cli/in_place.h"
+#include "cli/inputs.h"
 
 namespace oplens::cli {
 namespace {
@@ -19,7 +19,7 @@ Status run(const Invocation& invocation) {
     return output.flush();
   }
   output.out = result->text;
-  output.complain(input, asErrors(result->leftovers));
+  output.complain(input, result->leftovers, result->warnings);
   return output.flush();
 }
 

@@ -52,20 +52,15 @@ class Migrator {
     if (!files_.deliver(input, result->text, output)) return;
     Input migrated = input;
     migrated.text = std::move(result->text);
-    output.complain(migrated, asErrors(result->leftovers));
+    output.complain(migrated, result->leftovers, result->warnings);
   }
 
   void migrateSpec(const Input& input, Output& output) {
-    const rewrite::MigratedSpec result = rewrite::migrateSpec(input.text, input.settings, to_);
-    std::vector<Diagnostic> findings;
-    for (const Note& note : result.warnings) {
-      findings.push_back({{}, Severity::Warning, note.range, note.message});
-    }
-    for (const Note& note : result.leftovers) {
-      findings.push_back({{}, Severity::Error, note.range, note.message});
-    }
+    const rewrite::Rewritten result = rewrite::migrateSpec(input.text, input.settings, to_);
     leftovers_ += result.leftovers.size();
-    if (files_.deliver(input, result.text, output)) output.complain(input, findings);
+    if (files_.deliver(input, result.text, output)) {
+      output.complain(input, result.leftovers, result.warnings);
+    }
   }
 
   std::string summary() const {

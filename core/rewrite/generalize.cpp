@@ -58,9 +58,7 @@ Result<Rewritten> generalize(StringRef text, const ir::Options& options) {
   walkInnerFirst(*file, [&](const ir::Op& op) {
     if (!canGeneralize(op)) return;
     if (std::optional<Problem> problem = rewrite(editor, checked, op)) {
-      result.leftovers.push_back(*std::move(problem));
-    } else {
-      ++result.changeCount;
+      result.leftovers.push_back({problem->range, std::move(problem->message)});
     }
   });
   // Text that could not be read may hide an op.
@@ -71,8 +69,7 @@ Result<Rewritten> generalize(StringRef text, const ir::Options& options) {
       result.leftovers.push_back({fault.range, fault.message});
     }
   }
-  llvm::sort(result.leftovers,
-             [](const Problem& a, const Problem& b) { return a.range < b.range; });
+  llvm::sort(result.leftovers, [](const Note& a, const Note& b) { return a.range < b.range; });
 
   Result<std::string> rewritten =
       applyChecked(*file, checked, withLineBreaksOf(text, editor.take()));

@@ -23,21 +23,14 @@ bool needsStridedLayouts(const ir::Unit& unit, Release to) {
   return needs;
 }
 
-/// Gives the number of spellings and ops that changed.
-size_t upgradeAll(Editor& editor, const CheckedFile& checked, Release to) {
-  size_t changeCount = 0;
-  const auto count = [&](function_ref<void()> change) {
-    const size_t before = editor.revision();
-    change();
-    changeCount += editor.revision() != before;
-  };
+void upgradeAll(Editor& editor, const CheckedFile& checked, Release to) {
   for (const ir::Unit& unit : editor.file().units()) {
-    if (needsStridedLayouts(unit, to)) count([&] { respellLayoutMaps(editor, unit); });
+    if (needsStridedLayouts(unit, to)) respellLayoutMaps(editor, unit);
     std::vector<ir::Spelling> spellings = unit.spellings;
     llvm::stable_sort(spellings, [](const ir::Spelling& a, const ir::Spelling& b) {
       return a.range.size() < b.range.size();
     });
-    for (const ir::Spelling& spelling : spellings) count([&] { respell(editor, spelling, to); });
+    for (const ir::Spelling& spelling : spellings) respell(editor, spelling, to);
   }
   walkInnerFirst(editor.file(), [&](const ir::Op& op) {
     const ir::Fault* error = checked.errorOf(op);
@@ -45,9 +38,8 @@ size_t upgradeAll(Editor& editor, const CheckedFile& checked, Release to) {
     // An inferred release is the newest that fits, so the text may well be for `to` already.
     Release from = checked.releaseOf(op);
     if (from > to && op.fitting.contains(to)) from = to;
-    count([&] { upgradeOp(editor, op, {from, to}); });
+    upgradeOp(editor, op, {from, to});
   });
-  return changeCount;
 }
 
 }  // namespace
@@ -56,14 +48,13 @@ Result<Rewritten> migrateIr(StringRef text, const ir::Options& options, Release 
   const auto file = ir::File::parse(text, options);
   const CheckedFile checked(*file);
   Editor editor(*file);
-  Rewritten result;
-  result.changeCount = upgradeAll(editor, checked, to);
+  upgradeAll(editor, checked, to);
 
   std::vector<Edit> edits = withLineBreaksOf(text, editor.take());
   const EditMap map(edits);
   Result<CheckedFile::Outcome> outcome = checked.apply(std::move(edits), {to, options.registry});
   if (!outcome) return outcome.error();
-  result.text = std::move(outcome->text);
+  Rewritten result{.text = std::move(outcome->text)};
   result.leftovers = findStaleChecks(result.text, to);
   for (const ir::Fault& fault : outcome->newFaults) {
     result.leftovers.push_back({fault.range, "not migrated: " + fault.message});
@@ -74,7 +65,7 @@ Result<Rewritten> migrateIr(StringRef text, const ir::Options& options, Release 
                                 "not migrated, since it cannot be read: " + fault.message});
   }
   llvm::stable_sort(result.leftovers,
-                    [](const Problem& a, const Problem& b) { return a.range < b.range; });
+                    [](const Note& a, const Note& b) { return a.range < b.range; });
   return result;
 }
 

@@ -3,6 +3,7 @@
 
 #include "core/ir/file.h"
 #include "core/rewrite/rewritten.h"
+#include "core/source/result.h"
 
 namespace oplens::rewrite {
 

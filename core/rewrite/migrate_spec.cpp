@@ -127,7 +127,7 @@ class Migration {
     settings_.target = to;
   }
 
-  MigratedSpec run() && {
+  Rewritten run() && {
     const spec::File file = spec::File::read(text_, settings_);
     auto documents = spec::redraft(file);
     if (!documents) {
@@ -137,7 +137,6 @@ class Migration {
     for (spec::DocumentDraft& document : *documents) {
       if (document.definition) migrate(document);
     }
-    result_.changedOps = edits_.size();
     result_.text = applyEdits(text_, std::move(edits_));
     return std::move(result_);
   }
@@ -210,12 +209,12 @@ class Migration {
   FileSettings settings_;
   spec::Schema schema_;
   std::vector<Edit> edits_;
-  MigratedSpec result_;
+  Rewritten result_;
 };
 
 }  // namespace
 
-MigratedSpec migrateSpec(StringRef text, const FileSettings& settings, Release to) {
+Rewritten migrateSpec(StringRef text, const FileSettings& settings, Release to) {
   return Migration(text, settings, to).run();
 }
 

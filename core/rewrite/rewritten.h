@@ -3,16 +3,15 @@
 #include <string>
 #include <vector>
 
-#include "core/source/result.h"
+#include "core/source/diagnostic.h"
 
 namespace oplens::rewrite {
 
-/// A whole text after a rewrite.
+/// A whole text after a rewrite. Each rewrite says which text the notes point into.
 struct Rewritten {
   std::string text;
-  size_t changeCount = 0;
-  /// What was left undone, and why.
-  std::vector<Problem> leftovers;
+  std::vector<Note> leftovers;  ///< What was left undone, and why.
+  std::vector<Note> warnings;   ///< What was made up, or changed its meaning a little.
 };
 
 }  // namespace oplens::rewrite

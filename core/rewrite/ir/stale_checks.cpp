@@ -94,14 +94,14 @@ std::optional<StringRef> findOldSpelling(StringRef line, Release release) {
 
 }  // namespace
 
-std::vector<Problem> findStaleChecks(StringRef text, Release release) {
+std::vector<Note> findStaleChecks(StringRef text, Release release) {
   std::vector<Range> comments;
   ir::Lexer lexer(text);
   for (ir::Token token = lexer.next(); token.kind != ir::Tok::End; token = lexer.next()) {
     if (token.kind == ir::Tok::Comment) comments.push_back(token.range);
   }
   const ir::TestComments tests(text, comments);
-  std::vector<Problem> stale;
+  std::vector<Note> stale;
   for (const Range comment : comments) {
     if (!tests.isCheck(comment.in(text))) continue;
     if (const std::optional<StringRef> old = findOldSpelling(comment.in(text), release)) {

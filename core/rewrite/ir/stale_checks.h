@@ -2,12 +2,12 @@
 
 #include <vector>
 
-#include "core/source/result.h"
+#include "core/source/diagnostic.h"
 #include "core/types/release.h"
 
 namespace oplens::rewrite {
 
 /// The FileCheck lines that expect an op or a spelling which the release no longer prints.
-std::vector<Problem> findStaleChecks(StringRef text, Release release);
+std::vector<Note> findStaleChecks(StringRef text, Release release);
 
 }  // namespace oplens::rewrite

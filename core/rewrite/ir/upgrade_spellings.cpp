@@ -152,8 +152,6 @@ Respelled newSpelling(Editor& editor, const ir::Spelling& spelling, Release to) 
   }
 }
 
-std::string sizeText(int64_t size) { return size == kDynamic ? "?" : std::to_string(size); }
-
 Respelled asStrided(const ir::File& file, const AffineMap& map) {
   if (map.isIdentity()) return std::nullopt;
   TypeParts parts{.kind = TypeKind::MemRef, .element = file.types().scalar(ScalarType::f32())};
@@ -161,8 +159,9 @@ Respelled asStrided(const ir::File& file, const AffineMap& map) {
   parts.layoutMap = map;
   const std::optional<StridedLayout> layout = stridesOf(file.types().get(std::move(parts)));
   if (!layout) return std::nullopt;
-  return stridedText("[" + llvm::join(llvm::map_range(layout->strides, sizeText), ", ") + "]",
-                     sizeText(layout->offset));
+  const auto strides =
+      llvm::map_range(layout->strides, [](int64_t size) { return shapeText(size); });
+  return stridedText("[" + llvm::join(strides, ", ") + "]", shapeText(layout->offset));
 }
 
 struct MapAlias {

@@ -15,14 +15,11 @@ using test::poolYamlOfLlvm13;
 using test::replaced;
 using testing::HasSubstr;
 
-MigratedSpec migrated(StringRef text, Release to = Release::V22) {
-  return migrateSpec(text, {}, to);
-}
+Rewritten migrated(StringRef text, Release to = Release::V22) { return migrateSpec(text, {}, to); }
 
 TEST(MigrateSpec, WritesTheTargetsGeneration) {
-  const MigratedSpec result = migrated(poolYamlOfLlvm13());
+  const Rewritten result = migrated(poolYamlOfLlvm13());
   EXPECT_EQ(result.text, kPoolYaml.str());
-  EXPECT_EQ(result.changedOps, 1U);
   EXPECT_TRUE(result.leftovers.empty());
   EXPECT_THAT(result.warnings.at(0).message, HasSubstr("'hop' has no default"));
 }
@@ -51,7 +48,7 @@ TEST(MigrateSpec, LeavesTodaysDocumentsByteForByte) {
 
 TEST(MigrateSpec, ListsWhatItLeaves) {
   const auto leftover = [](const std::string& text, Release to) {
-    const MigratedSpec result = migrated(text, to);
+    const Rewritten result = migrated(text, to);
     EXPECT_EQ(result.text, text);
     return result.leftovers.empty() ? "" : result.leftovers.front().message;
   };

@@ -47,7 +47,7 @@ void expectLeftovers(StringRef marked, Release from, Release to) {
   const Result<Rewritten> result = migrateIr(input.text, {from}, to);
   ASSERT_TRUE(result) << result.error().message;
   std::vector<Range> ranges;
-  for (const Problem& leftover : result->leftovers) ranges.push_back(leftover.range);
+  for (const Note& leftover : result->leftovers) ranges.push_back(leftover.range);
   EXPECT_EQ(test::withMarks(result->text, ranges), marked);
 }
 

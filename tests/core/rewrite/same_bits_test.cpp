@@ -35,7 +35,7 @@ std::vector<std::string> resultsOf(StringRef text, Release release) {
 
 std::string whole(const Result<Rewritten>& result) {
   if (!result) return "failed: " + result.error().message;
-  for (const Problem& leftover : result->leftovers) ADD_FAILURE() << leftover.message;
+  for (const Note& leftover : result->leftovers) ADD_FAILURE() << leftover.message;
   return result->text;
 }
 
