@@ -1,6 +1,8 @@
 #include "core/ir/attribute.h"
 
 #include <algorithm>
+#include <iterator>
+#include <vector>
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/raw_ostream.h>
@@ -44,6 +46,48 @@ std::string setText(const AffineSet& set) {
                    llvm::join(constraints, ", "));
 }
 
+std::string sparseText(const AttrData& data) {
+  const int64_t rank = data.type.rank();
+  const Result<std::vector<int64_t>> coordinates = decodeCoordinates(data.detail, rank);
+  if (data.text.empty() || !coordinates || coordinates->empty()) {
+    return data.text.empty() ? "" : formatted("{0}, {1}", data.detail, data.text);
+  }
+  const int64_t entries = std::ssize(*coordinates) / std::max<int64_t>(rank, 1);
+  return normalisedLiteral(data.detail, ScalarType::integer(64), {entries, rank}) + ", " +
+         normalisedLiteral(data.text, data.type.element().scalar(), entries);
+}
+
+std::string arrayText(const AttrData& data) {
+  // Integers are kept as numbers, and floats as text.
+  std::vector<std::string> values;
+  const ScalarType element = data.type.scalar();
+  for (const int64_t value : payloadOf<ArrayRef<int64_t>>(&data)) {
+    values.push_back(element.isBool() ? (value != 0 ? "true" : "false") : std::to_string(value));
+  }
+  decodeNumbers(data.detail, element, [&](const llvm::APInt& bits) {
+    values.push_back(ScalarConstant{element, bits}.literal());
+  });
+  return formatted("array<{0}{1}{2}>", data.type, values.empty() ? "" : ": ",
+                   llvm::join(values, ", "));
+}
+
+std::string stridedText(const StridedLayout& layout) {
+  const auto sizeText = [](int64_t size) { return shapeText(size); };
+  return formatted("strided<[{0}]{1}>", llvm::join(llvm::map_range(layout.strides, sizeText), ", "),
+                   layout.offset == 0 ? "" : ", offset: " + sizeText(layout.offset));
+}
+
+/// The same tokens, with a space only after a comma and beside the `at` and `to` of a location.
+std::string locationText(StringRef written) {
+  std::string text;
+  Lexer lexer(written);
+  for (Token token = lexer.next(); token.kind != Tok::End; token = lexer.next()) {
+    const StringRef word = token.kind == Tok::Comment ? "" : token.range.in(written);
+    text += word == "at" || word == "to" ? " " + word.str() + " " : word == "," ? ", " : word.str();
+  }
+  return text;
+}
+
 /// The text of an attribute that holds no others.
 std::string leafText(const AttrData& data) {
   const Attr attribute(&data);
@@ -63,16 +107,17 @@ std::string leafText(const AttrData& data) {
     case AttrKind::AffineSet:
       return setText(*attribute.asAffineSet());
     case AttrKind::Dense:
-      return formatted("dense<{0}> : {1}", data.text, data.type);
+      return formatted(
+          "dense<{0}> : {1}",
+          normalisedLiteral(data.text, data.type.element().scalar(), data.type.shape()), data.type);
     case AttrKind::Sparse:
-      if (data.text.empty()) return formatted("sparse<> : {0}", data.type);
-      return formatted("sparse<{0}, {1}> : {2}", data.detail, data.text, data.type);
-    case AttrKind::DenseArray: {
-      if (!data.text.empty()) return data.text.str();
-      const auto values = payloadOf<ArrayRef<int64_t>>(&data);
-      return formatted("array<{0}{1}{2}>", data.type, values.empty() ? "" : ": ",
-                       llvm::make_range(values.begin(), values.end()));
-    }
+      return formatted("sparse<{0}> : {1}", sparseText(data), data.type);
+    case AttrKind::DenseArray:
+      return arrayText(data);
+    case AttrKind::Strided:
+      return stridedText(*attribute.asStrided());
+    case AttrKind::Location:
+      return locationText(data.text);
     case AttrKind::Dialect:
       if (data.detail.empty()) return "#" + data.text.str();
       return formatted("#{0}<{1}>", data.text, data.detail);

@@ -70,7 +70,7 @@ class Attr {
   /// element is two calls. False if they cannot be decoded.
   bool forEachElement(function_ref<void(const llvm::APInt& bits)> visit) const;
 
-  /// As MLIR prints it, but with the literals of elements and locations as they were written.
+  /// Much as MLIR prints it. Equal attributes have one text, however they were spelled.
   std::string str() const;
 
  private:

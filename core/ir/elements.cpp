@@ -1,6 +1,7 @@
 #include "core/ir/elements.h"
 
 #include <map>
+#include <utility>
 #include <vector>
 
 #include <llvm/ADT/StringExtras.h>
@@ -26,6 +27,32 @@ uint8_t byteAt(StringRef digits, int64_t position) {
 
 bool isBitPacked(StringRef digits, ScalarType element, int64_t count) {
   return element.isBool() && digits.size() / 2 == llvm::divideCeil(count, 8);
+}
+
+/// Of a literal in either notation.
+std::optional<std::vector<llvm::APInt>> decodeParts(StringRef literal, ScalarType element,
+                                                    int64_t count) {
+  std::vector<llvm::APInt> parts;
+  const auto add = [&](const llvm::APInt& bits) { parts.push_back(bits); };
+  const std::optional<StringRef> digits = hexDigitsOf(literal);
+  const bool isRead =
+      digits ? decodeHex(*digits, element, count, add) : !decodeNumbers(literal, element, add);
+  return isRead ? std::optional(std::move(parts)) : std::nullopt;
+}
+
+std::string nestedText(ArrayRef<llvm::APInt> parts, ScalarType element, ArrayRef<int64_t> shape) {
+  std::vector<std::string> items;
+  if (shape.empty()) {
+    for (const llvm::APInt& bits : parts) {
+      items.push_back(ScalarConstant{element.part(), bits}.literal());
+    }
+    return element.isComplex() ? "(" + llvm::join(items, ",") + ")" : items.front();
+  }
+  for (const size_t step = parts.size() / shape[0]; !parts.empty();
+       parts = parts.drop_front(step)) {
+    items.push_back(nestedText(parts.take_front(step), element, shape.drop_front()));
+  }
+  return "[" + llvm::join(items, ", ") + "]";
 }
 
 }  // namespace
@@ -86,35 +113,45 @@ bool decodeHex(StringRef digits, ScalarType element, int64_t count, ElementVisit
   return true;
 }
 
+std::string normalisedLiteral(StringRef literal, ScalarType element, ArrayRef<int64_t> shape) {
+  const std::optional<int64_t> count = elementCount(shape);
+  if (count == 0) return "";
+  const auto decoded =
+      count && !element.isOpaque() ? decodeParts(literal, element, *count) : std::nullopt;
+  const auto width = static_cast<size_t>(partsOf(element));
+  if (!decoded || decoded->size() < width) return literal.str();
+  const ArrayRef<llvm::APInt> parts = *decoded;
+  if (parts.drop_front(width) == parts.drop_back(width)) {
+    return nestedText(parts.take_front(width), element, {});
+  }
+  return parts.size() == *count * width ? nestedText(parts, element, shape) : literal.str();
+}
+
+Result<std::vector<int64_t>> decodeCoordinates(StringRef indices, size_t rank) {
+  std::vector<int64_t> coordinates;
+  const auto add = [&](const llvm::APInt& bits) { coordinates.push_back(bits.getSExtValue()); };
+  if (auto problem = decodeNumbers(indices, ScalarType::integer(64), add)) return *problem;
+  if (coordinates.size() == 1) coordinates.assign(rank, int64_t{coordinates.front()});
+  return coordinates;
+}
+
 bool decodeSparse(StringRef indices, StringRef values, ArrayRef<int64_t> shape, ScalarType element,
                   ElementVisitor visit) {
   const std::optional<int64_t> count = elementCount(shape);
-  if (!count || shape.empty()) return false;
-
-  std::vector<int64_t> coordinates;
-  const auto addCoordinate = [&](const llvm::APInt& bits) {
-    coordinates.push_back(bits.getSExtValue());
-  };
-  if (decodeNumbers(indices, ScalarType::integer(64), addCoordinate)) return false;
-  if (coordinates.size() == 1) coordinates.assign(shape.size(), int64_t{coordinates.front()});
-  const size_t entries = coordinates.size() / shape.size();
-
-  std::vector<llvm::APInt> stored;
-  const auto store = [&](const llvm::APInt& bits) { stored.push_back(bits); };
-  const std::optional<StringRef> digits = hexDigitsOf(values);
-  if (digits ? !decodeHex(*digits, element, static_cast<int64_t>(entries), store)
-             : decodeNumbers(values, element, store).has_value()) {
-    return false;
-  }
+  const Result<std::vector<int64_t>> coordinates = decodeCoordinates(indices, shape.size());
+  if (!count || shape.empty() || !coordinates) return false;
+  const size_t entries = coordinates->size() / shape.size();
+  const auto stored = decodeParts(values, element, static_cast<int64_t>(entries));
+  if (!stored) return false;
   const auto parts = static_cast<size_t>(partsOf(element));
-  const bool isSplat = stored.size() == parts;
-  if (!isSplat && stored.size() != entries * parts) return false;
+  const bool isSplat = stored->size() == parts;
+  if (!isSplat && stored->size() != entries * parts) return false;
 
   std::map<int64_t, size_t> firstPartAt;
   for (size_t entry = 0; entry < entries; ++entry) {
     int64_t position = 0;
     for (size_t dim = 0; dim < shape.size(); ++dim) {
-      const int64_t coordinate = coordinates[entry * shape.size() + dim];
+      const int64_t coordinate = (*coordinates)[entry * shape.size() + dim];
       if (coordinate < 0 || coordinate >= shape[dim]) return false;
       position = position * shape[dim] + coordinate;
     }
@@ -124,7 +161,7 @@ bool decodeSparse(StringRef indices, StringRef values, ArrayRef<int64_t> shape, 
   for (int64_t position = 0; position < *count; ++position) {
     const auto found = firstPartAt.find(position);
     for (size_t part = 0; part < parts; ++part) {
-      visit(found == firstPartAt.end() ? zero : stored[found->second + part]);
+      visit(found == firstPartAt.end() ? zero : (*stored)[found->second + part]);
     }
   }
   return true;

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <optional>
+#include <string>
+#include <vector>
 
 #include <llvm/ADT/APInt.h>
 
@@ -24,6 +26,12 @@ bool decodeHex(StringRef digits, ScalarType element, int64_t count, ElementVisit
 /// The digits of a string token such as `"0x01FF"`; nothing for any other text.
 std::optional<StringRef> hexDigitsOf(StringRef literal);
 
+/// The one spelling of all literals that hold these elements: a splat if they are equal, else
+/// lists in the shape. A literal that cannot be decoded stays as it is.
+std::string normalisedLiteral(StringRef literal, ScalarType element, ArrayRef<int64_t> shape);
+
+/// The coordinates of sparse elements, one entry after another; a splat is one entry.
+Result<std::vector<int64_t>> decodeCoordinates(StringRef indices, size_t rank);
 bool decodeSparse(StringRef indices, StringRef values, ArrayRef<int64_t> shape, ScalarType element,
                   ElementVisitor visit);
 

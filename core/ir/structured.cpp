@@ -71,6 +71,18 @@ Result<op::StructuredOp, Fault> withPermutations(const Op& op, op::StructuredOp 
   return copy;
 }
 
+/// A "window" loop, which releases up to 15 had, reduces unless it indexes an output.
+void settleWindows(const Op& op, ArrayRef<AffineMap> maps,
+                   MutableArrayRef<op::Iterator> iterators) {
+  const ArrayRef<AffineMap> outputs = maps.take_back(op.outputs().size());
+  for (const auto [loop, written] : llvm::enumerate(op.attr("iterator_types").items())) {
+    const auto usesLoop = [dim = loop](const AffineMap& map) { return map.usesDim(dim); };
+    if (written.asString() == "window" && llvm::any_of(outputs, usesLoop)) {
+      iterators[loop] = op::Iterator::Parallel;
+    }
+  }
+}
+
 Result<op::StructuredOp, Fault> derive(const Op& op, op::Arguments& arguments) {
   const auto located =
       [&](Result<op::StructuredOp, op::Refusal> derived) -> Result<op::StructuredOp, Fault> {
@@ -81,9 +93,10 @@ Result<op::StructuredOp, Fault> derive(const Op& op, op::Arguments& arguments) {
     if (auto fault = readDerivedAttributes(op, arguments)) return *std::move(fault);
     return located(op::deriveOp(op.name.split('.').second, arguments));
   }
-  const auto iterators = readIterators(op, arguments.release);
+  auto iterators = readIterators(op, arguments.release);
   if (!iterators) return iterators.error();
   if (auto fault = readIndexingMaps(op, /*isRequired=*/true, arguments)) return *std::move(fault);
+  if (arguments.release < Release::V16) settleWindows(op, *arguments.indexingMaps, *iterators);
   return located(op::deriveGeneric(arguments, *iterators));
 }
 

@@ -319,7 +319,6 @@ Result<SmallVector<op::Iterator, 8>, Fault> readIterators(const Op& op, Release 
       }
       return fault;
     }
-    // A window loop runs in order, as a reduction does.
     const bool isParallel = IteratorSpelling::nameIn(item) == "parallel";
     iterators.push_back(isParallel ? op::Iterator::Parallel : op::Iterator::Reduction);
   }

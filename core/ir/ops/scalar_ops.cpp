@@ -34,6 +34,12 @@ constexpr Syntax kIntegerPower{"base, power -> result: base",
 
 constexpr Syntax kFromUnsigned{kCast.signature,
                                "%source #unit<nonNeg nneg main> #attrs : !source to !result"};
+constexpr Syntax kIndexCast{kCast.signature,
+                            "%source #unit<isExact exact main> #attrs : !source to !result"};
+// Its two flags are read in either order.
+constexpr Syntax kIndexCastUI{kCast.signature,
+                              "%source #unit<isExact exact main> #unit<nonNeg nneg main> "
+                              "#unit<isExact exact main> #attrs : !source to !result"};
 constexpr Syntax kTruncI{kCast.signature, "%source #overflow<21+> #attrs : !source to !result"};
 constexpr Syntax kExtF{kCast.signature, "%source #fastmath<18+> #attrs : !source to !result"};
 constexpr Syntax kTruncF{kCast.signature,
@@ -92,9 +98,9 @@ constexpr Scalar kOps[] = {
     {UIToFP, since(V14), kFromUnsigned, "Converts an unsigned integer to a float."},
     {FPToSI, since(V14), kCast, "Converts a float to a signed integer, rounding towards zero."},
     {FPToUI, since(V14), kCast, "Converts a float to an unsigned integer, rounding towards zero."},
-    {IndexCast, since(V14), kCast, "Converts between index and a signed integer."},
+    {IndexCast, since(V14), kIndexCast, "Converts between index and a signed integer."},
     {Bitcast, since(V14), kCast, "Reads the same bits as another type."},
-    {IndexCastUI, since(V16), kFromUnsigned, "Converts between index and an unsigned integer."},
+    {IndexCastUI, since(V16), kIndexCastUI, "Converts between index and an unsigned integer."},
     {TruncI, since(V14), kTruncI, "Keeps the low bits of an integer."},
     {ExtF, since(V14), kExtF, "Widens a float."},
     {TruncF, since(V14), kTruncF, "Rounds a float to a narrower type."},

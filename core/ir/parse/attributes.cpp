@@ -4,7 +4,9 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "core/affine/affine_parser.h"
+#include "core/ir/parse/flags.h"
 #include "core/ir/parse/term_parser.h"
+#include "core/source/text.h"
 
 namespace oplens::ir {
 namespace {
@@ -13,6 +15,32 @@ using enum Release;
 
 bool isFunctionAttribute(StringRef name) {
   return name == "linalg.type_fn" || name == "linalg.unary_fn" || name == "linalg.binary_fn";
+}
+
+/// Empty if any will do here. Structured ops check their iterators and functions, and offer fixes.
+ArrayRef<StringRef> wordsAllowedIn(StringRef attribute, const Op* op) {
+  static constexpr StringRef kIterators[] = {"parallel", "reduction"};
+  if (attribute == "arith.fastmath") return kFastMathWords;
+  if (attribute == "arith.overflow") return kOverflowWords;
+  const bool isOutsideGeneric = op != nullptr && op->kind != OpKind::LinalgGeneric;
+  return isOutsideGeneric && attribute == "linalg.iterator_type" ? kIterators
+                                                                 : ArrayRef<StringRef>();
+}
+
+void checkWords(Cursor& in, Range token, StringRef name, StringRef body) {
+  const ArrayRef<StringRef> allowed = wordsAllowedIn(name, in.op);
+  if (allowed.empty() || body.contains("//")) return;
+  for (const StringRef item : llvm::split(body, ',')) {
+    const StringRef word = item.trim(" \t\r\n\"");
+    if (llvm::is_contained(allowed, word)) continue;
+    Fault& fault =
+        in.report(FaultKind::BadAttribute, word.empty() ? token : Range::of(word, in.text()),
+                  formatted("#{0} holds {1}", name, quotedList(allowed)));
+    // LLVM 13 has no arith dialect, and so no opinion on its attributes.
+    if (name.starts_with("arith.")) fault.acceptedBy = ReleaseSet::only(V13);
+    if (!word.empty()) in.suggest(fault, word, [&] { return allowed.vec(); });
+    return;
+  }
 }
 
 bool startsType(StringRef word) {
@@ -305,6 +333,8 @@ Attr TermParser::dialectAttribute(Range token) {
       in_.note(SpellingKind::QuotedFunction, token, ReleaseSet::only(Feb2022));
       return storage_.dialectAttribute(fullName, value == "cast" ? "cast_signed" : value);
     }
+  } else {
+    checkWords(in_, token, name, body);
   }
   return storage_.dialectAttribute(name, body);
 }
@@ -349,7 +379,12 @@ Attr TermParser::strided() {
   const Offset begin = in_.bump().begin;
   StridedLayout& layout = storage_.layouts.emplace_back();
   in_.expect(Tok::Less);
-  in_.list(Tok::LSquare, Tok::RSquare, [&] { layout.strides.push_back(integerOrDynamic()); });
+  in_.list(Tok::LSquare, Tok::RSquare, [&] {
+    const Range stride = in_.token().range;
+    layout.strides.push_back(integerOrDynamic());
+    if (layout.strides.back() == 0)
+      in_.note(SpellingKind::ZeroStride, stride, ReleaseSet::since(V20));
+  });
   if (in_.eat(Tok::Comma)) {
     in_.expectWord("offset");
     in_.expect(Tok::Colon);
@@ -364,13 +399,16 @@ Attr TermParser::distinct() {
   const Cursor::Level level(in_);
   const Offset begin = in_.bump().begin;
   in_.expect(Tok::LSquare);
-  integer();
+  const int64_t id = integer();
   in_.expect(Tok::RSquare);
   in_.expect(Tok::Less);
   if (!in_.at(Tok::Greater)) attribute();
   in_.expect(Tok::Greater);
   in_.note(SpellingKind::Distinct, in_.since(begin), ReleaseSet::since(V17));
-  return asWritten(AttrKind::Distinct, begin);
+  if (in_.isHalted()) return {};
+  // Its number alone identifies it.
+  return storage_.attribute(
+      {.kind = AttrKind::Distinct, .text = storage_.save(formatted("distinct[{0}]<>", id))});
 }
 
 }  // namespace oplens::ir

@@ -1,4 +1,9 @@
 // The attributes that hold many numbers, and the resources that stand for such attributes.
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
 #include "core/ir/elements.h"
 #include "core/ir/parse/term_parser.h"
 #include "core/source/text.h"
@@ -6,6 +11,38 @@
 namespace oplens::ir {
 
 using enum Release;
+
+namespace {
+
+/// Gives how many entries indices in this shape make, or nothing if they do not suit the type.
+std::optional<int64_t> checkSparseIndices(Cursor& in, Range range, ArrayRef<int64_t> shape,
+                                          Type type) {
+  const int64_t rank = type.rank();
+  const Result<std::vector<int64_t>> coordinates = decodeCoordinates(range.in(in.text()), rank);
+  if (!coordinates) {
+    in.report(FaultKind::BadConstant, coordinates.error().range.shifted(range.begin),
+              coordinates.error().message);
+    return std::nullopt;
+  }
+  const auto refuse = [&](std::string message, bool passesIn13) -> std::optional<int64_t> {
+    Fault& fault = in.report(FaultKind::BadConstant, range, std::move(message));
+    if (passesIn13) fault.acceptedBy = ReleaseSet::only(V13);
+    return std::nullopt;
+  };
+  if (!shape.empty() && shape.drop_front() != ArrayRef(rank) && (shape.size() != 1 || rank != 1)) {
+    return refuse(formatted("each index into {0} is a list of {1}", type, counted(rank, "number")),
+                  shape.size() == 1);
+  }
+  for (const auto [position, coordinate] : llvm::enumerate(*coordinates)) {
+    const int64_t size = type.shape()[position % rank];
+    if (coordinate >= 0 && (coordinate < size || size == kDynamic)) continue;
+    return refuse(
+        formatted("dim {0} of {1} has no position {2}", position % rank, type, coordinate), true);
+  }
+  return shape.empty() ? 1 : shape.front();
+}
+
+}  // namespace
 
 /// The text of elements comes before their type, so it is measured first and judged afterwards.
 struct TermParser::Literal {
@@ -122,17 +159,26 @@ Attr TermParser::dense(Type given) {
 }
 
 Attr TermParser::sparse(Type given) {
-  AttrData data{.kind = AttrKind::Sparse};
+  Literal indices;
+  Literal values;
   in_.bump();
   in_.expect(Tok::Less);
   if (!in_.at(Tok::Greater)) {
-    data.detail = literal().range.in(in_.text());
+    indices = literal();
     in_.expect(Tok::Comma);
-    data.text = literal().range.in(in_.text());
+    values = literal();
   }
   in_.expect(Tok::Greater);
-  data.type = elementsType(given);
-  return data.type ? storage_.attribute(data) : Attr();
+  const Type type = elementsType(given);
+  if (!type || in_.isHalted()) return {};
+  if (type.isShaped() && !indices.range.empty()) {
+    const auto entries = checkSparseIndices(in_, indices.range, indices.shape, type);
+    if (entries && !fits(values, storage_.types.tensor(*entries, type.element()))) return {};
+  }
+  return storage_.attribute({.kind = AttrKind::Sparse,
+                             .type = type,
+                             .text = values.range.in(in_.text()),
+                             .detail = indices.range.in(in_.text())});
 }
 
 StringRef* TermParser::blobOf(StringRef name) {
@@ -168,17 +214,23 @@ Attr TermParser::denseArray(Offset begin, Tok beforeValues, Tok close) {
     in_.fail(element.range, "a dense array holds integers or floats");
   }
   SmallVector<int64_t, 8> values;
+  Range written;
   if (!in_.at(close)) {
     if (beforeValues != Tok::End) in_.expect(beforeValues);
+    const Offset first = in_.here();
     do {
       const bool isBool = in_.atWord("true") || in_.atWord("false");
       values.push_back((isBool ? attribute() : number(element.type)).asInteger().value_or(0));
     } while (in_.eat(Tok::Comma));
+    written = in_.since(first);
   }
   in_.expect(close);
   if (in_.isHalted()) return {};
-  return scalar.isFloat() ? asWritten(AttrKind::DenseArray, begin, element.type)
-                          : storage_.denseArray(values, scalar);
+  if (!scalar.isFloat()) return storage_.denseArray(values, scalar);
+  return storage_.attribute({.kind = AttrKind::DenseArray,
+                             .type = element.type,
+                             .text = in_.since(begin).in(in_.text()),
+                             .detail = written.in(in_.text())});
 }
 
 void TermParser::metadata() {

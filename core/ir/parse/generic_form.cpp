@@ -212,8 +212,7 @@ class GenericOp {
     switch (op_.kind) {
       case OpKind::LinalgNamed:
         if (!forms::hasCallStyle(op_.name)) return std::nullopt;
-        op_.fitting &=
-            op_.name == "linalg.fill" ? ReleaseSet::until(Feb2022) : ReleaseSet::only(V13);
+        op_.fitting &= forms::callStyleReleases(op_.name);
         [[fallthrough]];
       case OpKind::LinalgMap:
       case OpKind::LinalgTranspose:

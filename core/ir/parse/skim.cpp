@@ -2,10 +2,12 @@
 //
 // Nothing marks the end of such an op, so it runs until something looks like the start of the next.
 // Every guess errs towards silence: taking two ops for one only loses checks.
+#include <optional>
 #include <utility>
 
 #include <llvm/ADT/DenseSet.h>
 
+#include "core/ir/parse/forms/forms.h"
 #include "core/ir/parse/op_parser.h"
 
 namespace oplens::ir {
@@ -58,6 +60,45 @@ bool isBareTerminator(StringRef word) {
 bool followsKey(Tok kind) {
   using enum Tok;
   return llvm::is_contained({Equal, Comma, Colon, RBrace, RParen, RSquare, Greater}, kind);
+}
+
+/// The blanks before the offset, if they open its line and are not absurdly many.
+std::optional<size_t> indentBefore(StringRef text, Offset offset) {
+  constexpr size_t kDeepest = 1024;
+  const StringRef before = text.take_front(offset).take_back(kDeepest);
+  const StringRef rest = before.rtrim(" \t");
+  if (rest.empty() ? before.size() == kDeepest : !rest.ends_with("\n")) return std::nullopt;
+  return before.size() - rest.size();
+}
+
+/// Whether the token is laid out as a part of the op being read: in its line, or indented under it.
+bool looksLikeContinuation(const Cursor& in) {
+  if (!in.token().startsLine) return true;
+  const std::optional<size_t> own = indentBefore(in.text(), in.op->range.begin);
+  return own && indentBefore(in.text(), in.here()) > own;
+}
+
+/// With the cursor on the name of a known op that no `=` precedes: whether that op may stand here,
+/// as opposed to being named by a foreign one.
+bool mayStartStatement(const Cursor& in, const OpMeaning& meaning) {
+  const ArrayRef<GroupInfo> results = meaning.form.results();
+  if (!results.empty() && results.front().arity == Arity::One) return false;
+  constexpr StringRef kWords[] = {
+      "ins",    "outs",     "indexing_maps", "kind",      "dimension",  "private", "public",
+      "nested", "constant", "unsigned",      "no_inline", "attributes", "str",     "punctuation"};
+  Lookahead ahead = in.ahead();
+  using enum Tok;
+  switch (ahead.next()) {
+    case BareId:
+      return llvm::is_contained(kWords, ahead.spelling());
+    case LParen:
+      return meaning.kind != OpKind::LinalgNamed || forms::hasCallStyle(meaning.name);
+    case RBrace:
+      return isBareTerminator(meaning.name) || meaning.kind == OpKind::ScfReduce;
+    default:
+      return llvm::is_contained({ValueId, SymbolId, BlockId, HashId, String, LBrace, Less},
+                                ahead.token().kind);
+  }
 }
 
 /// With the cursor after `%x`: whether `: T` follows as in a list of arguments, with another type
@@ -150,7 +191,10 @@ bool OpParser::atNextItem(bool isNested, bool isRecovering) const {
   if (isShortStatement(word)) return startsLine && next != Tok::LParen && next != Tok::Colon;
   if (!isRecovering && next != Tok::ValueId && next != Tok::SymbolId && isPayload(word))
     return false;
-  return word.contains('.') && (startsLine || findOp(word) != nullptr);
+  if (!word.contains('.') || (!startsLine && findOp(word) == nullptr)) return false;
+  if (isRecovering || !looksLikeContinuation(in)) return true;
+  const OpMeaning& meaning = file_.opNames.find(word);
+  return meaning.kind == OpKind::Unknown || mayStartStatement(in, meaning);
 }
 
 bool OpParser::atRegion(bool isRecovering) const {

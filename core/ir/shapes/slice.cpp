@@ -1,7 +1,5 @@
 #include "core/ir/shapes/slice.h"
 
-#include <algorithm>
-
 #include <llvm/Support/CheckedArithmetic.h>
 
 namespace oplens::ir {
@@ -30,14 +28,10 @@ std::optional<llvm::SmallBitVector> dropUnitDims(ArrayRef<int64_t> sizes, size_t
 std::optional<SmallVector<int64_t, 4>> staticSizes(const Op& op, StringRef attribute) {
   const Attr list = op.attr(attribute);
   // Dense elements may be a splat of any length.
-  if (!list.is(AttrKind::DenseArray) && !list.is(AttrKind::Array)) return std::nullopt;
-  std::optional<SmallVector<int64_t, 4>> sizes = list.asIntegers();
-  // Up to LLVM 15 these were plain arrays, in which -1 stood for a dynamic size.
-  if (sizes && list.is(AttrKind::Array) && attribute.starts_with("static_") &&
-      attribute != "static_strides") {
-    std::replace(sizes->begin(), sizes->end(), int64_t{-1}, kDynamic);
-  }
-  return sizes;
+  const bool isList = list.is(AttrKind::DenseArray)
+                          ? list.type().scalar() == ScalarType::integer(64)
+                          : list.is(AttrKind::Array);
+  return isList ? list.asIntegers() : std::nullopt;
 }
 
 Slice sliceOf(const Op& op) {

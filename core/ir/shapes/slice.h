@@ -19,7 +19,7 @@ struct Slice {
 };
 
 /// A list such as `static_sizes` or `static_low`, with `kDynamic` where the op has an operand.
-/// Nothing if the attribute is absent or is no list of integers.
+/// Nothing if the attribute is absent or is no list of i64.
 std::optional<SmallVector<int64_t, 4>> staticSizes(const Op& op, StringRef attribute);
 /// What the attributes of a slice, subview or `reinterpret_cast` say. A missing list is empty.
 Slice sliceOf(const Op& op);

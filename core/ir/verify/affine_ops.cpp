@@ -7,6 +7,7 @@
 #include "core/ir/verify/affine_values.h"
 #include "core/ir/verify/check.h"
 #include "core/ir/verify/control_flow.h"
+#include "core/ir/verify/memory_attributes.h"
 #include "core/source/text.h"
 
 namespace oplens::ir {
@@ -36,8 +37,9 @@ bool failSymbol(Check& check, const Use& use) {
 /// The first `dimCount` are dims, and the rest symbols.
 bool checkDimsAndSymbols(Check& check, ArrayRef<Use> inputs, size_t dimCount) {
   for (const auto [position, use] : llvm::enumerate(inputs)) {
-    if (position >= dimCount && !mayBeAffineSymbol(use)) return failSymbol(check, use);
-    if (position < dimCount && !mayBeAffineDim(use)) {
+    if (position >= dimCount && !mayBeAffineSymbol(use, check.release))
+      return failSymbol(check, use);
+    if (position < dimCount && !mayBeAffineDim(use, check.release)) {
       return check.fail(
           FaultKind::BadAffineOperand, use.range,
           "'{0}' cannot be an affine dim: it is neither fixed within the function nor "
@@ -63,7 +65,8 @@ bool checkApply(Check& check) {
   // Any value will do here, except that what is a dim must not pose as a symbol.
   for (const Use& use : check.operandsFrom(map->dimCount)) {
     const bool isCounter = use.value != nullptr && use.value->definingOp == nullptr;
-    if (check.since(Release::V21) && isCounter && mayBeAffineDim(use) && !mayBeAffineSymbol(use)) {
+    if (check.since(Release::V21) && isCounter && mayBeAffineDim(use, check.release) &&
+        !mayBeAffineSymbol(use, check.release)) {
       return failSymbol(check, use);
     }
   }
@@ -83,7 +86,7 @@ bool checkMinOrMax(Check& check) {
 }
 
 /// The memref is this operand, and the rest are the inputs of the map.
-bool checkAccess(Check& check, size_t position) {
+bool checkSubscripts(Check& check, size_t position) {
   const Use& memref = check.operand(position);
   const ArrayRef<Use> inputs = check.operandsFrom(position + 1);
   if (!check.expect(memref, Want::RankedMemRef)) return false;
@@ -98,29 +101,26 @@ bool checkAccess(Check& check, size_t position) {
   return checkDimsAndSymbols(check, inputs, tellsSymbols ? map->dimCount : inputs.size());
 }
 
-constexpr StringRef kTheElement = "the memref's element type";
-
-bool checkLoad(Check& check) {
-  return checkAccess(check, 0) &&
-         check.expectType(check.result(), check.operand(0).type.element(), kTheElement);
+bool checkAffineLoad(Check& check) {
+  return checkSubscripts(check, 0) && check.expectElementOf(check.result(), check.operand(0).type);
 }
 
-bool checkStore(Check& check) {
-  return checkAccess(check, 1) &&
-         check.expectType(check.operand(0), check.operand(1).type.element(), kTheElement);
+bool checkAffineStore(Check& check) {
+  return checkSubscripts(check, 1) &&
+         check.expectElementOf(check.operand(0), check.operand(1).type);
 }
 
-bool checkPrefetch(Check& check) { return checkAccess(check, 0); }
+bool checkPrefetch(Check& check) { return checkSubscripts(check, 0) && checkPrefetchHints(check); }
 
 bool checkVectorLoad(Check& check) {
-  return checkAccess(check, 0) && check.expect(check.result(), Want::Vector) &&
+  return checkSubscripts(check, 0) && check.expect(check.result(), Want::Vector) &&
          check.expectSameElement(FaultKind::WrongType, check.operand(0), check.result().type,
                                  check.placeOfType(check.result()));
 }
 
 bool checkVectorStore(Check& check) {
   const Use& vector = check.operand(0);
-  return checkAccess(check, 1) && check.expect(vector, Want::Vector) &&
+  return checkSubscripts(check, 1) && check.expect(vector, Want::Vector) &&
          check.expectSameElement(FaultKind::WrongType, vector, check.operand(1).type,
                                  check.placeOfType(vector));
 }
@@ -132,13 +132,10 @@ bool checkBound(Check& check, StringRef name, ArrayRef<Use> inputs) {
 
 bool checkFor(Check& check) {
   const Op& op = check.op;
-  // The generic form had other attributes, and no segments, up to LLVM 17.
-  if (op.findAttr("lower_bound") != nullptr) return false;
-  const std::optional<int64_t> step = op.attr("step") ? check.requireInteger("step") : 1;
-  if (!step) return false;
-  if (*step < 0) {
+  if (const Attr step = op.attr("step"); step && step.asInteger().value_or(-1) < 0) {
     return check.fail(FaultKind::BadLoop, check.placeOfAttr("step"),
-                      "the step is {0}, but must be positive", *step);
+                      "the step is {0}, but must be positive",
+                      step.asNumber() ? step.asNumber()->literal() : step.str());
   }
   return checkBound(check, "lowerBoundMap", op.segment(0)) &&
          checkBound(check, "upperBoundMap", op.segment(1)) &&
@@ -200,13 +197,12 @@ bool checkParallel(Check& check) {
          check.expectIndexArguments(*rank, {}, "an index for each counter");
 }
 
-/// The basis has an entry for each index, or for each but the outermost.
+/// The basis has an entry for each index, or since LLVM 20 for each but the outermost.
 bool checkBasis(Check& check, ArrayRef<Use> dynamic, size_t indexCount) {
-  // Up to LLVM 19 the basis was only operands.
-  if (!check.since(Release::V20)) return false;
   const auto basis = check.requireList("static_basis", dynamic);
   if (!basis) return false;
-  if (basis->size() != indexCount && basis->size() + 1 != indexCount) {
+  const bool lacksOutermost = check.since(Release::V20) && basis->size() + 1 == indexCount;
+  if (basis->size() != indexCount && !lacksOutermost) {
     return check.fail(FaultKind::OperandCount, check.op.nameRange,
                       "a basis of {0} does not fit {1}", counted(basis->size(), "size"),
                       counted(indexCount, "index", "indices"));
@@ -235,12 +231,12 @@ constexpr std::array kChecks{
     OpCheck{OpKind::AffineFor, checkFor},
     OpCheck{OpKind::AffineIf, checkIf},
     OpCheck{OpKind::AffineLinearizeIndex, checkLinearize},
-    OpCheck{OpKind::AffineLoad, checkLoad},
+    OpCheck{OpKind::AffineLoad, checkAffineLoad},
     OpCheck{OpKind::AffineMax, checkMinOrMax},
     OpCheck{OpKind::AffineMin, checkMinOrMax},
     OpCheck{OpKind::AffineParallel, checkParallel},
     OpCheck{OpKind::AffinePrefetch, checkPrefetch},
-    OpCheck{OpKind::AffineStore, checkStore},
+    OpCheck{OpKind::AffineStore, checkAffineStore},
     OpCheck{OpKind::AffineVectorLoad, checkVectorLoad},
     OpCheck{OpKind::AffineVectorStore, checkVectorStore},
     OpCheck{OpKind::AffineYield, checkYieldsResults},

@@ -19,47 +19,60 @@ bool liesInFunction(const Op& op) {
 
 class Tracer {
  public:
+  explicit Tracer(Release release) : release_(release) {}
+
   bool mayBe(const Value* value, bool isDim) {
     if (value == nullptr || ++visited_ > kMaxValuesVisited) return true;
     const Op* source = value->definingOp;
     const Op* owner = source != nullptr ? source->parentOp() : value->ownerBlock->parent->parent;
     if (mayOpenScope(owner)) return true;
-    if (source == nullptr) {
-      return isDim && (owner->kind == OpKind::AffineFor || owner->kind == OpKind::AffineParallel);
-    }
+    if (source == nullptr) return isDim && countsAsCounter(*value, *owner);
+    if (source->isBroken) return true;
     switch (source->kind) {
-      case OpKind::AffineApply:
-      case OpKind::AffineDelinearizeIndex:
-      case OpKind::AffineLinearizeIndex:
-        return allMayBe(*source, isDim);
-      case OpKind::Scalar:
-      case OpKind::AffineMin:
-      case OpKind::AffineMax:
-        return allMayBe(*source, /*isDim=*/false);
-      case OpKind::MemRefLoad:
-      case OpKind::AffineLoad:
-        return false;
-      default:
+      case OpKind::Unknown:
+      case OpKind::Constant:
+      case OpKind::TensorDim:
+      case OpKind::MemRefDim:
         return true;
+      case OpKind::AffineApply:
+        return allMayBe(*source, isDim);
+      case OpKind::FuncCall:
+        return false;
+      default: {
+        const bool keepsDims =
+            release_ >= Release::V21 && (source->kind == OpKind::AffineDelinearizeIndex ||
+                                         source->kind == OpKind::AffineLinearizeIndex);
+        // Since LLVM 20, whatever a pure op makes of symbols is one.
+        return release_ >= Release::V20 && allMayBe(*source, isDim && keepsDims);
+      }
     }
   }
 
  private:
-  bool allMayBe(const Op& op, bool isDim) {
-    return llvm::all_of(op.operands, [&](const Use& use) { return mayBe(use.value, isDim); });
+  /// Up to LLVM 20, so did the values that an `affine.for` carries.
+  bool countsAsCounter(const Value& argument, const Op& owner) const {
+    return owner.kind == OpKind::AffineParallel ||
+           (owner.kind == OpKind::AffineFor && (argument.position == 0 || release_ < Release::V21));
   }
 
+  bool allMayBe(const Op& op, bool isDim) {
+    return llvm::all_of(op.operands, [&](const Use& use) {
+      return (!use.type || use.type.isIndex()) && mayBe(use.value, isDim);
+    });
+  }
+
+  Release release_;
   unsigned visited_ = 0;
 };
 
 }  // namespace
 
-bool mayBeAffineSymbol(const Use& use) {
-  return Tracer().mayBe(use.value, /*isDim=*/false) || !liesInFunction(*use.user);
+bool mayBeAffineSymbol(const Use& use, Release release) {
+  return Tracer(release).mayBe(use.value, /*isDim=*/false) || !liesInFunction(*use.user);
 }
 
-bool mayBeAffineDim(const Use& use) {
-  return Tracer().mayBe(use.value, /*isDim=*/true) || !liesInFunction(*use.user);
+bool mayBeAffineDim(const Use& use, Release release) {
+  return Tracer(release).mayBe(use.value, /*isDim=*/true) || !liesInFunction(*use.user);
 }
 
 }  // namespace oplens::ir

@@ -16,9 +16,15 @@ bool checkTensorAndBuffer(Check& check, Type tensor, Type buffer) {
 }
 
 bool checkToTensor(Check& check) {
-  return check.expect(check.operand(0), Want::MemRef) &&
-         check.expect(check.result(), Want::Tensor) &&
-         checkTensorAndBuffer(check, check.result().type, check.operand(0).type);
+  const Use& buffer = check.operand(0);
+  const Type tensor = check.result().type;
+  if (!check.expect(buffer, Want::MemRef) || !check.expect(check.result(), Want::Tensor))
+    return false;
+  if (check.release != Release::V20) return checkTensorAndBuffer(check, tensor, buffer.type);
+  // In that release alone, either side may know more of the shape.
+  const Range place = check.op.nameRange;
+  return check.expectSameElement(FaultKind::InvalidCast, buffer, tensor, place) &&
+         check.expectCompatibleShapes(FaultKind::InvalidCast, buffer.type, tensor, place);
 }
 
 bool checkToBuffer(Check& check) {

@@ -80,6 +80,10 @@ StringRef describe(AttrKind kind) {
   }
 }
 
+StringRef describeElementOf(Type container) {
+  return container.isMemRef() ? "the memref's element type" : "the tensor's element type";
+}
+
 }  // namespace
 
 Types typesOf(ArrayRef<Use> uses) {
@@ -181,6 +185,14 @@ bool Check::expectType(const Value& value, Type type, StringRef why) {
               "the result is {0}, but must be {1}, {2}", value.type, type, why);
 }
 
+bool Check::expectElementOf(const Use& use, Type container) {
+  return expectType(use, container.element(), describeElementOf(container));
+}
+
+bool Check::expectElementOf(const Value& value, Type container) {
+  return expectType(value, container.element(), describeElementOf(container));
+}
+
 bool Check::expectSameElement(FaultKind kind, const Use& source, Type result, Range resultPlace) {
   return source.type.element() == result.element() ||
          fail(kind, resultPlace, "'{0}' cannot change the element type from {1} to {2}", op.name,
@@ -214,19 +226,20 @@ Attr Check::require(StringRef name, AttrKind kind) {
   return {};
 }
 
-std::optional<int64_t> Check::requireInteger(StringRef name) {
-  const std::optional<int64_t> value = op.attr(name).asInteger();
-  if (!value) {
-    fail(FaultKind::BadAttribute, placeOfAttr(name), "'{0}' needs an integer as its '{1}'", op.name,
-         name);
+std::optional<int64_t> Check::requireInteger(StringRef name, unsigned width) {
+  const Attr value = op.attr(name);
+  if (value.is(AttrKind::Number) && value.type().scalar() == ScalarType::integer(width)) {
+    return value.asInteger();
   }
-  return value;
+  fail(FaultKind::BadAttribute, placeOfAttr(name), "'{0}' needs an i{1} as its '{2}'", op.name,
+       width, name);
+  return std::nullopt;
 }
 
 std::optional<SmallVector<int64_t, 4>> Check::requireList(StringRef name, ArrayRef<Use> dynamic) {
   std::optional<SmallVector<int64_t, 4>> list = staticSizes(op, name);
   if (!list) {
-    fail(FaultKind::BadAttribute, placeOfAttr(name), "'{0}' needs a list of integers as its '{1}'",
+    fail(FaultKind::BadAttribute, placeOfAttr(name), "'{0}' needs a list of i64 as its '{1}'",
          op.name, name);
     return std::nullopt;
   }

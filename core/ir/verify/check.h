@@ -110,6 +110,9 @@ class Check {
   /// `why` says where the type comes from: "the element type of the tensor".
   bool expectType(const Use& use, Type type, StringRef why);
   bool expectType(const Value& value, Type type, StringRef why);
+  /// It is one element of a tensor or a memref of this type.
+  bool expectElementOf(const Use& use, Type container);
+  bool expectElementOf(const Value& value, Type container);
   /// The source and the result hold the same type of element.
   bool expectSameElement(FaultKind kind, const Use& source, Type result, Range resultPlace);
   /// The two have one shape, as far as it is known.
@@ -121,7 +124,7 @@ class Check {
 
   /// Null after failing, if the attribute is absent or of another kind.
   Attr require(StringRef name, AttrKind kind);
-  std::optional<int64_t> requireInteger(StringRef name);
+  std::optional<int64_t> requireInteger(StringRef name, unsigned width = 64);
   /// A list of integers, with `kDynamic` in the place of each of these index operands.
   std::optional<SmallVector<int64_t, 4>> requireList(StringRef name, ArrayRef<Use> dynamic = {});
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/ir/verify/check.h"
+#include "core/ir/verify/memory_attributes.h"
 #include "core/source/text.h"
 
 namespace oplens::ir {
@@ -110,7 +111,7 @@ bool checkReturn(Check& check) {
       placeOfName(function));
 }
 
-bool failUndefined(Check& check, StringRef name, Range place, OpKind kind, const Block& scope) {
+void failUndefined(Check& check, StringRef name, Range place, OpKind kind, const Block& scope) {
   std::vector<StringRef> names;
   if (scope.ops.size() <= kMaxSymbolsToSuggestFrom) {
     for (const Op* op : scope.ops) {
@@ -128,7 +129,6 @@ bool failUndefined(Check& check, StringRef name, Range place, OpKind kind, const
     failed.fix(Safety::Unsafe, formatted("Write '@{0}'", printable(*near)),
                Edit::replace(place, "@" + spelled.ltrim('@').str()));
   }
-  return false;
 }
 
 /// The op of that kind which the attribute names. Null after failing, or if it is not certain.
@@ -214,7 +214,8 @@ bool checkGlobal(Check& check) {
     return check.fail(FaultKind::BadDeclaration, check.placeOfAttr("type"),
                       "a global is a memref of static shape, not {0}", type);
   }
-  return checkInitialValue(check, type);
+  return checkInitialValue(check, type) &&
+         (!check.since(Release::V14) || checkAlignment(check, Release::V14));
 }
 
 bool checkGetGlobal(Check& check) {

@@ -6,24 +6,18 @@
 
 #include "core/ir/verify/check.h"
 #include "core/ir/verify/control_flow.h"
+#include "core/ir/verify/memory_attributes.h"
 #include "core/source/text.h"
 
 namespace oplens::ir {
 namespace {
 
-constexpr StringRef kTheElement = "the memref's element type";
-
 bool checkAlloc(Check& check) {
   const Op& op = check.op;
   if (!check.expect(check.result(), Want::RankedMemRef) ||
-      !check.expectDynamicSizes(op.segment(0)) || !check.expect(op.segment(1), Want::Index)) {
+      !check.expectDynamicSizes(op.segment(0)) || !check.expect(op.segment(1), Want::Index) ||
+      !checkAlignment(check)) {
     return false;
-  }
-  const int64_t alignment =
-      op.attr("alignment") ? op.attr("alignment").asInteger().value_or(-1) : 1;
-  if (alignment < 0 || (check.since(Release::V22) && !llvm::isPowerOf2_64(alignment))) {
-    return check.fail(FaultKind::BadAttribute, check.placeOfAttr("alignment"),
-                      "'alignment' must be a power of 2");
   }
   const Type type = check.result().type;
   if (!type->dialectLayout.empty()) return false;
@@ -51,12 +45,12 @@ bool checkRealloc(Check& check) {
   return check.expectSameElement(FaultKind::WrongType, source, check.result().type,
                                  check.placeOfType(check.result())) &&
          check.expectSameMemorySpace(FaultKind::WrongType) &&
-         check.expectDynamicSizes(check.operandsFrom(1));
+         check.expectDynamicSizes(check.operandsFrom(1)) && checkAlignment(check);
 }
 
 bool checkAssumeAlignment(Check& check) {
   if (!check.expect(check.operand(0), Want::RankedMemRef)) return false;
-  const std::optional<int64_t> alignment = check.requireInteger("alignment");
+  const std::optional<int64_t> alignment = check.requireInteger("alignment", 32);
   if (!alignment) return false;
   if (*alignment <= 0 || !llvm::isPowerOf2_64(*alignment)) {
     return check.fail(FaultKind::BadAttribute, check.placeOfAttr("alignment"),
@@ -78,22 +72,17 @@ bool checkAccess(Check& check, size_t position) {
 }
 
 bool checkLoad(Check& check) {
-  return checkAccess(check, 0) &&
-         check.expectType(check.result(), check.operand(0).type.element(), kTheElement);
+  return checkAccess(check, 0) && check.expectElementOf(check.result(), check.operand(0).type) &&
+         checkAccessHints(check);
 }
 
-bool checkStore(Check& check) {
-  return checkAccess(check, 1) &&
-         check.expectType(check.operand(0), check.operand(1).type.element(), kTheElement);
+bool checkStoredValue(Check& check) {
+  return checkAccess(check, 1) && check.expectElementOf(check.operand(0), check.operand(1).type);
 }
 
-bool checkPrefetch(Check& check) {
-  const std::optional<int64_t> locality =
-      checkAccess(check, 0) ? check.requireInteger("localityHint") : std::nullopt;
-  return locality && ((*locality >= 0 && *locality <= 3) ||
-                      check.fail(FaultKind::BadAttribute, check.placeOfAttr("localityHint"),
-                                 "the locality is {0}, but must be 0 to 3", *locality));
-}
+bool checkStore(Check& check) { return checkStoredValue(check) && checkAccessHints(check); }
+
+bool checkPrefetch(Check& check) { return checkAccess(check, 0) && checkPrefetchHints(check); }
 
 bool expectAtomicElement(Check& check) {
   const Type type = check.result().type;
@@ -104,8 +93,7 @@ bool expectAtomicElement(Check& check) {
 }
 
 bool checkAtomicRmw(Check& check) {
-  return checkStore(check) &&
-         check.expectType(check.result(), check.operand(0).type, kTheElement) &&
+  return checkStoredValue(check) && check.expectElementOf(check.result(), check.operand(1).type) &&
          expectAtomicElement(check) && check.requireInteger("kind") &&
          check.expectCombines(check.op.attr("kind"), check.result().type,
                               check.placeOfAttr("kind"));
@@ -115,7 +103,7 @@ bool checkGenericAtomicRmw(Check& check) {
   // MLIR does not count the indices of this op.
   return check.expect(check.operand(0), Want::RankedMemRef) &&
          check.expect(check.operandsFrom(1), Want::Index) &&
-         check.expectType(check.result(), check.operand(0).type.element(), kTheElement) &&
+         check.expectElementOf(check.result(), check.operand(0).type) &&
          expectAtomicElement(check) &&
          check.expectArguments(check.op.regions[0], check.result().type, "the current value");
 }

@@ -52,9 +52,9 @@ void keepStridesOfLoneDims(const Reassociation& groups, Type source, Type result
 bool checkReshapedLayout(Check& check, const Reassociation& groups) {
   const Type source = check.operand(0).type;
   const Type result = check.result().type;
-  // Older releases wrote layouts as maps, and compared them loosely.
-  if (!check.since(Release::V16)) return true;
-  if (!hasLayout(source)) {
+  // Older releases found layouts by other rules.
+  if (!check.since(Release::V15)) return true;
+  if (!hasLayout(source) && check.since(Release::V16)) {
     return (!result->strided && !result->layoutMap) ||
            check.fail(FaultKind::BadReshape, check.placeOfType(check.result()),
                       "the source has no layout, so the result must have none");
@@ -65,6 +65,11 @@ bool checkReshapedLayout(Check& check, const Reassociation& groups) {
   if (!expected) {
     return check.fail(FaultKind::BadReshape, check.operand(0).range,
                       "the dims of a group are not contiguous in {0}", source);
+  }
+  // LLVM 15 wrote layouts as maps, and several maps may pass for one.
+  if (!check.since(Release::V16)) {
+    return compatibleShapes(stridesOf(result)->offset, expected->offset) ||
+           check.failLayout(FaultKind::BadReshape, *expected);
   }
   if (!isExpansion(check.op)) keepStridesOfLoneDims(groups, source, result, *expected);
   return result->strided == expected || check.failLayout(FaultKind::BadReshape, *expected);

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "core/ir/op_table.h"
+#include "core/ir/parse/format.h"
 #include "core/ir/verify/check.h"
 #include "core/source/text.h"
 
@@ -114,9 +116,20 @@ bool checkPredicate(Check& check) {
                                   "'{0}' has no predicate {1}", check.op.name, *predicate));
 }
 
+bool expectSameEncoding(Check& check, FaultKind kind) {
+  const Type source = check.operand(0).type;
+  const Type result = check.result().type;
+  return !source.isRanked() || !result.isRanked() || !check.since(Release::V17) ||
+         !differForSure(source->encoding, result->encoding) ||
+         check.fail(kind, check.placeOfType(check.result()),
+                    "'{0}' cannot change the encoding from {1} to {2}", check.op.name, source,
+                    result);
+}
+
 bool checkTest(Check& check, Element element) {
   return checkPredicate(check) && expectElement(check, check.operand(0), element) &&
-         checkIdenticalOperands(check) && expectBoolResult(check, check.result());
+         checkIdenticalOperands(check) && expectBoolResult(check, check.result()) &&
+         expectSameEncoding(check, FaultKind::ResultTypeMismatch);
 }
 
 bool checkPair(Check& check, Element element) {
@@ -207,10 +220,7 @@ bool checkCast(Check& check) {
     return check.fail(FaultKind::InvalidCast, check.placeOfType(check.result()),
                       "'{0}' cannot change the shape from {1} to {2}", op.name, source, result);
   }
-  return !check.since(Release::V17) || !source.isRanked() || !result.isRanked() ||
-         !differForSure(source->encoding, result->encoding) ||
-         check.fail(FaultKind::InvalidCast, check.placeOfType(check.result()),
-                    "'{0}' cannot change the encoding from {1} to {2}", op.name, source, result);
+  return expectSameEncoding(check, FaultKind::InvalidCast);
 }
 
 bool checkParts(Check& check, ScalarType complex, ArrayRef<Type> parts, Range place) {
@@ -226,12 +236,32 @@ bool checkElementwise(Check& check, Element element) {
   return expectElement(check, check.operand(0), element) && checkSameType(check, check.op.operands);
 }
 
+/// The attribute behind `fastmath<...>` or `overflow<...>` may be given by name too.
+bool checkFlags(Check& check, const NamedAttr& attribute) {
+  const bool isFastMath = attribute.name == "fastmath";
+  if (!isFastMath && attribute.name != "overflowFlags") return true;
+  const StringRef wanted = isFastMath ? "arith.fastmath" : "arith.overflow";
+  if (!attribute.value || attribute.value.dialectName() == wanted) return true;
+  // On an op that has no such flags, it is just extra data.
+  const Form form = Form::compile(check.op.info->signature, check.op.info->format);
+  const auto readsIt = [&](const Step& step) {
+    return step.directive == (isFastMath ? Directive::FastMath : Directive::Overflow) &&
+           step.releases.contains(check.release);
+  };
+  return llvm::none_of(form.steps, readsIt) ||
+         check.fail(FaultKind::BadAttribute, check.placeOfAttr(attribute.name),
+                    "'{0}' must be an #{1}<...>", attribute.name, wanted);
+}
+
 bool checkScalar(Check& check) {
   const Op& op = check.op;
   const auto isForeign = [](const auto& value) {
     return value.type.element().is(TypeKind::Dialect);
   };
   if (llvm::any_of(op.operands, isForeign) || llvm::any_of(op.results, isForeign)) return false;
+  for (const NamedAttr& attribute : op.attributes) {
+    if (!checkFlags(check, attribute)) return false;
+  }
   switch (infoOf(op.scalarOp).signature) {
     case ScalarSignature::Integer:
       return checkElementwise(check, Element::Integer);
@@ -299,6 +329,11 @@ bool checkConstant(Check& check) {
   if (value.type() != type) {
     return check.fail(FaultKind::BadConstant, place, "the value is {0}, but the result is {1}",
                       value.type(), type);
+  }
+  if (type.element().isVector() && check.since(Release::V21) && value.is(AttrKind::Dense) &&
+      elementCount(type.shape()) != 0 && !type->hasDialectPart &&
+      !StringRef(value.str()).contains('"')) {
+    return check.fail(FaultKind::BadConstant, place, "a number is no element of {0}", type);
   }
   if (type.scalar().isInteger() && !type.scalar().isSignless()) {
     return check.fail(FaultKind::BadConstant, place,

@@ -44,8 +44,14 @@ bool checkForall(Check& check) {
     return check.fail(FaultKind::BadLoop, op.nameRange,
                       "'{0}' needs two bounds and a step for each counter", op.name);
   }
-  const size_t mapped = llvm::count_if(
-      op.attr("mapping").items(), [](Attr entry) { return !entry.dialectName().contains("mask"); });
+  const ArrayRef<Attr> mapping = op.attr("mapping").items();
+  const auto isBuiltin = [](Attr entry) { return entry && !entry.is(AttrKind::Dialect); };
+  if (check.since(Release::V17) && llvm::any_of(mapping, isBuiltin)) {
+    return check.fail(FaultKind::BadAttribute, check.placeOfAttr("mapping"),
+                      "'mapping' must list attributes such as #gpu.thread<x>");
+  }
+  const size_t mapped =
+      llvm::count_if(mapping, [](Attr entry) { return !entry.dialectName().contains("mask"); });
   if (mapped != 0 && mapped != rank) {
     return check.fail(FaultKind::BadLoop, check.placeOfAttr("mapping"),
                       "the loop has {0}, but 'mapping' has {1}", counted(rank, "counter"),

@@ -117,12 +117,14 @@ bool checkSubviewLayout(Check& check, const Slice& slice) {
   const Type result = check.result().type;
   const std::optional<StridedLayout> written = stridesOf(result);
   if (!written) return true;
-  const StridedLayout expected = sliceLayout(slice, *stridesOf(source));
-  // Older releases lost track of more, and compared less.
-  const bool fits = check.since(Release::V19) ? written->offset == expected.offset &&
-                                                    droppedDims(slice.sizes, expected.strides,
-                                                                result.shape(), written->strides)
-                                              : compatibleShapes(written->offset, expected.offset);
+  const StridedLayout whole = *stridesOf(source);
+  StridedLayout expected = sliceLayout(slice, whole);
+  // Older releases compared only the offsets, and did not know that 0 times anything is 0.
+  const bool isOld = !check.since(Release::V19);
+  if (isOld && llvm::is_contained(whole.strides, kDynamic)) expected.offset = kDynamic;
+  const bool fits =
+      written->offset == expected.offset &&
+      (isOld || droppedDims(slice.sizes, expected.strides, result.shape(), written->strides));
   if (fits) return true;
   const llvm::SmallBitVector dropped = *droppedDims(slice.sizes, result.shape());
   StridedLayout kept{.offset = expected.offset};

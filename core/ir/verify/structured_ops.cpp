@@ -150,6 +150,24 @@ bool checkWrittenFill(Check& check) {
                     "the value is {0}, but the output holds {1}", op.inputs()[0].type, element);
 }
 
+/// The model lets a function pass that is applied to what is no number, such as a vector.
+bool checkAppliesToNumbers(Check& check, const op::Instance& instance) {
+  const Op& op = check.op;
+  if (instance.undefinedFunction.empty() || op.isGenericForm || !isBuiltin(op)) return true;
+  const ScalarFn* function = findScalarFn(instance.undefinedFunction);
+  const auto holdsNoNumbers = [&](const Use& use) {
+    return !elementInBody(use.type, check.release).isScalar();
+  };
+  const Use* culprit = llvm::find_if(op.operands, holdsNoNumbers);
+  if (function == nullptr || culprit == op.operands.end() ||
+      (function->kind == FnKind::Unary && !check.since(Release::V21))) {
+    return true;
+  }
+  return check.fail(FaultKind::UnsupportedElementType, culprit->range,
+                    "'{0}' takes only numbers, not {1}", function->nameIn(check.release),
+                    elementInBody(culprit->type, check.release));
+}
+
 void offerOutputTypes(Check& check, ArrayRef<const Use*> tensors) {
   const Op& op = check.op;
   if (op.results.size() != tensors.size()) return;
@@ -229,7 +247,7 @@ std::shared_ptr<const Instantiated> StructuredChecker::run(Check& check) {
                        passesUpTo(FaultKind::ShapeMismatch) &&
                        checkResultsAreOutputs(check, check.op.outputs()) &&
                        checkBodyArguments(check) && passesUpTo(FaultKind::UnsupportedElementType) &&
-                       checkWrittenFill(check);
+                       checkWrittenFill(check) && checkAppliesToNumbers(check, (*made)->instance);
   if (isSound) return *made;
   // What a dialect's element type can be cast to, or added to, is not known.
   const auto holdsDialectType = [](const Use& use) { return use.type.element()->hasDialectPart; };

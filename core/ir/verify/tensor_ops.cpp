@@ -11,8 +11,6 @@
 namespace oplens::ir {
 namespace {
 
-constexpr StringRef kTheElement = "the tensor's element type";
-
 /// Up to LLVM 15, single elements could be read and written at an unknown rank.
 Want indexable(const Check& check) {
   return check.since(Release::V16) ? Want::RankedTensor : Want::Tensor;
@@ -110,14 +108,14 @@ bool checkExtract(Check& check) {
   const Use& tensor = check.operand(0);
   return check.expect(tensor, indexable(check)) &&
          check.expectIndices(tensor, check.operandsFrom(1)) &&
-         check.expectType(check.result(), tensor.type.element(), kTheElement);
+         check.expectElementOf(check.result(), tensor.type);
 }
 
 bool checkInsert(Check& check) {
   const Use& tensor = check.operand(1);
   return check.expect(tensor, indexable(check)) &&
          check.expectIndices(tensor, check.operandsFrom(2)) &&
-         check.expectType(check.operand(0), tensor.type.element(), kTheElement) &&
+         check.expectElementOf(check.operand(0), tensor.type) &&
          check.expectType(check.result(), tensor.type, "the type of the destination");
 }
 
@@ -128,16 +126,15 @@ bool checkFromElements(Check& check) {
     return check.fail(FaultKind::OperandCount, check.op.nameRange, "{0} cannot be made of {1}",
                       type, counted(check.op.operands.size(), "element"));
   }
-  return llvm::all_of(check.op.operands, [&](const Use& element) {
-    return check.expectType(element, type.element(), kTheElement);
-  });
+  return llvm::all_of(check.op.operands,
+                      [&](const Use& element) { return check.expectElementOf(element, type); });
 }
 
 bool checkSplat(Check& check) {
   // `std.splat` made vectors too.
   const Want want = check.op.name == "tensor.splat" ? Want::RankedTensor : Want::Shaped;
   return check.expect(check.result(), want) &&
-         check.expectType(check.operand(0), check.result().type.element(), kTheElement) &&
+         check.expectElementOf(check.operand(0), check.result().type) &&
          check.expectDynamicSizes(check.operandsFrom(1));
 }
 
@@ -165,8 +162,10 @@ bool checkPad(Check& check) {
                       high->size());
   }
   // Up to LLVM 15, -1 stood for a dynamic size in the custom form too.
-  if (!check.since(Release::V16) && (llvm::is_contained(*low, -1) || llvm::is_contained(*high, -1)))
+  if (!check.since(Release::V16) &&
+      (llvm::is_contained(*low, -1) || llvm::is_contained(*high, -1))) {
     return false;
+  }
   const Type result = check.result().type;
   SmallVector<int64_t, 4> padded;
   bool fits = result.rank() == rank;
@@ -210,6 +209,10 @@ bool checkCoordinates(Check& check, StringRef attribute, const Use& whole, const
     const bool isListed = llvm::is_contained(*dims, static_cast<int64_t>(dim));
     kept.push_back(isListed ? 1 : size);
     if (!isListed) reduced.push_back(size);
+  }
+  if (differForSure(whole.type->encoding, slices->encoding)) {
+    return check.fail(FaultKind::WrongType, slicesPlace, "{0} must have the encoding of {1}",
+                      slices, whole.type);
   }
   return check.expectSameElement(FaultKind::WrongType, whole, slices, slicesPlace) &&
          (slices.shape() == ArrayRef(kept) || slices.shape() == ArrayRef(reduced) ||

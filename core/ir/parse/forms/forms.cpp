@@ -26,6 +26,10 @@ void bufferCastTypes(OpParser& parser, Draft& draft) {
   const bool readsBuffer = draft.op->kind == OpKind::BufferizationToTensor;
   (readsBuffer ? draft.groups[0] : draft.results()).types.push_back(first);
   in.note(SpellingKind::OneType, first.range, ReleaseSet::until(V19));
+  if (!first.type || first.type.isMemRef() || first.type.is(TypeKind::Dialect)) return;
+  in.report(FaultKind::WrongType, first.range,
+            formatted("the only type of '{0}' must be the memref's, not {1}", draft.op->name,
+                      first.type));
 }
 
 /// `memref<4xf32> = dense<0.0>`, where the value takes its type from the memref.

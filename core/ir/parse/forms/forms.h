@@ -20,6 +20,8 @@ void addWinogradSizes(Storage& storage, Draft& draft, int64_t fmr, Range range);
 /// Whether some release writes the op as `linalg.op(%a, %b) : A, B`, and whether all do.
 bool hasCallStyle(StringRef name);
 bool hasOnlyCallStyle(StringRef name);
+/// For an op that `hasCallStyle`.
+ReleaseSet callStyleReleases(StringRef name);
 
 // scf.cpp
 void forHeader(OpParser& parser, Draft& draft);

@@ -33,10 +33,6 @@ void resultTypes(OpParser& parser, Draft& draft) {
   in.expected("'->'").fix(Safety::Unsafe, "Write '->'", Edit::replace(in.token().range, "->"));
 }
 
-ReleaseSet callStyleReleases(StringRef name) {
-  return name == "linalg.fill" ? ReleaseSet::until(Feb2022) : ReleaseSet::only(V13);
-}
-
 void callStyle(OpParser& parser, Draft& draft) {
   Cursor& in = parser.in;
   const Offset begin = in.here();
@@ -137,6 +133,10 @@ bool hasOnlyCallStyle(StringRef name) {
 
 bool hasCallStyle(StringRef name) {
   return name == "linalg.fill" || name == "linalg.copy" || hasOnlyCallStyle(name);
+}
+
+ReleaseSet callStyleReleases(StringRef name) {
+  return name == "linalg.fill" ? ReleaseSet::until(Feb2022) : ReleaseSet::only(V13);
 }
 
 void named(OpParser& parser, Draft& draft) {

@@ -31,6 +31,19 @@ TEST(Attributes, EqualOnesPrintAlike) {
             "memref<4xf32, affine_map<(d0)[s0] -> (d0 * 2 + s0)>>");
 }
 
+TEST(Attributes, EqualElementsPrintAlike) {
+  EXPECT_EQ(normalised("dense<[1, 0x1]> : tensor<2xi8>"), "dense<1> : tensor<2xi8>");
+  EXPECT_EQ(normalised("dense<\"0x01FF\"> : tensor<2x1xi8>"),
+            "dense<[[1], [-1]]> : tensor<2x1xi8>");
+  EXPECT_EQ(normalised("dense<[(1, 2), (1,2)]> : tensor<2xcomplex<i8>>"),
+            "dense<(1,2)> : tensor<2xcomplex<i8>>");
+  EXPECT_EQ(normalised("sparse<[[0,1],[1,0]], [0x7, 7]> : tensor<2x2xi8>"),
+            "sparse<[[0, 1], [1, 0]], 7> : tensor<2x2xi8>");
+  EXPECT_EQ(normalised("array<f32:0.50>"), "array<f32: 5.000000e-01>");
+  EXPECT_EQ(normalised("strided<[ ?,1 ], offset: 0>"), "strided<[?, 1]>");
+  EXPECT_EQ(normalised("loc( callsite(\"a\"  at \"b\") )"), "loc(callsite(\"a\" at \"b\"))");
+}
+
 TEST(Attributes, DecodeTheirElements) {
   EXPECT_THAT(elements("dense<[[1, -2], [3, 0x4]]> : tensor<2x2xi8>"), ElementsAre(1, 254, 3, 4));
   EXPECT_THAT(elements("dense<true> : tensor<9xi1>"), ElementsAre(1));

@@ -20,6 +20,7 @@ TEST(Releases, TheNewestThatFitsIsInferred) {
   EXPECT_EQ(inferred(inFunction(
                 "linalg.elementwise <exp> ins(%m : memref<4xf32>) outs(%m : memref<4xf32>)")),
             "main");
+  EXPECT_EQ(inferred(inFunction("arith.index_castui %i exact nneg : index to i8")), "main");
 }
 
 TEST(Releases, EachUnitHasItsOwn) {

@@ -79,6 +79,24 @@ const std::vector<Case> kCases{
   {"%m: memref<2x4xf32>", "linalg.softmax dimension(1) ins(%m : memref<2x4xf32>) outs(%m : memref<2x4xf32>)", "(1)", "(2)", BadIndexAttribute, "no dim 2"},
   {"%t: tensor<8xf32>, %o: tensor<4x2xf32>", "%r = linalg.pack %t inner_dims_pos = [0] inner_tiles = [2] into %o : tensor<8xf32> -> tensor<4x2xf32>", "8x", "7x", BadPack, "padding_value"},
   {"%t: tensor<8xf32>, %o: tensor<4x2xf32>", "%r = linalg.unpack %o inner_dims_pos = [0] inner_tiles = [2] into %t : tensor<4x2xf32> -> tensor<8xf32>", "4x2", "5x2", BadPack, "8 packs into 4x2", Release::V22},
+  {"%a: f32", "%r = arith.addf %a, %a {fastmath = #arith.fastmath<nnan, ninf>} : f32", "ninf", "ninv", BadAttribute, "did you mean 'ninf'"},
+  {"%a: f32", "%r = math.exp %a {fastmath = #arith.fastmath<fast>} : f32", "#arith.fastmath<fast>", R"("fast")", BadAttribute, "must be an #arith.fastmath"},
+  {"%a: i32", "%r = arith.addi %a, %a {fastmath = 1} : i32", "fastmath", "overflowFlags", BadAttribute, "must be an #arith.overflow"},
+  {"%a: i32", R"(%r = "arith.cmpi"(%a, %a) {predicate = 1 : i64} : (i32, i32) -> i1)", "i64", "i8", BadAttribute, "needs an i64"},
+  {"%a: tensor<2xi8, 7>", R"(%r = "arith.cmpi"(%a, %a) {predicate = 1} : (tensor<2xi8, 7>, tensor<2xi8, 7>) -> tensor<2xi1, 7>)", "i1, 7", "i1", ResultTypeMismatch, "encoding"},
+  {"", "%c = arith.constant sparse<[[0, 1]], [7]> : tensor<2x2xi8>", "[0, 1]", "[0, 2]", BadConstant, "dim 1 of tensor<2x2xi8> has no position 2"},
+  {"", "%c = arith.constant sparse<[[0, 1]], [7]> : tensor<2x2xi8>", "[0, 1]", "[0]", BadConstant, "a list of 2 numbers"},
+  {"", "%c = arith.constant sparse<[[0, 1]], [7]> : tensor<2x2xi8>", "[7]", "[7, 8]", BadConstant, "the shape 2"},
+  {"", "%c = arith.constant dense<1> : tensor<2xi8>", "i8", "vector<2xi8>", BadConstant, "no element", Release::V21},
+  {"%t: tensor<4x5xf32>, %x: tensor<3x1xindex>", "%r = tensor.gather %t[%x] gather_dims([0]) : (tensor<4x5xf32>, tensor<3x1xindex>) -> tensor<3x5xf32>", "4x5xf32", "4x5xf32, 7", WrongType, "encoding"},
+  {"", "%r = memref.alloc() {alignment = 8 : i64} : memref<4xf32>", "i64", "i32", BadAttribute, "needs an i64"},
+  {"%m: memref<4xf32>, %i: index", "%r = memref.load %m[%i] {alignment = 8} : memref<4xf32>", "= 8", "= 6", BadAttribute, "power of 2", Release::V22},
+  {"%m: memref<4xf32>", "affine.prefetch %m[0], read, locality<3>, data : memref<4xf32>", "<3>", "<5>", BadAttribute, "0 to 3"},
+  {"%m: memref<4xf32>, %n: index", "%r = affine.for %i = 0 to 4 iter_args(%k = %n) -> index {\n%x = affine.load %m[%i] : memref<4xf32>\naffine.yield %k : index\n}", "[%i]", "[%k]", BadAffineOperand, "dim", Release::V21},
+  {"%m: memref<4xf32>, %t: tensor<4xindex>", "affine.for %i = 0 to 4 {\n%k = tensor.extract %t[%i] : tensor<4xindex>\n%x = affine.load %m[%i] : memref<4xf32>\n}", "%m[%i]", "%m[%k]", BadAffineOperand, "dim"},
+  {"", "scf.forall (%i) in (4) {\n} {mapping = [#gpu.thread<x>]}", "#gpu.thread<x>", R"("x")", BadAttribute, "must list attributes"},
+  {"%m: memref<4xf32>", "linalg.add ins(%m, %m : memref<4xf32>, memref<4xf32>) outs(%m : memref<4xf32>)", "f32", "vector<2xf32>", UnsupportedElementType, "'add' takes only numbers"},
+  {"%m: memref<4xf32>", "linalg.exp ins(%m : memref<4xf32>) outs(%m : memref<4xf32>)", "f32", "vector<2xf32>", UnsupportedElementType, "'exp' takes only numbers", Release::V21},
 };
 // clang-format on
 
@@ -149,6 +167,22 @@ TEST(Verify, SaysNothingThatRestsOnAnUnknownDialect) {
       acme.exit
     })"),
             "");
+}
+
+TEST(Verify, LetsAForeignOpNameKnownOnes) {
+  EXPECT_EQ(faultsIn(R"(
+    func.func @f(%a: f32) {
+      acme.match %a with memref.alloc : f32
+      acme.lower %a through
+          linalg.matmul (%a, %a) then
+          tensor.empty
+          func.call -> f32
+      return
+    })"),
+            "");
+  // Indentation alone does not hide an op.
+  EXPECT_THAT(faultsIn("acme.start\n  func.call @nowhere() : () -> ()"),
+              testing::HasSubstr("no function '@nowhere'"));
 }
 
 TEST(Verify, LooksSymbolsUpInTheNearestModule) {
