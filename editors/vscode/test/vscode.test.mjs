@@ -16,11 +16,7 @@ describe("VS Code", () => {
   }
 
   before(() => code.start({ "ops.yaml": specWithTypo, "loose.mlir": looseIr, "mix.mlir": matmul, "flip.mlir": batched }));
-  afterEach(async () => {
-    await code.page.keyboard.press("Escape");
-    await code.command("File: Save All");
-    await code.command("View: Close All Editors");
-  });
+  afterEach(() => code.closeEditors());
   after(() => code.stop());
 
   it("underlines a mistake in a spec, and mends it", async () => {

@@ -9,6 +9,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
 
 const patienceMs = 60_000;
+const briefMs = 5_000;
 
 /** Retries until `check` stops throwing, and fails with its last error. */
 export async function eventually(check) {
@@ -33,6 +34,8 @@ const settings = {
   "workbench.startupEditor": "none",
   "workbench.secondarySideBar.defaultVisibility": "hidden",
   "workbench.tips.enabled": false,
+  // An editor that opens or closes late takes the focus, and would close the palette with it.
+  "workbench.quickOpen.closeOnFocusLost": false,
   "window.autoDetectColorScheme": true,
   "editor.minimap.enabled": false,
   "files.autoSave": "off",
@@ -97,10 +100,26 @@ export class Workbench {
     return this.page.frameLocator("iframe.webview").frameLocator("#active-frame");
   }
 
-  async #pick(query, row) {
-    await this.page.keyboard.press("F1");
-    await this.page.locator(".quick-input-box input").fill(query);
-    await this.page.locator(".quick-input-list .monaco-list-row", { hasText: row }).first().click();
+  async #pick(query, text) {
+    const input = this.page.locator(".quick-input-box input");
+    const row = this.page.locator(".quick-input-list .monaco-list-row", { hasText: text }).first();
+    // A key is lost while the focus is on its way somewhere, and a list is not redrawn for a late entry.
+    await eventually(async () => {
+      if (!(await input.isVisible())) await this.page.keyboard.press("F1");
+      await input.fill("", { timeout: briefMs });
+      await input.fill(query, { timeout: briefMs });
+      await row.waitFor({ timeout: briefMs });
+    });
+    await row.click();
+    await input.waitFor({ state: "hidden" });
+  }
+
+  async closeEditors() {
+    await this.page.keyboard.press("Escape");
+    await this.command("File: Save All");
+    await this.page.locator(".tab.dirty").first().waitFor({ state: "detached" });
+    await this.command("View: Close All Editors");
+    await this.page.locator(".tabs-container .tab").first().waitFor({ state: "detached" });
   }
 
   async command(title) {
