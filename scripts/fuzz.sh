@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
-# fuzz.sh [SECONDS [TARGET...]]: runs the fuzzers of build/sanitize, one on each core.
-# Corpora, logs and findings stay in build/fuzz, so a later run goes on from them.
+# fuzz.sh [SECONDS [TARGET...]]: runs the fuzzers of build/fuzz, one on each core.
+# Corpora, logs and findings stay in build/fuzz/runs, so a later run goes on from them.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 seconds=${1:-300}
 shift || true
-fuzzer=build/sanitize/bin/oplens_fuzzer
+fuzzer=build/fuzz/bin/oplens_fuzzer
 # LLVM's arena would poison memory that its uninstrumented YAML parser then uses.
 export ASAN_OPTIONS=allow_user_poisoning=0
 targets=("$@")
@@ -21,7 +21,7 @@ find tests linter -name '*.cpp' -print0 | xargs -0 perl -0777 -ne '
   while (/R"(\w*)\((.*?)\)\1"/gs) { open my $out, ">", "'"$seeds"'/text-" . ++$n; print $out $2 }'
 
 fuzz_one() {
-  local folder=build/fuzz/$1
+  local folder=build/fuzz/runs/$1
   mkdir -p "$folder/corpus"
   if OPLENS_FUZZ_TARGET=$1 "$fuzzer" -max_total_time="$seconds" -max_len=4096 -timeout=20 \
     -artifact_prefix="$folder/" "$folder/corpus" "$seeds" >"$folder/log" 2>&1; then
