@@ -1,5 +1,6 @@
 #include "linter/ir_lint.h"
 
+#include <mutex>
 #include <vector>
 
 #include "core/ir/lexer.h"
@@ -51,21 +52,33 @@ void runRules(const ir::File& file, const Announcements& announced,
   run(irErrorRules(), {.file = file, .names = names, .faults = faults});
 }
 
-/// The shares of a large file whose functions draw no finding, sought on several cores. The rest
-/// is then checked in order, so that findings and the names in their fixes never vary.
+/// The shares of a large file in which no function that starts draws a finding, sought on several
+/// cores. The rest is then checked in order, so that findings and the names in fixes never vary.
 std::vector<Range> cleanShares(const ir::File& file, const Announcements& announced,
                                const RuleLevels& levels) {
-  std::vector<Range> shares = sharesOf(Range::at(0, file.text().size()));
+  const std::vector<Range> shares = sharesOf(Range::at(0, file.text().size()));
   if (shares.size() < 2 || !file.faults().empty()) return {};
-  inParallel(shares.size(), [&](size_t i) {
-    Reporter scratch(file.text(), levels);
+  Jobs jobs(shares.size());
+  std::vector<Range> clean;
+  std::mutex adding;
+  onThreads(shares.size(), [&] {
+    // Functions come in the order of the text, as the shares do, so one walk serves them all.
+    std::vector<Range> own;
     const auto isElsewhere = [&](const ir::Op& function) {
-      return !function.range.touches(shares[i]);
+      while (own.empty() || own.back().end <= function.range.begin) {
+        const std::optional<size_t> job = jobs.take();
+        if (!job) return true;
+        own.push_back(shares[*job]);
+      }
+      return function.range.begin < own.back().begin;
     };
+    Reporter scratch(file.text(), levels);
     runRules(file, announced, isElsewhere, scratch);
-    if (!std::move(scratch).finish().empty()) shares[i] = {};
+    if (!std::move(scratch).finish().empty()) return;
+    const std::scoped_lock lock(adding);
+    llvm::append_range(clean, own);
   });
-  return shares;
+  return clean;
 }
 
 }  // namespace
@@ -77,7 +90,7 @@ void lintIr(const ir::File& file, const FileSettings& settings, Reporter& out) {
   const Announcements announced(file);
   const std::vector<Range> clean = cleanShares(file, announced, settings.levels);
   const auto isClean = [&](const ir::Op& function) {
-    return llvm::any_of(clean, [&](Range share) { return share.contains(function.range); });
+    return llvm::any_of(clean, [&](Range share) { return share.contains(function.range.begin); });
   };
   runRules(file, announced, isClean, out);
 }

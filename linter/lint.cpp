@@ -1,5 +1,9 @@
 #include "linter/lint.h"
 
+#include <memory>
+
+#include <llvm/Support/BuryPointer.h>
+
 #include "core/ir/file.h"
 #include "core/spec/file.h"
 #include "linter/ir_lint.h"
@@ -20,9 +24,15 @@ std::vector<Diagnostic> lint(const spec::File& file, const FileSettings& setting
   return std::move(reporter).finish();
 }
 
-std::vector<Diagnostic> lint(StringRef text, const FileSettings& settings) {
-  if (settings.language != Language::Ir) return lint(spec::File::read(text, settings), settings);
-  return lint(*ir::File::parse(text, {settings.target, settings.registry.get()}), settings);
+std::vector<Diagnostic> lint(StringRef text, const FileSettings& settings, Memory memory) {
+  const auto lintOwned = [&](auto file) {
+    std::vector<Diagnostic> findings = lint(*file, settings);
+    if (memory == Memory::LeftToExit) llvm::BuryPointer(std::move(file));
+    return findings;
+  };
+  return settings.language == Language::Ir
+             ? lintOwned(ir::File::parse(text, {settings.target, settings.registry.get()}))
+             : lintOwned(std::make_unique<spec::File>(spec::File::read(text, settings)));
 }
 
 void limitFindings(std::vector<Diagnostic>& findings) {

@@ -95,10 +95,11 @@ class Checker {
   }
 
   void check(const Input& input, Output& output) {
-    ++files_;
+    // The first file is often the only one.
+    const auto memory = files_++ == 0 ? linter::Memory::LeftToExit : linter::Memory::Freed;
     const FileSettings settings = withFlags(input.settings);
     if (!invocation_.has("fix") && !invocation_.has("diff")) {
-      report(input, input.text, linter::lint(input.text, settings), output);
+      report(input, input.text, linter::lint(input.text, settings, memory), output);
       return;
     }
     linter::Fixed fixed = linter::fixAll(input.text, settings, allowed_);

@@ -68,9 +68,9 @@ File::File(StringRef text, const Options& options)
   FileState state(text, *storage_, options_);
   for (Unit& unit : units_) {
     Cursor in(text, unit, comments_);
-    const std::vector<Op*> ops = OpParser(in, state).parseUnit();
-    settleReleases(in, ops, options_);
-    keepFirstFaults(in.faults, ops, faults_);
+    const ReadOps read = OpParser(in, state).parseUnit();
+    settleReleases(in, read, options_);
+    keepFirstFaults(in.faults, read.ops, faults_);
   }
   llvm::stable_sort(faults_, [](const Fault& a, const Fault& b) { return a.range < b.range; });
 }

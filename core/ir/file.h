@@ -71,7 +71,7 @@ class File {
   ArrayRef<Range> comments() const { return comments_; }
   /// What reading and name resolution found, in the order of the text. An op has at most one.
   ArrayRef<Fault> faults() const { return faults_; }
-  /// Holds the file's types. Adding to it is not safe while another thread does.
+  /// Holds the file's types. Any thread may add to it.
   TypeContext& types() const;
 
   const Unit& unitAt(Offset offset) const;

@@ -25,7 +25,7 @@ std::optional<StringRef> Symbols::nameOf(const Op& op) const {
 void Symbols::add(const Block& scope, Table& table) const {
   for (const Op* op : scope.ops) {
     if (const std::optional<StringRef> name = nameOf(*op)) {
-      const Op*& known = table[*name];
+      const Op*& known = table[llvm::CachedHashStringRef(*name)];
       // A guess yields to a definition: `acme.run @f` only mentions the name.
       if (known == nullptr || (!known->attr("sym_name") && op->attr("sym_name"))) known = op;
     }
@@ -38,7 +38,7 @@ const Op* Symbols::lookUpIn(const Block& scope, StringRef name) {
     entry->second = Table(scope.ops.size());
     add(scope, entry->second);
   }
-  return entry->second.lookup(name);
+  return entry->second.lookup(llvm::CachedHashStringRef(name));
 }
 
 const Op* Symbols::lookUp(const Op& from, StringRef name) {
@@ -56,7 +56,7 @@ const Op* Symbols::lookUp(const Op& from, StringRef name) {
     wholeFile_.emplace();
     for (const Unit& unit : file_.units()) add(*unit.body, *wholeFile_);
   }
-  return wholeFile_->lookup(name);
+  return wholeFile_->lookup(llvm::CachedHashStringRef(name));
 }
 
 const Op* Symbols::lookUp(const Op& from, ArrayRef<StringRef> path) {

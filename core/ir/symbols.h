@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include <llvm/ADT/CachedHashString.h>
 #include <llvm/ADT/DenseMap.h>
-#include <llvm/ADT/StringMap.h>
 
 #include "core/ir/file.h"
 
@@ -32,7 +32,7 @@ class Symbols {
   static const Block* certainScopeOf(const Op& op);
 
  private:
-  using Table = llvm::StringMap<const Op*>;
+  using Table = llvm::DenseMap<llvm::CachedHashStringRef, const Op*>;
 
   void add(const Block& scope, Table& table) const;
 

@@ -1,5 +1,6 @@
 #include "core/spec/file.h"
 
+#include "core/source/parallel.h"
 #include "core/source/text.h"
 #include "core/spec/check/check.h"
 #include "core/spec/opdsl/opdsl_reader.h"
@@ -7,6 +8,41 @@
 #include "core/spec/yaml/reader.h"
 
 namespace oplens::spec {
+namespace {
+
+/// One thread takes a batch of documents through every step, while they are in its cache.
+Source readAndCheckYaml(StringRef text, const FileSettings& settings, yaml::Stream& whole) {
+  constexpr size_t kBatchSize = 4;
+  constexpr size_t kLeastBatchesPerThread = 2;
+  struct Batch {
+    yaml::Stream stream;
+    std::vector<Definition> definitions;
+  };
+  const std::vector<yaml::WrittenDocument> documents = yaml::splitIntoDocuments(text);
+  std::vector<Batch> batches(llvm::divideCeil(documents.size(), kBatchSize));
+  Jobs jobs(batches.size());
+  onThreads(batches.size() / kLeastBatchesPerThread, [&] {
+    YamlReader reader(text, settings);
+    while (const std::optional<size_t> job = jobs.take()) {
+      Batch& batch = batches[*job];
+      batch.stream = yaml::parse(
+          text, ArrayRef(documents).drop_front(*job * kBatchSize).take_front(kBatchSize));
+      batch.definitions = reader.read(batch.stream);
+      for (Definition& definition : batch.definitions) check(definition, text);
+    }
+  });
+
+  Source source;
+  source.definitions.reserve(documents.size());
+  for (Batch& batch : batches) {
+    whole.append(std::move(batch.stream));
+    llvm::move(batch.definitions, std::back_inserter(source.definitions));
+  }
+  source.comments = whole.comments;
+  return source;
+}
+
+}  // namespace
 
 File File::read(StringRef text, const FileSettings& settings) {
   File file;
@@ -14,11 +50,11 @@ File File::read(StringRef text, const FileSettings& settings) {
   if (settings.language == Language::OpDsl || settings.language == Language::Tc) {
     file.language_ = settings.language;
     file.source_ = (settings.language == Language::Tc ? readTc : readOpDsl)(text, settings);
+    for (Definition& definition : file.source_.definitions) check(definition, text);
   } else {
-    file.yaml_ = yaml::parse(text);
-    file.source_ = readYaml(text, file.yaml_, settings);
+    file.source_ = readAndCheckYaml(text, settings, file.yaml_);
   }
-  check(file.source_.definitions, text);
+  checkNamesDiffer(file.source_.definitions);
   return file;
 }
 

@@ -51,6 +51,28 @@ FunctionKind upstreamKind(FnKind kind, Generation generation, Release release) {
   return result;
 }
 
+std::string tagOf(Place place, Generation generation, const std::string& prefix) {
+  switch (place) {
+    case Place::Document:
+      return "!" + prefix + "OpConfig";
+    case Place::Metadata:
+      return "!" + prefix + "OpMetadata";
+    case Place::StructuredOp:
+      return "!" + prefix + "StructuredOpConfig";
+    case Place::Arg:
+      return generation == Generation::Y2021 ? "!<" + prefix + "TensorDef>"
+                                             : "!" + prefix + "OperandDefConfig";
+    case Place::IndexingMaps:
+      return "!" + prefix + "IndexingMapsConfig";
+    case Place::Assignment:
+      return "!ScalarAssign";
+    case Place::Expression:
+      return "!ScalarExpression";
+    default:
+      return {};
+  }
+}
+
 }  // namespace
 
 StringRef nameOf(Generation generation) {
@@ -88,6 +110,10 @@ Schema::Schema(Generation generation, std::optional<Release> target,
     Key& key = keys_[static_cast<size_t>(row.place)].emplace_back(row.key);
     key.summary = summaryOf(key.field, row.place);
     if (key.field == Field::AttrName && fork_) key.isList = fork_->attributeList;
+  }
+  const std::string prefix = fork_ ? fork_->tagPrefix : "Linalg";
+  for (size_t place = 0; place < kPlaceCount; ++place) {
+    tags_[place] = tagOf(static_cast<Place>(place), generation, prefix);
   }
   for (const FnKind kind : {FnKind::Unary, FnKind::Binary, FnKind::Ternary, FnKind::Type}) {
     FunctionKind known = upstreamKind(kind, generation, release_);
@@ -191,29 +217,6 @@ const Key* Schema::translateKey(Place place, StringRef spelling) const {
     return row.key.field == Field::Apply ? formKey(row.key.inner) : findKey(place, row.key.field);
   }
   return nullptr;
-}
-
-std::string Schema::tag(Place place) const {
-  const std::string prefix = fork_ ? fork_->tagPrefix : "Linalg";
-  switch (place) {
-    case Place::Document:
-      return "!" + prefix + "OpConfig";
-    case Place::Metadata:
-      return "!" + prefix + "OpMetadata";
-    case Place::StructuredOp:
-      return "!" + prefix + "StructuredOpConfig";
-    case Place::Arg:
-      return generation_ == Generation::Y2021 ? "!<" + prefix + "TensorDef>"
-                                              : "!" + prefix + "OperandDefConfig";
-    case Place::IndexingMaps:
-      return "!" + prefix + "IndexingMapsConfig";
-    case Place::Assignment:
-      return "!ScalarAssign";
-    case Place::Expression:
-      return "!ScalarExpression";
-    default:
-      return {};
-  }
 }
 
 const Key* Schema::keyOf(const yaml::Node& node) const {

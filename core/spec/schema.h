@@ -91,7 +91,7 @@ class Schema {
   /// The key that another generation spells like this.
   const Key* translateKey(Place place, StringRef spelling) const;
   /// With the `!`; empty for a place that has none.
-  std::string tag(Place place) const;
+  const std::string& tag(Place place) const { return tags_[static_cast<size_t>(place)]; }
 
   /// The key that holds the node as its value, or as an item of its list.
   const Key* keyOf(const yaml::Node& node) const;
@@ -129,6 +129,7 @@ class Schema {
   Release release_;
   std::shared_ptr<const Fork> fork_;
   std::array<std::vector<Key>, kPlaceCount> keys_;
+  std::array<std::string, kPlaceCount> tags_;
   std::vector<Role> roles_;
   std::vector<FunctionKind> functionKinds_;
   std::vector<StringRef> interfaces_;

@@ -1,7 +1,6 @@
 #include "core/types/type.h"
 
 #include <array>
-#include <deque>
 #include <mutex>
 #include <string>
 #include <thread>
@@ -12,6 +11,7 @@
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
+#include <llvm/Support/Allocator.h>
 #include <llvm/Support/CheckedArithmetic.h>
 
 namespace oplens {
@@ -55,78 +55,97 @@ std::string withSortedTerms(const AffineMap& map) {
 /// varies, so that the same code gives a type's text and the key of its representative.
 class TypePrinter {
  public:
-  TypePrinter(function_ref<std::string(Type)> nested, bool isExact)
-      : nested_(nested), isExact_(isExact) {}
+  explicit TypePrinter(bool isExact) : isExact_(isExact) {}
 
-  std::string print(const TypeParts& type) const {
+  std::string print(const TypeParts& type) && {
     switch (type.kind) {
       case TypeKind::Scalar:
         return type.scalar.str();
       case TypeKind::Tensor:
-        return "tensor<" + shaped(type) + parameter(type.encoding) + ">";
+        shaped("tensor<", type);
+        break;
       case TypeKind::MemRef:
-        return "memref<" + shaped(type) + layout(type) + parameter(type.memorySpace) + ">";
+        shaped("memref<", type);
+        break;
       case TypeKind::Vector:
-        return "vector<" + shaped(type) + ">";
+        shaped("vector<", type);
+        break;
       case TypeKind::Function: {
         const bool bare = type.results.size() == 1 && !type.results[0].is(TypeKind::Function);
-        const std::string results = list(type.results);
-        return "(" + list(type.inputs) + ") -> " + (bare ? results : "(" + results + ")");
+        list("(", type.inputs, ") -> ");
+        list(bare ? "" : "(", type.results, bare ? "" : ")");
+        break;
       }
       case TypeKind::Tuple:
-        return "tuple<" + list(type.inputs) + ">";
+        list("tuple<", type.inputs, ">");
+        break;
       case TypeKind::Dialect:
         return foreign(type.dialectText);
       case TypeKind::None:
-        break;
+        return "none";
     }
-    return "none";
+    return std::string(text_);
   }
 
  private:
   std::string foreign(StringRef text) const {
     return isExact_ ? text.str() : withoutDialectBody(text);
   }
-  std::string parameter(StringRef text) const { return text.empty() ? "" : ", " + foreign(text); }
+  void parameter(StringRef text) {
+    if (!text.empty()) text_.append({", ", foreign(text)});
+  }
 
-  std::string shaped(const TypeParts& type) const {
-    std::string text = type.ranked ? "" : "*x";
+  void nested(Type type) {
+    // Aliases can double a type's text at every line, so a nested type's text is cut off.
+    constexpr size_t kLongestNestedText = 4096;
+    if (isExact_) {
+      text_ += type.str().size() > kLongestNestedText ? "..." : type.str();
+    } else {
+      text_ += "@" + llvm::utohexstr(reinterpret_cast<uintptr_t>(type->representative));
+    }
+  }
+
+  void shaped(StringRef opener, const TypeParts& type) {
+    text_ += opener;
+    if (!type.ranked) text_ += "*x";
     for (size_t dim = 0; dim < type.shape.size(); ++dim) {
       const bool scalable = dim < type.scalable.size() && type.scalable[dim];
-      text += scalable ? "[" + sizeText(type.shape[dim]) + "]" : sizeText(type.shape[dim]);
-      text += 'x';
+      if (scalable) text_ += '[';
+      text_ += sizeText(type.shape[dim]);
+      if (scalable) text_ += ']';
+      text_ += 'x';
     }
-    return text + nested_(type.element);
-  }
-
-  std::string layout(const TypeParts& type) const {
-    if (type.layoutMap) {
-      return ", " + (isExact_ ? type.layoutMap->attributeText() : withSortedTerms(*type.layoutMap));
+    nested(type.element);
+    if (type.kind == TypeKind::Tensor) parameter(type.encoding);
+    if (type.kind == TypeKind::MemRef) {
+      layout(type);
+      parameter(type.memorySpace);
     }
-    if (!type.strided) return parameter(type.dialectLayout);
-    const auto strides = llvm::to_vector(llvm::map_range(type.strided->strides, sizeText));
-    std::string text = ", strided<[" + llvm::join(strides, ", ") + "]";
-    if (type.strided->offset != 0) text += ", offset: " + sizeText(type.strided->offset);
-    return text + ">";
+    text_ += '>';
   }
 
-  std::string list(ArrayRef<Type> types) const {
-    return llvm::join(llvm::to_vector(llvm::map_range(types, nested_)), ", ");
+  void layout(const TypeParts& type) {
+    if (const std::optional<AffineMap>& map = type.layoutMap) {
+      text_.append({", ", isExact_ ? map->attributeText() : withSortedTerms(*map)});
+    } else if (type.strided) {
+      const auto strides = llvm::to_vector(llvm::map_range(type.strided->strides, sizeText));
+      text_.append({", strided<[", llvm::join(strides, ", "), "]"});
+      if (type.strided->offset != 0) text_.append({", offset: ", sizeText(type.strided->offset)});
+      text_ += '>';
+    } else {
+      parameter(type.dialectLayout);
+    }
   }
 
-  function_ref<std::string(Type)> nested_;
+  void list(StringRef opener, ArrayRef<Type> types, StringRef closer) {
+    text_ += opener;
+    llvm::interleave(types, [&](Type type) { nested(type); }, [&] { text_ += ", "; });
+    text_ += closer;
+  }
+
   bool isExact_;
+  llvm::SmallString<128> text_;
 };
-
-/// Aliases can double a type's text at every line, so a nested type's text is cut off.
-std::string boundedText(Type type) {
-  constexpr size_t kLongestNestedText = 4096;
-  return type->text.size() > kLongestNestedText ? "..." : type->text;
-}
-
-std::string addressKey(const TypeData* data) {
-  return "@" + llvm::utohexstr(reinterpret_cast<uintptr_t>(data));
-}
 
 SmallVector<Type, 4> nestedTypes(const TypeParts& type) {
   SmallVector<Type, 4> nested(ArrayRef<Type>(type.inputs));
@@ -149,15 +168,23 @@ llvm::SmallString<128> keyOf(const TypeParts& type, ArrayRef<Type> nested) {
                               type.ranked ? 1U : 0U, type.inputs.size()});
   add(nested);
   add(type.shape);
-  add(type.scalable);
+  // Most types have none of the other parts, so each is marked by its number instead.
+  char part = 0;
+  const auto addIfAny = [&](const auto& list) {
+    ++part;
+    if (list.empty()) return;
+    key += part;
+    add(list);
+  };
+  addIfAny(type.scalable);
   for (const std::string* text :
        {&type.encoding, &type.memorySpace, &type.dialectLayout, &type.dialectText}) {
-    add(*text);
+    addIfAny(*text);
   }
-  add(type.layoutMap ? type.layoutMap->str() : std::string());
+  addIfAny(type.layoutMap ? type.layoutMap->str() : std::string());
   if (type.strided) {
+    addIfAny(std::array{type.strided->offset});
     add(type.strided->strides);
-    add(std::array{type.strided->offset});
   }
   return key;
 }
@@ -166,7 +193,7 @@ void normalise(TypeParts& type) {
   // Parts copied from a type hold the stand-in that `get` gave it.
   if (type.kind != TypeKind::Scalar) type.scalar = {};
   if (type.layoutMap && type.layoutMap->isIdentity()) type.layoutMap.reset();
-  if (StringRef(type.memorySpace).split(" : ").first == "0") type.memorySpace.clear();
+  if (type.memorySpace == "0" || type.memorySpace.starts_with("0 : ")) type.memorySpace.clear();
   if (!llvm::is_contained(type.scalable, true)) type.scalable.clear();
 }
 
@@ -198,8 +225,8 @@ bool addToLayout(const AffineExpr& expr, int64_t factor, StridedLayout& layout) 
 
 struct TypeContext::Tables {
   std::mutex mutex;  ///< The parts of a large file are read on several threads.
-  std::deque<TypeData> storage;
-  llvm::StringMap<const TypeData*> byKey;
+  llvm::SpecificBumpPtrAllocator<TypeData> storage;
+  llvm::StringMap<const TypeData*, llvm::BumpPtrAllocator> byKey;
   llvm::StringMap<const TypeData*> representatives;
   llvm::DenseSet<const TypeData*> represented;  ///< Those that may equal a type of another text.
   /// Filled at the start and then only read, so that these need no lock.
@@ -221,31 +248,31 @@ Type TypeContext::get(TypeParts parts) {
   normalise(parts);
 
   const llvm::SmallString<128> identity = keyOf(parts, nested);
-  // It is held for microseconds, and waking from a sleep on it takes far longer.
+  const uint32_t hash = llvm::StringMapImpl::hash(identity);
+  // It is held for a microsecond, and waking from a sleep on it takes far longer.
   std::unique_lock lock(tables_->mutex, std::defer_lock);
   while (!lock.try_lock()) std::this_thread::yield();
-  const TypeData*& interned = tables_->byKey[identity];
+  const TypeData*& interned = tables_->byKey.try_emplace_with_hash(identity, hash).first->second;
   if (interned != nullptr) return Type(interned);
 
-  TypeData& data = tables_->storage.emplace_back(TypeData{std::move(parts)});
+  TypeData& data = *new (tables_->storage.Allocate()) TypeData{std::move(parts)};
   interned = &data;
-  data.text = TypePrinter([](Type type) { return boundedText(type); }, true).print(data);
+  data.text = TypePrinter(/*isExact=*/true).print(data);
   data.hasDialectPart =
       llvm::any_of(nested, [](Type type) { return type->hasDialectPart; }) ||
       llvm::any_of(ArrayRef<StringRef>{data.dialectText, data.dialectLayout, data.encoding,
                                        data.memorySpace},
-                   [](StringRef text) { return text.find_first_of("#!") != StringRef::npos; });
+                   [](StringRef text) { return text.contains('#') || text.contains('!'); });
   data.representative = &data;
   if (data.hasDialectPart || data.layoutMap || llvm::any_of(nested, [&](Type type) {
         return tables_->represented.contains(type.operator->());
       })) {
     tables_->represented.insert(&data);
-    const auto representative = [](Type type) { return addressKey(type->representative); };
-    const std::string key = TypePrinter(representative, false).print(data);
+    const std::string key = TypePrinter(/*isExact=*/false).print(data);
     data.representative = tables_->representatives.try_emplace(key, &data).first->second;
   }
   if (data.kind != TypeKind::Scalar) {
-    data.scalar = data.representative == &data ? ScalarType::opaque(tables_->storage.size())
+    data.scalar = data.representative == &data ? ScalarType::opaque(tables_->byKey.size())
                                                : data.representative->scalar;
   }
   return Type(&data);

@@ -50,9 +50,7 @@ void Cursor::takeThrough(Offset end) {
   if (text_.slice(here(), end).contains('/')) {
     while (!at(Tok::End) && token_.range.end < end) advance();
   }
-  previous_ = {Tok::Greater, false, {end - 1, end}};
-  lexer_.seek(end);
-  advance();
+  jumpTo(end);
 }
 
 void Cursor::expectWord(StringRef word) {

@@ -75,6 +75,12 @@ class Cursor {
   void list(Tok open, Tok close, function_ref<void()> item);
   /// Takes the text up to `end`, which was read by other means, as if it were one token.
   void takeThrough(Offset end);
+  /// The same for text that holds no comment. The cursor must not be halted.
+  void jumpTo(Offset end) {
+    previous_ = {Tok::Greater, false, {end - 1, end}};
+    lexer_.seek(end);
+    advance();
+  }
 
   /// Reports a fault of the current op and goes on.
   Fault& report(FaultKind kind, Range range, std::string message);

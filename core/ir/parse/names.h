@@ -95,7 +95,7 @@ class Names {
     size_t firstWaitingUse = 0;
     size_t firstBranch = 0;
     Offset begin = 0;
-    llvm::DenseMap<StringRef, Block*> blocks{0};
+    llvm::SmallDenseMap<StringRef, Block*, 2> blocks{0};
   };
 
   Entry& entryOf(Range name) { return *names_.try_emplace(name.in(text_)).first; }

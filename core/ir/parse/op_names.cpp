@@ -65,11 +65,12 @@ const OpMeaning& OpNames::find(StringRef fullName) {
   }
   if (options_.registry != nullptr && options_.registry->contains(fullName)) {
     meaning.kind = OpKind::LinalgNamed;
-    meaning.registered = options_.registry->find(fullName)->second.definition.get();
+    meaning.definition = options_.registry->find(fullName)->second.definition.get();
   } else if (const op::BuiltinOp* builtin =
                  fullName.starts_with("linalg.") ? op::findBuiltinOp(fullName) : nullptr) {
     meaning.kind = OpKind::LinalgNamed;
     meaning.releases = builtin->releases;
+    meaning.definition = builtin->definitionIn(kNewestRelease);
   }
   meaning.form = meaning.kind == OpKind::LinalgNamed
                      ? Form::compile("inputs*, outputs* -> results*", "#custom")
@@ -82,7 +83,7 @@ const OpMeaning& OpNames::read(Cursor& in, Op& op) {
   const StringRef written =
       op.isGenericForm ? in.spelling().drop_front().drop_back() : in.spelling();
   op.nameRange = in.bump();
-  const bool isShort = !written.contains('.');
+  const bool isShort = !llvm::is_contained(written, '.');
   const OpMeaning* meaning = isShort ? &readShortName(in, op, written) : &find(written);
   if (!isShort) op.fitting = meaning->releases;
 
@@ -94,7 +95,7 @@ const OpMeaning& OpNames::read(Cursor& in, Op& op) {
   op.name = meaning->name;
   op.kind = meaning->kind;
   op.info = meaning->info;
-  op.definition = meaning->registered;
+  op.definition = meaning->definition;
   if (op.info != nullptr) op.scalarOp = op.info->scalarOp;
   if (op.kind == OpKind::Unknown) reportUnknown(in, op, written);
   unitFits_ &= op.fitting;
@@ -116,10 +117,11 @@ const OpMeaning& OpNames::readShortName(Cursor& in, Op& op, StringRef word) {
 
   const Op* parent = in.enclosingOp;
   const OpKind around = parent != nullptr ? parent->kind : OpKind::Module;
-  if (around == OpKind::Func && has("func") && (word != "constant" || in.at(Tok::SymbolId))) {
-    const OpMeaning& meaning = choose("func");
-    op.fitting |= kWithStd;
-    return meaning;
+  if (around == OpKind::Func && (word != "constant" || in.at(Tok::SymbolId))) {
+    if (const OpMeaning& meaning = find(inDialect("func", word)); meaning.info != nullptr) {
+      op.fitting = meaning.releases | kWithStd;
+      return meaning;
+    }
   }
   // An unknown op may imply its own dialect, whose `return` is not ours.
   const bool isOld = options_.target ? kWithStd.contains(*options_.target)

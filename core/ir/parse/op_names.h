@@ -16,7 +16,7 @@ struct OpMeaning {
   StringRef name;  ///< With its dialect.
   OpKind kind = OpKind::Unknown;
   const OpInfo* info = nullptr;
-  const op::StructuredOp* registered = nullptr;
+  const op::StructuredOp* definition = nullptr;  ///< In the newest release.
   ReleaseSet releases = ReleaseSet::all();
   Form form;
 };

@@ -18,7 +18,7 @@ bool atLeftover(const Cursor& in) {
 
 }  // namespace
 
-std::vector<Op*> OpParser::parseUnit() {
+ReadOps OpParser::parseUnit() {
   Unit& unit = in.unit();
   unit.body = storage.make<Block>({.range = unit.range});
   file_.tables.blobs.clear();
@@ -37,7 +37,7 @@ std::vector<Op*> OpParser::parseUnit() {
   file_.names.finishUnit();
   file_.tables.aliases.finishUnit(in);
   checkDominance(in, file_.names.earlyUses(), branchingRegions_);
-  return std::move(allOps_);
+  return std::move(read_);
 }
 
 void OpParser::aliasDefinition() {
@@ -90,7 +90,7 @@ void OpParser::skipToTopLevelItem() {
 
 Op& OpParser::newOp(Block& block) {
   Op* op = storage.make<Op>({.range = Range::at(in.here()), .parent = &block});
-  allOps_.push_back(op);
+  read_.ops.push_back(op);
   return *op;
 }
 
@@ -136,6 +136,7 @@ Op* OpParser::parseOp(Block& block) {
 
   op.range.end = in.lastEnd();
   finish(draft);
+  read_.fitting &= op.fitting;
   in.op = outer;
   --depth_;
   return &op;

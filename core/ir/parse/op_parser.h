@@ -8,6 +8,7 @@
 
 #include "core/ir/parse/draft.h"
 #include "core/ir/parse/op_names.h"
+#include "core/ir/parse/releases.h"
 
 namespace oplens::ir {
 
@@ -30,8 +31,7 @@ class OpParser {
   OpParser(Cursor& cursor, FileState& file)
       : in(cursor), storage(file.storage), terms(cursor, file.storage, file.tables), file_(file) {}
 
-  /// Gives every op of the unit, nested ones too.
-  std::vector<Op*> parseUnit();
+  ReadOps parseUnit();
 
   // The rest is for the functions in forms/.
   Cursor& in;
@@ -134,14 +134,14 @@ class OpParser {
   static constexpr StringRef kFunction = "func.func";
   /// At a function. False if it has read nothing.
   bool readFunctionsInParallel(Block& block);
-  void readStretch(Stretch& stretch, Block& block) const;
+  void readStretch(Stretch& stretch, Block& block, FileState& file) const;
   void adopt(Stretch& stretch);
 
   FileState& file_;
   bool hasTriedInParallel_ = false;
   std::deque<Draft> drafts_;  ///< One for each level of nesting, kept for their capacity.
   size_t depth_ = 0;
-  std::vector<Op*> allOps_;
+  ReadOps read_;
   std::vector<Op*> openOps_;  ///< Those of all unfinished blocks, the innermost's last.
   std::vector<const Region*> branchingRegions_;
   std::optional<int64_t> missingBraces_;

@@ -3,6 +3,7 @@
 // and it is kept only if the stretch before ended there and neither drew a fault. All else is read
 // again in order, so the result is that of one parser.
 #include <memory>
+#include <mutex>
 
 #include "core/ir/parse/dominance.h"
 #include "core/ir/parse/op_parser.h"
@@ -13,21 +14,18 @@ namespace oplens::ir {
 
 struct OpParser::Stretch {
   Range range;  ///< The functions that start in it are its own.
-  std::unique_ptr<Storage> storage;
   Unit unit;
   Aliases aliases;
   std::vector<Op*> functions;
-  std::vector<Op*> allOps;
+  ReadOps read;
   bool isUsable = false;
 };
 
-void OpParser::readStretch(Stretch& stretch, Block& block) const {
-  stretch.storage = std::make_unique<Storage>(storage.sharedTypes);
+void OpParser::readStretch(Stretch& stretch, Block& block, FileState& file) const {
   stretch.unit.range = {stretch.range.begin, in.unit().range.end};
   std::vector<Range> comments;
   Cursor cursor(in.text(), stretch.unit, comments);
   cursor.enclosingOp = in.enclosingOp;
-  FileState file(in.text(), *stretch.storage, file_.options);
   file.tables.spareNodes = stretch.range.size();
   for (const AliasDef& alias : in.unit().aliases) {
     file.tables.aliases.define(
@@ -43,8 +41,8 @@ void OpParser::readStretch(Stretch& stretch, Block& block) const {
   file.names.finishUnit();
   checkDominance(cursor, file.names.earlyUses(), parser.branchingRegions_);
 
-  stretch.aliases = std::move(file.tables.aliases);
-  stretch.allOps = std::move(parser.allOps_);
+  stretch.aliases = std::exchange(file.tables.aliases, {});
+  stretch.read = std::move(parser.read_);
   // A resource's blob comes at the end of the text, and only the unit's own parser gets there.
   stretch.isUsable = cursor.faults.empty() && !stretch.unit.hasSyntaxErrors &&
                      file.tables.blobs.empty() && !stretch.functions.empty();
@@ -59,8 +57,8 @@ void OpParser::adopt(Stretch& stretch) {
   }
   file_.tables.aliases.adoptWaitingMentions(stretch.aliases);
   llvm::append_range(openOps_, stretch.functions);
-  llvm::append_range(allOps_, stretch.allOps);
-  storage.adopted.push_back(std::move(stretch.storage));
+  llvm::append_range(read_.ops, stretch.read.ops);
+  read_.fitting &= stretch.read.fitting;
   in.takeThrough(stretch.functions.back()->range.end);
 }
 
@@ -76,12 +74,27 @@ bool OpParser::readFunctionsInParallel(Block& block) {
   std::vector<Stretch> stretches(shares.size());
   Offset begin = in.here();
   for (auto [stretch, share] : llvm::zip_equal(stretches, shares)) {
+    if (begin > share.end) continue;  // A long function has taken up all of this share.
     const size_t next = in.text().take_front(shares.back().end).find(opener, share.end);
     const Offset end =
         next == StringRef::npos ? shares.back().end : next + opener.size() - kFunction.size() - 1;
     stretch.range = {std::exchange(begin, end), end};
   }
-  inParallel(stretches.size(), [&](size_t i) { readStretch(stretches[i], block); });
+  std::erase_if(stretches, [](const Stretch& stretch) { return stretch.range.empty(); });
+  if (stretches.size() < 2) return false;
+
+  Jobs jobs(stretches.size());
+  std::mutex adopting;
+  onThreads(stretches.size(), [&] {
+    auto own = std::make_unique<Storage>(storage.sharedTypes);
+    FileState file(in.text(), *own, file_.options);
+    while (const std::optional<size_t> job = jobs.take()) {
+      readStretch(stretches[*job], block, file);
+      if (!stretches[*job].isUsable) jobs.dropTheRest();
+    }
+    const std::scoped_lock lock(adopting);
+    storage.adopted.push_back(std::move(own));
+  });
 
   for (Stretch& stretch : stretches) {
     if (!stretch.isUsable || stretch.range.begin != in.here()) break;

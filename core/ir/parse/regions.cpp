@@ -137,6 +137,7 @@ Op* OpParser::payload(Draft& draft) {
   Op& op = newOp(*block);
   in.op = &op;
   file_.opNames.read(in, op);
+  read_.fitting &= op.fitting;
   SmallVector<NamedAttr, 2> attributes;
   if (in.at(Tok::LBrace)) terms.dictionary(attributes, Placement::Dictionary);
   op.attributes = storage.copy(attributes);

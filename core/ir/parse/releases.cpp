@@ -71,27 +71,11 @@ void dropNewerValues(Op& op) {
   }
 }
 
-}  // namespace
-
-void settleReleases(Cursor& in, ArrayRef<Op*> ops, const Options& options) {
-  Unit& unit = in.unit();
-  unit.fitting = ReleaseSet::all();
-  std::vector<ReleaseSet> fittingByName;
-  fittingByName.reserve(ops.size());
-  for (const Op* op : ops) unit.fitting &= fittingByName.emplace_back(op->fitting);
-  for (const Spelling& spelling : unit.spellings) {
-    unit.fitting &= spelling.releases;
-    // It is one of `ops`, and const only to those who read the finished file.
-    if (spelling.op != nullptr) const_cast<Op*>(spelling.op)->fitting &= spelling.releases;
-  }
-  if (options.target) unit.fitting = ReleaseSet::only(*options.target);
-  unit.release = newestOf(unit.fitting);
-
+void settleOps(Cursor& in, ArrayRef<Op*> ops, ArrayRef<ReleaseSet> fittingByName,
+               const Options& options) {
+  const Unit& unit = in.unit();
   llvm::SmallDenseMap<const char*, const op::BuiltinOp*, 16> builtins;
-  for (const auto [position, op, byName] : llvm::enumerate(ops, fittingByName)) {
-    // A large file's ops have long left the cache.
-    constexpr size_t kAhead = 16;
-    if (position + kAhead < ops.size()) __builtin_prefetch(ops[position + kAhead], /*rw=*/1);
+  for (const auto [op, byName] : llvm::zip_equal(ops, fittingByName)) {
     const ReleaseSet fitting = std::exchange(op->fitting, byName);
     op->release =
         !unit.fitting.empty() ? unit.release : newestOf(fitting.empty() ? op->fitting : fitting);
@@ -109,6 +93,28 @@ void settleReleases(Cursor& in, ArrayRef<Op*> ops, const Options& options) {
     if (isNew) builtin->second = builtinOf(*op, options);
     if (builtin->second != nullptr) op->definition = builtin->second->definitionIn(op->release);
   }
+}
+
+}  // namespace
+
+void settleReleases(Cursor& in, const ReadOps& read, const Options& options) {
+  Unit& unit = in.unit();
+  unit.fitting = read.fitting;
+  for (const Spelling& spelling : unit.spellings) unit.fitting &= spelling.releases;
+  if (options.target) unit.fitting = ReleaseSet::only(*options.target);
+  unit.release = newestOf(unit.fitting);
+
+  // The usual case, which spares a large file a pass over ops that have long left the cache.
+  const bool isAsRead = (unit.fitting & read.fitting).contains(kNewestRelease);
+  std::vector<ReleaseSet> fittingByName;
+  if (!isAsRead) {
+    for (const Op* op : read.ops) fittingByName.push_back(op->fitting);
+  }
+  for (const Spelling& spelling : unit.spellings) {
+    // It is one of the unit's ops, and const only to those who read the finished file.
+    if (spelling.op != nullptr) const_cast<Op*>(spelling.op)->fitting &= spelling.releases;
+  }
+  if (!isAsRead) settleOps(in, read.ops, fittingByName, options);
 
   for (const Spelling& spelling : unit.spellings) {
     if (spelling.op == nullptr && unit.fitting.empty()) continue;

@@ -23,8 +23,8 @@ using TypeList = SmallVectorImpl<WrittenType>;
 struct TermTables {
   Aliases aliases;
   /// Real files spell a few types and maps over and over, and interning one is costly.
-  llvm::DenseMap<StringRef, Type> typeBySpelling;
-  llvm::DenseMap<StringRef, Attr> mapBySpelling;
+  llvm::StringMap<Type, llvm::BumpPtrAllocator> typeBySpelling;
+  llvm::StringMap<Attr, llvm::BumpPtrAllocator> mapBySpelling;
   llvm::DenseMap<ArrayRef<const TypeData*>, Type> functionTypes;
   llvm::StringMap<StringRef*> blobs;
   size_t spareNodes = 0;  ///< See `TermParser::spend`.

@@ -22,6 +22,9 @@ StringRef selfContainedSpelling(const Cursor& in) {
   return close == StringRef::npos ? StringRef() : ahead.take_front(close + 1);
 }
 
+/// These may start an alias, a symbol or a comment, each of which is recorded where it stands.
+bool isSigilOrSlash(char c) { return c == '#' || c == '!' || c == '@' || c == '/'; }
+
 bool mayHold(TypeKind container, Type element) {
   if (element.is(TypeKind::Dialect)) return true;
   if (container == TypeKind::Vector) return element.isScalar() && !element.scalar().isComplex();
@@ -43,7 +46,7 @@ Type TermParser::type() {
     if (end == in_.token().range.end) {
       in_.bump();
     } else {
-      in_.takeThrough(end);
+      in_.jumpTo(end);
     }
     return known;
   }
@@ -51,8 +54,7 @@ Type TermParser::type() {
   const size_t faults = in_.faults.size();
   const Type type = uncachedType();
   const bool leftNoTrace = in_.unit().spellings.size() == spellings &&
-                           in_.faults.size() == faults &&
-                           spelling.find_first_of("#!@") == StringRef::npos;
+                           in_.faults.size() == faults && llvm::none_of(spelling, isSigilOrSlash);
   if (type && leftNoTrace && in_.lastEnd() == end) tables_.typeBySpelling[spelling] = type;
   return type;
 }
@@ -262,7 +264,7 @@ std::optional<int64_t> TermParser::dimension() {
   // `0xf32` is one token elsewhere, but here it is a size of 0.
   const StringRef digits = in_.spelling().take_while(llvm::isDigit);
   const Range range = Range::of(digits, in_.text());
-  in_.takeThrough(range.end);
+  in_.jumpTo(range.end);
   int64_t size = 0;
   if (digits.getAsInteger(10, size)) {
     in_.report(FaultKind::SyntaxError, range, "this size does not fit in 64 bits");
@@ -275,7 +277,7 @@ void TermParser::dimensionSeparator(const TypeParts& type) {
   if (type.shape.size() > kMaxNesting) {
     in_.fail(in_.previous().range, formatted("a type may have at most {0} dims", kMaxNesting));
   }
-  if (in_.at(Tok::BareId) && in_.spelling().front() == 'x') return in_.takeThrough(in_.here() + 1);
+  if (in_.at(Tok::BareId) && in_.spelling().front() == 'x') return in_.jumpTo(in_.here() + 1);
   in_.expected("'x'");
 }
 

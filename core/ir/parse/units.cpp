@@ -1,6 +1,7 @@
 #include "core/ir/parse/units.h"
 
 #include <algorithm>
+#include <string_view>
 
 #include "core/ir/lexer.h"
 
@@ -41,7 +42,9 @@ std::vector<Cut> possibleCuts(StringRef text) {
 }  // namespace
 
 std::vector<Range> splitIntoUnits(StringRef text) {
-  if (!text.contains(kMarker)) return {Range::at(0, text.size())};
+  // The standard library's search skips to each '/', which is many times faster than LLVM's here.
+  if (std::string_view(text).find(kMarker) == std::string_view::npos)
+    return {Range::at(0, text.size())};
   const std::vector<Cut> cuts = possibleCuts(text);
   std::vector<Range> units;
   for (size_t first = 0; first + 1 < cuts.size();) {

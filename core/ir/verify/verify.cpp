@@ -53,6 +53,13 @@ ReleaseSet fittingReleases(const File& file, const Op& op) {
   return ofUnit.empty() ? op.fitting : ofUnit;
 }
 
+bool isOutermostFunction(const Op& op) {
+  if (op.kind != OpKind::Func) return false;
+  const Op* outer = op.parentOp();
+  while (outer != nullptr && outer->kind != OpKind::Func) outer = outer->parentOp();
+  return outer == nullptr;
+}
+
 struct Verdict {
   bool isSound = false;  ///< With no fault either, the op could not be judged.
   std::optional<Fault> fault;
@@ -99,7 +106,7 @@ class Verifier {
   }
 
   bool verify(const Op& op, Check::Parent parent) {
-    if (op.kind == OpKind::Func && skips_ && skips_(op)) return true;
+    if (skips_ && isOutermostFunction(op) && skips_(op)) return true;
     const bool wasRead = !op.isBroken && !faulty_.contains(&op);
     Verdict verdict;
     if (wasRead && op.kind != OpKind::Unknown && hasTypesToCheck(op)) {

@@ -17,7 +17,8 @@ using SoundOpVisitor = function_ref<void(const Op& op, const Instantiated* struc
 /// which the op is sound.
 ///
 /// An op with a type or attribute of an unknown dialect is checked only as far as is certain.
-/// A function for which `skips` holds is taken to be sound. Several threads may verify one file.
+/// `skips` is asked about each function that lies in no other, and one for which it holds is taken
+/// to be sound. Several threads may verify one file.
 std::vector<Fault> verify(const File& file, SoundOpVisitor visit = nullptr,
                           function_ref<bool(const Op& function)> skips = nullptr);
 

@@ -40,17 +40,20 @@ class OpNames {
 
 }  // namespace
 
-void check(MutableArrayRef<Definition> definitions, StringRef text) {
+void check(Definition& definition, StringRef text) {
+  if (definition.isUnreadable()) return;
+  checkMetadata(definition);
+  checkDoc(definition, text);
+  if (!checkArgs(definition)) return;
+  checkMaps(definition);
+  checkBody(definition);
+  if (definition.faults.empty()) checkInterfaces(definition);
+}
+
+void checkNamesDiffer(MutableArrayRef<Definition> definitions) {
   OpNames opNames;
   for (Definition& definition : definitions) {
-    if (definition.isUnreadable()) continue;
-    opNames.add(definition);
-    checkMetadata(definition);
-    checkDoc(definition, text);
-    if (!checkArgs(definition)) continue;
-    checkMaps(definition);
-    checkBody(definition);
-    if (definition.faults.empty()) checkInterfaces(definition);
+    if (!definition.isUnreadable()) opNames.add(definition);
   }
 }
 

@@ -5,8 +5,10 @@
 
 namespace oplens::spec {
 
-/// Adds the faults of each definition, and gives its expressions their types.
-void check(MutableArrayRef<Definition> definitions, StringRef text);
+/// Adds the faults that a definition has by itself, and gives its expressions their types.
+void check(Definition& definition, StringRef text);
+/// Adds a fault to each definition that takes a name of an earlier one.
+void checkNamesDiffer(MutableArrayRef<Definition> definitions);
 
 // The parts of `check`, in the order in which they run.
 

@@ -8,7 +8,6 @@
 #include <llvm/Support/YAMLParser.h>
 
 #include "core/source/limits.h"
-#include "core/source/parallel.h"
 #include "core/source/text.h"
 #include "core/spec/yaml/cursor.h"
 #include "core/spec/yaml/syntax_error.h"
@@ -339,12 +338,10 @@ bool isMarkerLine(StringRef rest) {
          (rest.size() == kMarkerSize || llvm::isSpace(rest[kMarkerSize]));
 }
 
-struct WrittenDocument {
-  Range marker;
-  Range body;
-};
+}  // namespace
 
 std::vector<WrittenDocument> splitIntoDocuments(StringRef text) {
+  if (text.contains('\0')) return {{.body = Range::at(0, text.size())}};
   const char lineBreak = text.contains('\n') ? '\n' : '\r';
   Offset begin = text.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0;
   Range marker;
@@ -361,38 +358,28 @@ std::vector<WrittenDocument> splitIntoDocuments(StringRef text) {
   return documents;
 }
 
-Stream parseDocuments(StringRef text, ArrayRef<WrittenDocument> documents) {
+Stream parse(StringRef text, ArrayRef<WrittenDocument> documents) {
   Stream stream;
   stream.arenas.push_back(std::make_unique<llvm::BumpPtrAllocator>());
-  for (const auto& [marker, body] : documents) DocumentBuilder(text, marker, body, stream).run();
+  for (const auto& [marker, body] : documents) {
+    const size_t zero = body.in(text).find('\0');
+    if (zero == StringRef::npos) {
+      DocumentBuilder(text, marker, body, stream).run();
+      continue;
+    }
+    const SyntaxError error{Range::at(body.begin + zero, 1),
+                            "this is not UTF-8 text; save the file as UTF-8"};
+    stream.documents.push_back({.root = new (*stream.arenas.back()) Node, .error = error});
+  }
   return stream;
 }
 
-}  // namespace
+Stream parse(StringRef text) { return parse(text, splitIntoDocuments(text)); }
 
-Stream parse(StringRef text) {
-  if (const size_t zero = text.find('\0'); zero != StringRef::npos) {
-    Stream stream = parseDocuments(text, {});
-    const SyntaxError error{Range::at(zero, 1), "this is not UTF-8 text; save the file as UTF-8"};
-    stream.documents.push_back({.root = new (*stream.arenas.back()) Node, .error = error});
-    return stream;
-  }
-
-  // Enough work to be worth a thread, and little enough that the threads end together.
-  constexpr size_t kBatchSize = 8;
-  const std::vector<WrittenDocument> documents = splitIntoDocuments(text);
-  std::vector<Stream> batches(llvm::divideCeil(documents.size(), kBatchSize));
-  inParallel(batches.size(), [&](size_t batch) {
-    batches[batch] = parseDocuments(
-        text, ArrayRef(documents).drop_front(batch * kBatchSize).take_front(kBatchSize));
-  });
-  Stream stream;
-  for (Stream& batch : batches) {
-    llvm::move(batch.documents, std::back_inserter(stream.documents));
-    llvm::append_range(stream.comments, batch.comments);
-    llvm::move(batch.arenas, std::back_inserter(stream.arenas));
-  }
-  return stream;
+void Stream::append(Stream later) {
+  llvm::move(later.documents, std::back_inserter(documents));
+  llvm::append_range(comments, later.comments);
+  llvm::move(later.arenas, std::back_inserter(arenas));
 }
 
 }  // namespace oplens::yaml

@@ -2,10 +2,7 @@
 
 #include <utility>
 
-#include "core/source/parallel.h"
 #include "core/source/text.h"
-#include "core/spec/yaml/detect.h"
-#include "core/spec/yaml/values.h"
 
 namespace oplens::spec {
 namespace {
@@ -241,39 +238,29 @@ class DefinitionReader {
   ValueReader read_;
 };
 
-void readDocument(StringRef text, const yaml::Document& document, const Schemas& schemas,
-                  MapCache& maps, Definition& definition) {
-  definition.schema = schemas.detect(*document.root);
-  definition.range = document.range;
-  definition.node = document.root;
-  DefinitionReader(text, definition, maps).run();
-  if (!document.error) return;
-  definition.faults.clear();
-  Fault& fault =
-      definition.report(FaultKind::Syntax, document.error->range, document.error->message);
-  if (!document.error->firstUse.empty()) fault.note(document.error->firstUse, "first given here");
-}
-
 }  // namespace
 
-Source readYaml(StringRef text, const yaml::Stream& stream, const FileSettings& settings) {
-  std::vector<const yaml::Document*> documents;
-  for (const yaml::Document& document : stream.documents) {
-    if (!document.root->isNull() || document.error) documents.push_back(&document);
+Definition YamlReader::read(const yaml::Document& document) {
+  Definition definition;
+  definition.schema = schemas_.detect(*document.root);
+  definition.range = document.range;
+  definition.node = document.root;
+  DefinitionReader(text_, definition, maps_).run();
+  if (const std::optional<yaml::SyntaxError>& error = document.error) {
+    definition.faults.clear();
+    Fault& fault = definition.report(FaultKind::Syntax, error->range, error->message);
+    if (!error->firstUse.empty()) fault.note(error->firstUse, "first given here");
   }
-  Source source{.comments = stream.comments};
-  source.definitions.resize(documents.size());
-  // Each batch has caches of its own, which pay off only over several ops.
-  constexpr size_t kBatchSize = 24;
-  inParallel(llvm::divideCeil(documents.size(), kBatchSize), [&](size_t batch) {
-    const Schemas schemas(settings.target, settings.fork);
-    MapCache maps;
-    const size_t end = std::min((batch + 1) * kBatchSize, documents.size());
-    for (size_t i = batch * kBatchSize; i < end; ++i) {
-      readDocument(text, *documents[i], schemas, maps, source.definitions[i]);
-    }
-  });
-  return source;
+  return definition;
+}
+
+std::vector<Definition> YamlReader::read(const yaml::Stream& stream) {
+  std::vector<Definition> definitions;
+  definitions.reserve(stream.documents.size());
+  for (const yaml::Document& document : stream.documents) {
+    if (!document.root->isNull() || document.error) definitions.push_back(read(document));
+  }
+  return definitions;
 }
 
 }  // namespace oplens::spec

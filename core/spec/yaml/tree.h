@@ -72,9 +72,21 @@ struct Stream {
   std::vector<Document> documents;
   std::vector<Range> comments;  ///< In order; from the `#` to the end of the line.
   std::vector<std::unique_ptr<llvm::BumpPtrAllocator>> arenas;
+
+  void append(Stream later);
 };
+
+/// A document before it is parsed. Each can be parsed apart from the others.
+struct WrittenDocument {
+  Range marker;
+  Range body;
+};
+
+/// At least one.
+std::vector<WrittenDocument> splitIntoDocuments(StringRef text);
 
 /// Always gives a tree. An error ends its document only. The text must outlive the result.
 Stream parse(StringRef text);
+Stream parse(StringRef text, ArrayRef<WrittenDocument> documents);
 
 }  // namespace oplens::yaml

@@ -44,7 +44,7 @@ class TagChecker {
 
   void checkTag(const yaml::Node& node, spec::Place place) {
     const StringRef tag = node.tag.in(text_);
-    const std::string expected = schema_.tag(place);
+    const std::string& expected = schema_.tag(place);
     if (expected.empty()) {
       refuseTag(node);
     } else if (tag != expected && hasOwnTag(node) && bareName(tag) != bareName(expected)) {

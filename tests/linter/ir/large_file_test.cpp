@@ -66,5 +66,15 @@ TEST(LargeFile, DrawsTheSameFindings) {
   expectSameWhenLarge(functions("", -1, "") + "func.func private @f1()\n", "f1");
 }
 
+TEST(LargeFile, ChecksAFunctionInsideAnother) {
+  const std::string inner =
+      "@@ module { func.func @g(%a: f32) { %b = arith.addi %a, %a : f32 return } }";
+  expectSameWhenLarge(functions("", 3, inner), "'arith.addi'");
+}
+
+TEST(LargeFile, TakesItsReleaseFromAnyFunction) {
+  expectSameWhenLarge(functions("", 6, "%z = linalg.init_tensor [4] : !row"), "init_tensor");
+}
+
 }  // namespace
 }  // namespace oplens::linter
