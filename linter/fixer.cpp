@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "core/ir/file.h"
 #include "linter/lint.h"
 
 namespace oplens::linter {
@@ -32,12 +33,21 @@ class Batch {
   size_t size_ = 0;
 };
 
-/// Counts them even where the configuration turns the rule off.
-size_t syntaxErrorCount(StringRef text, FileSettings settings) {
-  settings.levels.clear();
-  return llvm::count_if(lint(text, settings), [&](const Diagnostic& found) {
-    return found.rule == syntaxRuleOf(settings.language);
-  });
+bool hasSyntaxError(ArrayRef<Diagnostic> findings, Language language) {
+  return llvm::any_of(
+      findings, [&](const Diagnostic& found) { return found.rule == syntaxRuleOf(language); });
+}
+
+/// The units of IR, or 1 for a spec, that do not parse. Findings would not tell: the rule may be
+/// off, and another fault of the same op may stand in front of a syntax error.
+size_t brokenPartsOf(StringRef text, const FileSettings& settings) {
+  if (settings.language == Language::Ir) {
+    const auto file = ir::File::parse(text, {settings.target, settings.registry.get()});
+    return llvm::count_if(file->units(), [](const ir::Unit& unit) { return unit.hasSyntaxErrors; });
+  }
+  FileSettings allOn = settings;
+  allOn.levels.clear();
+  return hasSyntaxError(lint(text, allOn), settings.language) ? 1 : 0;
 }
 
 }  // namespace
@@ -60,7 +70,8 @@ Fixed fixAll(StringRef text, const FileSettings& settings, Safety allowed) {
 
     std::string next = batch.applyTo(fixed.text);
     // Mending one syntax error can uncover others, so only a sound text has to stay so.
-    if (syntaxErrorCount(next, settings) > 0 && syntaxErrorCount(fixed.text, settings) == 0) {
+    if (!hasSyntaxError(fixed.remaining, settings.language) &&
+        brokenPartsOf(next, settings) > brokenPartsOf(fixed.text, settings)) {
       fixed.trouble = "some fixes were left out, because the file would no longer parse";
       return fixed;
     }
