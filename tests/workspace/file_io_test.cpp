@@ -1,6 +1,10 @@
 #include "workspace/file_io.h"
 
+#include <sys/resource.h>
+
+#include <csignal>
 #include <filesystem>
+#include <tuple>
 
 #include <gmock/gmock.h>
 
@@ -33,6 +37,29 @@ TEST(FileIo, LeavesAReadOnlyOrChangedFileAlone) {
   fs::permissions(file, fs::perms::owner_read);
   EXPECT_THAT(writeFile(file, "new")->message, HasSubstr("read-only"));
   EXPECT_EQ(project.read("a.mlir"), "theirs");
+}
+
+/// The system kills a program, with no warning, at the byte that passes its quota.
+void writePastQuota(const std::string& file) {
+  constexpr rlimit kQuota{4096, 4096};
+  constexpr rlimit kNoCoreDump{0, 0};
+  setrlimit(RLIMIT_FSIZE, &kQuota);
+  setrlimit(RLIMIT_CORE, &kNoCoreDump);
+  std::signal(SIGXFSZ, SIG_DFL);
+  std::ignore = writeFile(file, std::string(2 * kQuota.rlim_max, 'x'), "old");
+}
+
+TEST(FileIoDeathTest, AKillInTheMiddleOfAWriteLosesNothing) {
+  const test::Project project;
+  const std::string file = project.write("ops/a.mlir", "old");
+  EXPECT_EXIT(writePastQuota(file), testing::KilledBySignal(SIGXFSZ), "");
+  EXPECT_EQ(project.read("ops/a.mlir"), "old");
+
+  std::vector<std::string> names;
+  for (const auto& entry : fs::directory_iterator(project.path("ops"))) {
+    names.push_back(entry.path().filename());
+  }
+  EXPECT_THAT(names, testing::UnorderedElementsAre("a.mlir", testing::StartsWith(".oplens-")));
 }
 
 TEST(FileIo, StopsReadingAtTheLimit) {
