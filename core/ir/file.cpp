@@ -5,6 +5,7 @@
 
 #include <llvm/ADT/DenseMap.h>
 
+#include "core/ir/parse/accepted_faults.h"
 #include "core/ir/parse/op_parser.h"
 #include "core/ir/parse/releases.h"
 #include "core/ir/parse/units.h"
@@ -41,7 +42,9 @@ void keepFirstFaults(std::deque<Fault>& found, ArrayRef<Op*> ops, std::vector<Fa
   for (Op* op : ops) {
     Fault* fault = first.lookup(op);
     if (fault == nullptr) continue;
-    op->isBroken |= !isAdvice(*fault);
+    // A use that another release takes leaves the op whole, so that it can be tolerated.
+    const bool isWhole = fault->kind == FaultKind::UseTypeMismatch && !fault->acceptedBy.empty();
+    op->isBroken |= !isAdvice(*fault) && !isWhole;
     kept.push_back(std::move(*fault));
   }
 }
@@ -70,6 +73,7 @@ File::File(StringRef text, const Options& options)
     Cursor in(text, unit, comments_);
     const ReadOps read = OpParser(in, state).parseUnit();
     settleReleases(in, read, options_);
+    dropAcceptedFaults(in);
     keepFirstFaults(in.faults, read.ops, faults_);
   }
   llvm::stable_sort(faults_, [](const Fault& a, const Fault& b) { return a.range < b.range; });

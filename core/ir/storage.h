@@ -26,7 +26,7 @@ struct AttrData {
   /// A string's value, a dialect attribute's name, the literal of dense elements, or the values of
   /// sparse ones. For the kinds that are not taken apart, all of the attribute as written.
   StringRef text;
-  /// A dialect attribute's body, or the indices of sparse elements.
+  /// A dialect attribute's body, the indices of sparse elements, or the floats of a dense array.
   StringRef detail;
   Payload payload;
 };

@@ -1,3 +1,4 @@
+#include "core/ir/parse/flags.h"
 #include "core/ir/parse/forms/forms.h"
 #include "core/ir/parse/op_parser.h"
 #include "core/source/text.h"
@@ -7,9 +8,6 @@ namespace {
 
 constexpr StringRef kRoundingModes[] = {"to_nearest_even", "downward", "upward", "toward_zero",
                                         "to_nearest_away"};
-constexpr StringRef kFastMathFlags[] = {"none", "reassoc",  "nnan", "ninf", "nsz",
-                                        "arcp", "contract", "afn",  "fast"};
-constexpr StringRef kOverflowFlags[] = {"none", "nsw", "nuw"};
 
 /// The type that a step names after its attribute, if it does.
 std::optional<ScalarType> typeArgument(const Step& step) {
@@ -146,10 +144,10 @@ void OpParser::applyKeywordStep(Draft& draft, const Step& step) {
       }
       return;
     case Directive::FastMath:
-      if (in.atWord("fastmath")) flags(draft, "fastmath", "arith.fastmath", kFastMathFlags);
+      if (in.atWord("fastmath")) flags(draft, "fastmath", "arith.fastmath", kFastMathWords);
       return;
     default:
-      if (in.atWord("overflow")) flags(draft, "overflowFlags", "arith.overflow", kOverflowFlags);
+      if (in.atWord("overflow")) flags(draft, "overflowFlags", "arith.overflow", kOverflowWords);
   }
 }
 

@@ -32,6 +32,12 @@ bool mayHold(TypeKind container, Type element) {
          (container == TypeKind::MemRef && element.isMemRef());
 }
 
+bool mayBeMemorySpace(Attr space) {
+  if (space.is(AttrKind::Number)) return !space.type().scalar().isFloat();
+  return space.is(AttrKind::String) || space.is(AttrKind::Dictionary) ||
+         space.is(AttrKind::Dialect);
+}
+
 std::vector<StringRef> commonTypeNames() {
   return {"tensor", "memref", "vector", "complex", "tuple", "index"};
 }
@@ -204,7 +210,12 @@ Type TermParser::shapedType(TypeKind kind) {
   if (kind == TypeKind::MemRef) memRefParameters(type);
   if (kind == TypeKind::Tensor && in_.eat(Tok::Comma) && !in_.at(Tok::Greater)) {
     if (!type.ranked) in_.fail(in_.token().range, "an unranked tensor has no encoding");
+    const Offset begin = in_.here();
+    const bool isRefusedLater =
+        in_.atWord("strided") || in_.atWord("array") || in_.atWord("distinct");
     const Attr encoding = attribute();
+    if (isRefusedLater)
+      in_.note(SpellingKind::EncodingKind, in_.since(begin), ReleaseSet::until(V18));
     if (!encoding) type.element = {};
     type.encoding = encoding.str();
   }
@@ -297,6 +308,10 @@ void TermParser::memRefParameters(TypeParts& type) {
     } else if (parameter.is(AttrKind::Dialect) && in_.at(Tok::Comma)) {
       type.dialectLayout = parameter.str();
     } else {
+      if (parameter && !mayBeMemorySpace(parameter)) {
+        in_.report(FaultKind::SyntaxError, in_.since(begin),
+                   "a memory space is an integer, a string, a dictionary or a dialect's attribute");
+      }
       const bool isPlain = parameter.type().scalar() == ScalarType::integer(64);
       type.memorySpace =
           isPlain && parameter.asNumber() ? parameter.asNumber()->literal() : parameter.str();

@@ -63,6 +63,12 @@ TEST(Attributes, GiveIntegersInEverySpelling) {
   }
 }
 
+TEST(Attributes, OnlySomeAreParametersOfAType) {
+  expectSound("!t = tensor<2xf32, strided<[1]>>", Release::V17);
+  expectFault(FaultKind::SyntaxNotInRelease, "!t = tensor<2xf32, «strided<[1]>»>", "encoding");
+  expectFault(FaultKind::SyntaxError, "!t = memref<2xf32, «[1]»>", "memory space");
+}
+
 TEST(Attributes, AliasesCannotBlowUpTheirText) {
   std::string text = "#a0 = 1\n";
   for (int i = 1; i < 64; ++i) text += formatted("#a{0} = [#a{1}, #a{1}]\n", i, i - 1);
