@@ -53,7 +53,7 @@ void check(Definition& definition, StringRef text) {
 void checkNamesDiffer(MutableArrayRef<Definition> definitions) {
   OpNames opNames;
   for (Definition& definition : definitions) {
-    if (!definition.isUnreadable()) opNames.add(definition);
+    if (!definition.isUnreadable() && !definition.isLocal) opNames.add(definition);
   }
 }
 
