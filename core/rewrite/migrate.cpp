@@ -55,7 +55,7 @@ Result<Rewritten> migrateIr(StringRef text, const ir::Options& options, Release 
   Result<CheckedFile::Outcome> outcome = checked.apply(std::move(edits), {to, options.registry});
   if (!outcome) return outcome.error();
   Rewritten result{.text = std::move(outcome->text)};
-  result.leftovers = findStaleChecks(result.text, to);
+  result.leftovers = findStaleChecks(text, result.text, to);
   for (const ir::Fault& fault : outcome->newFaults) {
     result.leftovers.push_back({fault.range, "not migrated: " + fault.message});
   }

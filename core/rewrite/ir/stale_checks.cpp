@@ -4,6 +4,7 @@
 #include <string>
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSet.h>
 
 #include "core/ir/lexer.h"
 #include "core/ir/op_table.h"
@@ -71,7 +72,8 @@ bool namesOldOp(StringRef before, StringRef word, StringRef after, Release relea
 }
 
 /// A part of the line.
-std::optional<StringRef> findOldSpelling(StringRef line, Release release) {
+std::optional<StringRef> findOldSpelling(StringRef line, Release release,
+                                         const llvm::StringSet<>& replacedOps) {
   for (const OldSpelling& old : kOldSpellings) {
     if (release < old.goneIn || (!old.unless.empty() && line.contains(old.unless))) continue;
     const size_t at = line.find(old.text, line.find(old.after));
@@ -87,27 +89,44 @@ std::optional<StringRef> findOldSpelling(StringRef line, Release release) {
     const StringRef word = rest.take_while(isInWord);
     const StringRef before = line.drop_back(rest.size());
     rest = rest.drop_front(word.size());
-    if (namesOldOp(before, word, rest, release)) return word;
+    const bool isReplaced = replacedOps.contains(word) && !rest.starts_with("{{");
+    if (isReplaced || namesOldOp(before, word, rest, release)) return word;
   }
   return std::nullopt;
 }
 
+struct Scan {
+  std::vector<Range> comments;
+  llvm::StringSet<> linalgOps;
+
+  explicit Scan(StringRef text) {
+    ir::Lexer lexer(text);
+    for (ir::Token token = lexer.next(); token.kind != ir::Tok::End; token = lexer.next()) {
+      const StringRef word = token.range.in(text).trim('"');
+      if (token.kind == ir::Tok::Comment) comments.push_back(token.range);
+      if (word.starts_with("linalg.") && op::findBuiltinOp(word) != nullptr) linalgOps.insert(word);
+    }
+  }
+};
+
 }  // namespace
 
-std::vector<Note> findStaleChecks(StringRef text, Release release) {
-  std::vector<Range> comments;
-  ir::Lexer lexer(text);
-  for (ir::Token token = lexer.next(); token.kind != ir::Tok::End; token = lexer.next()) {
-    if (token.kind == ir::Tok::Comment) comments.push_back(token.range);
-  }
+std::vector<Note> findStaleChecks(StringRef original, StringRef text, Release release) {
+  const auto [comments, linalgOps] = Scan(text);
+  // An op that changed its meaning is replaced although the release still has its name.
+  llvm::StringSet<> replacedOps = Scan(original).linalgOps;
+  for (const StringRef name : linalgOps.keys()) replacedOps.erase(name);
+
   const ir::TestComments tests(text, comments);
   std::vector<Note> stale;
   for (const Range comment : comments) {
     if (!tests.isCheck(comment.in(text))) continue;
-    if (const std::optional<StringRef> old = findOldSpelling(comment.in(text), release)) {
-      stale.push_back({Range::of(*old, text),
-                       formatted("this FileCheck line expects '{0}', which {1} does not print",
-                                 *old, describe(release))});
+    if (const std::optional<StringRef> old =
+            findOldSpelling(comment.in(text), release, replacedOps)) {
+      stale.push_back(
+          {Range::of(*old, text),
+           formatted("this FileCheck line expects '{0}', which {1} does not print{2}", *old,
+                     describe(release), replacedOps.contains(*old) ? " for this file" : "")});
     }
   }
   return stale;

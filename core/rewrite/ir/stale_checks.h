@@ -7,7 +7,8 @@
 
 namespace oplens::rewrite {
 
-/// The FileCheck lines that expect an op or a spelling which the release no longer prints.
-std::vector<Note> findStaleChecks(StringRef text, Release release);
+/// The FileCheck lines of a migrated text that expect an op or a spelling which the release no
+/// longer prints, or a Linalg op of the original of which none is left.
+std::vector<Note> findStaleChecks(StringRef original, StringRef text, Release release);
 
 }  // namespace oplens::rewrite

@@ -19,7 +19,6 @@ struct Token {
   unsigned depth = 0;
 
   bool isName() const { return kind == Kind::Name; }
-  bool isOutermost(StringRef spelling) const { return depth == 0 && text == spelling; }
 };
 
 /// A statement's physical lines, joined by brackets, strings or backslashes. Never empty.

@@ -325,6 +325,19 @@ TEST(Migrate, ListsStaleFileCheckLines) {
       V13, V22);
 }
 
+TEST(Migrate, ListsFileCheckLinesThatNameAReplacedOp) {
+  const auto leftovers = [](StringRef type) {
+    const std::string text = formatted(
+        "// CHECK: linalg.dot\nfunc @f(%a: memref<4x{0}>, %c: memref<{0}>) {{\n"
+        "  linalg.dot ins(%a, %a : memref<4x{0}>, memref<4x{0}>) outs(%c : memref<{0}>)\n  "
+        "return\n}\n",
+        type);
+    return migrateIr(text, {V14}, V22)->leftovers.size();
+  };
+  EXPECT_EQ(leftovers("i1"), 1U);  // Its sum wrapped, so it becomes a generic.
+  EXPECT_EQ(leftovers("f32"), 0U);
+}
+
 TEST(ReleaseFixes, GoEitherWay) {
   expectFix(V14, "linalg.fill(%v, %m) : f32, $M", V22, "linalg.fill ins(%v : f32) outs(%m : $M)");
   expectFix(V22, "linalg.fill ins(%v : f32) outs(%m : $M)", V14, "linalg.fill(%v, %m) : f32, $M");
