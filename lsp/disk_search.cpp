@@ -11,9 +11,9 @@ namespace oplens::lsp {
 /// Larger files are dumps of models, which would take the server's memory far above its usual.
 constexpr size_t kMaxSearchedBytes = size_t{2} << 20;
 
-DiskSearch::DiskSearch(Session& session)
-    : workspace_(session.workspace), unit_(session.client.columnUnit), folders_(session.folders) {
-  for (const auto& [uri, document] : session.documents) openPaths_.push_back(document.path());
+DiskSearch::DiskSearch(ServerState& state)
+    : workspace_(state.workspace), unit_(state.client.columnUnit), folders_(state.folders) {
+  for (const auto& [uri, document] : state.documents) openPaths_.push_back(document.path());
 }
 
 void DiskSearch::forEachFile(StringRef needle, Progress& progress,

@@ -3,14 +3,14 @@
 #include <string>
 #include <vector>
 
-#include "lsp/session.h"
+#include "lsp/server_state.h"
 
 namespace oplens::lsp {
 
-/// The files of the session's folders that are not open. A job may keep it.
+/// The files of the server's folders that are not open. A job may keep it.
 class DiskSearch {
  public:
-  explicit DiskSearch(Session& session);
+  explicit DiskSearch(ServerState& state);
 
   /// Visits those that hold `needle`, one at a time, until `visit` gives false or the job is
   /// cancelled.

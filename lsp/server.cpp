@@ -57,7 +57,7 @@ const Table<JobHandler> kJobs{
 
 class Server {
  public:
-  explicit Server(Connection& connection) : connection_(connection), session_(connection) {}
+  explicit Server(Connection& connection) : connection_(connection), state_(connection) {}
 
   bool run() {
     while (std::optional<Message> message = connection_.receive()) {
@@ -75,9 +75,9 @@ class Server {
   enum class Phase : uint8_t { Starting, Serving, ShutDown };
 
   void checkDocuments() {
-    while (phase_ == Phase::Serving && !session_.uncheckedUris.empty() &&
+    while (phase_ == Phase::Serving && !state_.uncheckedUris.empty() &&
            !connection_.isWaiting("textDocument/didChange")) {
-      logFailure("diagnostics", [&] { publishNextDiagnostics(session_); });
+      logFailure("diagnostics", [&] { publishNextDiagnostics(state_); });
       // Taking turns keeps a change to a spec that many files use from holding up a hover.
       if (connection_.hasWaitingMessage() && !connection_.isWaiting("shutdown")) return;
     }
@@ -86,7 +86,7 @@ class Server {
   void handleNotification(const Message& message) {
     const auto found = kNotifications.find(message.method);
     if (phase_ != Phase::Serving || found == kNotifications.end()) return;
-    logFailure(message.method, [&] { found->second(session_, message.params); });
+    logFailure(message.method, [&] { found->second(state_, message.params); });
   }
 
   void handleRequest(Message request) {
@@ -97,12 +97,12 @@ class Server {
     }
     Job job;
     try {
-      job = found->second(session_, request.params);
+      job = found->second(state_, request.params);
     } catch (const std::exception&) {
       connection_.respond(request, []() -> Json { throw; });
       return;
     }
-    session_.jobs.start(std::move(request), std::move(job), session_.client.createsProgress);
+    state_.jobs.start(std::move(request), std::move(job), state_.client.createsProgress);
   }
 
   Json answer(const Message& request) {
@@ -113,7 +113,7 @@ class Server {
       if (phase_ == Phase::Serving) {
         throw RequestError(ErrorCode::InvalidRequest, "the server is already initialized");
       }
-      Json result = initialize(session_, request.params);
+      Json result = initialize(state_, request.params);
       phase_ = Phase::Serving;
       return result;
     }
@@ -121,7 +121,7 @@ class Server {
       throw RequestError(ErrorCode::ServerNotInitialized, "the first request must be 'initialize'");
     }
     if (request.method == "shutdown") {
-      session_.jobs.cancelAll();
+      state_.jobs.cancelAll();
       phase_ = Phase::ShutDown;
       return nullptr;
     }
@@ -130,7 +130,7 @@ class Server {
       throw RequestError(ErrorCode::MethodNotFound,
                          formatted("unknown method '{0}'", request.method));
     }
-    return found->second(session_, request.params);
+    return found->second(state_, request.params);
   }
 
   /// For work that has no response to carry an error.
@@ -145,7 +145,7 @@ class Server {
   }
 
   Connection& connection_;
-  Session session_;
+  ServerState state_;
   Phase phase_ = Phase::Starting;
 };
 

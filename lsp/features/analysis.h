@@ -33,8 +33,8 @@ class Analysis {
   virtual Result<std::vector<Edit>> rename(Offset, StringRef /*newName*/) const {
     return Problem{{}, "there is nothing to rename here"};
   }
-  /// Where IR names an op, such as `dsp.fir`.
-  virtual std::vector<Range> usesOfOp(StringRef /*opName*/) const { return {}; }
+  /// Where IR names what a spec defines: an op, such as `dsp.fir`, or an attribute of it.
+  virtual std::vector<Range> usesOf(const Name&) const { return {}; }
 
   virtual std::vector<Symbol> symbols() const { return {}; }
   /// Comments and ranges on one line are the caller's business.

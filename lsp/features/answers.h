@@ -79,8 +79,10 @@ struct Name {
   /// Set if the definition is in another file.
   std::string definitionPath;
   std::vector<Range> uses;
-  /// For an op of a registered spec: its name in IR, by which uses in other files are found.
+  /// For an op of a registered spec, or an attribute of one: the op's name in IR, by which uses in
+  /// other files are found.
   std::string opName;
+  std::string attributeName;  ///< Empty for the op itself.
 };
 
 /// Numbered as in the protocol.

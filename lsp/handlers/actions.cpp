@@ -15,9 +15,9 @@ constexpr size_t kMaxIgnoreActions = 4;
 
 class Actions {
  public:
-  Actions(Session& session, const Json& params)
-      : session_(session),
-        document_(session.documentOf(params)),
+  Actions(ServerState& state, const Json& params)
+      : state_(state),
+        document_(state.documentOf(params)),
         context_(lookUp(params, "context")),
         range_(document_.positions().rangeAt(params)) {
     for (const Diagnostic& finding : document_.findings()) {
@@ -37,7 +37,7 @@ class Actions {
       }
     }
     if (optionalArrayAt(context_, "only").empty()) {
-      const Json runs = evaluateActions(session_, document_, fromFirstWord().begin);
+      const Json runs = evaluateActions(state_, document_, fromFirstWord().begin);
       actions_.insert(actions_.end(), runs.begin(), runs.end());
     }
     return std::move(actions_);
@@ -61,13 +61,13 @@ class Actions {
 
   Json& add(const std::string& title, const char* kind, ArrayRef<Edit> edits) {
     actions_.push_back(
-        {{"title", title}, {"kind", kind}, {"edit", session_.workspaceEdit(document_, edits)}});
+        {{"title", title}, {"kind", kind}, {"edit", state_.workspaceEdit(document_, edits)}});
     return actions_.back();
   }
 
   Json& addQuickFix(const std::string& title, ArrayRef<Edit> edits, const Diagnostic& finding) {
     Json& action = add(title, "quickfix", edits);
-    action["diagnostics"].push_back(encodeFinding(session_, document_, finding));
+    action["diagnostics"].push_back(encodeFinding(state_, document_, finding));
     return action;
   }
 
@@ -107,7 +107,7 @@ class Actions {
     add("Apply all safe fixes", kFixAllKind, editsBetween(document_.text(), fixed.text));
   }
 
-  Session& session_;
+  ServerState& state_;
   Document& document_;
   const Json& context_;
   Range range_;
@@ -115,14 +115,40 @@ class Actions {
   Json actions_ = Json::array();
 };
 
-}  // namespace
-
-Json codeActions(Session& session, const Json& params) {
-  return Actions(session, params).collect();
+Json commandOf(Json action) {
+  if (action.contains("command")) return std::move(action["command"]);
+  return {{"title", std::move(action["title"])},
+          {"command", kApplyEditCommand},
+          {"arguments", Json::array({std::move(action["edit"])})}};
 }
 
-Json formatting(Session& session, const Json& params) {
-  Document& document = session.documentOf(params);
+}  // namespace
+
+Json codeActions(ServerState& state, const Json& params) {
+  Json actions = Actions(state, params).collect();
+  if (state.client.actionsAsCommands) {
+    for (Json& action : actions) action = commandOf(std::move(action));
+  }
+  return actions;
+}
+
+Job executeCommand(ServerState& state, const Json& params) {
+  const std::string& command = stringAt(params, "command");
+  const bool appliesEdit = command == kApplyEditCommand && state.client.actionsAsCommands;
+  if (command != kEvaluateCommand && !appliesEdit) {
+    throw RequestError(ErrorCode::InvalidParams, formatted("unknown command '{0}'", command));
+  }
+  const Json::array_t& arguments = arrayAt(params, "arguments");
+  if (arguments.size() != 1 || !arguments[0].is_object()) {
+    throw RequestError(ErrorCode::InvalidParams, "'arguments' must hold one object");
+  }
+  if (!appliesEdit) return evaluateAsText(state, arguments[0]);
+  state.connection.request("workspace/applyEdit", {{"edit", arguments[0]}});
+  return {.run = [](Progress&) { return Json(); }};
+}
+
+Json formatting(ServerState& state, const Json& params) {
+  Document& document = state.documentOf(params);
   const Positions& positions = document.positions();
   if (!document.isInput() || document.failure()) return nullptr;
   const std::optional<Range> only =
@@ -131,7 +157,7 @@ Json formatting(Session& session, const Json& params) {
       formatter::formatEdits(document.text(), document.settings(), only);
   if (edits) return positions.encode(*edits);
   // An error would interrupt every save of a half-written file.
-  session.connection.notify(
+  state.connection.notify(
       "window/logMessage",
       {{"type", MessageType::Warning},
        {"message", formatted("{0} was not formatted: line {1}: {2}", document.uri(),

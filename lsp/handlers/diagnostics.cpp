@@ -14,7 +14,8 @@ Json related(const std::string& uri, Json range, const std::string& message) {
 }
 
 /// In a configuration, at its place; in a file that it applies to, on the first line.
-Json encodeFailure(const Session& session, Document& document, const workspace::Failure& failure) {
+Json encodeFailure(const ServerState& state, Document& document,
+                   const workspace::Failure& failure) {
   const Positions& positions = document.positions();
   const Position place = failure.position.value_or(Position());
   Json encoded{{"severity", kErrorSeverity}, {"source", "oplens"}};
@@ -28,7 +29,7 @@ Json encodeFailure(const Session& session, Document& document, const workspace::
   }
   encoded["range"] = positions.encode(positions.lines().lineRange(0));
   encoded["message"] = "this file is not checked: " + failure.str();
-  if (session.client.relatedInformation) {
+  if (state.client.relatedInformation) {
     const Json start{{"line", place.line}, {"character", 0}};
     encoded["relatedInformation"].push_back(
         related(uriOfPath(failure.path), {{"start", start}, {"end", start}}, failure.message));
@@ -38,7 +39,7 @@ Json encodeFailure(const Session& session, Document& document, const workspace::
 
 }  // namespace
 
-Json encodeFinding(const Session& session, Document& document, const Diagnostic& finding) {
+Json encodeFinding(const ServerState& state, Document& document, const Diagnostic& finding) {
   const Positions& positions = document.positions();
   Json encoded{
       {"range", positions.encode(finding.range)},
@@ -47,7 +48,7 @@ Json encodeFinding(const Session& session, Document& document, const Diagnostic&
       {"source", "oplens"}};
   std::string message = finding.message;
   for (const Note& note : finding.notes) {
-    if (session.client.relatedInformation) {
+    if (state.client.relatedInformation) {
       encoded["relatedInformation"].push_back(
           related(document.uri(), positions.encode(note.range), note.message));
     } else {
@@ -59,27 +60,27 @@ Json encodeFinding(const Session& session, Document& document, const Diagnostic&
   return encoded;
 }
 
-void publishNextDiagnostics(Session& session) {
-  Document& document = session.documents.at(session.uncheckedUris.front());
-  session.uncheckedUris.pop_front();
+void publishNextDiagnostics(ServerState& state) {
+  Document& document = state.documents.at(state.uncheckedUris.front());
+  state.uncheckedUris.pop_front();
 
   Json diagnostics = Json::array();
   if (document.failure()) {
-    diagnostics.push_back(encodeFailure(session, document, *document.failure()));
+    diagnostics.push_back(encodeFailure(state, document, *document.failure()));
   }
   for (const Diagnostic& finding : document.findings()) {
-    diagnostics.push_back(encodeFinding(session, document, finding));
+    diagnostics.push_back(encodeFinding(state, document, finding));
   }
   Json params{{"uri", document.uri()},
               {"version", *document.source().version},
               {"diagnostics", std::move(diagnostics)}};
   if (document.recordPublication(params)) {
-    session.connection.notify("textDocument/publishDiagnostics", std::move(params));
+    state.connection.notify("textDocument/publishDiagnostics", std::move(params));
   }
 
-  if (session.uncheckedUris.empty() && std::exchange(session.needsRefresh, false)) {
-    for (const std::string& method : session.client.refreshRequests) {
-      session.connection.request(method, nullptr);
+  if (state.uncheckedUris.empty() && std::exchange(state.needsRefresh, false)) {
+    for (const std::string& method : state.client.refreshRequests) {
+      state.connection.request(method, nullptr);
     }
   }
 }

@@ -27,10 +27,10 @@ std::optional<Target> targetAround(Document& document, Target::Kind kind, Offset
   return found;
 }
 
-Json commandFor(const Session& session, const Document& document, const Target& target,
+Json commandFor(const ServerState& state, const Document& document, const Target& target,
                 const std::string& title) {
   return {{"title", title},
-          {"command", session.client.hasPanel ? kPanelCommand : kEvaluateCommand},
+          {"command", state.client.hasPanel ? kPanelCommand : kEvaluateCommand},
           {"arguments", Json::array({encodeTarget(document.uri(), target)})}};
 }
 
@@ -85,9 +85,9 @@ std::string textOf(const Run& run, StringRef text) {
   return StringRef(message).rtrim().str();
 }
 
-std::shared_ptr<const LastRun::Kept> keptRun(Session& session, const Json& params) {
+std::shared_ptr<const LastRun::Kept> keptRun(ServerState& state, const Json& params) {
   const int64_t number = integerAt(params, "run");
-  std::shared_ptr<const LastRun::Kept> kept = session.lastRun.get();
+  std::shared_ptr<const LastRun::Kept> kept = state.lastRun.get();
   if (!kept || kept->number != number) {
     throw RequestError(ErrorCode::ContentModified, "a newer run has replaced this one");
   }
@@ -104,23 +104,22 @@ const exec::View& valueAt(ArrayRef<exec::NamedValue> values, const Json& params,
 
 }  // namespace
 
-Json codeLenses(Session& session, const Json& params) {
-  Document& document = session.documentOf(params);
+Json codeLenses(ServerState& state, const Json& params) {
+  Document& document = state.documentOf(params);
   Json lenses = Json::array();
   for (const Target::Kind kind : {Target::Kind::Entry, Target::Kind::Comment}) {
     for (const Target& target : targetsIn(document, kind)) {
       lenses.push_back({{"range", document.positions().encode(target.anchor)},
-                        {"command", commandFor(session, document, target, "Evaluate")}});
+                        {"command", commandFor(state, document, target, "Evaluate")}});
     }
   }
   return lenses;
 }
 
-Json evaluateActions(Session& session, Document& document, Offset offset) {
+Json evaluateActions(ServerState& state, Document& document, Offset offset) {
   Json actions = Json::array();
   const auto add = [&](const Target& target, const std::string& title) {
-    actions.push_back(
-        {{"title", title}, {"command", commandFor(session, document, target, title)}});
+    actions.push_back({{"title", title}, {"command", commandFor(state, document, target, title)}});
   };
   if (const auto op = targetAround(document, Target::Kind::Op, offset))
     add(*op, "Evaluate this op");
@@ -129,15 +128,14 @@ Json evaluateActions(Session& session, Document& document, Offset offset) {
   }
   // Not every editor shows lenses. One with a panel does, and would light its bulb on every line.
   const auto entry = targetAround(document, Target::Kind::Entry, offset);
-  if (entry &&
-      (!session.client.hasPanel || lineAt(document.text(), offset).touches(entry->anchor))) {
+  if (entry && (!state.client.hasPanel || lineAt(document.text(), offset).touches(entry->anchor))) {
     add(*entry, "Evaluate " + entry->name);
   }
   return actions;
 }
 
-Json targetAt(Session& session, const Json& params) {
-  Document& document = session.documentOf(params);
+Json targetAt(ServerState& state, const Json& params) {
+  Document& document = state.documentOf(params);
   const Offset offset = document.positions().offsetAt(params);
   for (const Target::Kind kind : {Target::Kind::Comment, Target::Kind::Op, Target::Kind::Entry}) {
     if (const std::optional<Target> target = targetAround(document, kind, offset)) {
@@ -147,18 +145,10 @@ Json targetAt(Session& session, const Json& params) {
   return nullptr;
 }
 
-Job executeCommand(Session& session, const Json& params) {
-  const std::string& command = stringAt(params, "command");
-  if (command != kEvaluateCommand) {
-    throw RequestError(ErrorCode::InvalidParams, formatted("unknown command '{0}'", command));
-  }
-  const Json::array_t& arguments = arrayAt(params, "arguments");
-  if (arguments.size() != 1) {
-    throw RequestError(ErrorCode::InvalidParams, "'arguments' must hold one target");
-  }
-  RunOrder order = orderFor(session.documentAt(stringAt(arguments[0], "uri")), arguments[0]);
+Job evaluateAsText(ServerState& state, const Json& target) {
+  RunOrder order = orderFor(state.documentAt(stringAt(target, "uri")), target);
   const std::string title = "Evaluating " + order.target.name;
-  return {title, [order = std::move(order), &connection = session.connection](Progress& progress) {
+  return {title, [order = std::move(order), &connection = state.connection](Progress& progress) {
             const Run run = runWithProgress(order, progress);
             if (progress.cancelled()) return Json();
             const bool hasFailed = run.outcome.stop || !run.outcome.mismatches.empty();
@@ -170,17 +160,17 @@ Job executeCommand(Session& session, const Json& params) {
           }};
 }
 
-Job evaluate(Session& session, const Json& params) {
-  Document& document = session.documentAt(stringAt(params, "target.uri"));
+Job evaluate(ServerState& state, const Json& params) {
+  Document& document = state.documentAt(stringAt(params, "target.uri"));
   RunOrder order = orderFor(document, lookUp(params, "target"));
   order.overrides = overridesOf(params);
   if (const Json& trace = lookUp(params, "trace"); !trace.is_null()) {
     order.overrides.trace = tracedElement(trace);
   }
   const std::string title = "Evaluating " + order.target.name;
-  LastRun::Kept kept{session.lastRun.nextNumber(), document.uri(), *document.source().version};
-  return {title, [order = std::move(order), kept = std::move(kept), &lastRun = session.lastRun,
-                  unit = session.client.columnUnit](Progress& progress) mutable {
+  LastRun::Kept kept{state.lastRun.nextNumber(), document.uri(), *document.source().version};
+  return {title, [order = std::move(order), kept = std::move(kept), &lastRun = state.lastRun,
+                  unit = state.client.columnUnit](Progress& progress) mutable {
             kept.run = runWithProgress(order, progress);
             if (progress.cancelled()) return Json();
             const Positions positions(order.text, unit);
@@ -192,8 +182,8 @@ Job evaluate(Session& session, const Json& params) {
           }};
 }
 
-Json window(Session& session, const Json& params) {
-  const auto kept = keptRun(session, params);
+Json window(ServerState& state, const Json& params) {
+  const auto kept = keptRun(state, params);
   const std::string& side = stringAt(params, "side");
   if (side != "inputs" && side != "results") {
     throw RequestError(ErrorCode::InvalidParams, "'side' must be 'inputs' or 'results'");
@@ -203,8 +193,8 @@ Json window(Session& session, const Json& params) {
                       indicesAt(params, "origin"));
 }
 
-Json setCell(Session& session, const Json& params) {
-  const auto kept = keptRun(session, params);
+Json setCell(ServerState& state, const Json& params) {
+  const auto kept = keptRun(state, params);
   const exec::View& input = valueAt(kept->run.outcome.inputs, params, "input");
   const exec::Indices index = indicesAt(params, "index");
   if (index.size() != input.rank() || !input.contains(index)) {
@@ -221,16 +211,16 @@ Json setCell(Session& session, const Json& params) {
   return exec::valueText(*edited);
 }
 
-Json saveRun(Session& session, const Json& params) {
-  const auto kept = keptRun(session, params);
-  Document& document = session.documentAt(kept->uri);
+Json saveRun(ServerState& state, const Json& params) {
+  const auto kept = keptRun(state, params);
+  Document& document = state.documentAt(kept->uri);
   if (document.source().version != kept->version) {
     throw RequestError(ErrorCode::ContentModified, "the text has changed since this run");
   }
   const Result<Edit> edit =
       recordAsComment(document.text(), document.settings().language, kept->run);
   if (!edit) throw RequestError(ErrorCode::RequestFailed, edit.error().message);
-  return session.workspaceEdit(document, *edit);
+  return state.workspaceEdit(document, *edit);
 }
 
 }  // namespace oplens::lsp

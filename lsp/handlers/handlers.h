@@ -2,18 +2,19 @@
 // `Analysis`, and its answers into JSON.
 #pragma once
 
-#include "lsp/session.h"
+#include "lsp/server_state.h"
 
 namespace oplens::lsp {
 
-using NotificationHandler = void(Session& session, const Json& params);
-using RequestHandler = Json(Session& session, const Json& params);
+using NotificationHandler = void(ServerState& state, const Json& params);
+using RequestHandler = Json(ServerState& state, const Json& params);
 /// Runs on the main loop, to take what the job will need.
-using JobHandler = Job(Session& session, const Json& params);
+using JobHandler = Job(ServerState& state, const Json& params);
 
 enum class MessageType : uint8_t { Error = 1, Warning, Info };
 
 inline constexpr const char* kEvaluateCommand = "oplens.evaluate";
+inline constexpr const char* kApplyEditCommand = "oplens.applyEdit";
 inline constexpr const char* kFixAllKind = "source.fixAll.oplens";
 
 // lifecycle.cpp
@@ -24,9 +25,9 @@ NotificationHandler initialized, didChangeFolders, cancelProgress;
 NotificationHandler didOpen, didChange, didSave, didClose, didChangeDisk;
 
 // diagnostics.cpp
-/// For the first of the session's unchecked documents.
-void publishNextDiagnostics(Session& session);
-Json encodeFinding(const Session& session, Document& document, const Diagnostic& finding);
+/// For the first of the server's unchecked documents.
+void publishNextDiagnostics(ServerState& state);
+Json encodeFinding(const ServerState& state, Document& document, const Diagnostic& finding);
 
 // information.cpp
 RequestHandler hover, completion, signatureHelp, inlayHints;
@@ -45,11 +46,14 @@ Json semanticTokensLegend();
 
 // actions.cpp
 RequestHandler codeActions, formatting;
+JobHandler executeCommand;
 
 // evaluate.cpp
 RequestHandler codeLenses, targetAt, window, setCell, saveRun;
-JobHandler executeCommand, evaluate;
+JobHandler evaluate;
+/// Shows the result as a message.
+Job evaluateAsText(ServerState& state, const Json& target);
 /// A `CodeAction` for each target around the offset.
-Json evaluateActions(Session& session, Document& document, Offset offset);
+Json evaluateActions(ServerState& state, Document& document, Offset offset);
 
 }  // namespace oplens::lsp

@@ -66,17 +66,17 @@ Json encodeHint(const Positions& positions, const InlayHint& hint) {
 
 }  // namespace
 
-Json hover(Session& session, const Json& params) {
-  Document& document = session.documentOf(params);
+Json hover(ServerState& state, const Json& params) {
+  Document& document = state.documentOf(params);
   const Positions& positions = document.positions();
   const std::optional<Hover> found = document.analysis().hover(positions.offsetAt(params));
   if (!found) return nullptr;
-  return {{"contents", markupOf(found->text, session.client.markdownHover)},
+  return {{"contents", markupOf(found->text, state.client.markdownHover)},
           {"range", positions.encode(found->range)}};
 }
 
-Json completion(Session& session, const Json& params) {
-  Document& document = session.documentOf(params);
+Json completion(ServerState& state, const Json& params) {
+  Document& document = state.documentOf(params);
   const Positions& positions = document.positions();
   const Offset cursor = positions.offsetAt(params);
   const Completions found = document.analysis().complete(cursor);
@@ -85,32 +85,32 @@ Json completion(Session& session, const Json& params) {
                StringRef(document.text()).take_front(cursor), found)) {
     const Json replaced = positions.encode(found.replaced);
     for (const Completion& item : found.items) {
-      items.push_back(encodeCompletion(session.client, item, replaced));
+      items.push_back(encodeCompletion(state.client, item, replaced));
       items.back()["sortText"] = formatted("{0,0+5}", items.size());
     }
   }
   return {{"isIncomplete", false}, {"items", std::move(items)}};
 }
 
-Json signatureHelp(Session& session, const Json& params) {
-  Document& document = session.documentOf(params);
+Json signatureHelp(ServerState& state, const Json& params) {
+  Document& document = state.documentOf(params);
   const std::optional<Signature> found =
       document.analysis().signature(document.positions().offsetAt(params));
   if (!found) return nullptr;
   Json signature{{"label", found->label}, {"parameters", Json::array()}};
   for (const Range parameter : found->parameters) {
-    signature["parameters"].push_back(encodeParameter(session.client, *found, parameter));
+    signature["parameters"].push_back(encodeParameter(state.client, *found, parameter));
   }
   if (!found->documentation.empty()) {
-    signature["documentation"] = markupOf(found->documentation, session.client.markdownSignature);
+    signature["documentation"] = markupOf(found->documentation, state.client.markdownSignature);
   }
   return {{"signatures", Json::array({signature})},
           {"activeSignature", 0},
           {"activeParameter", found->active}};
 }
 
-Json inlayHints(Session& session, const Json& params) {
-  Document& document = session.documentOf(params);
+Json inlayHints(ServerState& state, const Json& params) {
+  Document& document = state.documentOf(params);
   const Positions& positions = document.positions();
   const Range range = positions.rangeAt(params);
   Json hints = Json::array();

@@ -5,14 +5,20 @@
 namespace oplens::lsp {
 namespace {
 
-void addFolder(Session& session, const Json& uri) {
+void addFolder(ServerState& state, const Json& uri) {
   if (!uri.is_string()) return;
   const std::optional<std::string> path = pathOfUri(uri.get_ref<const std::string&>());
-  if (path && !llvm::is_contained(session.folders, *path)) session.folders.push_back(*path);
+  if (path && !llvm::is_contained(state.folders, *path)) state.folders.push_back(*path);
 }
 
 Json capabilitiesFor(const ClientTraits& client) {
   constexpr int kIncrementalSync = 2;
+  Json actions{{"codeActionKinds", {"quickfix", "refactor.rewrite", kFixAllKind}}};
+  Json commands = Json::array({kEvaluateCommand});
+  if (client.actionsAsCommands) {
+    actions = true;
+    commands.push_back(kApplyEditCommand);
+  }
   return {
       {"positionEncoding", encodingName(client.columnUnit).str()},
       {"textDocumentSync", {{"openClose", true}, {"change", kIncrementalSync}, {"save", true}}},
@@ -31,31 +37,30 @@ Json capabilitiesFor(const ClientTraits& client) {
       {"selectionRangeProvider", true},
       {"semanticTokensProvider",
        {{"legend", semanticTokensLegend()}, {"full", true}, {"range", true}}},
-      {"codeActionProvider", {{"codeActionKinds", {"quickfix", "refactor.rewrite", kFixAllKind}}}},
+      {"codeActionProvider", actions},
       {"documentFormattingProvider", true},
       {"documentRangeFormattingProvider", true},
       {"codeLensProvider", {{"resolveProvider", false}}},
-      {"executeCommandProvider",
-       {{"commands", Json::array({kEvaluateCommand})}, {"workDoneProgress", true}}},
+      {"executeCommandProvider", {{"commands", commands}, {"workDoneProgress", true}}},
       {"workspace", {{"workspaceFolders", {{"supported", true}, {"changeNotifications", true}}}}},
   };
 }
 
 }  // namespace
 
-Json initialize(Session& session, const Json& params) {
+Json initialize(ServerState& state, const Json& params) {
   if (!params.is_object()) throw RequestError(ErrorCode::InvalidParams, "'params' is missing");
-  session.client = ClientTraits(lookUp(params, "capabilities"));
+  state.client = ClientTraits(lookUp(params, "capabilities"));
   for (const Json& folder : optionalArrayAt(params, "workspaceFolders")) {
-    addFolder(session, lookUp(folder, "uri"));
+    addFolder(state, lookUp(folder, "uri"));
   }
-  if (session.folders.empty()) addFolder(session, lookUp(params, "rootUri"));
-  return {{"capabilities", capabilitiesFor(session.client)},
+  if (state.folders.empty()) addFolder(state, lookUp(params, "rootUri"));
+  return {{"capabilities", capabilitiesFor(state.client)},
           {"serverInfo", {{"name", "oplens"}, {"version", kVersion}}}};
 }
 
-void initialized(Session& session, const Json& /*params*/) {
-  if (!session.client.watchesFiles) return;
+void initialized(ServerState& state, const Json& /*params*/) {
+  if (!state.client.watchesFiles) return;
   Json watchers = Json::array();
   for (const char* pattern : {"**/.oplens.yaml", "**/*.{yaml,yml,py,tc}"}) {
     watchers.push_back({{"globPattern", pattern}});
@@ -63,21 +68,21 @@ void initialized(Session& session, const Json& /*params*/) {
   const Json registration{{"id", "oplens-files"},
                           {"method", "workspace/didChangeWatchedFiles"},
                           {"registerOptions", {{"watchers", watchers}}}};
-  session.connection.request("client/registerCapability",
-                             {{"registrations", Json::array({registration})}});
+  state.connection.request("client/registerCapability",
+                           {{"registrations", Json::array({registration})}});
 }
 
-void didChangeFolders(Session& session, const Json& params) {
+void didChangeFolders(ServerState& state, const Json& params) {
   for (const Json& folder : arrayAt(params, "event.removed")) {
-    std::erase(session.folders, pathOfUri(stringAt(folder, "uri")));
+    std::erase(state.folders, pathOfUri(stringAt(folder, "uri")));
   }
   for (const Json& folder : arrayAt(params, "event.added")) {
-    addFolder(session, lookUp(folder, "uri"));
+    addFolder(state, lookUp(folder, "uri"));
   }
 }
 
-void cancelProgress(Session& session, const Json& params) {
-  session.jobs.cancel(lookUp(params, "token"));
+void cancelProgress(ServerState& state, const Json& params) {
+  state.jobs.cancel(lookUp(params, "token"));
 }
 
 }  // namespace oplens::lsp

@@ -15,36 +15,37 @@ std::optional<Name> nameAtCursor(Document& document, const Json& params) {
 }
 
 /// Null if there is none, or its file cannot be read.
-Json definitionOf(Session& session, Document& document, const Name& name) {
+Json definitionOf(ServerState& state, Document& document, const Name& name) {
   if (!name.definition) return nullptr;
   if (name.definitionPath.empty()) return locationIn(document, *name.definition);
   const std::string path = workspace::absolutePath(name.definitionPath);
-  if (Document* open = session.findByPath(path)) return locationIn(*open, *name.definition);
+  if (Document* open = state.findByPath(path)) return locationIn(*open, *name.definition);
   auto text = workspace::readFile(path);
   if (!text || text->size() < name.definition->end) return nullptr;
-  Document closed({.uri = uriOfPath(path), .text = std::move(*text)}, session.workspace,
-                  session.client.columnUnit);
+  Document closed({.uri = uriOfPath(path), .text = std::move(*text)}, state.workspace,
+                  state.client.columnUnit);
   return locationIn(closed, *name.definition);
 }
 
 /// Adds a document's part to an answer. It is called from the main loop, then from a job.
 using AddUses = std::function<void(Json& answer, Document& document, ArrayRef<Range> uses)>;
 
-/// Completes an answer with the uses of a name in other files, which only a registered op has.
-Job withUsesElsewhere(Session& session, const Document& origin, const Name& name, Json answer,
+/// Completes an answer with the uses of a name in other files, which only a registered op and its
+/// attributes have.
+Job withUsesElsewhere(ServerState& state, const Document& origin, const Name& name, Json answer,
                       const AddUses& addUses) {
   if (name.opName.empty()) return {.run = [answer](Progress&) { return answer; }};
-  const auto search = [addUses, opName = name.opName](Json& into, Document& document) {
-    const std::vector<Range> uses = document.analysis().usesOfOp(opName);
+  const auto search = [addUses, name](Json& into, Document& document) {
+    const std::vector<Range> uses = document.analysis().usesOf(name);
     if (!uses.empty()) addUses(into, document, uses);
     return true;
   };
-  for (auto& [uri, other] : session.documents) {
+  for (auto& [uri, other] : state.documents) {
     if (&other != &origin) search(answer, other);
   }
   return {
       "Finding uses of " + name.opName, [answer = std::move(answer), search, opName = name.opName,
-                                         disk = DiskSearch(session)](Progress& progress) mutable {
+                                         disk = DiskSearch(state)](Progress& progress) mutable {
         disk.forEachFile(opName, progress, [&](Document& file) { return search(answer, file); });
         return std::move(answer);
       }};
@@ -56,30 +57,30 @@ void addLocations(Json& locations, Document& document, ArrayRef<Range> uses) {
 
 }  // namespace
 
-Json definition(Session& session, const Json& params) {
-  Document& document = session.documentOf(params);
+Json definition(ServerState& state, const Json& params) {
+  Document& document = state.documentOf(params);
   const std::optional<Name> name = nameAtCursor(document, params);
-  Json location = name ? definitionOf(session, document, *name) : Json();
+  Json location = name ? definitionOf(state, document, *name) : Json();
   return location.is_null() ? Json() : Json::array({std::move(location)});
 }
 
-Job references(Session& session, const Json& params) {
-  Document& document = session.documentOf(params);
+Job references(ServerState& state, const Json& params) {
+  Document& document = state.documentOf(params);
   const Name name = nameAtCursor(document, params).value_or(Name());
   Json locations = Json::array();
   if (isTrue(params, "context.includeDeclaration")) {
-    if (Json location = definitionOf(session, document, name); !location.is_null()) {
+    if (Json location = definitionOf(state, document, name); !location.is_null()) {
       locations.push_back(std::move(location));
     }
   }
   addLocations(locations, document, name.uses);
-  return withUsesElsewhere(session, document, name, std::move(locations), addLocations);
+  return withUsesElsewhere(state, document, name, std::move(locations), addLocations);
 }
 
-Json highlights(Session& session, const Json& params) {
+Json highlights(ServerState& state, const Json& params) {
   constexpr int kRead = 2;
   constexpr int kWrite = 3;
-  Document& document = session.documentOf(params);
+  Document& document = state.documentOf(params);
   const std::optional<Name> name = nameAtCursor(document, params);
   if (!name) return nullptr;
   Json found = Json::array();
@@ -91,29 +92,31 @@ Json highlights(Session& session, const Json& params) {
   return found;
 }
 
-Json prepareRename(Session& session, const Json& params) {
-  Document& document = session.documentOf(params);
+Json prepareRename(ServerState& state, const Json& params) {
+  Document& document = state.documentOf(params);
   const std::optional<Name> name = nameAtCursor(document, params);
   if (!name || !name->definitionPath.empty()) return nullptr;
   return document.positions().encode(name->atCursor);
 }
 
-Job rename(Session& session, const Json& params) {
-  Document& document = session.documentOf(params);
+Job rename(ServerState& state, const Json& params) {
+  Document& document = state.documentOf(params);
   const std::string& newName = stringAt(params, "newName");
   const Result<std::vector<Edit>> edits =
       document.analysis().rename(document.positions().offsetAt(params), newName);
   if (!edits) throw RequestError(ErrorCode::RequestFailed, edits.error().message);
 
-  const std::string inIr = document.settings().dialect + "." + newName;
-  const auto renameUses = [inIr, client = session.client](Json& answer, Document& user,
-                                                          ArrayRef<Range> uses) {
+  const Name name = nameAtCursor(document, params).value_or(Name());
+  const std::string inIr =
+      name.attributeName.empty() ? document.settings().dialect + "." + newName : newName;
+  const auto renameUses = [inIr, client = state.client](Json& answer, Document& user,
+                                                        ArrayRef<Range> uses) {
     std::vector<Edit> renamed;
     for (const Range use : uses) renamed.push_back({use, inIr});
     addToWorkspaceEdit(answer, client, user, renamed);
   };
-  return withUsesElsewhere(session, document, nameAtCursor(document, params).value_or(Name()),
-                           session.workspaceEdit(document, *edits), renameUses);
+  return withUsesElsewhere(state, document, name, state.workspaceEdit(document, *edits),
+                           renameUses);
 }
 
 }  // namespace oplens::lsp

@@ -40,6 +40,19 @@ void addCommentFolds(StringRef text, const LineIndex& lines, ArrayRef<Range> com
   }
 }
 
+/// Drops the most deeply nested first, so that the end of a file keeps its outer folds.
+void limitFolds(Folds& folds, size_t limit) {
+  std::vector<std::pair<size_t, uint32_t>> depthsAndLines;
+  std::vector<uint32_t> openUntil;
+  for (const auto& [firstLine, fold] : folds) {
+    while (!openUntil.empty() && openUntil.back() < firstLine) openUntil.pop_back();
+    depthsAndLines.emplace_back(openUntil.size(), firstLine);
+    openUntil.push_back(fold.lastLine);
+  }
+  llvm::sort(depthsAndLines);
+  for (; folds.size() > limit; depthsAndLines.pop_back()) folds.erase(depthsAndLines.back().second);
+}
+
 Json selectionAt(Document& document, Offset offset) {
   std::vector<Range> ranges = document.analysis().enclosing(offset);
   llvm::stable_sort(ranges, [](Range a, Range b) { return a.size() > b.size(); });
@@ -55,14 +68,15 @@ Json selectionAt(Document& document, Offset offset) {
 
 }  // namespace
 
-Json foldingRanges(Session& session, const Json& params) {
-  Document& document = session.documentOf(params);
+Json foldingRanges(ServerState& state, const Json& params) {
+  Document& document = state.documentOf(params);
   const LineIndex& lines = document.positions().lines();
   Folds folds;
   for (const Range range : document.analysis().folds()) {
     addSyntaxFold(document.text(), lines, range, folds);
   }
   addCommentFolds(document.text(), lines, document.analysis().comments(), folds);
+  if (state.client.maxFolds) limitFolds(folds, *state.client.maxFolds);
   Json encoded = Json::array();
   for (const auto& [firstLine, fold] : folds) {
     encoded.push_back({{"startLine", firstLine}, {"endLine", fold.lastLine}});
@@ -71,8 +85,8 @@ Json foldingRanges(Session& session, const Json& params) {
   return encoded;
 }
 
-Json selectionRanges(Session& session, const Json& params) {
-  Document& document = session.documentOf(params);
+Json selectionRanges(ServerState& state, const Json& params) {
+  Document& document = state.documentOf(params);
   Json selections = Json::array();
   for (const Json& position : arrayAt(params, "positions")) {
     selections.push_back(selectionAt(document, document.positions().offsetAt(position, "")));
@@ -88,8 +102,8 @@ Json semanticTokensLegend() {
           {"tokenModifiers", Json::array({"declaration"})}};
 }
 
-Json semanticTokens(Session& session, const Json& params) {
-  Document& document = session.documentOf(params);
+Json semanticTokens(ServerState& state, const Json& params) {
+  Document& document = state.documentOf(params);
   const Positions& positions = document.positions();
   const Range range =
       params.contains("range") ? positions.rangeAt(params) : Range::at(0, document.text().size());

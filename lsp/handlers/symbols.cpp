@@ -69,19 +69,19 @@ struct FlatSymbols {
 
 }  // namespace
 
-Json documentSymbols(Session& session, const Json& params) {
-  Document& document = session.documentOf(params);
+Json documentSymbols(ServerState& state, const Json& params) {
+  Document& document = state.documentOf(params);
   const std::vector<Symbol> symbols = document.analysis().symbols();
-  if (session.client.nestedSymbols) return nested(session.client, document.positions(), symbols);
-  FlatSymbols flat{session.client};
+  if (state.client.nestedSymbols) return nested(state.client, document.positions(), symbols);
+  FlatSymbols flat{state.client};
   flat.add(document, symbols);
   return std::move(flat.found);
 }
 
-Job workspaceSymbols(Session& session, const Json& params) {
-  FlatSymbols flat{session.client, stringAt(params, "query")};
-  for (auto& [uri, document] : session.documents) flat.add(document, document.analysis().symbols());
-  return {.run = [flat = std::move(flat), disk = DiskSearch(session)](Progress& progress) mutable {
+Job workspaceSymbols(ServerState& state, const Json& params) {
+  FlatSymbols flat{state.client, stringAt(params, "query")};
+  for (auto& [uri, document] : state.documents) flat.add(document, document.analysis().symbols());
+  return {.run = [flat = std::move(flat), disk = DiskSearch(state)](Progress& progress) mutable {
     disk.forEachFile({}, progress, [&](Document& file) {
       flat.add(file, file.analysis().symbols());
       return !flat.isFull();

@@ -6,32 +6,32 @@ namespace oplens::lsp {
 namespace {
 
 /// Lets the files that depend on a spec or a configuration see its unsaved text.
-void shareText(Session& session, const Document& document) {
+void shareText(ServerState& state, const Document& document) {
   const bool isShared =
       !document.path().empty() && workspace::languageOfName(document.path()) != Language::Ir;
-  if (isShared && session.workspace.setOverlay(document.path(), document.text())) {
-    session.recheckAll();
+  if (isShared && state.workspace.setOverlay(document.path(), document.text())) {
+    state.recheckAll();
   }
-  session.markUnchecked(document);
+  state.markUnchecked(document);
 }
 
 }  // namespace
 
-void didOpen(Session& session, const Json& params) {
+void didOpen(ServerState& state, const Json& params) {
   Document::Source source{.uri = stringAt(params, "textDocument.uri"),
                           .languageId = stringAt(params, "textDocument.languageId"),
                           .version = integerAt(params, "textDocument.version"),
                           .text = stringAt(params, "textDocument.text")};
   const std::string uri = source.uri;
-  session.documents.erase(uri);
-  const auto added = session.documents.try_emplace(uri, std::move(source), session.workspace,
-                                                   session.client.columnUnit);
-  if (!session.client.watchesFiles) didChangeDisk(session, params);
-  shareText(session, added.first->second);
+  state.documents.erase(uri);
+  const auto added =
+      state.documents.try_emplace(uri, std::move(source), state.workspace, state.client.columnUnit);
+  if (!state.client.watchesFiles) didChangeDisk(state, params);
+  shareText(state, added.first->second);
 }
 
-void didChange(Session& session, const Json& params) {
-  Document& document = session.documentOf(params);
+void didChange(ServerState& state, const Json& params) {
+  Document& document = state.documentOf(params);
   const int64_t version = integerAt(params, "textDocument.version");
   for (const Json& change : arrayAt(params, "contentChanges")) {
     const bool isWhole = lookUp(change, "range").is_null();
@@ -40,29 +40,29 @@ void didChange(Session& session, const Json& params) {
         stringAt(change, "text"));
   }
   document.setVersion(version);
-  shareText(session, document);
+  shareText(state, document);
 }
 
-void didSave(Session& session, const Json& params) {
+void didSave(ServerState& state, const Json& params) {
   // Not every client watches files, and none watches those outside its folders.
-  didChangeDisk(session, params);
+  didChangeDisk(state, params);
 }
 
-void didClose(Session& session, const Json& params) {
-  const Document& document = session.documentOf(params);
+void didClose(ServerState& state, const Json& params) {
+  const Document& document = state.documentOf(params);
   const std::string uri = document.uri();
   const std::string path = document.path();
-  session.documents.erase(uri);
-  session.lastRun.forgetIfOf(uri);
-  std::erase(session.uncheckedUris, uri);
-  session.connection.notify("textDocument/publishDiagnostics",
-                            {{"uri", uri}, {"diagnostics", Json::array()}});
-  if (!path.empty() && session.workspace.setOverlay(path, std::nullopt)) session.recheckAll();
+  state.documents.erase(uri);
+  state.lastRun.forgetIfOf(uri);
+  std::erase(state.uncheckedUris, uri);
+  state.connection.notify("textDocument/publishDiagnostics",
+                          {{"uri", uri}, {"diagnostics", Json::array()}});
+  if (!path.empty() && state.workspace.setOverlay(path, std::nullopt)) state.recheckAll();
 }
 
-void didChangeDisk(Session& session, const Json& /*params*/) {
-  session.workspace.reload();
-  session.recheckAll();
+void didChangeDisk(ServerState& state, const Json& /*params*/) {
+  state.workspace.reload();
+  state.recheckAll();
 }
 
 }  // namespace oplens::lsp

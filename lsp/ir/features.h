@@ -14,6 +14,7 @@ std::optional<Hover> hoverInIr(const ir::File& file, Offset offset);
 Completions completeInIr(const ir::File& file, Offset offset);
 std::optional<Signature> signatureInIr(const ir::File& file, Offset offset);
 std::optional<Name> nameInIr(const ir::File& file, Offset offset);
+std::vector<Range> usesInIr(const ir::File& file, const Name& name);
 Result<std::vector<Edit>> renameInIr(const ir::File& file, Offset offset, StringRef newName);
 std::vector<SemanticToken> tokensInIr(const ir::File& file, Range range);
 std::vector<InlayHint> hintsInIr(const ir::File& file, Range range);

@@ -65,7 +65,7 @@ std::vector<InlayHint> hintsInIr(const ir::File& file, Range range) {
     addResultTypes(file.text(), op, hints);
     addRoles(file.text(), op, hints);
     if (!op.regions.empty()) return;
-    if (const std::optional<Instantiated> use = instantiated(file, op)) {
+    if (const std::optional<ir::Instantiated> use = instantiated(file, op)) {
       addDefaults(op, use->instance, hints);
       addCasts(op, use->instance, hints);
     }

@@ -4,6 +4,7 @@
 
 #include "core/ir/lexer.h"
 #include "core/ir/op_table.h"
+#include "core/ir/value_name.h"
 #include "core/op/formula.h"
 #include "core/rewrite/generalize.h"
 #include "core/source/text.h"
@@ -59,18 +60,18 @@ void markDefaults(const ir::Op& op, op::Explanation& explanation) {
   }
 }
 
-Prose describeInstance(const ir::File& file, const ir::Op& op, const Instantiated& use) {
-  op::Explanation explanation =
-      op::explain(use.definition(), op.name.split('.').first, use.instance);
-  if (use.definition().region != nullptr) {
-    if (const auto readable = withRegionAsFormula(file, op, use.definition())) {
+Prose describeInstance(const ir::File& file, const ir::Op& op, const ir::Instantiated& use) {
+  const op::StructuredOp& definition = *use.model.definition;
+  op::Explanation explanation = op::explain(definition, op.name.split('.').first, use.instance);
+  if (definition.region != nullptr) {
+    if (const auto readable = withRegionAsFormula(file, op, definition)) {
       explanation.formula = op::statementsOf(*readable);
     }
   }
   explanation.formula = explanation.title + "\n" + explanation.formula;
   markDefaults(op, explanation);
   Prose prose = proseOf(explanation);
-  if (use.definition().region == nullptr) {
+  if (definition.region == nullptr) {
     if (const std::string body = hiddenBodyOf(file, op); !body.empty()) {
       prose.paragraph("For these types, its body is:").code(body, "mlir");
     }
@@ -79,7 +80,7 @@ Prose describeInstance(const ir::File& file, const ir::Op& op, const Instantiate
 }
 
 Prose describeOp(const ir::File& file, const ir::Op& op) {
-  if (const std::optional<Instantiated> use = instantiated(file, op)) {
+  if (const std::optional<ir::Instantiated> use = instantiated(file, op)) {
     return describeInstance(file, op, *use);
   }
   if (const op::RegisteredOp* registered = findRegisteredOp(file, op.name)) {
@@ -105,9 +106,9 @@ Prose describeOp(const ir::File& file, const ir::Op& op) {
 /// "the current element of A", for an argument of a structured op's body.
 std::string meaningOfArgument(const ir::File& file, const ir::Value& value) {
   const ir::Op& owner = *value.ownerBlock->parent->parent;
-  if (const std::optional<Instantiated> use = instantiated(file, owner);
+  if (const std::optional<ir::Instantiated> use = instantiated(file, owner);
       use && value.position < use->instance.maps.size()) {
-    return formatted("The element {0}.", op::accessOf(use->definition(), value.position,
+    return formatted("The element {0}.", op::accessOf(*use->model.definition, value.position,
                                                       use->instance.maps[value.position]));
   }
   const Range label = value.ownerBlock->labelRange;
@@ -119,9 +120,9 @@ std::string meaningOfArgument(const ir::File& file, const ir::Value& value) {
 }
 
 Prose describeValue(const ir::File& file, const ir::Value& value) {
-  const StringRef name = value.nameRange.in(file.text());
+  const std::string name = ir::valueName(file.text(), value);
   Prose prose;
-  prose.code(value.type ? formatted("{0} : {1}", name, value.type) : name.str(), "mlir");
+  prose.code(value.type ? formatted("{0} : {1}", name, value.type) : name, "mlir");
   const ir::Op* source = value.definingOp;
   if (source == nullptr) return prose.paragraph(meaningOfArgument(file, value));
   if (source->kind == ir::OpKind::Constant) {
@@ -142,11 +143,12 @@ void describeMap(const ir::File& file, const AffineMap& map, Offset offset, Pros
   prose.paragraph(formatted("From {0} to {1}{2}.", counted(map.dimCount, "dimension"),
                             counted(map.results.size(), "result"), kind));
   const ir::Op* op = file.opAt(offset);
-  const std::optional<Instantiated> use = op != nullptr ? instantiated(file, *op) : std::nullopt;
+  const std::optional<ir::Instantiated> use =
+      op != nullptr ? instantiated(file, *op) : std::nullopt;
   if (!use) return;
   std::vector<std::string> accesses;
   for (const auto& [operand, used] : llvm::enumerate(use->instance.maps)) {
-    if (used == map) accesses.push_back(op::accessOf(use->definition(), operand, map));
+    if (used == map) accesses.push_back(op::accessOf(*use->model.definition, operand, map));
   }
   prose.list("Here it indexes", accesses);
 }

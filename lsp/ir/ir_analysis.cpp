@@ -34,15 +34,7 @@ class IrAnalysis : public Analysis {
     return refactoringsInIr(*file_, range);
   }
 
-  std::vector<Range> usesOfOp(StringRef opName) const override {
-    std::vector<Range> uses;
-    // Under another configuration the same name is some other op.
-    if (findRegisteredOp(*file_, opName) == nullptr) return uses;
-    forEachOp(*file_, [&](const ir::Op& op) {
-      if (op.name == opName) uses.push_back(bareNameRange(op));
-    });
-    return uses;
-  }
+  std::vector<Range> usesOf(const Name& name) const override { return usesInIr(*file_, name); }
 
   std::vector<Evaluable> entries() const override {
     std::vector<Evaluable> found;

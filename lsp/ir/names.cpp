@@ -74,9 +74,7 @@ std::optional<Name> registeredOpAt(const ir::File& file, Offset offset) {
             .definition = registered->nameRange,
             .definitionPath = registered->specPath,
             .opName = op->name.str()};
-  forEachOp(file, [&](const ir::Op& other) {
-    if (other.name == op->name) name.uses.push_back(bareNameRange(other));
-  });
+  name.uses = usesInIr(file, name);
   return name;
 }
 
@@ -125,6 +123,19 @@ std::optional<Name> nameInIr(const ir::File& file, Offset offset) {
     return nameOf(file, *referent);
   }
   return registeredOpAt(file, offset);
+}
+
+std::vector<Range> usesInIr(const ir::File& file, const Name& name) {
+  std::vector<Range> uses;
+  // Under another configuration the same name is some other op.
+  if (findRegisteredOp(file, name.opName) == nullptr) return uses;
+  forEachOp(file, [&](const ir::Op& op) {
+    if (op.name != name.opName) return;
+    if (name.attributeName.empty()) return uses.push_back(bareNameRange(op));
+    const ir::NamedAttr* attribute = op.findAttr(name.attributeName);
+    if (attribute != nullptr && !attribute->nameRange.empty()) uses.push_back(attribute->nameRange);
+  });
+  return uses;
 }
 
 Result<std::vector<Edit>> renameInIr(const ir::File& file, Offset offset, StringRef newName) {

@@ -53,13 +53,13 @@ Range bareNameRange(const ir::Op& op) {
   return isQuoted ? Range{op.nameRange.begin + 1, op.nameRange.end - 1} : op.nameRange;
 }
 
-std::optional<Instantiated> instantiated(const ir::File& file, const ir::Op& op) {
+std::optional<ir::Instantiated> instantiated(const ir::File& file, const ir::Op& op) {
   if (!ir::canLower(op)) return std::nullopt;
   auto structured = ir::lowerWithNames(file, op, op.release);
   if (!structured) return std::nullopt;
   auto instance = op::instantiate(*structured->definition, structured->arguments);
   if (!instance) return std::nullopt;
-  return Instantiated{std::move(*structured), std::move(*instance)};
+  return ir::Instantiated{std::move(*structured), std::move(*instance)};
 }
 
 std::string functionAttributeText(FnKind kind, StringRef function) {

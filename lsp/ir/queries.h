@@ -22,15 +22,8 @@ const op::StructuredOp* findDefinition(const ir::File& file, StringRef name, Rel
 /// Where an op's name is written, without quotes.
 Range bareNameRange(const ir::Op& op);
 
-struct Instantiated {
-  ir::Structured structured;
-  op::Instance instance;
-
-  const op::StructuredOp& definition() const { return *structured.definition; }
-};
-
 /// Nothing unless the op is structured and sound.
-std::optional<Instantiated> instantiated(const ir::File& file, const ir::Op& op);
+std::optional<ir::Instantiated> instantiated(const ir::File& file, const ir::Op& op);
 
 /// `#linalg.type_fn<cast_signed>`.
 std::string functionAttributeText(FnKind kind, StringRef function);

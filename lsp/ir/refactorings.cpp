@@ -31,10 +31,10 @@ Edit setAttribute(StringRef text, const ir::Op& op, StringRef name, const std::s
 void addCastSwitches(const ir::File& file, const ir::Op& op, std::vector<Refactoring>& found) {
   // In generic form the region does the casting, and before LLVM 15 no attribute does.
   if (op.isGenericForm || op.release < Release::V15) return;
-  const std::optional<Instantiated> use = instantiated(file, op);
+  const std::optional<ir::Instantiated> use = instantiated(file, op);
   if (!use) return;
   for (const auto& [attribute, value] :
-       llvm::zip(use->definition().attributes, use->instance.attributes)) {
+       llvm::zip(use->model.definition->attributes, use->instance.attributes)) {
     if (attribute.kind != op::Attribute::Kind::Function || attribute.fnKind != FnKind::Type)
       continue;
     for (const StringRef function : scalarFnNames(FnKind::Type, op.release)) {

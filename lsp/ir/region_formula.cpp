@@ -5,6 +5,8 @@
 
 #include <llvm/ADT/DenseMap.h>
 
+#include "core/ir/value_name.h"
+
 namespace oplens::lsp {
 namespace {
 
@@ -88,17 +90,12 @@ class Reader {
   /// A number as its author wrote it; any other value by its name.
   std::string spell(const ir::Value& value) const {
     const ir::Op* source = value.definingOp;
-    const StringRef name = value.nameRange.in(text_);
-    if (source == nullptr) return name.str();
-    const ir::NamedAttr* literal =
-        source->kind == ir::OpKind::Constant ? source->findAttr("value") : nullptr;
+    const bool isConstant = source != nullptr && source->kind == ir::OpKind::Constant;
+    const ir::NamedAttr* literal = isConstant ? source->findAttr("value") : nullptr;
     if (literal != nullptr && literal->value.asNumber()) {
       return literal->valueRange.in(text_).split(':').first.trim().str();
     }
-    const bool isShared = llvm::count_if(source->results, [&](const ir::Value& result) {
-                            return result.nameRange == value.nameRange;
-                          }) > 1;
-    return isShared ? formatted("{0}#{1}", name, value.position) : name.str();
+    return ir::valueName(text_, value);
   }
 
   op::Expr capture(const ir::Value& value) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/ir/value_name.h"
+
 namespace oplens::lsp {
 namespace {
 
@@ -22,14 +24,8 @@ const ir::Block* innerBlockAt(StringRef text, const ir::Op& op, Offset offset) {
 }
 
 void addValues(StringRef text, ArrayRef<ir::Value> values, std::vector<Scope::VisibleValue>& out) {
-  unsigned member = 0;
-  for (const auto& [position, value] : llvm::enumerate(values)) {
-    if (value.nameRange.empty()) continue;
-    member = position > 0 && values[position - 1].nameRange == value.nameRange ? member + 1 : 0;
-    const bool isGrouped = member > 0 || (position + 1 < values.size() &&
-                                          values[position + 1].nameRange == value.nameRange);
-    const StringRef name = value.nameRange.in(text);
-    out.push_back({isGrouped ? formatted("{0}#{1}", name, member) : name.str(), value.type});
+  for (const ir::Value& value : values) {
+    if (!value.nameRange.empty()) out.push_back({ir::valueName(text, value), value.type});
   }
 }
 

@@ -35,8 +35,9 @@ std::optional<Signature> signatureInIr(const ir::File& file, Offset offset) {
   const op::StructuredOp* declared = findDefinition(file, statement.opName, unit.release);
   // An op with no fixed operands has a definition only once it is written in full.
   const ir::Op* op = declared == nullptr ? file.opAt(offset) : nullptr;
-  const std::optional<Instantiated> use = op != nullptr ? instantiated(file, *op) : std::nullopt;
-  const op::StructuredOp* definition = use ? &use->definition() : declared;
+  const std::optional<ir::Instantiated> use =
+      op != nullptr ? instantiated(file, *op) : std::nullopt;
+  const op::StructuredOp* definition = use ? use->model.definition.get() : declared;
   if (definition == nullptr) return std::nullopt;
 
   const bool isOutput = list.label == "outs";

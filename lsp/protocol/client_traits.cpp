@@ -33,6 +33,11 @@ ClientTraits::ClientTraits(const Json& capabilities) {
   prepareRename = isTrue(document, "rename.prepareSupport");
   relatedInformation = isTrue(document, "publishDiagnostics.relatedInformation");
   versionedEdits = isTrue(workspace, "workspaceEdit.documentChanges");
+  actionsAsCommands = !lookUp(document, "codeAction.codeActionLiteralSupport").is_object() &&
+                      isTrue(workspace, "applyEdit");
+  if (const Json& limit = lookUp(document, "foldingRange.rangeLimit"); limit.is_number_unsigned()) {
+    maxFolds = limit.get<size_t>();
+  }
   watchesFiles = isTrue(workspace, "didChangeWatchedFiles.dynamicRegistration");
   createsProgress = isTrue(capabilities, "window.workDoneProgress");
   hasPanel = isTrue(capabilities, "experimental.oplensPanel");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -26,9 +27,12 @@ struct ClientTraits {
   bool prepareRename = false;
   bool relatedInformation = false;
   bool versionedEdits = false;
+  /// It knows no `CodeAction`, and takes edits through commands.
+  bool actionsAsCommands = false;
   bool watchesFiles = false;
   bool createsProgress = false;
   bool hasPanel = false;
+  std::optional<size_t> maxFolds;
   /// The requests that make it ask again for hints, lenses and tokens.
   std::vector<std::string> refreshRequests;
 };

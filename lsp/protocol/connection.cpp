@@ -2,12 +2,19 @@
 
 #include <utility>
 
+#include "core/source/limits.h"
 #include "lsp/protocol/framing.h"
 
 namespace oplens::lsp {
 namespace {
 
 bool isValidId(const Json& id) { return id.is_number_integer() || id.is_string(); }
+
+bool nestsDeeperThan(const Json& value, unsigned depth) {
+  return value.is_structured() && (depth == 0 || llvm::any_of(value, [&](const Json& item) {
+                                     return nestsDeeperThan(item, depth - 1);
+                                   }));
+}
 
 /// Empty if it is a well-formed request or notification.
 StringRef flawOf(const Json& message) {
@@ -17,6 +24,8 @@ StringRef flawOf(const Json& message) {
   if (message.contains("id") && !isValidId(message["id"])) {
     return "'id' must be an integer or a string";
   }
+  // Copying and writing JSON both recurse.
+  if (nestsDeeperThan(message, kMaxNesting)) return "the message is nested too deeply";
   return {};
 }
 
@@ -39,10 +48,10 @@ void Connection::readAll(std::FILE* in) {
       sendError(nullptr, ErrorCode::ParseError, frame->error().message);
       continue;
     }
-    Json message = Json::parse(**frame, nullptr, /*allow_exceptions=*/false);
-    if (message.is_discarded()) {
+    std::optional<Json> message = parseJson(**frame);
+    if (!message) {
       sendError(nullptr, ErrorCode::ParseError, "the message is not valid JSON");
-    } else if (!accept(std::move(message))) {
+    } else if (!accept(std::move(*message))) {
       break;
     }
   }

@@ -1,8 +1,11 @@
 #include "lsp/protocol/json.h"
 
 #include <string_view>
+#include <utility>
 
 #include <llvm/ADT/StringExtras.h>
+
+#include "core/source/text.h"
 
 namespace oplens::lsp {
 namespace {
@@ -12,7 +15,45 @@ namespace {
   throw RequestError(ErrorCode::InvalidParams, formatted("{0} must be {1}", what, expected));
 }
 
+/// The UTF-16 unit of a `\u` escape that opens the text; 0 if none does.
+unsigned escapedUnit(StringRef text) {
+  unsigned unit = 0;
+  return text.consume_front("\\u") && !text.take_front(4).getAsInteger(16, unit) ? unit : 0;
+}
+
+std::string withWholeCharacters(StringRef text) {
+  constexpr size_t kEscapeBytes = 6;
+  const auto isHigh = [](unsigned unit) { return 0xD800 <= unit && unit < 0xDC00; };
+  const auto isLow = [](unsigned unit) { return 0xDC00 <= unit && unit < 0xE000; };
+  std::string mended;
+  for (size_t length = 0; !text.empty(); text = text.substr(length)) {
+    const unsigned unit = escapedUnit(text);
+    if (isHigh(unit) && isLow(escapedUnit(text.substr(kEscapeBytes)))) {
+      length = 2 * kEscapeBytes;
+      mended += text.take_front(length);
+    } else if (isHigh(unit) || isLow(unit)) {
+      length = kEscapeBytes;
+      mended += "\\uFFFD";
+    } else {
+      length = text.starts_with("\\\\") ? 2 : characterBytes(text);
+      const bool isStray = length == 1 && !llvm::isASCII(text.front());
+      mended += isStray ? "\x7F" : text.take_front(length);
+    }
+  }
+  return mended;
+}
+
 }  // namespace
+
+std::optional<Json> parseJson(StringRef text) {
+  const auto parse = [](StringRef json) {
+    return Json::parse(json.begin(), json.end(), nullptr, /*allow_exceptions=*/false);
+  };
+  Json value = parse(text);
+  if (value.is_discarded()) value = parse(withWholeCharacters(text));
+  if (value.is_discarded()) return std::nullopt;
+  return std::optional<Json>(std::in_place, std::move(value));
+}
 
 const Json& lookUp(const Json& object, StringRef path) {
   static const Json absent;

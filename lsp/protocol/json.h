@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <stdexcept>
 #include <string>
 
@@ -34,6 +35,10 @@ class RequestError : public std::runtime_error {
  private:
   ErrorCode code_;
 };
+
+/// Nothing unless it is JSON. An editor's buffer can hold half a surrogate pair or bytes that are
+/// not UTF-8; each becomes a character of the same width, so that later positions still agree.
+std::optional<Json> parseJson(StringRef text);
 
 /// The value at a path such as `textDocument.uri`; null if any part is absent.
 const Json& lookUp(const Json& object, StringRef path);

@@ -9,8 +9,6 @@
 namespace oplens::lsp {
 namespace {
 
-constexpr llvm::StringLiteral kFormula = "oplens-formula";
-
 const op::Expr* findExpr(ArrayRef<op::Expr> candidates, Range range) {
   for (const op::Expr& expr : candidates) {
     if (expr.range == range) return &expr;
@@ -28,7 +26,7 @@ class Describer {
   Prose wholeOp() const {
     if (model_) return proseOf(op::explain(*model_, dialect_));
     Prose prose;
-    prose.code(op_.name.value.value_or(""), kFormula).paragraph(op_.doc.value.value_or(""));
+    prose.code(op_.name.value.value_or(""), kFormulaLanguage).paragraph(op_.doc.value.value_or(""));
     prose.paragraph("Its formula is shown once its errors are mended.");
     return prose;
   }
@@ -53,8 +51,8 @@ class Describer {
 
   Prose key(const yaml::Node& node, const spec::Key& key) const {
     Prose prose;
-    if (key.field == spec::Field::Apply) prose.code(formulaOf(*node.parent), kFormula);
-    if (key.field == spec::Field::Value) prose.code(formulaOf(node), kFormula);
+    if (key.field == spec::Field::Apply) prose.code(formulaOf(*node.parent), kFormulaLanguage);
+    if (key.field == spec::Field::Value) prose.code(formulaOf(node), kFormulaLanguage);
     if (prose.empty()) prose.code(key.spelling, "yaml");
     prose.paragraph(key.summary);
     std::vector<std::string> words;
@@ -93,11 +91,11 @@ class Describer {
     const auto position = static_cast<unsigned>(arg - op_.args->data());
     Prose prose;
     if (!model_) {
-      prose.code(arg->label().str() + (arg->typeVar ? ": " + *arg->typeVar : ""), kFormula);
+      prose.code(arg->label().str() + (arg->typeVar ? ": " + *arg->typeVar : ""), kFormulaLanguage);
     } else if (arg->isOperand()) {
-      prose.code(op::declarationOf(*model_, position), kFormula);
+      prose.code(op::declarationOf(*model_, position), kFormulaLanguage);
     } else {
-      prose.code(op::declarationOf(*model_, *model_->findAttribute(*arg->name)), kFormula);
+      prose.code(op::declarationOf(*model_, *model_->findAttribute(*arg->name)), kFormulaLanguage);
     }
     prose.paragraph(arg->role->summary);
     if (model_ && arg->isOperand() && !arg->is(spec::ArgKind::Scalar) && !model_->rankPolymorphic) {
@@ -111,7 +109,7 @@ class Describer {
 
   Prose typeVar(StringRef name) const {
     Prose prose;
-    prose.code(name, kFormula);
+    prose.code(name, kFormulaLanguage);
     if (const std::optional<ScalarType> type = schema_.predefinedType(name)) {
       return prose.paragraph(formatted("The predefined type {0}.", *type));
     }
@@ -130,7 +128,7 @@ class Describer {
     Prose prose;
     prose.code(formatted("{0}{1}({2})", function->name, kind->takesTypeVar ? "<U>" : "",
                          StringRef("a, b, c, ...").take_front(3 * kind->arity).rtrim(", ")),
-               kFormula);
+               kFormulaLanguage);
     prose.paragraph(summaryOf(*function));
     if (!function->isForks && function->upstream->releases != ReleaseSet::all()) {
       prose.paragraph(formatted("In {0}.", function->upstream->releases.describe()));
@@ -142,7 +140,7 @@ class Describer {
   static Prose titled(const std::string& written, const std::string& inFormula) {
     Prose prose;
     prose.code(inFormula.empty() || inFormula == written ? written : written + " = " + inFormula,
-               kFormula);
+               kFormulaLanguage);
     return prose;
   }
 

@@ -80,8 +80,10 @@ std::optional<Name> SpecAnalysis::nameAt(Offset offset) const {
       name.uses.push_back(mention.range);
     }
   }
-  if (target->kind == Kind::Op && !settings_.dialect.empty()) {
-    name.opName = settings_.dialect + "." + target->name.str();
+  const bool isAttribute = target->kind == Kind::Attribute;
+  if ((target->kind == Kind::Op || isAttribute) && op->name && !settings_.dialect.empty()) {
+    name.opName = settings_.dialect + "." + *op->name;
+    if (isAttribute) name.attributeName = target->name;
   }
   return name;
 }

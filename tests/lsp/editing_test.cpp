@@ -167,5 +167,25 @@ TEST(Completion, OffersANewOpInAnEmptySpec) {
   EXPECT_EQ(itemWith(items, "label", "new reduction op")["label"], "new reduction op");
 }
 
+TEST(Editing, AClientWithoutActionLiteralsGetsCommands) {
+  Client client(Json{{"workspace", {{"applyEdit", true}}}});
+  const Json range = client.open(kSpecUri, kTypo).at(0)["range"];
+  const Json commands = actionsAt(client, kSpecUri, range);
+  for (const Json& command : commands) {
+    EXPECT_TRUE(lsp::lists(client.capabilities(), "executeCommandProvider.commands",
+                           lsp::stringAt(command, "command")));
+  }
+  client.request("workspace/executeCommand", commands.at(0));
+  const Json edit = client.takeCall("workspace/applyEdit")["params"]["edit"];
+  EXPECT_EQ(applied(kTypo, edit["changes"].front()), kWiden);
+}
+
+TEST(Editing, ALimitOnFoldsKeepsTheOuterOnes) {
+  Client client(Json{{"textDocument", {{"foldingRange", {{"rangeLimit", 2}}}}}});
+  client.open(kIrUri, "module {\nmodule {\na.b\n}\n}\nmodule {\na.b\n}\n");
+  EXPECT_EQ(client.ask("foldingRange", kIrUri),
+            Json::parse(R"([{"startLine": 0, "endLine": 3}, {"startLine": 5, "endLine": 6}])"));
+}
+
 }  // namespace
 }  // namespace oplens::test

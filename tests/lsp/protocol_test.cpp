@@ -77,6 +77,21 @@ TEST(Messages, AnswersEachMalformedOneAndGoesOn) {
   EXPECT_EQ(client.open(kIrUri, kMatmul), Json::array());
 }
 
+TEST(Messages, KeepTheWidthOfBrokenCharacters) {
+  EXPECT_EQ(lsp::parseJson(R"("\ud800\ud83d\ude00\\ud800\udc00é")")->get<std::string>(),
+            "\uFFFD😀\\ud800\uFFFDé");
+  EXPECT_EQ(lsp::parseJson("\"\xE9.\"")->get<std::string>(), "\x7F.");
+  EXPECT_FALSE(lsp::parseJson(R"("\ud8)").has_value());
+
+  Client client(Json::object());
+  client.open(kIrUri, "");
+  const Json change{{"textDocument", {{"uri", kIrUri}, {"version", 2}}},
+                    {"contentChanges", Json::array({{{"text", "\"a.?\"(%x) : (i8) -> ()"}}})}};
+  const Json message{{"jsonrpc", "2.0"}, {"method", "textDocument/didChange"}, {"params", change}};
+  client.send(replaced(message.dump(), "?", "\\ud800"));
+  EXPECT_EQ(client.diagnostics(kIrUri, 2).at(0)["range"]["start"], at(0, 6));
+}
+
 TEST(Messages, TakeOtherHeadersInAnyCase) {
   Client client;
   const std::string content =

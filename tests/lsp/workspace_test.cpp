@@ -95,6 +95,17 @@ TEST_F(RegisteredSpec, RenamingAnOpRenamesItsUses) {
   EXPECT_EQ(applied(kUse, changes.at(use)), replaced(kUse, "widen", "grow"));
 }
 
+TEST_F(RegisteredSpec, RenamingAnAttributeRenamesItOnThatOpOnly) {
+  const std::string text =
+      replaced(kUse, "widen", "widen {promote = #linalg.type_fn<cast_unsigned>}") +
+      "my.other {promote = 1}\n";
+  write("use.mlir", text);
+  client.open(spec, kWiden);
+  const Json changes = client.ask(
+      "rename", spec, {{"position", positionOf(kWiden, "promote")}, {"newName", "how"}})["changes"];
+  EXPECT_EQ(applied(text, changes.at(use)), replaced(text, "promote", "how"));
+}
+
 TEST_F(RegisteredSpec, WorkspaceSymbolsComeFromOpenAndClosedFiles) {
   client.open(use, replaced(kUse, "@user", "@unsaved_widening"));
   std::vector<std::string> names;

@@ -19,8 +19,8 @@ void addToWorkspaceEdit(Json& workspaceEdit, const ClientTraits& client, Documen
 
 /// All that the server remembers. Only the main loop uses it; jobs may use the connection, the
 /// workspace and the last run.
-struct Session {
-  explicit Session(Connection& connection) : connection(connection), jobs(connection) {}
+struct ServerState {
+  explicit ServerState(Connection& connection) : connection(connection), jobs(connection) {}
 
   /// Throws `InvalidParams` unless it is open.
   Document& documentAt(const std::string& uri);

@@ -1,10 +1,10 @@
-#include "lsp/session.h"
+#include "lsp/server_state.h"
 
 #include "lsp/protocol/uri.h"
 
 namespace oplens::lsp {
 
-Document& Session::documentAt(const std::string& uri) {
+Document& ServerState::documentAt(const std::string& uri) {
   if (const auto found = documents.find(uri); found != documents.end()) return found->second;
   // One file has many URIs, which differ in what they escape.
   if (const std::optional<std::string> path = pathOfUri(uri)) {
@@ -13,19 +13,19 @@ Document& Session::documentAt(const std::string& uri) {
   throw RequestError(ErrorCode::InvalidParams, formatted("{0} is not open", uri));
 }
 
-Document* Session::findByPath(StringRef path) {
+Document* ServerState::findByPath(StringRef path) {
   for (auto& [uri, document] : documents) {
     if (document.path() == path) return &document;
   }
   return nullptr;
 }
 
-void Session::markUnchecked(const Document& document) {
+void ServerState::markUnchecked(const Document& document) {
   std::erase(uncheckedUris, document.uri());
   uncheckedUris.push_front(document.uri());
 }
 
-void Session::recheckAll() {
+void ServerState::recheckAll() {
   for (auto& [uri, document] : documents) {
     document.forgetAnalysis();
     if (!llvm::is_contained(uncheckedUris, uri)) uncheckedUris.push_back(uri);
@@ -46,7 +46,7 @@ void addToWorkspaceEdit(Json& workspaceEdit, const ClientTraits& client, Documen
       {{"textDocument", identifier}, {"edits", std::move(encoded)}});
 }
 
-Json Session::workspaceEdit(Document& document, ArrayRef<Edit> edits) const {
+Json ServerState::workspaceEdit(Document& document, ArrayRef<Edit> edits) const {
   Json encoded;
   addToWorkspaceEdit(encoded, client, document, edits);
   return encoded;
