@@ -8,25 +8,9 @@
 
 namespace oplens::cli {
 
-RunnableFile::RunnableFile(const Input& input) : input_(input) {
-  const FileSettings& settings = input.settings;
-  if (settings.language == Language::Ir) {
-    ir_ = ir::File::parse(input.text, {settings.target, settings.registry.get()});
-    entries_ = exec::entriesOf(*ir_);
-  } else {
-    spec_.emplace(spec::File::read(input.text, settings));
-    entries_ = exec::entriesOf(*spec_);
-  }
-}
-
-std::vector<exec::RunComment> RunnableFile::runComments() const {
-  return exec::runComments(input_.text, ir_ ? ir_->comments() : spec_->comments(), entries_,
-                           input_.settings, ir_.get());
-}
-
 std::vector<Diagnostic> RunnableFile::errorsIn(Range range) const {
-  std::vector<Diagnostic> findings =
-      ir_ ? linter::lint(*ir_, input_.settings) : linter::lint(*spec_, input_.settings);
+  std::vector<Diagnostic> findings = ir() != nullptr ? linter::lint(*ir(), input_.settings)
+                                                     : linter::lint(*spec(), input_.settings);
   std::erase_if(findings, [&](const Diagnostic& found) {
     return found.severity != Severity::Error || !range.touches(found.range);
   });

@@ -1,25 +1,18 @@
 // What `run` and `test` share.
 #pragma once
 
-#include <memory>
-#include <optional>
-#include <string>
 #include <vector>
 
 #include "cli/inputs.h"
-#include "core/exec/entries.h"
-#include "core/ir/file.h"
-#include "core/spec/file.h"
+#include "core/exec/program.h"
 
 namespace oplens::cli {
 
 /// An input read in its language. The input must outlive it.
-class RunnableFile {
+class RunnableFile : public exec::Program {
  public:
-  explicit RunnableFile(const Input& input);
+  explicit RunnableFile(const Input& input) : Program(input.text, input.settings), input_(input) {}
 
-  ArrayRef<exec::Entry> entries() const { return entries_; }
-  std::vector<exec::RunComment> runComments() const;
   /// As `check` reports them, and only those that touch the range.
   std::vector<Diagnostic> errorsIn(Range range) const;
   /// Why a run of something in this file stopped.
@@ -27,9 +20,6 @@ class RunnableFile {
 
  private:
   const Input& input_;
-  std::unique_ptr<ir::File> ir_;
-  std::optional<spec::File> spec_;
-  std::vector<exec::Entry> entries_;
 };
 
 /// One that reads `@path` from the disk, relative to the folder.

@@ -29,7 +29,7 @@ struct Subject {
   bool toleratesErrorsElsewhere = false;
 };
 
-/// The world outside a run. Any part may be left out. The functions are called on another thread,
+/// The world outside a run. Any part may be left out. The functions are called on other threads,
 /// one at a time, while `evaluate` waits.
 struct Host {
   /// The bytes of the file that `@path` names, or why there are none.

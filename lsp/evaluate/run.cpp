@@ -1,16 +1,13 @@
 #include "lsp/evaluate/run.h"
 
-#include <memory>
 #include <utility>
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
 
-#include "core/exec/entries.h"
+#include "core/exec/program.h"
 #include "core/source/text.h"
-#include "core/spec/file.h"
 #include "lsp/features/ignore.h"
-#include "lsp/ir/queries.h"
 #include "workspace/file_io.h"
 
 namespace oplens::lsp {
@@ -20,42 +17,16 @@ constexpr size_t kMaxPrintedBytes = size_t{64} << 10;
 constexpr size_t kMaxCommentBytes = size_t{64} << 10;
 constexpr int64_t kMaxRecordedElements = 1 << 20;
 
-/// A text of either language, read for running.
-class Program {
- public:
-  Program(StringRef text, const FileSettings& settings) {
-    if (settings.language == Language::Ir) {
-      ir_ = ir::File::parse(text, {settings.target, settings.registry.get()});
-      entries_ = exec::entriesOf(*ir_);
-    } else {
-      spec_ = spec::File::read(text, settings);
-      entries_ = exec::entriesOf(*spec_);
-    }
-    comments_ = exec::runComments(text, ir_ ? ir_->comments() : spec_->comments(), entries_,
-                                  settings, ir_.get());
+/// The target, in the terms of a comment that would run it.
+exec::RunComment commentFor(const exec::Program& program, const Target& target) {
+  for (exec::RunComment& comment : program.runComments()) {
+    if (comment.range == target.range) return std::move(comment);
   }
-
-  /// The target, in the terms of a comment that would run it.
-  exec::RunComment find(const Target& target) const {
-    for (const exec::RunComment& comment : comments_) {
-      if (comment.range == target.range) return comment;
-    }
-    for (const exec::Entry& entry : entries_) {
-      if (entry.nameRange == target.anchor) return {.entry = &entry, .subject = entry.subject};
-    }
-    return {.problem = Problem{target.anchor, "this cannot be evaluated"}};
+  for (const exec::Entry& entry : program.entries()) {
+    if (entry.nameRange == target.anchor) return {.entry = &entry, .subject = entry.subject};
   }
-
-  exec::Subject opAt(const Target& target) const {
-    return {.file = ir_.get(), .op = ir_->opAt(target.anchor.begin)};
-  }
-
- private:
-  std::unique_ptr<ir::File> ir_;
-  std::optional<spec::File> spec_;
-  std::vector<exec::Entry> entries_;
-  std::vector<exec::RunComment> comments_;
-};
+  return {.problem = Problem{target.anchor, "this cannot be evaluated"}};
+}
 
 void applyOverrides(const Overrides& overrides, exec::Request& request) {
   const exec::Request written = request;
@@ -101,15 +72,16 @@ exec::Outcome refusal(Problem problem) {
 }  // namespace
 
 Run carryOut(const RunOrder& order, exec::Host host) {
-  const Program program(order.text, order.settings);
+  const exec::Program program(order.text, order.settings);
   Run run{.title = order.target.name};
+  exec::RunComment found;  // It may own the definition that the subject points to.
   exec::Subject subject;
   if (order.target.kind == Target::Kind::Op) {
-    subject = program.opAt(order.target);
+    subject = {.file = program.ir(), .op = program.ir()->opAt(order.target.anchor.begin)};
     run.call = exec::OpCall::of(*subject.op);
     if (run.call) run.commentPlace = lineAt(order.text, subject.op->range.begin).begin;
   } else {
-    const exec::RunComment found = program.find(order.target);
+    found = commentFor(program, order.target);
     if (found.problem) return {.title = run.title, .outcome = refusal(*found.problem)};
     run.title = found.entry != nullptr ? found.entry->name : found.request.builtin;
     if (found.entry != nullptr && !found.entry->isRunnable()) {

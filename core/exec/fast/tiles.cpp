@@ -2,20 +2,18 @@
 
 #include <algorithm>
 #include <atomic>
-#include <chrono>
-#include <future>
-#include <vector>
+#include <mutex>
 
 #include <llvm/Support/MathExtras.h>
 #include <llvm/Support/Threading.h>
+
+#include "core/source/parallel.h"
 
 namespace oplens::exec::fast {
 namespace {
 
 /// A thread takes about as long to start as this many points take to compute.
 constexpr int64_t kPointsPerThread = int64_t{1} << 18;
-/// How often the first thread reports progress once it only waits for the others.
-constexpr std::chrono::milliseconds kWaitingPoll{20};
 
 int64_t tilesAlong(const Tiling& tiling, unsigned loop) {
   return llvm::divideCeil(tiling.sizes[loop], tiling.tile[loop]);
@@ -49,16 +47,7 @@ class TileRun {
 
   FastResult run(unsigned threads, function_ref<TaskRunner()> makeRunner) {
     threads_ = std::min<int64_t>(threads != 0 ? threads : usefulThreads(), tasks_);
-    std::vector<std::future<void>> helpers;
-    for (int64_t helper = 1; helper < threads_; ++helper) {
-      // If no thread can be had, the call is deferred, and by then no task is left for it.
-      helpers.push_back(std::async([&] { work(makeRunner(), false); }));
-    }
-    work(makeRunner(), true);
-    for (std::future<void>& helper : helpers) {
-      while (helper.wait_for(kWaitingPoll) == std::future_status::timeout) report();
-      helper.get();
-    }
+    onThreads(threads_, [&] { work(makeRunner()); });
     return result_;
   }
 
@@ -69,10 +58,9 @@ class TileRun {
     return std::min<int64_t>(wanted, llvm::hardware_concurrency().compute_thread_count());
   }
 
-  void work(TaskRunner runTask, bool reports) {
+  void work(TaskRunner runTask) {
     const auto afterBox = [&] {
-      ++boxesDone_;
-      if (reports) report();
+      countBox();
       return result_ == FastResult::Done;
     };
     // Tasks that are taken one after the other lie far apart, so that threads do not wait for each
@@ -86,8 +74,9 @@ class TileRun {
     }
   }
 
-  void report() {
-    const double done = static_cast<double>(boxesDone_) / static_cast<double>(boxes_);
+  void countBox() {
+    const std::scoped_lock lock(progressMutex_);
+    const double done = static_cast<double>(++boxesDone_) / static_cast<double>(boxes_);
     if (result_ == FastResult::Done && !keepGoing_(done)) end(FastResult::Cancelled);
   }
 
@@ -104,7 +93,8 @@ class TileRun {
   int64_t tasks_ = 1;
   int64_t threads_ = 1;
   std::atomic<int64_t> nextTurn_ = 0;
-  std::atomic<int64_t> boxesDone_ = 0;
+  std::mutex progressMutex_;
+  int64_t boxesDone_ = 0;
   std::atomic<FastResult> result_ = FastResult::Done;
 };
 

@@ -54,7 +54,7 @@ class Task {
 /// False on a fault, or if `forEachBox` was.
 using TaskRunner = llvm::unique_function<bool(const Task&)>;
 
-/// Each thread calls `makeRunner` once. `threads` is 0 to leave their number open.
+/// Each thread makes a runner of its own. `threads` is the most to use, or 0 to leave that open.
 FastResult runTiles(const Tiling& tiling, unsigned threads, KeepGoing keepGoing,
                     function_ref<TaskRunner()> makeRunner);
 

@@ -67,7 +67,7 @@ void load(Frame& frame, const ir::Op& op) {
 void store(Frame& frame, const ir::Op& op) {
   ArrayRef<ir::Use> operands = op.operands.drop_front(2);
   const Indices index = applyMap(frame, op, mapOf(op, "map"), operands);
-  const View memref = frame.writable(op.operands[1]);
+  const View& memref = frame.writableMemRef(op.operands[1]);
   memref.store(frame.locate(op.operands[1], memref, index),
                elementFor(frame, op.operands.front(), memref));
 }
@@ -83,7 +83,7 @@ void forLoop(Frame& frame, const ir::Op& op) {
   forEachPoint(frame, op, extreme(op, lower, true), extreme(op, upper, false),
                op.attr("step").asInteger().value_or(1), [&](ArrayRef<int64_t> point) {
                  carried.insert(carried.begin(), Scalar::ofIndex(point.front()));
-                 carried = frame.run(op.regions.front(), std::move(carried));
+                 frame.runInPlace(op.regions.front(), carried);
                });
   frame.setResults(op, std::move(carried));
 }

@@ -37,7 +37,7 @@ void assertion(Frame& frame, const ir::Op& op) {
 void conversionCast(Frame& frame, const ir::Op& op) {
   const bool changesNothing = llvm::all_of_zip(
       op.operands, op.results,
-      [](const ir::Use& from, const ir::Value& to) { return from.value->type == to.type; });
+      [](const ir::Use& from, const ir::Value& to) { return typeOf(from) == to.type; });
   if (!changesNothing) malformed(op, "it stands for a conversion that has no meaning yet");
   frame.setResults(op, frame.take(op.operands));
 }
@@ -56,13 +56,13 @@ void forLoop(Frame& frame, const ir::Op& op) {
   if (lower.slt(upper) && !step.isStrictlyPositive()) {
     undefinedBehaviour(op.operands[2].range, "the step of a loop must be positive");
   }
-  Session::Work work(frame.session(), op.name);
+  RunContext::Work work(frame.context(), op.name);
   const double share = step.roundToDouble() / (upper - lower).roundToDouble();
   double done = 0;
   Values carried = frame.take(op.operands.drop_front(3));
   for (llvm::APInt at = lower; at.slt(upper); at += step, work.reach(done += share)) {
     carried.insert(carried.begin(), Scalar{type, at.trunc(type.width())});
-    carried = frame.run(op.regions.front(), std::move(carried));
+    frame.runInPlace(op.regions.front(), carried);
   }
   frame.setResults(op, std::move(carried));
 }
@@ -70,14 +70,14 @@ void forLoop(Frame& frame, const ir::Op& op) {
 void whileLoop(Frame& frame, const ir::Op& op) {
   Values carried = frame.take(op.operands);
   for (;;) {
-    carried = frame.run(op.regions[0], std::move(carried));
+    frame.runInPlace(op.regions[0], carried);
     const Scalar* first = carried.empty() ? nullptr : std::get_if<Scalar>(&carried.front());
     if (first == nullptr) malformed(op, "its first region must end in scf.condition");
     if (first->undefined) usedUndefined(op.nameRange, "the loop's condition", first->undefined);
     const bool goesOn = first->bits.isOne();
     carried.erase(carried.begin());
     if (!goesOn) return frame.setResults(op, std::move(carried));
-    carried = frame.run(op.regions[1], std::move(carried));
+    frame.runInPlace(op.regions[1], carried);
   }
 }
 
@@ -193,7 +193,7 @@ void forEachPoint(Frame& frame, const ir::Op& op, ArrayRef<int64_t> lower, Array
     turns.push_back(static_cast<int64_t>(std::min<uint64_t>(further + 1, INT64_MAX)));
     total *= static_cast<double>(turns.back());
   }
-  Session::Work work(frame.session(), op.name);
+  RunContext::Work work(frame.context(), op.name);
   double done = 0;
   Indices point(lower.size());
   forEachIndex(turns, [&](ArrayRef<int64_t> turn) {

@@ -21,7 +21,6 @@ Handler viewHandler(ir::OpKind kind);
 Handler linalgHandler(ir::OpKind kind);
 
 void runStructured(Frame& frame, const ir::Op& op);
-void runWinograd(Frame& frame, const ir::Op& op);
 /// LLVM 13's `conv` and `pooling_*`, which take any rank and padding. False for any other op.
 bool runWindowed(Frame& frame, const ir::Op& op);
 void runVectorPrint(Frame& frame, const ir::Op& op);
@@ -31,8 +30,9 @@ std::optional<Values> callRuntime(Machine& machine, StringRef name, ArrayRef<Val
 
 /// For an op that passed the checks and still makes no sense.
 [[noreturn]] void malformed(const ir::Op& op, StringRef reason);
-/// The element of a type whose values the op is about to make.
-ScalarType elementOf(const ir::Op& op, Type type);
+/// Stops unless values of the type can be held.
+ScalarType elementOf(Type type, Range where);
+inline ScalarType elementOf(const ir::Op& op, Type type) { return elementOf(type, op.nameRange); }
 Indices integersOf(const ir::Op& op, StringRef attribute);
 /// Puts the operands in the place of each `kDynamic`.
 Indices withOperands(Frame& frame, const ir::Op& op, ArrayRef<int64_t> statics,
@@ -54,7 +54,7 @@ Values indexValues(ArrayRef<int64_t> indices);
 Scalar yieldedScalar(const ir::Op& op, Values values, ScalarType type);
 
 /// The dense, sparse or resource elements of an attribute.
-View elementsOf(Session& session, const ir::Op& op, ir::Attr attribute, Type type);
+View elementsOf(RunContext& context, const ir::Op& op, ir::Attr attribute, Type type);
 /// The value of `arith.constant` or `complex.constant`, if it is a scalar.
 std::optional<Scalar> scalarConstantOf(const ir::Op& op);
 /// The predicate, flags or rounding mode of a scalar op, for one of its results.
@@ -62,7 +62,7 @@ uint32_t immediateOf(const ir::Op& op, unsigned result);
 /// What `memref.atomic_rmw` and `affine.parallel` do for a `kind`; nothing for `assign`.
 std::optional<ScalarOp> combinerOf(const ir::Op& op, std::optional<int64_t> kind);
 /// A memref with the strides and offset that its type fixes, uninitialised.
-View allocateMemRef(Session& session, Type type, ArrayRef<int64_t> shape, Range where);
+View allocateMemRef(RunContext& context, Type type, ArrayRef<int64_t> shape, Range where);
 
 struct Endpoint {
   const ir::Use& memref;

@@ -1,8 +1,9 @@
-// The Linalg ops that are not structured. Those that compute are written as loop nests.
+// The Linalg ops that are not structured. What they compute is in unstructured/.
 #include "core/exec/interpreter/handlers.h"
-#include "core/exec/structured/softmax.h"
+#include "core/exec/unstructured/pack.h"
+#include "core/exec/unstructured/softmax.h"
+#include "core/exec/unstructured/winograd.h"
 #include "core/exec/values/value_text.h"
-#include "core/ir/shapes/pack.h"
 
 namespace oplens::exec {
 namespace {
@@ -26,45 +27,8 @@ void softmax(Frame& frame, const ir::Op& op) {
                        formatted("at run time the input is {0}, but the output is {1}",
                                  valueTypeText(input), valueTypeText(output)));
   }
-  runSoftmax(frame.session(), input, output, dim, op.nameRange);
+  runSoftmax(frame.context(), input, output, dim, op.nameRange);
   if (!op.results.empty()) frame.setResult(op, std::move(output));
-}
-
-/// A packed tensor's elements, as a view of the unpacked shape rounded up to whole tiles.
-View tilesOf(const ir::Packing& packing, const View& rounded) {
-  View tiles = rounded;
-  tiles.shape = ir::packedShape(packing, rounded.shape);
-  Indices outerStrides = rounded.strides;
-  for (const auto [dim, tile] : llvm::zip(packing.innerDims, packing.tiles)) {
-    outerStrides[dim] *= tile;
-    tiles.strides.push_back(rounded.strides[dim]);
-  }
-  for (unsigned dim = 0; dim < rounded.rank(); ++dim) {
-    tiles.strides[dim] = outerStrides[packing.outerOrder.empty() ? dim : packing.outerOrder[dim]];
-  }
-  return tiles;
-}
-
-/// The shape that a packed tensor's tiles cover, which must hold the unpacked one.
-Indices coveredShape(const ir::Op& op, const ir::Packing& packing, const View& packed,
-                     const View& unpacked) {
-  if (packed.rank() != unpacked.rank() + packing.tiles.size()) malformed(op, "its ranks disagree");
-  Indices shape(unpacked.rank());
-  for (unsigned dim = 0; dim < unpacked.rank(); ++dim) {
-    shape[packing.outerOrder.empty() ? dim : packing.outerOrder[dim]] = packed.shape[dim];
-  }
-  bool fits = ArrayRef(packed.shape).drop_front(unpacked.rank()) == ArrayRef(packing.tiles);
-  for (const auto [dim, tile] : llvm::zip(packing.innerDims, packing.tiles)) {
-    shape[dim] = ir::multiplySizes(shape[dim], tile);
-  }
-  fits &= llvm::all_of_zip(unpacked.shape, shape, std::less_equal<>());
-  if (!fits || packed.element != unpacked.element) {
-    undefinedBehaviour(
-        op.nameRange,
-        formatted("at run time {0} packs into {1}, not {2}", valueTypeText(unpacked),
-                  shapeText(ir::packedShape(packing, unpacked.shape)), valueTypeText(packed)));
-  }
-  return shape;
 }
 
 ir::Packing packingAt(Frame& frame, const ir::Op& op, const View& unpacked) {
@@ -79,43 +43,37 @@ ir::Packing packingAt(Frame& frame, const ir::Op& op, const View& unpacked) {
   return packing;
 }
 
-View cornerOf(const View& view, ArrayRef<int64_t> shape) {
-  return view.slice(Indices(view.rank(), 0), shape, Indices(view.rank(), 1));
-}
-
 void pack(Frame& frame, const ir::Op& op) {
-  View source = frame.readable(op.operands[0]);
+  const View source = frame.readable(op.operands[0]);
   View packed = frame.writable(op.operands[1]);
-  const ir::Packing packing = packingAt(frame, op, source);
-  const Indices covered = coveredShape(op, packing, packed, source);
-  if (covered != source.shape) {
-    if (op.segment(2).empty()) {
-      undefinedBehaviour(op.nameRange, formatted("at run time {0} does not fill the tiles of {1}, "
-                                                 "and there is no padding value",
-                                                 valueTypeText(source), valueTypeText(packed)));
-    }
-    const View padded = frame.session().allocate(source.element, covered, op.nameRange);
-    padded.fill(elementFor(frame, op.segment(2).front(), padded));
-    cornerOf(padded, source.shape).copyFrom(source);
-    source = padded;
-  }
-  packed.copyFrom(tilesOf(packing, source));
+  const Scalar* padding =
+      op.segment(2).empty() ? nullptr : &elementFor(frame, op.segment(2).front(), source);
+  runPack(frame.context(), packingAt(frame, op, source), source, padding, packed, op.nameRange);
   if (!op.results.empty()) frame.setResult(op, std::move(packed));
 }
 
 void unpack(Frame& frame, const ir::Op& op) {
   const View packed = frame.readable(op.operands[0]);
   View unpacked = frame.writable(op.operands[1]);
-  const ir::Packing packing = packingAt(frame, op, unpacked);
-  const Indices covered = coveredShape(op, packing, packed, unpacked);
-  if (covered == unpacked.shape) {
-    tilesOf(packing, unpacked).copyFrom(packed);
-  } else {
-    const View padded = frame.session().allocate(packed.element, covered, op.nameRange);
-    tilesOf(packing, padded).copyFrom(packed);
-    unpacked.copyFrom(cornerOf(padded, unpacked.shape));
-  }
+  runUnpack(frame.context(), packingAt(frame, op, unpacked), packed, unpacked, op.nameRange);
   if (!op.results.empty()) frame.setResult(op, std::move(unpacked));
+}
+
+void winograd(Frame& frame, const ir::Op& op) {
+  const View input = frame.readable(op.operands.front());
+  View output = frame.writable(op.operands.back());
+  const Winograd transform{op.kind, ir::winogradSizeOf(op).value_or(ir::WinogradSize())};
+  if (const auto reason = transform.findUnsupported(input)) malformed(op, *reason);
+  if (input.element != output.element) malformed(op, "it takes floats of one type");
+  const auto shape = ir::winogradShape(op.kind, transform.size, input.shape);
+  if (!shape) undefinedBehaviour(op.nameRange, "at run time " + shape.error());
+  if (ArrayRef(*shape) != ArrayRef(output.shape)) {
+    undefinedBehaviour(op.nameRange,
+                       formatted("at run time the output is {0}, not of the shape {1}",
+                                 valueTypeText(output), shapeText(*shape)));
+  }
+  transform.run(frame.context(), input, output, op.nameRange);
+  if (!op.results.empty()) frame.setResult(op, std::move(output));
 }
 
 /// Each turn yields the tensor outputs whole, for the next.
@@ -125,7 +83,7 @@ void tiledLoop(Frame& frame, const ir::Op& op) {
   Values outputs = frame.take(outputUses);
   SmallVector<Value*, 2> tensors;
   for (const auto [use, output] : llvm::zip(outputUses, outputs)) {
-    if (use.value->type.isTensor()) tensors.push_back(&output);
+    if (typeOf(use).isTensor()) tensors.push_back(&output);
   }
   forEachPoint(frame, op, frame.indices(op.segment(0)), frame.indices(op.segment(1)),
                frame.indices(op.segment(2)), [&](ArrayRef<int64_t> point) {
@@ -167,7 +125,7 @@ Handler linalgHandler(OpKind kind) {
     case OpKind::LinalgWinogradFilterTransform:
     case OpKind::LinalgWinogradInputTransform:
     case OpKind::LinalgWinogradOutputTransform:
-      return runWinograd;
+      return winograd;
     case OpKind::LinalgTiledLoop:
       return tiledLoop;
     case OpKind::LinalgRange:

@@ -58,7 +58,7 @@ Verified::Verified(const ir::File& file) {
 
 void Machine::requireSound(const ir::Op& op) const {
   const Range unit = file.unitAt(op.range.begin).range;
-  std::vector<Diagnostic>& found = session.outcome().errors;
+  std::vector<Diagnostic>& found = context.outcome().errors;
   for (const ir::Fault& error : verified_.errors) {
     const bool concernsOp =
         error.op == nullptr || op.range.contains(error.op->range) || op.range.contains(error.range);
@@ -117,14 +117,11 @@ std::string Machine::nameOf(const ir::Use& use) const {
 
 Frame::Frame(Machine& machine, const ir::Op& root)
     : machine_(machine), liveness_(machine.livenessOf(root)) {
-  const size_t bytes = liveness_.slotCount() * sizeof(Value);
-  if (!session().budget()->take(bytes)) {
-    session().refuseMemory(root.nameRange, "this call", static_cast<double>(bytes));
-  }
+  context().budget()->require(liveness_.slotCount() * sizeof(Value), root.nameRange, "this call");
   slots_.resize(liveness_.slotCount());
 }
 
-Frame::~Frame() { session().budget()->used -= slots_.size() * sizeof(Value); }
+Frame::~Frame() { context().budget()->used -= slots_.size() * sizeof(Value); }
 
 void Frame::execute(const ir::Op& op) {
   const Handler handler = handlerOf(op.kind);
@@ -133,7 +130,12 @@ void Frame::execute(const ir::Op& op) {
 }
 
 Values Frame::run(const ir::Region& region, Values arguments) {
-  if (region.blocks.empty()) return {};
+  runInPlace(region, arguments);
+  return arguments;
+}
+
+void Frame::runInPlace(const ir::Region& region, Values& values) {
+  if (region.blocks.empty()) return values.clear();
   const auto leave = llvm::make_scope_exit([&] { --machine_.depth; });
   if (++machine_.depth > kMaxDepth) {
     throw Stop{Stop::Kind::Limit, region.parent->nameRange,
@@ -141,14 +143,14 @@ Values Frame::run(const ir::Region& region, Values arguments) {
                          kMaxDepth)};
   }
   for (const ir::Block* block = region.blocks.front(); block != nullptr;) {
-    session().tick();
-    bind(*block, std::exchange(arguments, {}));
+    context().tick();
+    bind(*block, values);
     for (const ir::Op* op : std::exchange(block, nullptr)->ops) {
       if (leavesRegion(op->kind)) {
-        arguments = take(op->operands);
+        takeInto(op->operands, values);
       } else if (isBranch(op->kind)) {
         const ir::Successor& successor = chooseSuccessor(*op);
-        arguments = take(successor.operands);
+        takeInto(successor.operands, values);
         block = successor.block;
       } else {
         execute(*op);
@@ -156,15 +158,19 @@ Values Frame::run(const ir::Region& region, Values arguments) {
       releaseDead(*op);
     }
   }
-  return arguments;
 }
 
-void Frame::bind(const ir::Block& block, Values arguments) {
+void Frame::bind(const ir::Block& block, Values& arguments) {
+  const bool isShared = block.parent->parent->kind == OpKind::ScfForall;
   for (const auto [argument, value] : llvm::zip(block.arguments, arguments)) {
+    if (Scalar* scalar = std::get_if<Scalar>(&value)) {
+      set(argument, std::move(*scalar));
+      continue;
+    }
     set(argument, std::move(value));
-    const bool isShared = block.parent->parent->kind == OpKind::ScfForall;
     if (argument.firstUse == nullptr && !isShared) slot(argument) = {};
   }
+  arguments.clear();
 }
 
 void Frame::releaseDead(const ir::Op& op) {
@@ -234,18 +240,25 @@ const View& Frame::readable(const ir::Use& use) {
 }
 
 View Frame::writable(const ir::Use& use) {
-  Buffer::Life& life = readable(use).buffer->life;
-  if (use.value->type.isTensor()) {
-    View tensor = std::get<View>(take(use));
-    if (tensor.buffer.use_count() == 1) return tensor;
-    return session().copyOf(tensor, use.user->nameRange);
-  }
-  if (life.storage == Buffer::Life::Storage::Constant) {
-    undefinedBehaviour(use.range, machine_.nameOf(use) + " is constant, and cannot be written",
+  if (!typeOf(use).isTensor()) return writableMemRef(use);
+  readable(use);
+  View tensor = std::get<View>(take(use));
+  if (tensor.buffer.use_count() == 1) return tensor;
+  return context().copyOf(tensor, use.user->nameRange);
+}
+
+const View& Frame::writableMemRef(const ir::Use& use) {
+  const View& memref = readable(use);
+  Buffer::Life& life = memref.buffer->life;
+  if (life.isReadOnly) {
+    const bool isGlobal = life.storage == Buffer::Life::Storage::Global;
+    undefinedBehaviour(use.range,
+                       formatted("{0} is {1}, and cannot be written", machine_.nameOf(use),
+                                 isGlobal ? "constant" : "read-only"),
                        {{life.allocatedAt, "it is defined here"}});
   }
   life.wasWritten = true;
-  return view(use);
+  return memref;
 }
 
 int64_t Frame::locate(const ir::Use& shaped, const View& view, ArrayRef<int64_t> index) {
@@ -276,21 +289,36 @@ Value Frame::take(const ir::Use& use) {
 
 Values Frame::take(ArrayRef<ir::Use> uses) {
   Values values;
-  for (const ir::Use& use : uses) values.push_back(take(use));
+  takeInto(uses, values);
   return values;
 }
 
+void Frame::takeInto(ArrayRef<ir::Use> uses, Values& values) {
+  for (const ir::Use& use : uses) {
+    if (const Scalar* scalar = std::get_if<Scalar>(&slot(*use.value))) {
+      values.emplace_back(*scalar);
+    } else {
+      values.push_back(take(use));
+    }
+  }
+}
+
+void Frame::set(const ir::Value& target, Scalar value) {
+  if (value.type != target.type.scalar()) {
+    cannotEvaluate(placeOf(target),
+                   formatted("{0} as a value of type {1}", value.type, target.type));
+  }
+  slot(target) = std::move(value);
+}
+
 void Frame::set(const ir::Value& target, Value value) {
+  if (Scalar* scalar = std::get_if<Scalar>(&value)) return set(target, std::move(*scalar));
   const Type type = target.type;
   if (const View* view = std::get_if<View>(&value)) {
     if (!type.isShaped() || type.element().scalar() != view->element ||
         (type.isRanked() && !compatibleShapes(type.shape(), view->shape))) {
       undefinedBehaviour(placeOf(target), formatted("at run time this is {0}, which is not a {1}",
                                                     valueTypeText(*view), type));
-    }
-  } else if (const Scalar* scalar = std::get_if<Scalar>(&value)) {
-    if (scalar->type != type.scalar()) {
-      cannotEvaluate(placeOf(target), formatted("{0} as a value of type {1}", scalar->type, type));
     }
   }
   slot(target) = std::move(value);

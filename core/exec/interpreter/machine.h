@@ -12,7 +12,7 @@
 #include <llvm/ADT/DenseMap.h>
 
 #include "core/exec/interpreter/liveness.h"
-#include "core/exec/session.h"
+#include "core/exec/run_context.h"
 #include "core/exec/structured/trace.h"
 #include "core/ir/structured.h"
 #include "core/ir/symbols.h"
@@ -26,6 +26,10 @@ inline constexpr unsigned kMaxDepth = 10'000;
 /// A function value is its op.
 using Value = std::variant<std::monostate, Scalar, View, const ir::Op*>;
 using Values = SmallVector<Value, 2>;
+
+/// The result of an unknown op has no type but the one that its user writes. A run meets such a
+/// value only as an input of a single op.
+inline Type typeOf(const ir::Use& use) { return use.value->type ? use.value->type : use.type; }
 
 /// What verifying a file found.
 struct Verified {
@@ -48,8 +52,8 @@ struct Machine {
     ArrayRef<const ir::Value*> inputs;
   };
 
-  Machine(Session& session, const Subject& subject)
-      : session(session),
+  Machine(RunContext& context, const Subject& subject)
+      : context(context),
         file(*subject.file),
         symbols(file),
         verified_(file),
@@ -65,7 +69,7 @@ struct Machine {
   /// "'%x'", or a description of a value with no name.
   std::string nameOf(const ir::Use& use) const;
 
-  Session& session;
+  RunContext& context;
   const ir::File& file;
   ir::Symbols symbols;
   std::optional<Tracing> tracing;
@@ -91,12 +95,14 @@ class Frame {
   Frame& operator=(const Frame&) = delete;
 
   Machine& machine() const { return machine_; }
-  Session& session() const { return machine_.session; }
+  RunContext& context() const { return machine_.context; }
 
   void execute(const ir::Op& op);
   /// Gives the operands of the terminator that leaves the region. Block arguments beyond those
   /// given keep their values.
   Values run(const ir::Region& region, Values arguments = {});
+  /// The same for a turn of a loop: the terminator's operands take the place of the arguments.
+  void runInPlace(const ir::Region& region, Values& values);
 
   Value& slot(const ir::Value& value) { return slots_[value.slot]; }
   const Scalar& scalar(const ir::Use& use);
@@ -110,6 +116,7 @@ class Frame {
   const View& readable(const ir::Use& use);
   /// A memref as it is; of a tensor, a value that nothing else can see.
   View writable(const ir::Use& use);
+  const View& writableMemRef(const ir::Use& use);
   /// The position of one element. The view's buffer may be smaller than its shape.
   int64_t locate(const ir::Use& shaped, const View& view, ArrayRef<int64_t> index);
   /// Leaves the slot empty if this is the value's last use.
@@ -119,6 +126,9 @@ class Frame {
   /// The value must fit the declared type, static sizes included.
   void set(const ir::Value& target, Value value);
   void setResult(const ir::Op& op, Value value) { set(op.results.front(), std::move(value)); }
+  // Loops set scalars at every turn, and a `Value` is slow to move.
+  void set(const ir::Value& target, Scalar value);
+  void setResult(const ir::Op& op, Scalar value) { set(op.results.front(), std::move(value)); }
   void setResults(const ir::Op& op, Values values);
 
   /// What `alloca` made; `freeStack` ends their life.
@@ -130,7 +140,9 @@ class Frame {
   MutableArrayRef<Value> reductions;
 
  private:
-  void bind(const ir::Block& block, Values arguments);
+  /// Leaves the list empty.
+  void bind(const ir::Block& block, Values& arguments);
+  void takeInto(ArrayRef<ir::Use> uses, Values& values);
   void releaseDead(const ir::Op& op);
   const ir::Successor& chooseSuccessor(const ir::Op& branch);
   void checkAlive(const ir::Use& use, const View& view) const;

@@ -11,7 +11,7 @@ using Storage = Buffer::Life::Storage;
 
 View allocateResult(Frame& frame, const ir::Op& op, ArrayRef<int64_t> shape) {
   elementOf(op, op.results.front().type);
-  return allocateMemRef(frame.session(), op.results.front().type, shape, op.nameRange);
+  return allocateMemRef(frame.context(), op.results.front().type, shape, op.nameRange);
 }
 
 void alloc(Frame& frame, const ir::Op& op) {
@@ -68,6 +68,7 @@ void clone(Frame& frame, const ir::Op& op) {
   const View& source = frame.readable(op.operands.front());
   View copy = allocateResult(frame, op, source.shape);
   copyChecked(op, source, copy);
+  copy.buffer->life.isReadOnly = static_cast<bool>(op.attr("read_only"));
   frame.setResult(op, std::move(copy));
 }
 
@@ -101,10 +102,11 @@ void getGlobal(Frame& frame, const ir::Op& op) {
     if (!initial) cannotEvaluate(op.nameRange, "a global that another module defines");
     elementOf(op, type);
     const View memref = initial.is(ir::AttrKind::Unit)
-                            ? allocateMemRef(machine.session, type, type.shape(), global->nameRange)
-                            : elementsOf(machine.session, *global, initial, type);
-    memref.buffer->life = {global->attr("constant") ? Storage::Constant : Storage::Global,
-                           global->nameRange};
+                            ? allocateMemRef(machine.context, type, type.shape(), global->nameRange)
+                            : elementsOf(machine.context, *global, initial, type);
+    memref.buffer->life = {.storage = Storage::Global,
+                           .allocatedAt = global->nameRange,
+                           .isReadOnly = static_cast<bool>(global->attr("constant"))};
     machine.statics[global] = memref;
   }
   frame.setResult(op, machine.statics[global]);
@@ -118,7 +120,7 @@ void load(Frame& frame, const ir::Op& op) {
 }
 
 void store(Frame& frame, const ir::Op& op) {
-  const View memref = frame.writable(op.operands[1]);
+  const View& memref = frame.writableMemRef(op.operands[1]);
   memref.store(frame.locate(op.operands[1], memref, frame.indices(op.operands.drop_front(2))),
                elementFor(frame, op.operands.front(), memref));
 }
@@ -199,7 +201,7 @@ Handler memRefHandler(OpKind kind) {
   }
 }
 
-View allocateMemRef(Session& session, Type type, ArrayRef<int64_t> shape, Range where) {
+View allocateMemRef(RunContext& context, Type type, ArrayRef<int64_t> shape, Range where) {
   const ScalarType element = type.element().scalar();
   const std::optional<StridedLayout> layout = type.isRanked() ? stridesOf(type) : std::nullopt;
   Indices strides = denseStrides(shape);
@@ -212,7 +214,7 @@ View allocateMemRef(Session& session, Type type, ArrayRef<int64_t> shape, Range 
   // Any other layout only moves elements about, which a program that keeps to it cannot see.
   const bool isSpread = (offset > 0 || strides != denseStrides(shape)) && extent > 0 &&
                         llvm::all_of(shape, [](int64_t size) { return size > 0; });
-  View view = session.allocateUninitialised(
+  View view = context.allocateUninitialised(
       element, isSpread ? ArrayRef<int64_t>{ir::addSizes(offset, extent)} : shape, where);
   view.buffer->life.allocatedAt = where;
   if (isSpread) view = {view.buffer, element, Indices(shape), strides, offset};
@@ -229,7 +231,7 @@ void transfer(Frame& frame, const ir::Op& op, const Endpoint& source, const Endp
   }
   // The stride applies to the slower memory, which is the one in the lower-numbered space.
   const auto spaceOf = [](const Endpoint& end) {
-    const std::string& space = end.memref.value->type->memorySpace;
+    const std::string& space = typeOf(end.memref)->memorySpace;
     return std::pair(space.size(), space);
   };
   const bool sourceIsStrided = spaceOf(source) <= spaceOf(destination);

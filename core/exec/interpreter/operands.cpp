@@ -39,9 +39,10 @@ void malformed(const ir::Op& op, StringRef reason) {
   cannotEvaluate(op.nameRange, formatted("this '{0}': {1}", op.name, reason));
 }
 
-ScalarType elementOf(const ir::Op& op, Type type) {
-  if (!type || type.isVector() || !isSupported(type.element().scalar())) {
-    cannotEvaluate(op.nameRange, formatted("values of type {0}", type));
+ScalarType elementOf(Type type, Range where) {
+  if (!type) cannotEvaluate(where, "a value whose type the file does not show");
+  if (type.isVector() || !isSupported(type.element().scalar())) {
+    cannotEvaluate(where, formatted("values of type {0}", type));
   }
   return type.element().scalar();
 }

@@ -26,7 +26,7 @@ StringRef punctuation(StringRef name) {
       .Default("");
 }
 
-void printMemRef(Session& session, const View& view, bool isUnranked, const ir::Op& site) {
+void printMemRef(RunContext& context, const View& view, bool isUnranked, const ir::Op& site) {
   const Range where = site.nameRange;
   if (view.buffer->life.freedAt) {
     undefinedBehaviour(where, "the memref to print was freed",
@@ -50,23 +50,23 @@ void printMemRef(Session& session, const View& view, bool isUnranked, const ir::
       text.append(restarted, ']').append(restarted > 0 ? ", \n" : ", ");
       text.append(depth - restarted, ' ').append(restarted, '[');
     }
-    session.print(text + printed(view.at(index)), where);
+    context.print(text + printed(view.at(index)), where);
     text.clear();
-    session.tick();
+    context.tick();
   });
-  session.print(text.append(depth, ']') + "\n", where);
+  context.print(text.append(depth, ']') + "\n", where);
 }
 
 }  // namespace
 
 void runVectorPrint(Frame& frame, const ir::Op& op) {
   if (const std::optional<StringRef> literal = op.attr("stringLiteral").asString()) {
-    return frame.session().print(*literal, op.nameRange);
+    return frame.context().print(*literal, op.nameRange);
   }
   const ir::Attr mark = op.attr("punctuation");
   std::string text = op.operands.empty() ? "" : printed(frame.definedScalar(op.operands.front()));
   text += punctuation(mark ? mark.dialectBody().trim() : "newline");
-  frame.session().print(text, op.nameRange);
+  frame.context().print(text, op.nameRange);
 }
 
 std::optional<Values> callRuntime(Machine& machine, StringRef name, ArrayRef<Value> arguments,
@@ -77,20 +77,20 @@ std::optional<Values> callRuntime(Machine& machine, StringRef name, ArrayRef<Val
   StringRef rest = plain;
   rest.consume_front("mlirciface");
   if (rest == "rtclock" && arguments.empty()) {
-    return Values{Scalar::ofDouble(machine.session.secondsSinceStart(), ScalarType::f64())};
+    return Values{Scalar::ofDouble(machine.context.secondsSinceStart(), ScalarType::f64())};
   }
   if (!rest.consume_front("print") || arguments.size() > 1) return std::nullopt;
   if (arguments.empty()) {
     if (punctuation(rest).empty()) return std::nullopt;
-    machine.session.print(punctuation(rest), site.nameRange);
+    machine.context.print(punctuation(rest), site.nameRange);
   } else if (const auto* view = std::get_if<View>(&arguments.front())) {
     if (!rest.consume_front("memref") || rest.starts_with("shape")) return std::nullopt;
-    printMemRef(machine.session, *view, rest.empty() || !llvm::isDigit(rest.front()), site);
+    printMemRef(machine.context, *view, rest.empty() || !llvm::isDigit(rest.front()), site);
   } else {
     const auto* scalar = std::get_if<Scalar>(&arguments.front());
     if (scalar == nullptr || (rest != scalar->type.str() && rest != "u64")) return std::nullopt;
     if (scalar->undefined) usedUndefined(site.nameRange, "the printed value", scalar->undefined);
-    machine.session.print(
+    machine.context.print(
         printed(rest == "u64" ? Scalar{ScalarType::index(), scalar->bits} : *scalar),
         site.nameRange);
   }

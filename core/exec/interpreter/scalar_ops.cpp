@@ -16,7 +16,7 @@ void constant(Frame& frame, const ir::Op& op) {
   llvm::DenseMap<const ir::Op*, View>& statics = frame.machine().statics;
   if (statics.contains(&op)) return frame.setResult(op, statics[&op]);
   const ir::Attr value = op.attr("value");
-  View tensor = elementsOf(frame.session(), op, value, type);
+  View tensor = elementsOf(frame.context(), op, value, type);
   // A kept one cannot be freed or written in place, so only those are kept that may run again and
   // are either in a loop or costly to decode.
   const bool isNested = op.parentOp() != nullptr && op.parentOp()->kind != OpKind::Func;
@@ -29,9 +29,8 @@ void elementwise(Frame& frame, const ir::Op& op) {
   SmallVector<View, 4> operands;
   std::optional<Indices> shape;
   for (const ir::Use& use : op.operands) {
-    if (!use.value->type.isShaped()) {
-      operands.push_back(frame.session().allocate(frame.scalar(use).type, {}, op.nameRange));
-      operands.back().store(0, frame.scalar(use));
+    if (!typeOf(use).isShaped()) {
+      operands.push_back(frame.context().cellWith(frame.scalar(use), op.nameRange));
       continue;
     }
     operands.push_back(frame.readable(use));
@@ -45,7 +44,7 @@ void elementwise(Frame& frame, const ir::Op& op) {
   if (!shape) malformed(op, "a tensor result needs a tensor operand");
 
   for (const ir::Value& result : op.results) {
-    operands.push_back(frame.session().allocate(elementOf(op, result.type), *shape, op.nameRange));
+    operands.push_back(frame.context().allocate(elementOf(op, result.type), *shape, op.nameRange));
     ScalarProgram body;
     SmallVector<ScalarId, 4> arguments;
     SmallVector<AffineMap, 4> maps;
@@ -58,14 +57,14 @@ void elementwise(Frame& frame, const ir::Op& op) {
     body.yields = {body.apply(op.scalarOp, operands.back().element, arguments,
                               immediateOf(op, result.position))};
     const auto inputCount = static_cast<unsigned>(arguments.size());
-    runNest(frame.session(), {{*shape, operands, inputCount, maps, &body}, op.name, op.nameRange});
+    runNest(frame.context(), {{*shape, operands, inputCount, maps, &body}, op.name, op.nameRange});
     frame.set(result, operands.pop_back_val());
   }
 }
 
 void scalarOp(Frame& frame, const ir::Op& op) {
   if (op.scalarOp == ScalarOp::Select && !op.results.front().type.isScalar() &&
-      op.operands.front().value->type.isScalar()) {
+      typeOf(op.operands.front()).isScalar()) {
     const bool holds = frame.definedScalar(op.operands.front()).bits.isOne();
     return frame.setResult(op, frame.take(op.operands[holds ? 1 : 2]));
   }
@@ -85,10 +84,10 @@ Handler scalarHandler(OpKind kind) {
   return kind == OpKind::Scalar ? scalarOp : kind == OpKind::Constant ? constant : nullptr;
 }
 
-View elementsOf(Session& session, const ir::Op& op, ir::Attr attribute, Type type) {
+View elementsOf(RunContext& context, const ir::Op& op, ir::Attr attribute, Type type) {
   const ScalarType element = elementOf(op, type);
   if (!type.hasStaticShape()) malformed(op, "its value is not a number or a static tensor");
-  const View view = session.allocate(element, type.shape(), op.nameRange);
+  const View view = context.allocate(element, type.shape(), op.nameRange);
   const int64_t count = view.count();
   const bool isSplat = attribute.isSplat();
   int64_t position = 0;

@@ -8,11 +8,9 @@ namespace oplens::exec {
 namespace {
 
 View operandView(Frame& frame, const ir::Op& op, const ir::Use& use, bool isOutput) {
-  const ScalarType element = elementOf(op, use.value->type);
-  if (use.value->type.isShaped()) return isOutput ? frame.writable(use) : frame.readable(use);
-  View cell = frame.session().allocate(element, {}, op.nameRange);
-  cell.store(0, frame.scalar(use));
-  return cell;
+  elementOf(op, typeOf(use));
+  if (typeOf(use).isShaped()) return isOutput ? frame.writable(use) : frame.readable(use);
+  return frame.context().cellWith(frame.scalar(use), op.nameRange);
 }
 
 const op::Instance& instanceFor(const ir::Op& op, Machine::Prepared& prepared,
@@ -38,7 +36,7 @@ std::optional<unsigned> tracedOutput(const Machine::Tracing& tracing, const ir::
   const ir::Value* result = op.results.begin();
   for (unsigned operand = definition.inputCount(); operand < op.operands.size(); ++operand) {
     const ir::Value* written = op.operands[operand].value;
-    if (written->type.isTensor() && result != op.results.end()) written = result++;
+    if (typeOf(op.operands[operand]).isTensor() && result != op.results.end()) written = result++;
     const bool isMeant = tracing.value != nullptr
                              ? tracing.value == written
                              : tracing.element.name == definition.operands[operand].name;
@@ -51,7 +49,7 @@ void runAndTrace(Machine& machine, const ir::Op& op, const NestRun& run,
                  const op::StructuredOp& definition, const op::Instance& instance) {
   const std::optional<unsigned> output =
       machine.tracing ? tracedOutput(*machine.tracing, op, definition) : std::nullopt;
-  if (!output) return runNest(machine.session, run);
+  if (!output) return runNest(machine.context, run);
   const ArrayRef<const ir::Value*> inputs = machine.tracing->inputs;
   SmallVector<TracedOperand, 4> operands;
   for (const ir::Use& use : op.operands) {
@@ -60,8 +58,8 @@ void runAndTrace(Machine& machine, const ir::Op& op, const NestRun& run,
     const auto* input = llvm::find(inputs, use.value);
     if (input != inputs.end()) operand.input = input - inputs.begin();
   }
-  machine.session.outcome().trace =
-      runTraced(machine.session, run, instance, operands, *output, machine.tracing->element);
+  machine.context.outcome().trace =
+      runTraced(machine.context, run, instance, operands, *output, machine.tracing->element);
 }
 
 /// Runs a region that holds more than scalar ops: loads, loops, calls.
@@ -73,7 +71,7 @@ void interpretPoint(Frame& frame, const ir::Op& op, ArrayRef<View> outputs,
     yields.push_back(yieldedScalar(op, {std::move(value)}, output.element));
   }
   for (const ir::Use& use : op.operands) {
-    if (use.value->type.isMemRef()) frame.readable(use);  // The body may have freed it.
+    if (typeOf(use).isMemRef()) frame.readable(use);  // The body may have freed it.
   }
 }
 
@@ -95,7 +93,7 @@ void runStructured(Frame& frame, const ir::Op& op) {
   std::optional<op::Instance> ownInstance;
   const Indices sizes = loopSizesOf(*instance);
   NestRun run{{sizes, operands, inputCount, instance->maps}, op.name, op.nameRange};
-  checkAccesses(machine.session, run, definition);
+  checkAccesses(machine.context, run, definition);
 
   const auto interpret = [&](ArrayRef<int64_t> point, ArrayRef<Scalar> elements,
                              SmallVectorImpl<Scalar>& yields) {
@@ -117,8 +115,7 @@ void runStructured(Frame& frame, const ir::Op& op) {
 
   Values results;
   for (size_t operand = inputCount; operand < operands.size(); ++operand) {
-    if (op.operands[operand].value->type.isTensor())
-      results.emplace_back(std::move(operands[operand]));
+    if (typeOf(op.operands[operand]).isTensor()) results.emplace_back(std::move(operands[operand]));
   }
   frame.setResults(op, std::move(results));
 }

@@ -8,7 +8,7 @@ namespace {
 using ir::OpKind;
 
 View allocateResult(Frame& frame, const ir::Op& op, ArrayRef<int64_t> shape) {
-  return frame.session().allocate(elementOf(op, op.results.front().type), shape, op.nameRange);
+  return frame.context().allocate(elementOf(op, op.results.front().type), shape, op.nameRange);
 }
 
 Indices resultShape(Frame& frame, const ir::Op& op, ArrayRef<ir::Use> dynamicSizes) {
@@ -16,7 +16,7 @@ Indices resultShape(Frame& frame, const ir::Op& op, ArrayRef<ir::Use> dynamicSiz
 }
 
 void makeEmpty(Frame& frame, const ir::Op& op, ArrayRef<ir::Use> dynamicSizes) {
-  frame.setResult(op, frame.session().allocateUninitialised(elementOf(op, op.results.front().type),
+  frame.setResult(op, frame.context().allocateUninitialised(elementOf(op, op.results.front().type),
                                                             resultShape(frame, op, dynamicSizes),
                                                             op.nameRange));
 }
@@ -127,7 +127,7 @@ void insert(Frame& frame, const ir::Op& op) {
 void extractSlice(Frame& frame, const ir::Op& op) {
   const View part =
       slicedView(frame, op, frame.readable(op.operands.front()), op.results.front().type);
-  frame.setResult(op, frame.session().copyOf(part, op.nameRange));
+  frame.setResult(op, frame.context().copyOf(part, op.nameRange));
 }
 
 void insertSlice(Frame& frame, const ir::Op& op) {
@@ -136,7 +136,7 @@ void insertSlice(Frame& frame, const ir::Op& op) {
   const bool isParallel = op.kind == OpKind::TensorParallelInsertSlice;
   const bool isUnshared = isParallel && frame.view(destination).buffer.use_count() == 1;
   View tensor = isUnshared ? frame.view(destination) : frame.writable(destination);
-  copyChecked(op, frame.readable(source), slicedView(frame, op, tensor, source.value->type));
+  copyChecked(op, frame.readable(source), slicedView(frame, op, tensor, typeOf(source)));
   frame.set(isParallel ? *destination.value : op.results.front(), std::move(tensor));
 }
 
@@ -222,7 +222,7 @@ void scatter(Frame& frame, const ir::Op& op) {
 }
 
 void toTensor(Frame& frame, const ir::Op& op) {
-  frame.setResult(op, frame.session().copyOf(frame.readable(op.operands.front()), op.nameRange));
+  frame.setResult(op, frame.context().copyOf(frame.readable(op.operands.front()), op.nameRange));
 }
 
 void materialize(Frame& frame, const ir::Op& op) {

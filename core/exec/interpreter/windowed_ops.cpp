@@ -30,14 +30,14 @@ struct Window {
            AffineExpr::dim(windowLoop) * AffineExpr::constant(dilations[dim]);
   }
 
-  View padded(Session& session, const View& input, const Scalar& value, Range where) const {
+  View padded(RunContext& context, const View& input, const Scalar& value, Range where) const {
     Indices shape = input.shape;
     Indices low(input.rank(), 0);
     for (size_t dim = 0; dim < strides.size(); ++dim) {
       low[firstDim + dim] = padding[2 * dim];
       shape[firstDim + dim] += padding[2 * dim] + padding[2 * dim + 1];
     }
-    View copy = session.allocate(input.element, shape, where);
+    View copy = context.allocate(input.element, shape, where);
     copy.fill(value);
     copy.slice(low, input.shape, Indices(input.rank(), 1)).copyFrom(input);
     return copy;
@@ -48,8 +48,8 @@ void run(Frame& frame, const ir::Op& op, const LoopNest& nest, ArrayRef<StringRe
   op::StructuredOp definition;
   for (const StringRef name : names) definition.operands.push_back({.name = name.str()});
   const NestRun nestRun{nest, op.name, op.nameRange};
-  checkAccesses(frame.session(), nestRun, definition);
-  runNest(frame.session(), nestRun);
+  checkAccesses(frame.context(), nestRun, definition);
+  runNest(frame.context(), nestRun);
 }
 
 /// The loops are the batch, the output's positions, the features, the channels and the window.
@@ -78,7 +78,7 @@ void convolve(Frame& frame, const ir::Op& op, const View& filter, const View& in
   const ScalarId product =
       body.apply(type.isFloat() ? ScalarOp::MulF : ScalarOp::MulI, type, {0, 1});
   body.yields = {body.apply(type.isFloat() ? ScalarOp::AddF : ScalarOp::AddI, type, {product, 2})};
-  const View padded = window.padded(frame.session(), input, Scalar::zero(type), op.nameRange);
+  const View padded = window.padded(frame.context(), input, Scalar::zero(type), op.nameRange);
   run(frame, op, {sizes, {filter, padded, output}, 2, maps, &body}, {"filter", "input", "output"});
 }
 
@@ -111,7 +111,7 @@ void pool(Frame& frame, const ir::Op& op, const View& input, const View& extent,
                    : isMax        ? llvm::APInt::getSignedMinValue(type.width())
                                   : llvm::APInt::getSignedMaxValue(type.width());
   }
-  const View padded = window.padded(frame.session(), input, outside, op.nameRange);
+  const View padded = window.padded(frame.context(), input, outside, op.nameRange);
   run(frame, op, {sizes, {padded, output}, 1, maps, &body}, {"input", "output"});
 }
 

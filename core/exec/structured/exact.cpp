@@ -107,9 +107,4 @@ bool runExact(const LoopNest& nest, PointBody body, KeepGoing keepGoing) {
   return true;
 }
 
-bool runExact(const LoopNest& nest, Range where, KeepGoing keepGoing) {
-  ProgramBody body(*nest.body, where);
-  return runExact(nest, body, keepGoing);
-}
-
 }  // namespace oplens::exec

@@ -35,7 +35,5 @@ Indices accessedIndex(const AffineMap& map, ArrayRef<int64_t> point);
 
 /// False if it was cancelled.
 bool runExact(const LoopNest& nest, PointBody body, KeepGoing keepGoing);
-/// With the nest's own body. Poison and errors are located at `where`. Throws `Stop`.
-bool runExact(const LoopNest& nest, Range where, KeepGoing keepGoing);
 
 }  // namespace oplens::exec

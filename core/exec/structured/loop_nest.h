@@ -24,8 +24,8 @@ struct LoopNest {
   ArrayRef<View> outputs() const { return operands.drop_front(inputCount); }
 };
 
-/// Is told which share of the work is done, from 0 to 1, and says whether to go on. It is cheap,
-/// and must be called only on the thread that started the work.
+/// Is told which share of the work is done, from 0 to 1, and says whether to go on. It is cheap.
+/// Any thread may call it, but only one at a time.
 using KeepGoing = function_ref<bool(double done)>;
 
 enum class FastResult : uint8_t {

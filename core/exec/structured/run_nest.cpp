@@ -90,25 +90,25 @@ bool canFault(const ScalarProgram& body) {
 }
 
 /// False if the outputs are as good as untouched, and the exact engine must do the work.
-bool tryFastEngine(Session& session, const NestRun& run) {
+bool tryFastEngine(RunContext& context, const NestRun& run) {
   const LoopNest& nest = run.nest;
   const bool mayFault = canFault(*nest.body);
   SmallVector<std::pair<const View*, View>, 2> backups;
   for (unsigned operand = nest.inputCount; mayFault && operand < nest.operands.size(); ++operand) {
     if (!readsOperand(*nest.body, operand) && !sharesBuffer(nest, operand)) continue;
     const View& output = nest.operands[operand];
-    std::optional<View> backup = View::allocate(session.budget(), output.element, output.shape);
+    std::optional<View> backup = View::allocate(context.budget(), output.element, output.shape);
     if (!backup) return false;
     backup->copyFrom(output);
     backups.emplace_back(&output, std::move(*backup));
   }
 
-  Session::Work work(session, run.name);
+  RunContext::Work work(context, run.name);
   const FastResult result = runFast(nest, [&](double done) {
     work.reach(done);
-    return session.keepGoing();
+    return context.keepGoing();
   });
-  if (result == FastResult::Cancelled) Session::cancel();
+  if (result == FastResult::Cancelled) RunContext::cancel();
   if (result == FastResult::Faulted) {
     for (const auto& [output, backup] : backups) output->copyFrom(backup);
   }
@@ -120,7 +120,7 @@ bool tryFastEngine(Session& session, const NestRun& run) {
 }
 
 /// A point at which an index leaves `[0, size)`, if there is one.
-std::optional<Indices> findEscape(Session& session, const AffineExpr& index, int64_t size,
+std::optional<Indices> findEscape(RunContext& context, const AffineExpr& index, int64_t size,
                                   ArrayRef<int64_t> loopSizes) {
   const auto escapes = [&](ArrayRef<int64_t> point) {
     const int64_t at = index.evaluate(point).value_or(-1);
@@ -145,7 +145,7 @@ std::optional<Indices> findEscape(Session& session, const AffineExpr& index, int
     if (!index.usesDim(loop)) usedSizes[loop] = 1;
   }
   do {
-    session.tick();
+    context.tick();
     if (escapes(point)) return point;
   } while (advance(point, usedSizes));
   return std::nullopt;
@@ -153,32 +153,32 @@ std::optional<Indices> findEscape(Session& session, const AffineExpr& index, int
 
 }  // namespace
 
-void runNest(Session& session, const NestRun& run) {
+void runNest(RunContext& context, const NestRun& run) {
   const LoopNest& nest = run.nest;
   if (llvm::is_contained(nest.sizes, 0)) return;
-  if (nest.body == nullptr) return runPointByPoint(session, run, run.region);
+  if (nest.body == nullptr) return runPointByPoint(context, run, run.region);
   if (spreadUndefined(nest)) return;
-  const bool wantsFast = session.request().engine == Engine::Fast;
-  if (wantsFast && suitsFastEngine(nest) && tryFastEngine(session, run)) return;
+  const bool wantsFast = context.request().engine == Engine::Fast;
+  if (wantsFast && suitsFastEngine(nest) && tryFastEngine(context, run)) return;
   ProgramBody body(*nest.body, run.where, run.ranges);
-  runPointByPoint(session, run, body);
+  runPointByPoint(context, run, body);
 }
 
-void runPointByPoint(Session& session, const NestRun& run, PointBody body) {
-  Session::Work work(session, run.name);
+void runPointByPoint(RunContext& context, const NestRun& run, PointBody body) {
+  RunContext::Work work(context, run.name);
   const bool finished = runExact(run.nest, body, [&](double done) {
     work.reach(done);
-    return session.keepGoing();
+    return context.keepGoing();
   });
-  if (!finished) Session::cancel();
+  if (!finished) RunContext::cancel();
 }
 
-void checkAccesses(Session& session, const NestRun& run, const op::StructuredOp& definition) {
+void checkAccesses(RunContext& context, const NestRun& run, const op::StructuredOp& definition) {
   const LoopNest& nest = run.nest;
   if (llvm::is_contained(nest.sizes, 0)) return;
   for (const auto [operand, view, map] : llvm::zip(definition.operands, nest.operands, nest.maps)) {
     for (const auto [index, size] : llvm::zip(map.results, view.shape)) {
-      const std::optional<Indices> point = findEscape(session, index, size, nest.sizes);
+      const std::optional<Indices> point = findEscape(context, index, size, nest.sizes);
       if (!point) continue;
       undefinedBehaviour(run.where,
                          formatted("{0}{1} is out of bounds: {0} has the shape {2}", operand.name,
@@ -196,6 +196,7 @@ const ScalarProgram& bodyOf(const op::Instance& instance, Range where) {
   }
   for (const ScalarInstruction& instruction : instance.body->instructions) {
     if (isSupported(instruction.type)) continue;
+    if (instruction.type.isOpaque()) cannotEvaluate(where, "elements that are not numbers");
     cannotEvaluate(where, formatted("values of type {0}", instruction.type));
   }
   return *instance.body;

@@ -1,7 +1,7 @@
 // Runs a loop nest on the engine that the request asks for, with the same outcome on either.
 #pragma once
 
-#include "core/exec/session.h"
+#include "core/exec/run_context.h"
 #include "core/exec/structured/exact.h"
 #include "core/op/instantiate.h"
 
@@ -16,13 +16,13 @@ struct NestRun {
 };
 
 /// Throws `Stop`.
-void runNest(Session& session, const NestRun& run);
+void runNest(RunContext& context, const NestRun& run);
 /// On the exact engine, with this in the place of the nest's body.
-void runPointByPoint(Session& session, const NestRun& run, PointBody body);
+void runPointByPoint(RunContext& context, const NestRun& run, PointBody body);
 
 /// Stops at an access outside an operand. MLIR's own check looks at two corners of the loops only,
 /// which misses maps such as `i - j`.
-void checkAccesses(Session& session, const NestRun& run, const op::StructuredOp& definition);
+void checkAccesses(RunContext& context, const NestRun& run, const op::StructuredOp& definition);
 
 /// Stops if the op has none, for want of a function's formula, or computes in a type we lack.
 const ScalarProgram& bodyOf(const op::Instance& instance, Range where);

@@ -34,7 +34,7 @@ class Tracer {
   }
 
   /// Visits only the points that can write the element, and leaves the output as it is.
-  void replay(Session& session) {
+  void replay(RunContext& context) {
     const LoopNest& nest = run_.nest;
     Indices sizes(nest.sizes);
     Indices first(sizes.size(), 0);
@@ -46,7 +46,7 @@ class Tracer {
     }
     Scalar running = nest.operands[output_].at(index_);
     forEachIndex(sizes, [&](ArrayRef<int64_t> offsets) {
-      session.tick();
+      context.tick();
       Indices point(first);
       for (size_t loop = 0; loop < point.size(); ++loop) point[loop] += offsets[loop];
       if (ArrayRef(accessedIndex(nest.maps[output_], point)) != index_) return;
@@ -128,7 +128,7 @@ std::optional<size_t> TracedElement::resultPosition() const {
   return position;
 }
 
-Trace runTraced(Session& session, const NestRun& run, const op::Instance& instance,
+Trace runTraced(RunContext& context, const NestRun& run, const op::Instance& instance,
                 ArrayRef<TracedOperand> operands, unsigned output, const TracedElement& element) {
   const View& target = run.nest.operands[output];
   const std::string label = element.name + (element.index.empty() ? "" : indexText(element.index));
@@ -138,10 +138,10 @@ Trace runTraced(Session& session, const NestRun& run, const op::Instance& instan
   }
   Tracer tracer(run, instance, operands, output, element.index);
   if (standsAlone(run.nest)) {
-    tracer.replay(session);
-    runNest(session, run);
+    tracer.replay(context);
+    runNest(context, run);
   } else {
-    runPointByPoint(session, run, tracer);
+    runPointByPoint(context, run, tracer);
   }
   Trace trace = std::move(tracer.trace);
   trace.element = label;

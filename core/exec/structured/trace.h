@@ -24,7 +24,7 @@ struct TracedOperand {
 };
 
 /// Does what `runNest` does, and explains one element of the operand `output`.
-Trace runTraced(Session& session, const NestRun& run, const op::Instance& instance,
+Trace runTraced(RunContext& context, const NestRun& run, const op::Instance& instance,
                 ArrayRef<TracedOperand> operands, unsigned output, const TracedElement& element);
 
 }  // namespace oplens::exec

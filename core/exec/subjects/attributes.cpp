@@ -79,6 +79,15 @@ void applyAttributes(const Request& request, ArrayRef<StringRef> names, op::Argu
   }
 }
 
+void expandSplats(const op::StructuredOp& definition, op::Arguments& arguments) {
+  for (op::AttributeValue& value : arguments.attributes) {
+    const op::Attribute* attribute = definition.findAttribute(value.name);
+    if (attribute == nullptr || attribute->symbols.empty() || value.indices.size() != 1) continue;
+    const int64_t splat = value.indices.front();
+    value.indices.assign(attribute->symbols.size(), splat);
+  }
+}
+
 std::vector<AttributeSetting> settingsOf(const op::StructuredOp& definition,
                                          const op::Instance& instance, Release release) {
   std::vector<AttributeSetting> settings;
@@ -118,15 +127,16 @@ void configureOps(Machine& machine, const ir::Op& root) {
       if (isOpen && !llvm::is_contained(names, attribute.name)) names.emplace_back(attribute.name);
     }
   }
-  const Request& request = machine.session.request();
+  const Request& request = machine.context.request();
   op::Arguments unused;
   applyAttributes(request, names, unused);
 
-  std::vector<AttributeSetting>& reported = machine.session.outcome().attributes;
+  std::vector<AttributeSetting>& reported = machine.context.outcome().attributes;
   for (const ir::Op* op : ops) {
     auto& [definition, arguments] = machine.prepared(*op).model;
     if (definition->attributes.empty()) continue;
     applyAttributes(request, names, arguments);
+    expandSplats(*definition, arguments);
     const Result<op::Instance, op::Refusal> instance = op::instantiate(*definition, arguments);
     if (!instance) refuseRequest(formatted("{0}: {1}", op->name, instance.error().message));
     for (AttributeSetting& setting : settingsOf(*definition, *instance, arguments.release)) {

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "core/exec/session.h"
+#include "core/exec/run_context.h"
 #include "core/op/instantiate.h"
 
 namespace oplens::exec {
@@ -12,6 +12,8 @@ struct Machine;
 
 /// Adds the request's attributes, each of which must have one of the names.
 void applyAttributes(const Request& request, ArrayRef<StringRef> names, op::Arguments& arguments);
+/// One number stands for all the values of an index attribute, as in `dense<2>`.
+void expandSplats(const op::StructuredOp& definition, op::Arguments& arguments);
 /// The attributes in force, with what else each could be.
 std::vector<AttributeSetting> settingsOf(const op::StructuredOp& definition,
                                          const op::Instance& instance, Release release);

@@ -1,4 +1,6 @@
 // An op of a spec or a built-in op, run by itself.
+#include <functional>
+
 #include "core/exec/structured/trace.h"
 #include "core/exec/subjects/attributes.h"
 #include "core/exec/subjects/given_value.h"
@@ -46,6 +48,8 @@ class Completion {
                     builtin_ != nullptr ? builtin_->attributeNames(arguments_.release)
                                         : attributeNamesOf(*definition),
                     arguments_);
+    if (builtin_ != nullptr) definition = builtin_->definitionIn(arguments_.release);
+    if (definition != nullptr) expandSplats(*definition, arguments_);
   }
 
   CompletedOp complete(ArrayRef<GivenValue> inputs) {
@@ -53,10 +57,11 @@ class Completion {
       if (!input.element() && input.hasContent()) {
         input.refuse("an op's operand needs a type, as in 2x3xf32=iota");
       }
-      const ScalarType element = input.element() ? *input.element() : nextElement(input);
+      const ScalarType element = input.element() ? *input.element() : nextElement(input, inputs);
       arguments_.operands.push_back(
           {element, input.shape().has_value(), input.shape().value_or(Indices())});
     }
+    dropSignsIfRefused(inputs);
     CompletedOp completed = attempt(FreeSizes::MakeUp);
     // Sizes are made up only along with the values, so that what the user gave is never stretched.
     const unsigned inputCount = completed.op.inputCount();
@@ -71,23 +76,35 @@ class Completion {
   }
 
  private:
-  ScalarType nextElement(const GivenValue& input) const {
+  /// Only ops that move elements take unsigned ones. The others get a file's bits as signless.
+  void dropSignsIfRefused(ArrayRef<GivenValue> inputs) {
+    if (llvm::none_of(inputs, std::mem_fn(&GivenValue::isUnsignedFile))) return;
+    const Result<CompletedOp, op::Refusal> completed = tryToComplete(FreeSizes::MakeUp);
+    if (completed && op::instantiate(completed->op, completed->arguments)) return;
+    for (const auto [input, operand] : llvm::zip(inputs, arguments_.operands)) {
+      if (input.isUnsignedFile()) operand.element = ScalarType::integer(operand.element.width());
+    }
+  }
+
+  ScalarType nextElement(const GivenValue& input, ArrayRef<GivenValue> inputs) {
+    dropSignsIfRefused(inputs);
     const op::Arguments guess = attempt(FreeSizes::MakeUp).arguments;
     if (guess.operands.size() <= arguments_.operands.size())
       input.refuse("the op has no such operand");
     return guess.operands[arguments_.operands.size()].element;
   }
 
-  CompletedOp attempt(FreeSizes freeSizes) const {
-    if (builtin_ != nullptr) {
-      Result<CompletedOp, op::Refusal> completed =
-          op::completeBuiltin(*builtin_, arguments_, freeSizes);
-      if (!completed) refuseRequest(completed.error().message);
-      return std::move(*completed);
-    }
+  Result<CompletedOp, op::Refusal> tryToComplete(FreeSizes freeSizes) const {
+    if (builtin_ != nullptr) return op::completeBuiltin(*builtin_, arguments_, freeSizes);
     const auto completed = op::completeArguments(*definition_, arguments_, freeSizes);
+    if (!completed) return completed.error();
+    return CompletedOp{*definition_, *completed};
+  }
+
+  CompletedOp attempt(FreeSizes freeSizes) const {
+    Result<CompletedOp, op::Refusal> completed = tryToComplete(freeSizes);
     if (!completed) refuseRequest(completed.error().message);
-    return {*definition_, *completed};
+    return std::move(*completed);
   }
 
   const op::StructuredOp* definition_;
@@ -95,10 +112,19 @@ class Completion {
   op::Arguments arguments_;
 };
 
-void runAndTrace(Session& session, const NestRun& run, const op::StructuredOp& definition,
+bool readsSignOf(const ScalarProgram& body, unsigned operand) {
+  using enum ScalarOp;
+  return llvm::any_of(body.instructions, [&](const ScalarInstruction& instruction) {
+    return llvm::is_contained(instruction.operands, operand) &&
+           llvm::is_contained({ExtSI, SIToFP, IndexCast, DivSI, RemSI, MaxSI, MinSI, AbsI},
+                              instruction.op);
+  });
+}
+
+void runAndTrace(RunContext& context, const NestRun& run, const op::StructuredOp& definition,
                  const op::Instance& instance) {
-  if (session.request().trace.empty()) return runNest(session, run);
-  TracedElement element = TracedElement::parse(session.request().trace);
+  if (context.request().trace.empty()) return runNest(context, run);
+  TracedElement element = TracedElement::parse(context.request().trace);
   std::vector<TracedOperand> operands;
   std::vector<StringRef> outputNames;
   for (const op::Operand& operand : definition.operands) {
@@ -112,35 +138,36 @@ void runAndTrace(Session& session, const NestRun& run, const op::StructuredOp& d
     refuseRequest(formatted("cannot trace '{0}': the op writes {1}", printable(element.name),
                             quotedList(outputNames, "and")));
   }
-  session.outcome().trace =
-      runTraced(session, run, instance, operands,
+  context.outcome().trace =
+      runTraced(context, run, instance, operands,
                 run.nest.inputCount + (output - outputNames.begin()), element);
 }
 
 }  // namespace
 
-void evaluateDefinition(Session& session, const op::StructuredOp* definition,
+void evaluateDefinition(RunContext& context, const op::StructuredOp* definition,
                         std::optional<Release> release) {
-  if (definition == nullptr && builtinNamed(session.request().builtin, release).name == "softmax") {
-    return evaluateSoftmax(session);
+  if (definition == nullptr &&
+      evaluateUnstructured(context, builtinNamed(context.request().builtin, release).name)) {
+    return;
   }
-  Completion completion(session.request(), definition, release);
-  std::vector<GivenValue> inputs = givenInputs(session);
+  Completion completion(context.request(), definition, release);
+  std::vector<GivenValue> inputs = givenInputs(context);
   const auto [model, arguments] = completion.complete(inputs);
   const Result<op::Instance, op::Refusal> instance = op::instantiate(model, arguments);
   if (!instance) refuseRequest(instance.error().message);
-  Outcome& outcome = session.outcome();
+  Outcome& outcome = context.outcome();
   outcome.attributes = settingsOf(model, *instance, arguments.release);
 
   SmallVector<View, 4> operands;
   for (const auto [position, operand, type] : llvm::enumerate(model.operands, arguments.operands)) {
-    if (position == inputs.size()) inputs.emplace_back(session, "input", position, "");
+    if (position == inputs.size()) inputs.emplace_back(context, "input", position, "");
     const bool isOutput = operand.role == op::Role::Output;
     const View view = inputs[position].make(type.element, type.shape, isOutput);
     const std::string typeText = valueTypeText(view);
     outcome.inputs.push_back({operand.name, type.shaped ? "tensor<" + typeText + ">" : typeText,
                               view, !isOutput && !inputs[position].hasContent()});
-    operands.push_back(isOutput ? session.copyOf(view, {}) : view);
+    operands.push_back(isOutput ? context.copyOf(view, {}) : view);
   }
 
   const Range where = Range::at(model.range.begin, model.range.empty() ? 0 : 1);
@@ -149,10 +176,13 @@ void evaluateDefinition(Session& session, const op::StructuredOp* definition,
       {sizes, operands, model.inputCount(), instance->maps, &bodyOf(*instance, where)},
       model.name,
       where};
-  checkAccesses(session, run, model);
-  runAndTrace(session, run, model, *instance);
+  for (const auto [position, input] : llvm::enumerate(inputs)) {
+    if (input.isUnsignedFile() && readsSignOf(*run.nest.body, position)) input.requireNoSignBit();
+  }
+  checkAccesses(context, run, model);
+  runAndTrace(context, run, model, *instance);
   for (size_t output = model.inputCount(); output < operands.size(); ++output) {
-    addResult(session, {outcome.inputs[output].name, outcome.inputs[output].type, operands[output]},
+    addResult(context, {outcome.inputs[output].name, outcome.inputs[output].type, operands[output]},
               where);
   }
 }

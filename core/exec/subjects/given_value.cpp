@@ -6,8 +6,8 @@
 
 namespace oplens::exec {
 
-GivenValue::GivenValue(Session& session, StringRef role, size_t position, StringRef text)
-    : session_(session), role_(role), position_(position) {
+GivenValue::GivenValue(RunContext& context, StringRef role, size_t position, StringRef text)
+    : context_(context), role_(role), position_(position) {
   if (text.trim().empty()) return;
   Result<ValueSpec, std::string> spec = ValueSpec::split(text);
   if (!spec) refuse(spec.error());
@@ -21,10 +21,10 @@ GivenValue::GivenValue(Session& session, StringRef role, size_t position, String
 }
 
 void GivenValue::load(StringRef path) {
-  if (!session_.host().readFile) refuse("files cannot be read here");
-  const Result<std::string> bytes = session_.host().readFile(path);
+  if (!context_.host().readFile) refuse("files cannot be read here");
+  const Result<std::string> bytes = context_.host().readFile(path);
   if (!bytes) refuse(formatted("{0}: {1}", printable(path), bytes.error().message));
-  const Result<View, std::string> view = readNpy(*bytes, session_.budget());
+  const Result<View, std::string> view = readNpy(*bytes, context_.budget());
   if (!view) refuse(formatted("cannot use {0}: {1}", printable(path), view.error()));
   if (spec_.shape && *spec_.shape != view->shape) {
     refuse(formatted("{0} holds {1}", printable(path), valueTypeText(*view)));
@@ -32,22 +32,19 @@ void GivenValue::load(StringRef path) {
   file_ = *view;
   spec_.shape = view->shape;
   hasFileType_ = !spec_.element;
-  // MLIR computes on signless integers, and leaves the sign to the op.
-  const ScalarType stored = view->element;
-  if (hasFileType_)
-    spec_.element = stored.isInteger() ? ScalarType::integer(stored.width()) : stored;
+  if (hasFileType_) spec_.element = view->element;
 }
 
 View GivenValue::make(ScalarType element, ArrayRef<int64_t> shape, bool isOutput, Loss loss) const {
   if (file_) {
     const Result<View, std::string> view =
-        convertElements(*file_, element, hasFileType_ ? loss : Loss::Round, session_.budget());
+        convertElements(*file_, element, hasFileType_ ? loss : Loss::Round, context_.budget());
     if (view) return *view;
     const bool couldRound = hasFileType_ && element.isFloat() && file_->element.isFloat();
     refuse(formatted("cannot use {0}: {1}{2}", printable(spec_.content->drop_front()), view.error(),
                      couldRound ? formatted("; {0}={1} rounds it", element, *spec_.content) : ""));
   }
-  View view = session_.allocate(element, shape, {});
+  View view = context_.allocate(element, shape, {});
   if (!spec_.content) {
     if (!isOutput) fillMadeUp(view, position_);
   } else if (const std::optional<std::string> reason = fillFrom(view, *spec_.content, position_)) {
@@ -56,15 +53,28 @@ View GivenValue::make(ScalarType element, ArrayRef<int64_t> shape, bool isOutput
   return view;
 }
 
+void GivenValue::requireNoSignBit() const {
+  for (int64_t position = 0, count = file_->count(); position < count; ++position) {
+    const Scalar element = file_->load(position);
+    if (!element.bits.isNegative()) continue;
+    const Scalar asSigned{ScalarType::integer(element.type.width()), element.bits};
+    refuse(
+        formatted("{0} holds {1}, and this op would read its {2} as {3}; choose an unsigned "
+                  "cast or op, or write {4}={5} to allow that",
+                  printable(spec_.content->drop_front()), element.type, scalarText(element),
+                  scalarText(asSigned), asSigned.type, printable(*spec_.content)));
+  }
+}
+
 void GivenValue::refuse(StringRef reason) const {
   refuseRequest(formatted("{0} {1}: {2}", role_, position_ + 1, reason));
 }
 
-std::vector<GivenValue> givenInputs(Session& session, size_t count) {
-  const std::vector<std::string>& texts = session.request().inputs;
+std::vector<GivenValue> givenInputs(RunContext& context, size_t count) {
+  const std::vector<std::string>& texts = context.request().inputs;
   std::vector<GivenValue> values;
   for (size_t n = 0; n < std::max(count, texts.size()); ++n) {
-    values.emplace_back(session, "input", n, n < texts.size() ? StringRef(texts[n]) : "");
+    values.emplace_back(context, "input", n, n < texts.size() ? StringRef(texts[n]) : "");
   }
   return values;
 }

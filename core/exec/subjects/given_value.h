@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "core/exec/session.h"
+#include "core/exec/run_context.h"
 #include "core/exec/values/convert.h"
 #include "core/exec/values/value_syntax.h"
 
@@ -15,13 +15,19 @@ namespace oplens::exec {
 class GivenValue {
  public:
   /// `role` is `input` or `expected value`. The text must outlive this; an empty one gives nothing.
-  GivenValue(Session& session, StringRef role, size_t position, StringRef text);
+  GivenValue(RunContext& context, StringRef role, size_t position, StringRef text);
 
   const std::optional<ScalarType>& element() const { return spec_.element; }
   const std::optional<Indices>& shape() const { return spec_.shape; }
   bool hasContent() const { return spec_.content.has_value(); }
   /// Whether only a file says what its element type is.
   bool hasFileType() const { return hasFileType_; }
+  /// Whether that is unsigned, which few ops take: most want signless integers.
+  bool isUnsignedFile() const {
+    return hasFileType_ && spec_.element->signedness() == Signedness::Unsigned;
+  }
+  /// Stops if reading the elements of an unsigned file as signed would change one.
+  void requireNoSignBit() const;
 
   /// With no content, it is zeros if `isOutput` and made up otherwise.
   View make(ScalarType element, ArrayRef<int64_t> shape, bool isOutput = false,
@@ -31,7 +37,7 @@ class GivenValue {
  private:
   void load(StringRef path);
 
-  Session& session_;
+  RunContext& context_;
   const StringRef role_;
   const size_t position_;
   ValueSpec spec_;
@@ -40,6 +46,6 @@ class GivenValue {
 };
 
 /// The request's inputs, and empty ones after them up to `count`.
-std::vector<GivenValue> givenInputs(Session& session, size_t count = 0);
+std::vector<GivenValue> givenInputs(RunContext& context, size_t count = 0);
 
 }  // namespace oplens::exec

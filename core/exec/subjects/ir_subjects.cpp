@@ -7,24 +7,13 @@
 #include "core/exec/subjects/parameters.h"
 #include "core/exec/subjects/subjects.h"
 #include "core/exec/values/value_text.h"
+#include "core/ir/value_name.h"
 #include "core/source/text.h"
 
 namespace oplens::exec {
 namespace {
 
 using ir::OpKind;
-
-std::string nameOf(const ir::File& file, const ir::Value& value) {
-  std::string name = value.nameRange.in(file.text()).str();
-  if (value.definingOp == nullptr) return name;
-  const ArrayRef<ir::Value> siblings = value.definingOp->results;
-  const auto isNamedAlike = [&](const ir::Value& other) {
-    return other.nameRange == value.nameRange;
-  };
-  if (llvm::count_if(siblings, isNamedAlike) < 2) return name;
-  return formatted("{0}#{1}", name,
-                   llvm::count_if(siblings.take_front(value.position), isNamedAlike));
-}
 
 std::string resultName(size_t position, size_t count) {
   return count == 1 ? "result" : formatted("result{0}", position);
@@ -55,12 +44,11 @@ class Invocation {
  public:
   Invocation(Machine& machine, const ir::Op& root, std::vector<Parameter> parameters)
       : machine_(machine),
-        session_(machine.session),
+        context_(machine.context),
         root_(root),
         parameters_(std::move(parameters)) {}
 
-  Values arguments(StringRef title) {
-    const std::vector<GivenValue> inputs = givenInputs(session_, parameters_.size());
+  Values arguments(StringRef title, ArrayRef<GivenValue> inputs) {
     if (inputs.size() > parameters_.size()) {
       refuseRequest(formatted("{0} takes {1}, not {2}", printable(title),
                               counted(parameters_.size(), "input"), inputs.size()));
@@ -75,14 +63,14 @@ class Invocation {
 
   /// `results` are the values that the results come from, where that is known.
   void prepareTrace(ArrayRef<const ir::Value*> results) {
-    if (session_.request().trace.empty()) return;
+    if (context_.request().trace.empty()) return;
     Machine::Tracing& tracing = machine_.tracing.emplace(
-        Machine::Tracing{TracedElement::parse(session_.request().trace), nullptr, values_});
+        Machine::Tracing{TracedElement::parse(context_.request().trace), nullptr, values_});
     if (const std::optional<size_t> position = tracing.element.resultPosition()) {
       std::vector<std::string> names;
       for (size_t n = 0; n < results.size(); ++n) names.push_back(resultName(n, results.size()));
-      for (const auto& [value, memref] : memrefs_) {
-        if (isStructuredOutput(*value)) names.push_back(nameOf(machine_.file, *value));
+      for (const auto& [parameter, memref] : memrefs_) {
+        if (isStructuredOutput(*parameter->value)) names.push_back(nameOf(*parameter->value));
       }
       if (*position < names.size()) tracing.element.name = names[*position];
     }
@@ -92,12 +80,11 @@ class Invocation {
     for (const ir::Region& region : root_.regions) {
       for (const ir::Block* block : region.blocks) {
         ir::walk(*block, [&](const ir::Op& op) {
-          for (const ir::Value& result : op.results)
-            consider(&result, nameOf(machine_.file, result));
+          for (const ir::Value& result : op.results) consider(&result, nameOf(result));
         });
       }
     }
-    for (const ir::Value* value : values_) consider(value, nameOf(machine_.file, *value));
+    for (const ir::Value* value : values_) consider(value, nameOf(*value));
     for (const auto [position, value] : llvm::enumerate(results)) {
       consider(value, resultName(position, results.size()));
     }
@@ -106,54 +93,54 @@ class Invocation {
   void addReturned(const Value& value, std::string name, Type type, Range where) {
     View data;
     if (const auto* scalar = std::get_if<Scalar>(&value)) {
-      data = session_.allocate(scalar->type, {}, where);
-      data.store(0, *scalar);
+      data = context_.cellWith(*scalar, where);
     } else if (const auto* view = std::get_if<View>(&value)) {
       if (const std::optional<Range> freedAt = view->buffer->life.freedAt) {
         undefinedBehaviour(where, name + " has been freed", {{*freedAt, "its life ended here"}});
       }
       if (!view->fitsBuffer()) undefinedBehaviour(where, name + " reaches outside its allocation");
-      data = view->isDense() ? view->reshaped(view->shape) : session_.copyOf(*view, where);
+      data = view->isDense() ? view->reshaped(view->shape) : context_.copyOf(*view, where);
     } else {
       cannotEvaluate(where, formatted("a result of type {0}", type));
     }
-    addResult(session_, {std::move(name), type.str().str(), std::move(data)}, where);
+    addResult(context_, {std::move(name), type.str().str(), std::move(data)}, where);
   }
 
   void finish() {
-    for (const auto& [value, memref] : memrefs_) {
+    for (const auto& [parameter, memref] : memrefs_) {
       if (!memref.buffer->life.wasWritten || memref.buffer->life.freedAt) continue;
-      addReturned(memref, nameOf(machine_.file, *value), value->type, value->nameRange);
+      addReturned(memref, nameOf(*parameter->value), parameter->type, parameter->value->nameRange);
     }
-    if (!machine_.tracing || session_.outcome().trace) return;
+    if (!machine_.tracing || context_.outcome().trace) return;
     refuseRequest(formatted("cannot trace '{0}': no structured op wrote a value of that name",
                             printable(machine_.tracing->element.name)));
   }
 
  private:
+  std::string nameOf(const ir::Value& value) const {
+    return ir::valueName(machine_.file.text(), value);
+  }
+
   Value argument(const Parameter& parameter, const GivenValue& input) {
     const ir::Value& value = *parameter.value;
-    const Type type = value.type;
-    const ScalarType element = type.element().scalar();
-    if (type.isVector() || !isSupported(element)) {
-      cannotEvaluate(value.nameRange, formatted("values of type {0}", type));
-    }
+    const Type type = parameter.type;
+    const ScalarType element = elementOf(type, value.nameRange);
     const Indices shape = input.shape().value_or(parameter.madeUpShape);
     const bool shapeFits =
         type.isShaped() ? !type.isRanked() || compatibleShapes(type.shape(), shape) : shape.empty();
     const ScalarType given = input.hasFileType() ? element : input.element().value_or(element);
     if (!shapeFits || given != element) {
-      input.refuse(formatted("{0} is {1}, not {2}", nameOf(machine_.file, value), type,
+      input.refuse(formatted("{0} is {1}, not {2}", nameOf(value), type,
                              valueTypeText({.element = given, .shape = shape})));
     }
     const View data =
         located(value.nameRange, [&] { return input.make(element, shape, parameter.isOutput); });
-    session_.outcome().inputs.push_back({nameOf(machine_.file, value), type.str().str(), data,
-                                         !parameter.isOutput && !input.hasContent()});
+    context_.outcome().inputs.push_back(
+        {nameOf(value), type.str().str(), data, !parameter.isOutput && !input.hasContent()});
     if (!type.isMemRef()) return type.isTensor() ? Value(data) : Value(data.load(0));
-    const View memref = allocateMemRef(session_, type, shape, value.nameRange);
+    const View memref = allocateMemRef(context_, type, shape, value.nameRange);
     memref.copyFrom(data);
-    memrefs_.emplace_back(&value, memref);
+    memrefs_.emplace_back(&parameter, memref);
     return memref;
   }
 
@@ -187,26 +174,28 @@ class Invocation {
   }
 
   Machine& machine_;
-  Session& session_;
+  RunContext& context_;
   const ir::Op& root_;
   const std::vector<Parameter> parameters_;
   std::vector<const ir::Value*> values_;
-  std::vector<std::pair<const ir::Value*, View>> memrefs_;
+  std::vector<std::pair<const Parameter*, View>> memrefs_;
 };
 
 }  // namespace
 
-void evaluateFunction(Session& session, const Subject& subject) {
+void evaluateFunction(RunContext& context, const Subject& subject) {
   const ir::Op& function = *subject.op;
-  Machine machine(session, subject);
+  Machine machine(context, subject);
   machine.requireSound(function);
   const std::string title = "@" + machine.symbols.nameOf(function).value_or("").str();
   if (function.regions.front().blocks.empty()) {
     cannotEvaluate(function.nameRange, formatted("'{0}', which has no body", printable(title)));
   }
   configureOps(machine, function);
-  Invocation invocation(machine, function, parametersOfFunction(machine, function));
-  Values arguments = invocation.arguments(title);
+  const std::vector<GivenValue> inputs =
+      givenInputs(context, function.regions.front().blocks.front()->arguments.size());
+  Invocation invocation(machine, function, parametersOfFunction(machine, function, inputs));
+  Values arguments = invocation.arguments(title, inputs);
   std::vector<const ir::Value*> returned;
   while (const ir::Use* use = returnedUse(function, returned.size()))
     returned.push_back(use->value);
@@ -220,9 +209,9 @@ void evaluateFunction(Session& session, const Subject& subject) {
   invocation.finish();
 }
 
-void evaluateOpInFile(Session& session, const Subject& subject) {
+void evaluateOpInFile(RunContext& context, const Subject& subject) {
   const ir::Op& op = *subject.op;
-  Machine machine(session, subject);
+  Machine machine(context, subject);
   machine.requireSound(op);
   if (!ir::isStructured(op)) cannotEvaluate(op.nameRange, "this op by itself");
   configureOps(machine, op);
@@ -230,8 +219,9 @@ void evaluateOpInFile(Session& session, const Subject& subject) {
   const std::vector<Parameter> parameters = parametersOfOp(op, machine.modelOf(op), constants);
   Invocation invocation(machine, op, parameters);
   Frame frame(machine, op);
-  for (const auto [parameter, value] : llvm::zip(parameters, invocation.arguments(op.name))) {
-    frame.set(*parameter.value, value);
+  const Values arguments = invocation.arguments(op.name, givenInputs(context, parameters.size()));
+  for (const auto [parameter, value] : llvm::zip(parameters, arguments)) {
+    frame.slot(*parameter.value) = value;
   }
   for (const ir::Op* constant : constants) frame.execute(*constant);
   std::vector<const ir::Value*> results;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/exec/values/value_syntax.h"
 #include "core/op/complete.h"
 
 namespace oplens::exec {
@@ -11,11 +10,11 @@ namespace {
 /// The same for every `?`, which makes most functions' shapes agree.
 constexpr int64_t kMadeUpSize = 4;
 
-Parameter parameterOf(const ir::Value& value) {
-  Indices shape(value.type.shape());
-  if (value.type.isShaped() && !value.type.isRanked()) shape = {kMadeUpSize};
+Parameter parameterOf(const ir::Value& value, Type type) {
+  Indices shape(type.shape());
+  if (type.isShaped() && !type.isRanked()) shape = {kMadeUpSize};
   std::ranges::replace(shape, kDynamic, kMadeUpSize);
-  return {&value, shape};
+  return {&value, type, shape};
 }
 
 using SettledShapes = llvm::DenseMap<const ir::Value*, Indices>;
@@ -45,13 +44,13 @@ void settleShapes(const ir::Op& op, const ir::Structured& model, SettledShapes& 
 
 }  // namespace
 
-std::vector<Parameter> parametersOfFunction(Machine& machine, const ir::Op& function) {
+std::vector<Parameter> parametersOfFunction(Machine& machine, const ir::Op& function,
+                                            ArrayRef<GivenValue> inputs) {
   const ArrayRef<ir::Block*> blocks = function.regions.front().blocks;
   const ArrayRef<ir::Value> arguments = blocks.front()->arguments;
   SettledShapes settled;
-  for (const auto [argument, text] : llvm::zip(arguments, machine.session.request().inputs)) {
-    const Result<ValueSpec, std::string> spec = ValueSpec::split(text);
-    if (spec && spec->shape) settled[&argument] = *spec->shape;
+  for (const auto [argument, input] : llvm::zip(arguments, inputs)) {
+    if (input.shape()) settled[&argument] = *input.shape();
   }
   const auto isOpen = [](const ir::Value& value) {
     return value.type.isRanked() && !value.type.hasStaticShape();
@@ -63,7 +62,7 @@ std::vector<Parameter> parametersOfFunction(Machine& machine, const ir::Op& func
   }
   std::vector<Parameter> parameters;
   for (const ir::Value& argument : arguments) {
-    Parameter& parameter = parameters.emplace_back(parameterOf(argument));
+    Parameter& parameter = parameters.emplace_back(parameterOf(argument, argument.type));
     if (settled.contains(&argument)) parameter.madeUpShape = settled[&argument];
   }
   return parameters;
@@ -79,10 +78,18 @@ std::vector<Parameter> parametersOfOp(const ir::Op& op, const ir::Structured& mo
   };
   for (const auto [position, use] : llvm::enumerate(op.operands)) {
     if (!isNew(use.value)) continue;
-    Parameter& parameter = parameters.emplace_back(parameterOf(*use.value));
-    if (completed && use.value->type.isRanked())
+    Parameter& parameter = parameters.emplace_back(parameterOf(*use.value, typeOf(use)));
+    if (completed && parameter.type.isRanked())
       parameter.madeUpShape = completed->operands[position].shape;
     parameter.isOutput = position >= model.definition->inputCount();
+  }
+  if (parameters.size() < op.operands.size()) {
+    // Sizes that all differ would not suit a value that is several of the operands.
+    SettledShapes settled;
+    settleShapes(op, model, settled);
+    for (Parameter& parameter : parameters) {
+      if (settled.contains(parameter.value)) parameter.madeUpShape = settled[parameter.value];
+    }
   }
   for (const ir::Region& region : op.regions) {
     for (const ir::Block* block : region.blocks) {
@@ -96,7 +103,7 @@ std::vector<Parameter> parametersOfOp(const ir::Op& op, const ir::Structured& mo
           if (definer != nullptr && definer->kind == ir::OpKind::Constant) {
             constants.insert(definer);
           } else {
-            parameters.push_back(parameterOf(*use.value));
+            parameters.push_back(parameterOf(*use.value, typeOf(use)));
           }
         }
       });

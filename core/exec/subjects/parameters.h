@@ -6,16 +6,20 @@
 #include <llvm/ADT/SetVector.h>
 
 #include "core/exec/interpreter/machine.h"
+#include "core/exec/subjects/given_value.h"
 
 namespace oplens::exec {
 
 struct Parameter {
   const ir::Value* value = nullptr;
+  Type type;
   Indices madeUpShape;
   bool isOutput = false;
 };
 
-std::vector<Parameter> parametersOfFunction(Machine& machine, const ir::Op& function);
+/// The sizes to make up agree with those of the inputs that have a shape.
+std::vector<Parameter> parametersOfFunction(Machine& machine, const ir::Op& function,
+                                            ArrayRef<GivenValue> inputs);
 
 /// The op's operands, with sizes that agree, then the outer values that its body uses. Constants
 /// that the body uses keep their values instead.

@@ -10,13 +10,6 @@
 
 namespace oplens::exec {
 
-bool MemoryBudget::take(uint64_t bytes) {
-  if (bytes > limit - used) return false;
-  used += bytes;
-  peak = std::max(peak, used);
-  return true;
-}
-
 std::shared_ptr<Buffer> Buffer::allocate(std::shared_ptr<MemoryBudget> budget, uint64_t bytes,
                                          size_t cellBytes) {
   if (!budget->take(bytes)) return nullptr;
@@ -42,6 +35,11 @@ void Buffer::release() {
   if (data_ == nullptr) return;
   std::free(std::exchange(data_, nullptr));
   budget_->used -= size_;
+  dropMask();
+}
+
+void Buffer::dropMask() {
+  budget_->used -= mask_.size();
   mask_ = std::vector<uint8_t>();
 }
 
@@ -63,11 +61,13 @@ uint8_t Buffer::codeOf(Origin origin) {
 
 void Buffer::changeOrigin(size_t offset, size_t bytes, Origin origin) {
   if (bytes == size_) {
-    mask_ = std::vector<uint8_t>();
+    dropMask();
     uniform_ = size_ > 0 ? origin : Origin();
     return;
   }
   if (mask_.empty()) {
+    budget_->require(size_ >> cellShift_, (origin ? origin : uniform_).range,
+                     "tracking the undefined elements that come from here");
     origins_.clear();
     mask_.assign(size_ >> cellShift_, codeOf(uniform_));
     undefinedCells_ = uniform_ ? mask_.size() : 0;

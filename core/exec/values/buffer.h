@@ -7,21 +7,10 @@
 #include <optional>
 #include <vector>
 
+#include "core/exec/values/memory_budget.h"
 #include "core/exec/values/scalar.h"
 
 namespace oplens::exec {
-
-inline constexpr uint64_t kDefaultMemoryLimit = uint64_t{2} << 30;
-
-/// The bytes that one run holds.
-struct MemoryBudget {
-  uint64_t limit = kDefaultMemoryLimit;
-  uint64_t used = 0;
-  uint64_t peak = 0;
-
-  /// False, with nothing taken, if that would pass the limit.
-  bool take(uint64_t bytes);
-};
 
 /// Bytes, and which of them hold no value. Most buffers are only ever wholly defined or wholly
 /// undefined, so a mask is made when one first is neither.
@@ -48,18 +37,19 @@ class Buffer {
   Origin originAt(size_t offset, size_t bytes) const {
     return mask_.empty() || undefinedCells_ == 0 ? uniform_ : maskedOriginAt(offset, bytes);
   }
-  /// A false origin marks the bytes as defined.
+  /// A false origin marks the bytes as defined. Throws `Stop` if the budget has no room for a mask.
   void setOrigin(size_t offset, size_t bytes, Origin origin) {
     if (origin ? origin != uniformOrigin() : !isDefined()) changeOrigin(offset, bytes, origin);
   }
 
   /// What a memref may be used for. Tensors ignore it.
   struct Life {
-    enum class Storage : uint8_t { Heap, Stack, Global, Constant };
+    enum class Storage : uint8_t { Heap, Stack, Global };
 
     Storage storage = Storage::Heap;
     Range allocatedAt;
     std::optional<Range> freedAt;
+    bool isReadOnly = false;
     bool wasWritten = false;
     int64_t address = 0;  ///< A made-up one, once the program has asked for it.
   } life;
@@ -67,6 +57,7 @@ class Buffer {
  private:
   Origin maskedOriginAt(size_t offset, size_t bytes) const;
   void changeOrigin(size_t offset, size_t bytes, Origin origin);
+  void dropMask();
   uint8_t codeOf(Origin origin);
 
   std::shared_ptr<MemoryBudget> budget_;

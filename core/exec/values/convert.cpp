@@ -23,8 +23,7 @@ std::optional<Scalar> convert(const Scalar& value, ScalarType to, Loss loss) {
   }
   const unsigned width = std::max(value.type.width(), to.width()) + 1;
   const llvm::APInt wide = value.readsUnsigned() ? value.bits.zext(width) : value.bits.sext(width);
-  if (!wide.isIntN(to.width()) && !wide.isSignedIntN(to.width())) return std::nullopt;
-  return Scalar{to, wide.trunc(to.width())};
+  return Scalar::ofExactly(wide, to);
 }
 
 }  // namespace

@@ -20,6 +20,14 @@ Scalar Scalar::ofInteger(int64_t value, ScalarType type) {
   return ofFloat(number, type);
 }
 
+std::optional<Scalar> Scalar::ofExactly(const APInt& number, ScalarType type) {
+  const bool fitsSigned =
+      type.signedness() != Signedness::Unsigned && number.isSignedIntN(type.width());
+  const bool fitsUnsigned = type.signedness() != Signedness::Signed && number.isIntN(type.width());
+  if (!fitsSigned && !fitsUnsigned) return std::nullopt;
+  return Scalar{type, number.trunc(type.width())};
+}
+
 Scalar Scalar::ofDouble(double value, ScalarType type) {
   return {type, ScalarConstant::ofDouble(value, type).bits};
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include <llvm/ADT/APFloat.h>
 #include <llvm/ADT/APInt.h>
@@ -40,6 +41,9 @@ struct Scalar {
   static Scalar zero(ScalarType type);
   /// Wraps to the width of an integer type; rounds to a float or complex one.
   static Scalar ofInteger(int64_t value, ScalarType type);
+  /// Nothing unless the integer type holds the number, which is signed and wider than the type.
+  /// A signless type holds what its signed and its unsigned kind do.
+  static std::optional<Scalar> ofExactly(const llvm::APInt& number, ScalarType type);
   static Scalar ofIndex(int64_t value) {
     return {ScalarType::index(), llvm::APInt(64, static_cast<uint64_t>(value))};
   }

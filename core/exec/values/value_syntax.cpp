@@ -33,11 +33,8 @@ Result<Scalar, std::string> parseInteger(StringRef text, ScalarType type) {
   if (digits.getAsInteger(radix, value)) return notOfType(text, type);
   value = value.zext(std::max(value.getBitWidth(), type.width()) + 1);
   if (negative) value.negate();
-  const bool fitsSigned =
-      type.signedness() != Signedness::Unsigned && value.isSignedIntN(type.width());
-  const bool fitsUnsigned = type.signedness() != Signedness::Signed && value.isIntN(type.width());
-  if (!fitsSigned && !fitsUnsigned) return outOfRange(text, type);
-  return Scalar{type, value.trunc(type.width())};
+  if (std::optional<Scalar> scalar = Scalar::ofExactly(value, type)) return std::move(*scalar);
+  return outOfRange(text, type);
 }
 
 Result<Scalar, std::string> parseFloat(StringRef text, ScalarType type) {

@@ -182,6 +182,25 @@ TEST(Requests, ASingleOpRunsOnMadeUpOperands) {
   EXPECT_THAT(again.mismatches, testing::IsEmpty());
 }
 
+TEST(Requests, ASingleOpRunsOnTheResultsOfUnknownOps) {
+  const StringRef text = R"(func.func @f() {
+    %m = acme.buffer
+    %k = acme.number
+    linalg.map outs(%m : memref<2xi8>) (%x: i8) {
+      %y = arith.addi %x, %k : i8
+      linalg.yield %y : i8 }
+    %t = acme.tensor
+    %u = acme.tensor
+    %r = linalg.matmul ins(%t, %u : tensor<?x?xi8>, tensor<?x?xi8>) outs(%t : tensor<?x?xi8>) -> tensor<?x?xi8>
+    return })";
+  const auto file = ir::File::parse(text);
+  const auto run = [&](StringRef name, const Request& request) {
+    return summaryOf(evaluate({file.get(), file->opAt(text.find(name))}, request));
+  };
+  EXPECT_EQ(run("linalg.map", {.inputs = {"1,2", "5"}}), "2xi8=6,7");
+  EXPECT_EQ(run("linalg.matmul", {.inputs = {"1", "2"}}), "4x4xi8=9");
+}
+
 TEST(Requests, MadeUpSizesSuitTheOpsThatTakeThem) {
   EXPECT_THAT(summaryOf(runIr(kMatmul, {.inputs = {"1x9xi8=0", "", "5"}})),
               testing::MatchesRegex("1x.xi32=5"));
@@ -190,13 +209,6 @@ TEST(Requests, MadeUpSizesSuitTheOpsThatTakeThem) {
     linalg.conv_1d ins(%i, %k : memref<?xf32>, memref<?xf32>) outs(%o : memref<?xf32>)
     return })");
   EXPECT_EQ(outcome.results.size(), 1U) << summaryOf(outcome);
-}
-
-TEST(Requests, SoftmaxRunsByItself) {
-  Request request{.builtin = "linalg.softmax", .inputs = {"2x4xf32=7"}};
-  EXPECT_EQ(summaryOf(evaluate({}, request)), "2x4xf32=0.25");
-  request.attributes = {"dimension=0"};
-  EXPECT_EQ(summaryOf(evaluate({}, request)), "2x4xf32=0.5");
 }
 
 TEST(Requests, AnEditorRunsASoundFunctionBesideABrokenOne) {

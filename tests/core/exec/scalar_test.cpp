@@ -92,5 +92,18 @@ TEST(Scalars, ComplexNumbers) {
          {ComplexSqrt, "complex<f32>", {"-4"}, "0+2i"}});
 }
 
+// The values are those of MLIR's expansion, but for a scale of 0, which that flushes.
+TEST(Casts, AScaleCountsOnlyByItsExponent) {
+  check({{ScalingExtF, "f16", {"1.5", "4"}, "6", "f32"},
+         {ScalingExtF, "f16", {"-3", "7.9"}, "-12", "f32"},
+         {ScalingExtF, "f16", {"7", "-2"}, "14", "f32"},
+         {ScalingExtF, "f16", {"2", "1e-7"}, "2.3841858e-07", "f32"},
+         {ScalingExtF, "f16", {"2", "inf"}, "nan", "f32"},
+         {ScalingExtF, "f16", {"2", "0"}, "1.1754944e-38", "f32"},
+         {ScalingTruncF, "f32", {"-3", "7.9"}, "-0.75", "f16"},
+         {ScalingTruncF, "f32", {"0.1", "0.3"}, "0.4", "f16"},
+         {ScalingTruncF, "f32", {"2", "nan"}, "nan", "f16"}});
+}
+
 }  // namespace
 }  // namespace oplens::exec

@@ -101,6 +101,15 @@ TEST(Undefined, Lifetimes) {
                   "is constant");
 }
 
+TEST(Undefined, AWriteToABufferThatIsPromisedToBeOnlyRead) {
+  expectUndefined(R"(func.func @f(%t: tensor<2xf32>, %x: f32) {
+    %m = «bufferization.to_buffer» %t read_only : tensor<2xf32> to memref<2xf32>
+    %v = memref.cast %m : memref<2xf32> to memref<?xf32>
+    linalg.fill ins(%x : f32) outs(«%v» : memref<?xf32>)
+    return })",
+                  "'%v' is read-only");
+}
+
 TEST(Undefined, ShapesThatDisagreeAtRunTime) {
   expectUndefined(R"(func.func @f(%t: tensor<?xf32>) -> tensor<2xf32> {
     %r = «tensor.cast» %t : tensor<?xf32> to tensor<2xf32>
@@ -134,6 +143,16 @@ TEST(Stops, Limits) {
       Stop::Kind::Limit, "needs 37.3 GiB, which passes the memory limit of 2 GiB");
   expectStop("«func.func» @f() {\n call @f() : () -> ()\n return }", Stop::Kind::Limit,
              "nest more than");
+}
+
+TEST(Stops, AMaskCountsAsMemory) {
+  const char* text = R"(func.func @f(%i: index, %x: i8) -> i8 {
+    %m = «memref.alloc»() : memref<60000xi8>
+    memref.store %x, %m[%i] : memref<60000xi8>
+    %r = memref.load %m[%i] : memref<60000xi8>
+    return %r : i8 })";
+  expectStop(text, Stop::Kind::Limit, "tracking the undefined elements", {.memoryLimit = 100'000});
+  expectResults(oplens::test::MarkedText(text).text, "i8=2", {.memoryLimit = 130'000});
 }
 
 TEST(Stops, ACountedLoopReportsItsShare) {

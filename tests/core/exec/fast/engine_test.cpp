@@ -1,7 +1,6 @@
 #include "core/exec/fast/engine.h"
 
 #include <cstdlib>
-#include <thread>
 
 #include <gtest/gtest.h>
 
@@ -148,10 +147,9 @@ TEST(FastEngine, DeclinesIntegersWiderThanALane) {
   EXPECT_EQ(runFast(fillOf(4, ScalarType::integer(65)).nest(), carryOn), FastResult::Declined);
 }
 
-TEST(FastEngine, ReportsRisingProgressOnTheCallingThread) {
+TEST(FastEngine, ReportsRisingProgressForEveryBox) {
   std::vector<double> reports;
-  const auto record = [&, caller = std::this_thread::get_id()](double done) {
-    EXPECT_EQ(std::this_thread::get_id(), caller);
+  const auto record = [&](double done) {
     reports.push_back(done);
     return true;
   };
@@ -160,9 +158,9 @@ TEST(FastEngine, ReportsRisingProgressOnTheCallingThread) {
     const Tuning tuning{.threads = threads, .tilePoints = 10};
     EXPECT_EQ(fast::run(fillOf(1000, ScalarType::f32()).nest(), record, tuning), FastResult::Done);
     EXPECT_TRUE(llvm::is_sorted(reports));
+    ASSERT_EQ(reports.size(), 100U);
+    EXPECT_EQ(reports.back(), 1.0);
   }
-  EXPECT_EQ(reports.size(), 100U);
-  EXPECT_EQ(reports.back(), 1.0);
 }
 
 TEST(FastEngine, StopsWhenCancelled) {

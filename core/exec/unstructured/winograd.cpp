@@ -1,12 +1,11 @@
 // The Winograd transforms. Each is `M * tile * M^T` for a fixed matrix, applied to all tiles at
 // once as two contractions. The matrices are scaled as MLIR scales them, which decides the
 // rounding.
-#include "core/ir/shapes/winograd.h"
+#include "core/exec/unstructured/winograd.h"
 
 #include <vector>
 
-#include "core/exec/interpreter/handlers.h"
-#include "core/exec/values/value_text.h"
+#include "core/exec/structured/run_nest.h"
 
 namespace oplens::exec {
 namespace {
@@ -52,6 +51,13 @@ std::vector<Algorithm> algorithms() {
 }
 // clang-format on
 
+std::optional<Algorithm> algorithmFor(ir::WinogradSize size) {
+  for (Algorithm& known : algorithms()) {
+    if (known.size.m == size.m && known.size.r == size.r) return std::move(known);
+  }
+  return std::nullopt;
+}
+
 /// A view whose dims are the row and column in a tile, and then whatever tells tiles apart.
 View withDims(View view, Indices shape, Indices strides) {
   view.shape = std::move(shape);
@@ -69,10 +75,9 @@ View tiled(const View& image, ArrayRef<int64_t> shape, int64_t step) {
 
 class Transform {
  public:
-  Transform(Session& session, const ir::Op& op, const Matrix& matrix, ScalarType type)
-      : session_(session), op_(op), type_(type) {
-    matrix_ =
-        session.allocate(type, {std::ssize(matrix.rows), std::ssize(matrix.rows[0])}, op.nameRange);
+  Transform(RunContext& context, const Matrix& matrix, ScalarType type, Range where)
+      : context_(context), type_(type), where_(where) {
+    matrix_ = context.allocate(type, {std::ssize(matrix.rows), std::ssize(matrix.rows[0])}, where);
     int64_t position = 0;
     for (const std::vector<int>& row : matrix.rows) {
       for (const int numerator : row) {
@@ -90,7 +95,7 @@ class Transform {
       Indices shape = tiles.shape;
       shape[side] = matrix_.shape[0];
       const View product =
-          isLast && sum != nullptr ? *sum : session_.allocate(type_, shape, op_.nameRange);
+          isLast && sum != nullptr ? *sum : context_.allocate(type_, shape, where_);
       const unsigned rank = tiles.rank();
       AffineMap to = AffineMap::identity(rank + 1);
       to.results.pop_back();
@@ -105,8 +110,7 @@ class Transform {
   }
 
   void addScaled(const View& tiles, int factor, const View& sum) const {
-    const View scale = session_.allocate(type_, {}, op_.nameRange);
-    scale.store(0, Scalar::ofInteger(factor, type_));
+    const View scale = context_.cellWith(Scalar::ofInteger(factor, type_), where_);
     const AffineMap all = AffineMap::identity(tiles.rank());
     multiplyAdd(tiles.shape, {scale, tiles, sum}, {AffineMap::ofDims(tiles.rank(), {}), all, all});
   }
@@ -118,17 +122,17 @@ class Transform {
     for (const unsigned operand : {0, 1, 2}) body.argument(operand, type_);
     body.yields = {
         body.apply(ScalarOp::AddF, type_, {2, body.apply(ScalarOp::MulF, type_, {0, 1})})};
-    runNest(session_, {{sizes, operands, 2, maps, &body}, op_.name, op_.nameRange});
+    runNest(context_, {{sizes, operands, 2, maps, &body}, "a Winograd transform", where_});
   }
 
-  Session& session_;
-  const ir::Op& op_;
+  RunContext& context_;
   const ScalarType type_;
+  const Range where_;
   View matrix_;
 };
 
-void transformOutput(Session& session, const ir::Op& op, const Algorithm& algorithm,
-                     const View& input, const View& output) {
+void transformOutput(RunContext& context, const Algorithm& algorithm, const View& input,
+                     const View& output, Range where) {
   Indices shape = input.shape;
   int factor = 1;
   for (const unsigned side : {0, 1}) {
@@ -139,7 +143,7 @@ void transformOutput(Session& session, const ir::Op& op, const Algorithm& algori
   View tiles = tiled(output, shape, 1);
   tiles.strides[2] *= shape[0];
   tiles.strides[3] *= shape[1];
-  const Transform transform(session, op, algorithm.output, input.element);
+  const Transform transform(context, algorithm.output, input.element, where);
   if (factor == 1 && shape != input.shape) {
     transform.of(input, &tiles);
   } else {
@@ -149,40 +153,32 @@ void transformOutput(Session& session, const ir::Op& op, const Algorithm& algori
 
 }  // namespace
 
-void runWinograd(Frame& frame, const ir::Op& op) {
-  const View input = frame.readable(op.operands.front());
-  View output = frame.writable(op.operands.back());
-  const ir::WinogradSize size = ir::winogradSizeOf(op).value_or(ir::WinogradSize());
-  const std::vector<Algorithm> known = algorithms();
-  const auto algorithm = llvm::find_if(known, [&](const Algorithm& candidate) {
-    return candidate.size.m == size.m && candidate.size.r == size.r;
-  });
-  const bool isOutput = op.kind == OpKind::LinalgWinogradOutputTransform;
-  if (algorithm == known.end()) malformed(op, "only F(2, 3), F(4, 3) and F(2, 5) have matrices");
-  if (!input.element.isFloat() || input.element != output.element ||
-      input.rank() != (isOutput ? 6 : 4)) {
-    malformed(op, "it takes floats of one type, in the usual rank");
+bool Winograd::hasMatrices() const { return algorithmFor(size).has_value(); }
+
+std::optional<StringRef> Winograd::findUnsupported(const View& input) const {
+  if (!hasMatrices()) return kKnownSizes;
+  if (!input.element.isFloat()) return "its elements must be floats";
+  if (kind == OpKind::LinalgWinogradOutputTransform) {
+    if (input.rank() != 6) return "its input must have rank 6";
+  } else if (input.rank() != 4) {
+    return "its input must have rank 4";
   }
-  const auto shape = ir::winogradShape(op.kind, size, input.shape);
-  if (!shape) undefinedBehaviour(op.nameRange, "at run time " + shape.error());
-  if (ArrayRef(*shape) != ArrayRef(output.shape)) {
-    undefinedBehaviour(op.nameRange,
-                       formatted("at run time the output is {0}, not of the shape {1}",
-                                 valueTypeText(output), shapeText(*shape)));
-  }
-  Session& session = frame.session();
-  if (isOutput) {
-    transformOutput(session, op, *algorithm, input, output);
-  } else if (op.kind == OpKind::LinalgWinogradInputTransform) {
-    output.copyFrom(Transform(session, op, algorithm->input, input.element)
+  return std::nullopt;
+}
+
+void Winograd::run(RunContext& context, const View& input, const View& output, Range where) const {
+  const Algorithm algorithm = *algorithmFor(size);
+  if (kind == OpKind::LinalgWinogradOutputTransform) {
+    transformOutput(context, algorithm, input, output, where);
+  } else if (kind == OpKind::LinalgWinogradInputTransform) {
+    output.copyFrom(Transform(context, algorithm.input, input.element, where)
                         .of(tiled(input, output.shape, size.m)));
   } else {
     const AffineMap windowFirst = AffineMap::ofDims(4, {1, 2, 3, 0});
-    output.copyFrom(Transform(session, op, algorithm->filter, input.element)
+    output.copyFrom(Transform(context, algorithm.filter, input.element, where)
                         .of(withDims(input, accessedIndex(windowFirst, input.shape),
                                      accessedIndex(windowFirst, input.strides))));
   }
-  if (!op.results.empty()) frame.setResult(op, std::move(output));
 }
 
 }  // namespace oplens::exec

@@ -10,9 +10,9 @@
 
 namespace oplens::exec {
 
-class Session {
+class RunContext {
  public:
-  Session(const Request& request, const Host& host, Outcome& outcome);
+  RunContext(const Request& request, const Host& host, Outcome& outcome);
 
   const Request& request() const { return request_; }
   const Host& host() const { return host_; }
@@ -22,10 +22,10 @@ class Session {
   // These throw `Stop`, located at `where`, if there is no room.
   View allocate(ScalarType element, ArrayRef<int64_t> shape, Range where) const;
   View allocateUninitialised(ScalarType element, ArrayRef<int64_t> shape, Range where) const;
+  /// Of rank 0.
+  View cellWith(const Scalar& value, Range where) const;
   /// Dense.
   View copyOf(const View& view, Range where) const;
-  /// `what` is the subject of "needs ...".
-  [[noreturn]] void refuseMemory(Range where, StringRef what, double bytes) const;
 
   void print(StringRef text, Range where);
   double secondsSinceStart() const;
@@ -41,17 +41,17 @@ class Session {
   /// A long piece of work. The outermost one is what progress is reported of.
   class Work {
    public:
-    Work(Session& session, StringRef name);
+    Work(RunContext& context, StringRef name);
     ~Work();
     Work(const Work&) = delete;
     Work& operator=(const Work&) = delete;
 
     void reach(double done) {
-      if (isOutermost_) session_.done_ = done;
+      if (isOutermost_) context_.done_ = done;
     }
 
    private:
-    Session& session_;
+    RunContext& context_;
     const bool isOutermost_;
   };
 

@@ -1,4 +1,4 @@
-#include "core/exec/structured/softmax.h"
+#include "core/exec/unstructured/softmax.h"
 
 #include <cmath>
 
@@ -7,13 +7,13 @@
 namespace oplens::exec {
 
 // The four passes of MLIR's own decomposition, so that each rounds as it does there.
-void runSoftmax(Session& session, const View& input, const View& output, unsigned dim,
+void runSoftmax(RunContext& context, const View& input, const View& output, unsigned dim,
                 Range where) {
   const ScalarType type = input.element;
   const AffineMap whole = AffineMap::identity(input.rank());
   AffineMap slice = whole;
   slice.results.erase(slice.results.begin() + dim);
-  const View perSlice = session.allocate(type, accessedIndex(slice, input.shape), where);
+  const View perSlice = context.allocate(type, accessedIndex(slice, input.shape), where);
 
   const auto pass = [&](ArrayRef<View> operands, ScalarOp op, bool thenExp = false) {
     ScalarProgram body;
@@ -25,7 +25,7 @@ void runSoftmax(Session& session, const View& input, const View& output, unsigne
     const ScalarId value = body.apply(op, type, {0, 1});
     body.yields = {thenExp ? body.apply(ScalarOp::Exp, type, {value}) : value};
     const auto inputCount = static_cast<unsigned>(operands.size() - 1);
-    runNest(session, {{input.shape, operands, inputCount, maps, &body}, "linalg.softmax", where});
+    runNest(context, {{input.shape, operands, inputCount, maps, &body}, "linalg.softmax", where});
   };
   perSlice.fill(Scalar::ofDouble(NAN, type));
   pass({input, perSlice}, ScalarOp::MaxNumF);
