@@ -168,6 +168,22 @@ bool checkAppliesToNumbers(Check& check, const op::Instance& instance) {
                     elementInBody(culprit->type, check.release));
 }
 
+/// MLIR knows a contraction by its body, in which it looks through only casts of one operand. A
+/// cast to a complex type ends in `complex.create`, which has two.
+bool checkContractionCasts(Check& check, const Instantiated& made) {
+  for (const op::ImplicitCast& cast : made.instance.casts) {
+    if (!cast.to.isComplex() || !cast.operand ||
+        !made.model.definition->hasInterface(op::kContractionInterface)) {
+      continue;
+    }
+    return check.fail(
+        FaultKind::UnsupportedElementType, check.operand(*cast.operand).range,
+        "'{0}' is a contraction, so it cannot cast {1} to {2}; convert the input first",
+        check.op.name, cast.from, cast.to);
+  }
+  return true;
+}
+
 void offerOutputTypes(Check& check, ArrayRef<const Use*> tensors) {
   const Op& op = check.op;
   if (op.results.size() != tensors.size()) return;
@@ -247,7 +263,8 @@ std::shared_ptr<const Instantiated> StructuredChecker::run(Check& check) {
                        passesUpTo(FaultKind::ShapeMismatch) &&
                        checkResultsAreOutputs(check, check.op.outputs()) &&
                        checkBodyArguments(check) && passesUpTo(FaultKind::UnsupportedElementType) &&
-                       checkWrittenFill(check) && checkAppliesToNumbers(check, (*made)->instance);
+                       checkWrittenFill(check) && checkAppliesToNumbers(check, (*made)->instance) &&
+                       checkContractionCasts(check, **made);
   if (isSound) return *made;
   // What a dialect's element type can be cast to, or added to, is not known.
   const auto holdsDialectType = [](const Use& use) { return use.type.element()->hasDialectPart; };

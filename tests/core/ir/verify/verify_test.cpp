@@ -97,6 +97,7 @@ const std::vector<Case> kCases{
   {"", "scf.forall (%i) in (4) {\n} {mapping = [#gpu.thread<x>]}", "#gpu.thread<x>", R"("x")", BadAttribute, "must list attributes"},
   {"%m: memref<4xf32>", "linalg.add ins(%m, %m : memref<4xf32>, memref<4xf32>) outs(%m : memref<4xf32>)", "f32", "vector<2xf32>", UnsupportedElementType, "'add' takes only numbers"},
   {"%m: memref<4xf32>", "linalg.exp ins(%m : memref<4xf32>) outs(%m : memref<4xf32>)", "f32", "vector<2xf32>", UnsupportedElementType, "'exp' takes only numbers", Release::V21},
+  {"%a: memref<4xf32>, %c: memref<f64>", "linalg.dot ins(%a, %a : memref<4xf32>, memref<4xf32>) outs(%c : memref<f64>)", "f64", "complex<f32>", UnsupportedElementType, "is a contraction"},
 };
 // clang-format on
 
