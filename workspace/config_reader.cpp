@@ -42,7 +42,6 @@ std::optional<Problem> findSecondDocument(StringRef text, Offset firstContent) {
 }  // namespace
 
 bool ConfigNode::isScalar() const { return data_->node.IsScalar(); }
-bool ConfigNode::isList() const { return data_->node.IsSequence(); }
 bool ConfigNode::isMapping() const { return data_->node.IsMap(); }
 bool ConfigNode::isEmpty() const { return data_->node.IsNull(); }
 Range ConfigNode::range() const { return data_->range; }

@@ -27,7 +27,6 @@ class ConfigNode {
   explicit ConfigNode(std::shared_ptr<const Data> data) : data_(std::move(data)) {}
 
   bool isScalar() const;
-  bool isList() const;
   bool isMapping() const;
   /// Whether the key has no value.
   bool isEmpty() const;

@@ -58,13 +58,6 @@ File File::read(StringRef text, const FileSettings& settings) {
   return file;
 }
 
-const Definition* File::find(StringRef opName) const {
-  for (const Definition& definition : definitions()) {
-    if (definition.name.value == opName) return &definition;
-  }
-  return nullptr;
-}
-
 bool looksLikeSpec(StringRef text) {
   // Comments and strings of other YAML may mention these words, so each must open a token.
   const auto has = [&](StringRef word, function_ref<bool(StringRef, StringRef)> fits) {

@@ -25,8 +25,6 @@ class File {
 
   /// In YAML, one for each document that is not empty. `lower` makes the op model of one.
   ArrayRef<Definition> definitions() const { return source_.definitions; }
-  /// Null if no op has that name.
-  const Definition* find(StringRef opName) const;
   /// Those outside any definition.
   ArrayRef<Fault> strayFaults() const { return source_.faults; }
 
