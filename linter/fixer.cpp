@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include <llvm/ADT/SmallPtrSet.h>
+
 #include "core/ir/file.h"
 #include "linter/lint.h"
 
@@ -43,7 +45,15 @@ bool hasSyntaxError(ArrayRef<Diagnostic> findings, Language language) {
 size_t brokenPartsOf(StringRef text, const FileSettings& settings) {
   if (settings.language == Language::Ir) {
     const auto file = ir::File::parse(text, {settings.target, settings.registry.get()});
-    return llvm::count_if(file->units(), [](const ir::Unit& unit) { return unit.hasSyntaxErrors; });
+    llvm::SmallPtrSet<const ir::Unit*, 8> broken;
+    for (const ir::Unit& unit : file->units()) {
+      if (unit.hasSyntaxErrors) broken.insert(&unit);
+    }
+    // What follows a misspelled name has only been skimmed.
+    for (const ir::Fault& fault : file->faults()) {
+      if (fault.kind == ir::FaultKind::UnknownOp) broken.insert(&file->unitAt(fault.range.begin));
+    }
+    return broken.size();
   }
   FileSettings allOn = settings;
   allOn.levels.clear();
