@@ -170,7 +170,9 @@ class Spacer {
         pieces_.kind(colon - 2) != Tok::Comma || pieces_.kind(colon - 3) != Tok::ValueId;
     const bool mayName =
         before == Tok::BareId || (before == Tok::ValueId && place.group != 0 && isAlone);
-    return mayName && !isWrittenApart(colon) && isWrittenApart(colon + 1);
+    // A gap that is always closed cannot tell, or a second pass would read it otherwise.
+    const bool endsItem = pieces_.closes(colon + 1) || after == Tok::Comma;
+    return mayName && !isWrittenApart(colon) && (endsItem || isWrittenApart(colon + 1));
   }
 
   Gap beforeColon(PieceId colon, const Place& place) const {

@@ -150,6 +150,7 @@ TEST(FormatIr, KeepsTheSpacingThatAnUnknownOpMayHaveChosen) {
   expectKept("acme.take %a [0:4] dims: (1) where %i < %n\n");
   expectLayout("acme.op   ins( %a ,%b:i32,i32 )  {x=1}\n",
                "acme.op ins(%a, %b : i32, i32) {x = 1}\n");
+  expectLayout("acme.op keys(a: , b: )\n", "acme.op keys(a:, b:)\n");
 }
 
 TEST(FormatIr, FollowsTheAuthorWhereOnlyTheDialectKnows) {
