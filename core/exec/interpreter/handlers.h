@@ -21,8 +21,8 @@ Handler viewHandler(ir::OpKind kind);
 Handler linalgHandler(ir::OpKind kind);
 
 void runStructured(Frame& frame, const ir::Op& op);
-/// LLVM 13's `conv` and `pooling_*`, which take any rank and padding. False for any other op.
-bool runWindowed(Frame& frame, const ir::Op& op);
+/// For an op of which `ir::isWindowOp` holds.
+void runWindowed(Frame& frame, const ir::Op& op);
 void runVectorPrint(Frame& frame, const ir::Op& op);
 /// A function with no body, if MLIR's runtime library has one of that name.
 std::optional<Values> callRuntime(Machine& machine, StringRef name, ArrayRef<Value> arguments,

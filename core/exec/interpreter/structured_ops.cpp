@@ -3,6 +3,7 @@
 
 #include "core/exec/interpreter/handlers.h"
 #include "core/exec/interpreter/lower_region.h"
+#include "core/ir/window_ops.h"
 
 namespace oplens::exec {
 namespace {
@@ -78,7 +79,7 @@ void interpretPoint(Frame& frame, const ir::Op& op, ArrayRef<View> outputs,
 }  // namespace
 
 void runStructured(Frame& frame, const ir::Op& op) {
-  if (runWindowed(frame, op)) return;
+  if (ir::isWindowOp(op)) return runWindowed(frame, op);
   Machine& machine = frame.machine();
   Machine::Prepared& prepared = machine.prepared(op);
   const op::StructuredOp& definition = *prepared.model.definition;

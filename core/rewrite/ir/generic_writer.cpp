@@ -6,8 +6,8 @@
 #include <llvm/ADT/StringSwitch.h>
 
 #include "core/ir/op_table.h"
+#include "core/ir/window_ops.h"
 #include "core/op/library.h"
-#include "core/rewrite/ir/window_ops.h"
 #include "core/source/text.h"
 
 namespace oplens::rewrite {
@@ -238,8 +238,11 @@ Result<ir::Structured, std::string> modelOf(const ir::Op& op, Release release) {
   };
   if (llvm::any_of(op.operands, isUnknown)) return std::string("an operand's type is not known");
   if (op.kind == ir::OpKind::LinalgNamed && op.definition == nullptr) {
-    if (isWindowOp(op)) return lowerWindowOp(op);
-    return std::string("its definition has an error");
+    if (!ir::isWindowOp(op)) return std::string("its definition has an error");
+    const Result<ir::WindowOp, std::string> window = ir::lowerWindowOp(op);
+    if (!window) return window.error();
+    if (window->pads()) return std::string("a linalg.generic cannot pad");
+    return window->model;
   }
   Result<ir::Structured, ir::Fault> model = ir::lower(op, release);
   if (!model) return model.error().message;

@@ -1,11 +1,11 @@
-#include "core/rewrite/ir/window_ops.h"
+#include "core/ir/window_ops.h"
 
 #include <memory>
 #include <optional>
 #include <utility>
 #include <vector>
 
-namespace oplens::rewrite {
+namespace oplens::ir {
 namespace {
 
 using op::Expr;
@@ -88,29 +88,35 @@ class WindowOpBuilder {
 
 }  // namespace
 
-bool isWindowOp(const ir::Op& op) {
+bool isWindowOp(const Op& op) {
   return op.name == "linalg.conv" || op.name == "linalg.pooling_max" ||
          op.name == "linalg.pooling_min" || op.name == "linalg.pooling_sum";
 }
 
-Result<ir::Structured, std::string> lowerWindowOp(const ir::Op& op) {
+bool WindowOp::pads() const {
+  return llvm::any_of(llvm::concat<const int64_t>(paddingBefore, paddingAfter),
+                      [](int64_t amount) { return amount != 0; });
+}
+
+Result<WindowOp, std::string> lowerWindowOp(const Op& op) {
   using Sizes = SmallVector<int64_t, 4>;
   const bool isConvolution = op.name == "linalg.conv";
-  const unsigned otherDims = isConvolution ? 2 : 0;
-  if (op.operands.size() != 3 || op.operands[2].type.rank() <= otherDims) {
-    return std::string("its operands do not fit it");
+  // A convolution's batch and channel lie around the dims that the window slides over.
+  const unsigned dimsAround = isConvolution ? 1 : 0;
+  if (op.operands.size() != 3) return std::string("it takes three operands");
+  const unsigned rank = op.operands[2].type.rank();
+  if (rank < 2 * dimsAround ||
+      llvm::any_of(op.operands, [&](const Use& use) { return use.type.rank() != rank; })) {
+    return std::string("its operands do not have the ranks that it takes");
   }
-  if (const ir::Attr padding = op.attr("padding")) {
-    const std::optional<Sizes> amounts = padding.asIntegers();
-    if (!amounts || llvm::any_of(*amounts, [](int64_t amount) { return amount != 0; })) {
-      return std::string("a linalg.generic cannot pad");
-    }
-  }
-  const Sizes ones(op.operands[2].type.rank() - otherDims, 1);
-  const Sizes strides = op.attr("strides").asIntegers().value_or(ones);
-  const Sizes dilations = op.attr("dilations").asIntegers().value_or(ones);
-  if (strides.size() != ones.size() || dilations.size() != ones.size()) {
-    return std::string("it needs a stride and a dilation for each spatial dim");
+  const size_t count = rank - 2 * dimsAround;
+  const Sizes strides = op.attr("strides").asIntegers().value_or(Sizes(count, 1));
+  const Sizes dilations = op.attr("dilations").asIntegers().value_or(Sizes(count, 1));
+  const Sizes padding =
+      op.attr("padding") ? op.attr("padding").asIntegers().value_or(Sizes()) : Sizes(2 * count, 0);
+  if (strides.size() != count || dilations.size() != count || padding.size() != 2 * count ||
+      llvm::any_of(padding, [](int64_t amount) { return amount < 0 || amount > INT32_MAX; })) {
+    return std::string("it needs a stride, a dilation and two paddings for each window dim");
   }
 
   WindowOpBuilder builder(strides, dilations);
@@ -120,13 +126,20 @@ Result<ir::Structured, std::string> lowerWindowOp(const ir::Op& op) {
   op::StructuredOp definition =
       isConvolution ? std::move(builder).convolution() : std::move(builder).pooling(fn);
   definition.name = op.name.split('.').second;
-  ir::Structured model{std::make_shared<const op::StructuredOp>(std::move(definition)), {}};
-  model.arguments.release = Release::V13;
-  for (const ir::Use& use : op.operands) {
-    model.arguments.operands.push_back(
+  WindowOp window{.model = {std::make_shared<const op::StructuredOp>(std::move(definition)), {}},
+                  .input = isConvolution ? 1U : 0U,
+                  .paddingBefore = Sizes(rank, 0),
+                  .paddingAfter = Sizes(rank, 0)};
+  window.model.arguments.release = Release::V13;
+  for (const Use& use : op.operands) {
+    window.model.arguments.operands.push_back(
         {use.type.element().scalar(), use.type.isShaped(), Sizes(use.type.shape())});
   }
-  return model;
+  for (size_t dim = 0; dim < count; ++dim) {
+    window.paddingBefore[dimsAround + dim] = padding[2 * dim];
+    window.paddingAfter[dimsAround + dim] = padding[2 * dim + 1];
+  }
+  return window;
 }
 
-}  // namespace oplens::rewrite
+}  // namespace oplens::ir
