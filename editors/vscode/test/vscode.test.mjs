@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { after, afterEach, before, describe, it } from "node:test";
 import { batched, looseIr, matmul, specWithTypo } from "./samples.mjs";
-import { eventually, Workbench } from "./workbench.mjs";
+import { eventually, until, Workbench } from "./workbench.mjs";
 
 describe("VS Code", () => {
   const code = new Workbench();
@@ -23,9 +23,11 @@ describe("VS Code", () => {
     await code.open("ops.yaml");
     await code.page.locator(".squiggly-error").waitFor({ state: "attached" });
     await code.page.locator(".statusbar-item", { hasText: "Linalg Op Spec" }).waitFor();
-    await code.token(/promot$/).click();
-    await code.page.keyboard.press("Control+.");
-    await code.page.locator(".action-widget .monaco-list-row", { hasText: "promote" }).first().waitFor();
+    await until(code.page.locator(".action-widget .monaco-list-row", { hasText: "promote" }).first(), async () => {
+      await code.page.keyboard.press("Escape");
+      await code.token(/promot$/).click();
+      await code.page.keyboard.press("Control+.");
+    });
     await code.screenshots("quick-fix");
     await code.page.keyboard.press("Enter");
     await editorHolds(/attr_name: promote/);
@@ -43,8 +45,10 @@ describe("VS Code", () => {
   it("shows an op's hidden body in its hover", async () => {
     await code.open("mix.mlir");
     await lens().waitFor();
-    await code.token("matmul").hover();
-    await code.page.locator(".monaco-hover", { hasText: "sitofp" }).waitFor();
+    await until(code.page.locator(".monaco-hover", { hasText: "sitofp" }), async () => {
+      await code.page.mouse.move(0, 0);
+      await code.token("matmul").hover();
+    });
     await code.screenshots("hover");
   });
 

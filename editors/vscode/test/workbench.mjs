@@ -22,6 +22,14 @@ export async function eventually(check) {
   }
 }
 
+/** Acts again until the element shows: a key is lost while the focus moves, and late hints shift the text. */
+export function until(element, act) {
+  return eventually(async () => {
+    await act();
+    await element.waitFor({ timeout: briefMs });
+  });
+}
+
 async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
@@ -103,12 +111,10 @@ export class Workbench {
   async #pick(query, text) {
     const input = this.page.locator(".quick-input-box input");
     const row = this.page.locator(".quick-input-list .monaco-list-row", { hasText: text }).first();
-    // A key is lost while the focus is on its way somewhere, and a list is not redrawn for a late entry.
-    await eventually(async () => {
+    await until(row, async () => {
       if (!(await input.isVisible())) await this.page.keyboard.press("F1");
       await input.fill("", { timeout: briefMs });
       await input.fill(query, { timeout: briefMs });
-      await row.waitFor({ timeout: briefMs });
     });
     await row.click();
     await input.waitFor({ state: "hidden" });
