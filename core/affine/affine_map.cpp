@@ -44,11 +44,4 @@ bool AffineMap::usesSymbol(unsigned symbol) const {
   return llvm::any_of(results, [&](const AffineExpr& result) { return result.usesSymbol(symbol); });
 }
 
-std::optional<unsigned> AffineMap::resultOfDim(unsigned dim) const {
-  for (unsigned position = 0; position < results.size(); ++position) {
-    if (results[position].asDim() == dim) return position;
-  }
-  return std::nullopt;
-}
-
 }  // namespace oplens

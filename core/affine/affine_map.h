@@ -22,8 +22,6 @@ struct AffineMap {
   bool isProjectedPermutation() const;
   bool usesDim(unsigned dim) const;
   bool usesSymbol(unsigned symbol) const;
-  /// The first result that is exactly this dim.
-  std::optional<unsigned> resultOfDim(unsigned dim) const;
 
   /// `(d0, d1)[s0] -> (d0 + s0)`, without `affine_map<>`.
   std::string str() const;
