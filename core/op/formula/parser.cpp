@@ -217,11 +217,27 @@ class Parser {
     return std::nullopt;
   }
 
+  /// A size such as `0 * S` names a symbol, and then folds it away.
+  bool isBound(unsigned symbol) const {
+    const auto inSize = [&](const AffineExpr& size) { return size.usesSymbol(symbol); };
+    const auto inShape = [&](const Operand& operand) {
+      return operand.shape && llvm::any_of(*operand.shape, inSize);
+    };
+    return llvm::any_of(op_.operands, inShape) ||
+           llvm::any_of(op_.attributes, [&](const Attribute& attribute) {
+             return llvm::is_contained(attribute.symbols, symbol);
+           });
+  }
+
   AffineMap indices(unsigned operand) {
     AffineMap map;
     if (op_.rankPolymorphic || op_.operands[operand].role == Role::Scalar) return map;
     const auto resolve = [&](StringRef name, Range, bool) -> std::optional<AffineExpr> {
-      if (llvm::is_contained(op_.symbols, name)) return AffineExpr::symbol(declareSymbol(name));
+      if (llvm::is_contained(op_.symbols, name)) {
+        const unsigned symbol = declareSymbol(name);
+        if (!isBound(symbol)) in_.fail(name, formatted("no size or attribute gives '{0}'", name));
+        return AffineExpr::symbol(symbol);
+      }
       const std::optional<unsigned> loop = findOrDeclareLoop(name);
       return loop ? std::optional(AffineExpr::dim(*loop)) : std::nullopt;
     };

@@ -113,6 +113,7 @@ TEST(Formula, LocatesProblems) {
   expectProblem("f(A: T[*]) -> (O: T[*]) O = cast_signed<«V»>(A)", "unknown type variable 'V'");
   expectProblem("f(A: T[*]) -> (O: T[*]) «A» = O",
                 "each output is assigned once, in the order of the signature");
+  expectProblem("f(A: T[0 * S]) -> (O: T[N]) O[n] = A[n * «S»]", "no size or attribute gives 'S'");
   expectProblem("f(A: T[*]) «(»O: T[*])", "expected '->'");
 }
 
