@@ -170,7 +170,8 @@ class BracketMatcher {
   bool isNumberOrValue(PieceId id) const {
     if (pieces_.kind(id) != Tok::ValueId && pieces_.kind(id) != Tok::Integer) return false;
     const StringRef rest = pieces_.text().drop_front(pieces_[id + 1].range.end);
-    return rest.starts_with(" ") || rest.starts_with("%");
+    // Formatting turns one kind of gap into another, so all kinds must count alike.
+    return rest.empty() || isBlank(rest.front()) || StringRef("\r\n/%").contains(rest.front());
   }
 
   bool mayBeOperator(PieceId id) const {

@@ -64,8 +64,12 @@ class Spacer {
     const Piece& left = pieces_[id - 1];
     const Piece& right = pieces_[id];
     if (left.kind == Tok::Stray || right.kind == Tok::Stray) return Gap::AsWritten;
-    if (pieces_.opens(id - 1)) return pieces_.closes(id) ? Gap::None : padding(id - 1, id);
-    if (pieces_.closes(id)) return padding(id, id - 1);
+    // Closing the gap would make `->`, or `{-#`.
+    if (left.kind == Tok::Minus && (right.kind == Tok::Greater || right.kind == Tok::HashId)) {
+      return Gap::AsWritten;
+    }
+    if (pieces_.opens(id - 1)) return pieces_.closes(id) ? Gap::None : padding(id - 1);
+    if (pieces_.closes(id)) return padding(id);
     if (right.kind == Tok::Comma || (left.role == Role::Shape && left.kind == Tok::Integer))
       return Gap::None;
     if (left.kind == Tok::Comma || right.startsStatement) return Gap::Space;
@@ -90,11 +94,9 @@ class Spacer {
   }
 
   /// Just inside a bracket.
-  Gap padding(PieceId bracket, PieceId neighbour) const {
+  Gap padding(PieceId bracket) const {
     const Piece& piece = pieces_[bracket];
     if (piece.role == Role::Region || piece.role == Role::ShortRegion) return Gap::Space;
-    // Closing the gap would make `->` or `{-#`.
-    if (pieces_.kind(neighbour) == Tok::Minus && neighbour < bracket) return Gap::AsWritten;
     const bool isBrace = piece.kind == Tok::LBrace || piece.kind == Tok::RBrace;
     const bool isForeign =
         (isBrace && piece.role != Role::Dictionary) || (piece.role == Role::Metadata && !isBrace);

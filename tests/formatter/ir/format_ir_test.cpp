@@ -150,7 +150,13 @@ TEST(FormatIr, KeepsTheSpacingThatAnUnknownOpMayHaveChosen) {
   expectKept("acme.take %a [0:4] dims: (1) where %i < %n\n");
   expectLayout("acme.op   ins( %a ,%b:i32,i32 )  {x=1}\n",
                "acme.op ins(%a, %b : i32, i32) {x = 1}\n");
+  expectLayout("acme.loop %i <\t%n, %j > %m\n", "acme.loop %i < %n, %j > %m\n");
   expectLayout("acme.op keys(a: , b: )\n", "acme.op keys(a:, b:)\n");
+}
+
+TEST(FormatIr, JoinsNoTwoTokensIntoOne) {
+  expectKept("#a = affine_map<(i) -> (- > i)>\n");
+  expectKept("acme.op vector<- >\n");
 }
 
 TEST(FormatIr, FollowsTheAuthorWhereOnlyTheDialectKnows) {
