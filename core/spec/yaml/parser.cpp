@@ -20,6 +20,10 @@ static_assert(std::is_trivially_destructible_v<Node>, "nodes live in an arena");
 
 constexpr Offset kMarkerSize = 3;
 
+Node& newNode(Stream& stream, const Node* parent) {
+  return *new (stream.arenas.back()->Allocate<Node>()) Node{.parent = parent};
+}
+
 class DocumentBuilder {
  public:
   /// LLVM is given `patched`, if there is one, in the place of the body. They have one length.
@@ -104,7 +108,7 @@ class DocumentBuilder {
   }
 
   Node& build(llvm::yaml::Node* source, const Node* parent, unsigned depth) {
-    Node& node = *new (*stream_.arenas.back()) Node{.parent = parent};
+    Node& node = newNode(stream_, parent);
     node.range = Range::at(cursor_.tokenEnd());
     if (!source) return node;
     if (depth > kMaxNesting) {
@@ -369,7 +373,7 @@ Stream parse(StringRef text, ArrayRef<WrittenDocument> documents) {
     }
     const SyntaxError error{Range::at(body.begin + zero, 1),
                             "this is not UTF-8 text; save the file as UTF-8"};
-    stream.documents.push_back({.root = new (*stream.arenas.back()) Node, .error = error});
+    stream.documents.push_back({.root = &newNode(stream, nullptr), .error = error});
   }
   return stream;
 }
