@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/source/text.h"
+
 namespace oplens::ir {
 namespace {
 
@@ -86,11 +88,17 @@ class WindowOpBuilder {
   op::StructuredOp op_;
 };
 
+bool isConvolution(const Op& op) { return op.name == "linalg.conv"; }
+unsigned inputOf(const Op& op) { return isConvolution(op) ? 1 : 0; }
+/// A convolution's batch and channel lie on either side of the dims that the window slides over.
+unsigned dimsOnEachSide(const Op& op) { return isConvolution(op) ? 1 : 0; }
+
 }  // namespace
 
 bool isWindowOp(const Op& op) {
-  return op.name == "linalg.conv" || op.name == "linalg.pooling_max" ||
-         op.name == "linalg.pooling_min" || op.name == "linalg.pooling_sum";
+  return op.definition == nullptr &&
+         (isConvolution(op) || op.name == "linalg.pooling_max" || op.name == "linalg.pooling_min" ||
+          op.name == "linalg.pooling_sum");
 }
 
 bool WindowOp::pads() const {
@@ -98,25 +106,62 @@ bool WindowOp::pads() const {
                       [](int64_t amount) { return amount != 0; });
 }
 
+std::optional<Fault> faultOfWindowOp(const Op& op) {
+  const auto fault = [&](FaultKind kind, Range range, std::string message) {
+    return Fault{.kind = kind, .range = range, .message = std::move(message), .op = &op};
+  };
+  if (op.operands.size() != 3) {
+    return fault(FaultKind::OperandCount, op.nameRange,
+                 formatted("'{0}' takes 3 operands, not {1}", op.name, op.operands.size()));
+  }
+  const Type output = op.operands[2].type;
+  for (const Use& use : op.operands) {
+    if (!use.type.isMemRef() || !use.type.isRanked()) {
+      return fault(FaultKind::WrongType, use.range,
+                   formatted("'{0}' takes ranked memrefs, not {1}", op.name, use.type));
+    }
+  }
+  for (const auto [position, use] : llvm::enumerate(op.operands)) {
+    const bool isRead = isConvolution(op) || position == inputOf(op);
+    if (isRead && use.type.element() != output.element()) {
+      return fault(FaultKind::UnsupportedElementType, use.range,
+                   formatted("this holds {0}, but the output holds {1}", use.type.element(),
+                             output.element()));
+    }
+    if (use.type.rank() != output.rank()) {
+      return fault(FaultKind::OperandRank, use.range,
+                   formatted("this has rank {0}, but the output has rank {1}", use.type.rank(),
+                             output.rank()));
+    }
+  }
+  if (output.rank() < 2 * dimsOnEachSide(op)) {
+    return fault(FaultKind::OperandRank, op.operands[2].range,
+                 "the output needs a dim for the batch and one for the features");
+  }
+  const size_t count = output.rank() - 2 * dimsOnEachSide(op);
+  for (const StringRef name : {"strides", "dilations"}) {
+    const NamedAttr* attribute = op.findAttr(name);
+    const auto values = attribute != nullptr ? attribute->value.asIntegers() : std::nullopt;
+    if (!values || values->size() == count) continue;
+    return fault(FaultKind::BadIndexAttribute, attribute->valueRange,
+                 formatted("'{0}' has {1}, but the window has {2}", name,
+                           counted(values->size(), "value"), counted(count, "dim")));
+  }
+  return std::nullopt;
+}
+
 Result<WindowOp, std::string> lowerWindowOp(const Op& op) {
   using Sizes = SmallVector<int64_t, 4>;
-  const bool isConvolution = op.name == "linalg.conv";
-  // A convolution's batch and channel lie around the dims that the window slides over.
-  const unsigned dimsAround = isConvolution ? 1 : 0;
-  if (op.operands.size() != 3) return std::string("it takes three operands");
+  if (std::optional<Fault> fault = faultOfWindowOp(op)) return std::move(fault->message);
   const unsigned rank = op.operands[2].type.rank();
-  if (rank < 2 * dimsAround ||
-      llvm::any_of(op.operands, [&](const Use& use) { return use.type.rank() != rank; })) {
-    return std::string("its operands do not have the ranks that it takes");
-  }
-  const size_t count = rank - 2 * dimsAround;
+  const size_t count = rank - 2 * dimsOnEachSide(op);
   const Sizes strides = op.attr("strides").asIntegers().value_or(Sizes(count, 1));
   const Sizes dilations = op.attr("dilations").asIntegers().value_or(Sizes(count, 1));
   const Sizes padding =
       op.attr("padding") ? op.attr("padding").asIntegers().value_or(Sizes()) : Sizes(2 * count, 0);
-  if (strides.size() != count || dilations.size() != count || padding.size() != 2 * count ||
+  if (padding.size() != 2 * count ||
       llvm::any_of(padding, [](int64_t amount) { return amount < 0 || amount > INT32_MAX; })) {
-    return std::string("it needs a stride, a dilation and two paddings for each window dim");
+    return std::string("it needs two paddings, neither negative, for each dim of the window");
   }
 
   WindowOpBuilder builder(strides, dilations);
@@ -124,10 +169,10 @@ Result<WindowOp, std::string> lowerWindowOp(const Op& op) {
                        : op.name.ends_with("min") ? "min_signed"
                                                   : "add";
   op::StructuredOp definition =
-      isConvolution ? std::move(builder).convolution() : std::move(builder).pooling(fn);
+      isConvolution(op) ? std::move(builder).convolution() : std::move(builder).pooling(fn);
   definition.name = op.name.split('.').second;
   WindowOp window{.model = {std::make_shared<const op::StructuredOp>(std::move(definition)), {}},
-                  .input = isConvolution ? 1U : 0U,
+                  .input = inputOf(op),
                   .paddingBefore = Sizes(rank, 0),
                   .paddingAfter = Sizes(rank, 0)};
   window.model.arguments.release = Release::V13;
@@ -136,8 +181,8 @@ Result<WindowOp, std::string> lowerWindowOp(const Op& op) {
         {use.type.element().scalar(), use.type.isShaped(), Sizes(use.type.shape())});
   }
   for (size_t dim = 0; dim < count; ++dim) {
-    window.paddingBefore[dimsAround + dim] = padding[2 * dim];
-    window.paddingAfter[dimsAround + dim] = padding[2 * dim + 1];
+    window.paddingBefore[dimsOnEachSide(op) + dim] = padding[2 * dim];
+    window.paddingAfter[dimsOnEachSide(op) + dim] = padding[2 * dim + 1];
   }
   return window;
 }

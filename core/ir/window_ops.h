@@ -2,6 +2,7 @@
 // padding, so the built-in library has no formula for them.
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "core/ir/structured.h"
@@ -20,6 +21,9 @@ struct WindowOp {
 };
 
 bool isWindowOp(const Op& op);
+
+/// What LLVM 13 refuses in the op, whose operand types must be known. It does not judge sizes.
+std::optional<Fault> faultOfWindowOp(const Op& op);
 
 /// The op at the rank of its operands, whose types must be known; or why it has no such model.
 Result<WindowOp, std::string> lowerWindowOp(const Op& op);

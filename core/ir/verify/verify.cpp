@@ -10,6 +10,7 @@
 #include "core/ir/verify/check.h"
 #include "core/ir/verify/control_flow.h"
 #include "core/ir/verify/structured_ops.h"
+#include "core/ir/window_ops.h"
 
 namespace oplens::ir {
 namespace {
@@ -154,6 +155,8 @@ class Verifier {
     if (canLower(op)) {
       verdict.structured = structured_.run(check);
       verdict.isSound = verdict.structured && checkBlocks(check);
+    } else if (isWindowOp(op)) {
+      check.fault = faultOfWindowOp(op);
     } else if (!isStructured(op)) {
       const auto checkOp = checks_[static_cast<size_t>(op.kind)];
       verdict.isSound =
