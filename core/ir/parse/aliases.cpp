@@ -35,10 +35,23 @@ const AliasDef* Aliases::resolve(Cursor& in, Range name) {
   return alias;
 }
 
+void Aliases::record(Cursor& in, AliasDef& alias, const Mention& mention) {
+  alias.mentions.push_back(mention.name);
+  // A dialect may define locations of its own.
+  const Attr value = alias.attribute;
+  if (!mention.isLocation || !value || value.is(AttrKind::Location) ||
+      value.is(AttrKind::Dialect)) {
+    return;
+  }
+  in.report(mention.op, FaultKind::BadAttribute, mention.name,
+            formatted("'{0}' is not a location", mention.name.in(in.text())))
+      .note(alias.valueRange, "it stands for this");
+}
+
 void Aliases::mention(Cursor& in, Range name, bool isLocation) {
   const auto found = places_.find(name.in(in.text()));
   if (found != places_.end() && found->second.unit == &in.unit()) {
-    in.unit().aliases[found->second.position].mentions.push_back(name);
+    record(in, in.unit().aliases[found->second.position], {name, in.op, isLocation});
   } else {
     waiting_.push_back({name, in.op, isLocation});
   }
@@ -64,7 +77,7 @@ void Aliases::mentionAllIn(Cursor& in, Range token) {
 void Aliases::finishUnit(Cursor& in) {
   for (const Mention& mention : std::exchange(waiting_, {})) {
     if (AliasDef* alias = find(mention.name.in(in.text()))) {
-      alias->mentions.push_back(mention.name);
+      record(in, *alias, mention);
     } else if (mention.isLocation) {
       reportUndefined(in, mention.op, mention.name);
     }

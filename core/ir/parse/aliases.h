@@ -34,6 +34,7 @@ class Aliases {
   };
 
   AliasDef* find(StringRef name) const;
+  static void record(Cursor& in, AliasDef& alias, const Mention& mention);
   void reportUndefined(Cursor& in, const Op* op, Range name) const;
 
   llvm::DenseMap<StringRef, Place> places_;

@@ -15,6 +15,14 @@ std::string repeated(StringRef text, size_t count) {
   return all;
 }
 
+TEST(Locations, AnAliasInOneIsALocation) {
+  expectSound("#l = loc(unknown)\nfunc.func private @f() loc(#l)");
+  expectFault(FaultKind::BadAttribute, "#l = 3 : i32\nfunc.func private @f() loc(«#l»)",
+              "not a location");
+  expectFault(FaultKind::BadAttribute, "func.func private @f() loc(«#l»)\n#l = 3 : i32",
+              "not a location");
+}
+
 TEST(Syntax, SaysWhatItExpected) {
   expectFault(SyntaxError, inFunction("%r = arith.addf %f «%f» : f32"), "expected ',', found '%f'");
   expectFault(SyntaxError, inFunction("%r = arith.cmpi «lt», %n, %n : i32"), "'slt'");
