@@ -54,7 +54,7 @@ File File::read(StringRef text, const FileSettings& settings) {
   } else {
     file.source_ = readAndCheckYaml(text, settings, file.yaml_);
   }
-  checkNamesDiffer(file.source_.definitions);
+  checkTogether(file.source_.definitions);
   return file;
 }
 

@@ -47,13 +47,14 @@ void check(Definition& definition, StringRef text) {
   if (!checkArgs(definition)) return;
   checkMaps(definition);
   checkBody(definition);
-  if (definition.faults.empty()) checkInterfaces(definition);
 }
 
-void checkNamesDiffer(MutableArrayRef<Definition> definitions) {
+void checkTogether(MutableArrayRef<Definition> definitions) {
   OpNames opNames;
   for (Definition& definition : definitions) {
-    if (!definition.isUnreadable() && !definition.isLocal) opNames.add(definition);
+    if (definition.isUnreadable()) continue;
+    if (!definition.isLocal) opNames.add(definition);
+    if (definition.faults.empty()) checkInterfaces(definition);
   }
 }
 

@@ -7,10 +7,11 @@ namespace oplens::spec {
 
 /// Adds the faults that a definition has by itself, and gives its expressions their types.
 void check(Definition& definition, StringRef text);
-/// Adds a fault to each definition that takes a name of an earlier one.
-void checkNamesDiffer(MutableArrayRef<Definition> definitions);
+/// Then adds those that depend on the others: a name taken twice, and what is judged only in a
+/// definition with no other fault.
+void checkTogether(MutableArrayRef<Definition> definitions);
 
-// The parts of `check`, in the order in which they run.
+// The parts of these, in the order in which they run.
 
 void checkMetadata(Definition& definition);
 void checkDoc(Definition& definition, StringRef text);

@@ -276,6 +276,10 @@ TEST(SpecInterfaces, HaveTheirConditions) {
   expectClean(matvec, {{"Convolution", "Contraction"}});
   expect("interface-not-satisfied", matvec,
          {{claim, "«LinalgContractionOpInterface»"}, {"mul", "sub"}});
+
+  const std::string pasted = kConv.str() + edited(kConv, {{"x * 2 + k", "x"}});
+  EXPECT_THAT(linter::lint(pasted, kYaml),
+              testing::ElementsAre(testing::Field(&Diagnostic::rule, "duplicate-name")));
 }
 
 TEST(SpecComments, IgnoreALineAnEntryOrAnOp) {
