@@ -136,6 +136,14 @@ const OpMeaning& OpNames::readShortName(Cursor& in, Op& op, StringRef word) {
   return has("std") ? choose("std") : find(word);
 }
 
+/// Whether there is an error rests on this, so unlike a mere suggestion it is always sought.
+std::optional<StringRef> OpNames::intendedName(StringRef written) {
+  const auto [entry, isNew] = intendedNames_.try_emplace(written);
+  const auto [dialect, word] = written.split('.');
+  if (isNew) entry->second = nearMatch(word, namesIn(dialect, options_));
+  return entry->second;
+}
+
 void OpNames::reportUnknown(Cursor& in, const Op& op, StringRef written) {
   const size_t dot = written.find('.');
   const bool isShort = dot == StringRef::npos;
@@ -148,11 +156,13 @@ void OpNames::reportUnknown(Cursor& in, const Op& op, StringRef written) {
   if (!isKnownDialect(dialect)) return;
 
   const StringRef word = isShort ? written : written.substr(dot + 1);
-  const std::optional<StringRef> near =
-      in.nearName(word, [&] { return namesIn(dialect, options_); });
   // A fork or a later release may have added an op, which only a typo or a target rules out.
   const bool isPinned = options_.target && options_.target != Main;
-  if (!isShort && dialect != "linalg" && !isPinned && !near) return;
+  const bool mayBeNew = !isShort && dialect != "linalg" && !isPinned;
+  const std::optional<StringRef> near =
+      mayBeNew ? intendedName(written)
+               : in.nearName(word, [&] { return namesIn(dialect, options_); });
+  if (mayBeNew && !near) return;
 
   const Range name = Range::of(written, in.text());
   Fault& fault = in.report(FaultKind::UnknownOp, name,

@@ -26,6 +26,9 @@ class OpNames {
   OpNames(Storage& storage, const Options& options) : storage_(storage), options_(options) {}
 
   void startUnit() { unitFits_ = ReleaseSet::all(); }
+  ReleaseSet unitFits() const { return unitFits_; }
+  /// Takes account of ops of the unit that another parser has read.
+  void narrowUnitTo(ReleaseSet fits) { unitFits_ &= fits; }
   /// Takes the name at the cursor, in either form, and fills in what it says about the op.
   const OpMeaning& read(Cursor& in, Op& op);
   const OpMeaning& find(StringRef fullName);
@@ -34,11 +37,13 @@ class OpNames {
 
  private:
   const OpMeaning& readShortName(Cursor& in, Op& op, StringRef word);
+  std::optional<StringRef> intendedName(StringRef written);
   void reportUnknown(Cursor& in, const Op& op, StringRef written);
 
   Storage& storage_;
   const Options& options_;
   llvm::StringMap<OpMeaning> meanings_;
+  llvm::StringMap<std::optional<StringRef>> intendedNames_;
   /// The releases that have all the ops of the unit so far.
   ReleaseSet unitFits_;
 };

@@ -18,6 +18,8 @@ struct OpParser::Stretch {
   Aliases aliases;
   std::vector<Op*> functions;
   ReadOps read;
+  ReleaseSet fits;
+  size_t spentNodes = 0;
   bool isUsable = false;
 };
 
@@ -34,6 +36,7 @@ void OpParser::readStretch(Stretch& stretch, Block& block, FileState& file) cons
 
   OpParser parser(cursor, file);
   file.opNames.startUnit();
+  file.opNames.narrowUnitTo(file_.opNames.unitFits());
   file.names.startUnit(cursor);
   while (cursor.atWord(kFunction) && cursor.here() < stretch.range.end && cursor.faults.empty()) {
     stretch.functions.push_back(parser.parseOp(block));
@@ -43,6 +46,8 @@ void OpParser::readStretch(Stretch& stretch, Block& block, FileState& file) cons
 
   stretch.aliases = std::exchange(file.tables.aliases, {});
   stretch.read = std::move(parser.read_);
+  stretch.fits = file.opNames.unitFits();
+  stretch.spentNodes = stretch.range.size() - file.tables.spareNodes;
   // A resource's blob comes at the end of the text, and only the unit's own parser gets there.
   stretch.isUsable = cursor.faults.empty() && !stretch.unit.hasSyntaxErrors &&
                      file.tables.blobs.empty() && !stretch.functions.empty();
@@ -59,6 +64,8 @@ void OpParser::adopt(Stretch& stretch) {
   llvm::append_range(openOps_, stretch.functions);
   llvm::append_range(read_.ops, stretch.read.ops);
   read_.fitting &= stretch.read.fitting;
+  file_.opNames.narrowUnitTo(stretch.fits);
+  file_.tables.spareNodes -= stretch.spentNodes;
   in.takeThrough(stretch.functions.back()->range.end);
 }
 
@@ -96,11 +103,13 @@ bool OpParser::readFunctionsInParallel(Block& block) {
     storage.adopted.push_back(std::move(own));
   });
 
+  const Offset start = in.here();
   for (Stretch& stretch : stretches) {
-    if (!stretch.isUsable || stretch.range.begin != in.here()) break;
+    const bool isAffordable = stretch.spentNodes <= file_.tables.spareNodes;
+    if (!stretch.isUsable || !isAffordable || stretch.range.begin != in.here()) break;
     adopt(stretch);
   }
-  return stretches.front().isUsable;
+  return in.here() != start;
 }
 
 }  // namespace oplens::ir

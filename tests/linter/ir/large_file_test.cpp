@@ -72,6 +72,18 @@ TEST(LargeFile, ChecksAFunctionInsideAnother) {
   expectSameWhenLarge(functions("", 3, inner), "'arith.addi'");
 }
 
+TEST(LargeFile, JudgesWhatFollowsByTheFunctionsBefore) {
+  expectSameWhenLarge(
+      "func @old() { return }\n" + functions("", -1, "") + "acme.func @x { return %u }\n",
+      "8 comments");
+}
+
+TEST(LargeFile, FindsATypoAfterManyOpsOfAFork) {
+  std::string ops;
+  for (int n = 0; n < 300; ++n) ops += formatted("arith.frobnicate_{0}\n", n);
+  expectSameWhenLarge(functions("", 2, ops + "%z = arith.addff %x, %x : !row"), "'arith.addff'");
+}
+
 TEST(LargeFile, TakesItsReleaseFromAnyFunction) {
   expectSameWhenLarge(functions("", 6, "%z = linalg.init_tensor [4] : !row"), "init_tensor");
 }
