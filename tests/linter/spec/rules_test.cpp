@@ -277,7 +277,7 @@ TEST(SpecInterfaces, HaveTheirConditions) {
   expect("interface-not-satisfied", matvec,
          {{claim, "«LinalgContractionOpInterface»"}, {"mul", "sub"}});
 
-  const std::string pasted = kConv.str() + edited(kConv, {{"x * 2 + k", "x"}});
+  const std::string pasted = kConv.str() + "---\n" + edited(kConv, {{"x * 2 + k", "x"}});
   EXPECT_THAT(linter::lint(pasted, kYaml),
               testing::ElementsAre(testing::Field(&Diagnostic::rule, "duplicate-name")));
 }
