@@ -71,12 +71,6 @@ std::string arrayText(const AttrData& data) {
                    llvm::join(values, ", "));
 }
 
-std::string stridedText(const StridedLayout& layout) {
-  const auto sizeText = [](int64_t size) { return shapeText(size); };
-  return formatted("strided<[{0}]{1}>", llvm::join(llvm::map_range(layout.strides, sizeText), ", "),
-                   layout.offset == 0 ? "" : ", offset: " + sizeText(layout.offset));
-}
-
 /// The same tokens, with a space only after a comma and beside the `at` and `to` of a location.
 std::string locationText(StringRef written) {
   std::string text;
@@ -115,7 +109,7 @@ std::string leafText(const AttrData& data) {
     case AttrKind::DenseArray:
       return arrayText(data);
     case AttrKind::Strided:
-      return stridedText(*attribute.asStrided());
+      return attribute.asStrided()->str();
     case AttrKind::Location:
       return locationText(data.text);
     case AttrKind::Dialect:

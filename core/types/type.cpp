@@ -128,10 +128,7 @@ class TypePrinter {
     if (const std::optional<AffineMap>& map = type.layoutMap) {
       text_.append({", ", isExact_ ? map->attributeText() : withSortedTerms(*map)});
     } else if (type.strided) {
-      const auto strides = llvm::to_vector(llvm::map_range(type.strided->strides, sizeText));
-      text_.append({", strided<[", llvm::join(strides, ", "), "]"});
-      if (type.strided->offset != 0) text_.append({", offset: ", sizeText(type.strided->offset)});
-      text_ += '>';
+      text_.append({", ", type.strided->str()});
     } else {
       parameter(type.dialectLayout);
     }
@@ -222,6 +219,11 @@ bool addToLayout(const AffineExpr& expr, int64_t factor, StridedLayout& layout) 
 }
 
 }  // namespace
+
+std::string StridedLayout::str() const {
+  return "strided<[" + llvm::join(llvm::to_vector(llvm::map_range(strides, sizeText)), ", ") + "]" +
+         (offset == 0 ? "" : ", offset: " + sizeText(offset)) + ">";
+}
 
 struct TypeContext::Tables {
   std::mutex mutex;  ///< The parts of a large file are read on several threads.

@@ -21,6 +21,9 @@ struct StridedLayout {
   SmallVector<int64_t, 4> strides;
   int64_t offset = 0;
 
+  /// `strided<[?, 1], offset: 4>`.
+  std::string str() const;
+
   friend bool operator==(const StridedLayout&, const StridedLayout&) = default;
 };
 

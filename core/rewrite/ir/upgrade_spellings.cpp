@@ -32,11 +32,6 @@ StringRef valueAfter(StringRef text, StringRef key) {
   return "0";
 }
 
-std::string stridedText(StringRef strides, StringRef offset) {
-  return offset == "0" ? formatted("strided<{0}>", strides)
-                       : formatted("strided<{0}, offset: {1}>", strides, offset);
-}
-
 /// The old spelling stood for an affine map, so the identity was the same type as no layout.
 void respellOffsetAndStrides(Editor& editor, Range range) {
   const StringRef strides = valueAfter(editor.written(range), "strides");
@@ -46,7 +41,8 @@ void respellOffsetAndStrides(Editor& editor, Range range) {
   if (offset == "0" && (list == "1" || list.empty()) && before.ends_with(",")) {
     return editor.replace({static_cast<Offset>(before.size() - 1), range.end}, "");
   }
-  editor.replace(range, stridedText(strides, offset));
+  editor.replace(range, offset == "0" ? formatted("strided<{0}>", strides)
+                                      : formatted("strided<{0}, offset: {1}>", strides, offset));
 }
 
 /// `#linalg<"type_fn cast">`.
@@ -159,9 +155,7 @@ Respelled asStrided(const ir::File& file, const AffineMap& map) {
   parts.layoutMap = map;
   const std::optional<StridedLayout> layout = stridesOf(file.types().get(std::move(parts)));
   if (!layout) return std::nullopt;
-  const auto strides =
-      llvm::map_range(layout->strides, [](int64_t size) { return shapeText(size); });
-  return stridedText("[" + llvm::join(strides, ", ") + "]", shapeText(layout->offset));
+  return layout->str();
 }
 
 struct MapAlias {
