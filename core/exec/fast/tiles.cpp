@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <mutex>
+#include <optional>
 
 #include <llvm/Support/MathExtras.h>
 #include <llvm/Support/Threading.h>
@@ -47,7 +48,8 @@ class TileRun {
 
   FastResult run(unsigned threads, function_ref<TaskRunner()> makeRunner) {
     threads_ = std::min<int64_t>(threads != 0 ? threads : usefulThreads(), tasks_);
-    onThreads(threads_, [&] { work(makeRunner()); });
+    Jobs turns(tasksPerThread() * threads_);
+    onThreads(threads_, [&] { work(turns, makeRunner()); });
     return result_;
   }
 
@@ -58,16 +60,18 @@ class TileRun {
     return std::min<int64_t>(wanted, llvm::hardware_concurrency().compute_thread_count());
   }
 
-  void work(TaskRunner runTask) {
+  int64_t tasksPerThread() const { return llvm::divideCeil(tasks_, threads_); }
+
+  void work(Jobs& turns, TaskRunner runTask) {
     const auto afterBox = [&] {
       countBox();
       return result_ == FastResult::Done;
     };
     // Tasks that are taken one after the other lie far apart, so that threads do not wait for each
     // other at the first touch of a page.
-    const int64_t share = llvm::divideCeil(tasks_, threads_);
-    for (int64_t turn = nextTurn_++; turn < share * threads_; turn = nextTurn_++) {
-      const int64_t number = turn % threads_ * share + turn / threads_;
+    const int64_t share = tasksPerThread();
+    while (const std::optional<int64_t> turn = turns.take()) {
+      const int64_t number = *turn % threads_ * share + *turn / threads_;
       if (number >= tasks_) continue;
       const Task task(tiling_, number, afterBox);
       if (!runTask(task)) return end(FastResult::Faulted);
@@ -92,7 +96,6 @@ class TileRun {
   int64_t boxes_ = 1;
   int64_t tasks_ = 1;
   int64_t threads_ = 1;
-  std::atomic<int64_t> nextTurn_ = 0;
   std::mutex progressMutex_;
   int64_t boxesDone_ = 0;
   std::atomic<FastResult> result_ = FastResult::Done;
