@@ -60,6 +60,11 @@ size_t brokenPartsOf(StringRef text, const FileSettings& settings) {
   return hasSyntaxError(lint(text, allOn), settings.language) ? 1 : 0;
 }
 
+bool breaksAPart(StringRef before, StringRef after, const FileSettings& settings) {
+  const size_t broken = brokenPartsOf(after, settings);
+  return broken > 0 && broken > brokenPartsOf(before, settings);
+}
+
 }  // namespace
 
 const Fix* preferredFix(const Diagnostic& found, Safety allowed) {
@@ -81,7 +86,7 @@ Fixed fixAll(StringRef text, const FileSettings& settings, Safety allowed) {
     std::string next = batch.applyTo(fixed.text);
     // Mending one syntax error can uncover others, so only a sound text has to stay so.
     if (!hasSyntaxError(fixed.remaining, settings.language) &&
-        brokenPartsOf(next, settings) > brokenPartsOf(fixed.text, settings)) {
+        breaksAPart(fixed.text, next, settings)) {
       fixed.trouble = "some fixes were left out, because the file would no longer parse";
       return fixed;
     }
