@@ -15,7 +15,8 @@ SmallVector<StringRef, 8> namesOf(StringRef path) {
 
 }  // namespace
 
-Glob::Glob(StringRef folder, StringRef pattern) : base_(pattern.starts_with("/") ? "" : folder) {
+Glob::Glob(StringRef folder, StringRef pattern)
+    : base_(pattern.starts_with("/") ? "" : folder.rtrim('/')) {
   for (const StringRef name : namesOf(pattern)) {
     if (names_.empty() && name.find_first_of("*?[") == StringRef::npos) {
       base_ += "/" + name.str();

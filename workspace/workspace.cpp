@@ -38,7 +38,7 @@ Result<std::string, Failure> Workspace::read(const std::string& path) {
 Result<std::shared_ptr<const Config>, Failure> Workspace::configIn(StringRef folder) {
   return cached(configsByFolder_, folder, [&]() -> Result<std::shared_ptr<const Config>, Failure> {
     if (folder.empty()) return std::make_shared<const Config>();
-    const std::string path = absolutePath((folder + "/" + kConfigName).str());
+    const std::string path = (folder.rtrim('/') + "/" + kConfigName).str();
     if (!overlays_.contains(path) && !llvm::sys::fs::exists(path)) {
       const std::string misnamed =
           StringRef(path).drop_back(StringRef("yaml").size()).str() + "yml";

@@ -139,18 +139,6 @@ AffineExpr AffineExpr::binary(AffineKind kind, const AffineExpr& lhs, const Affi
   return expr;
 }
 
-std::optional<int64_t> AffineExpr::asConstant() const {
-  return kind_ == AffineKind::Constant ? std::optional(value_) : std::nullopt;
-}
-
-std::optional<unsigned> AffineExpr::asDim() const {
-  return kind_ == AffineKind::Dim ? std::optional<unsigned>(value_) : std::nullopt;
-}
-
-std::optional<unsigned> AffineExpr::asSymbol() const {
-  return kind_ == AffineKind::Symbol ? std::optional<unsigned>(value_) : std::nullopt;
-}
-
 void AffineExpr::forEachLeaf(function_ref<void(const AffineExpr&)> visit) const {
   if (!isBinary()) {
     visit(*this);

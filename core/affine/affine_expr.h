@@ -29,9 +29,9 @@ class AffineExpr {
   bool isBinary() const { return kind_ < AffineKind::Constant; }
   const AffineExpr& lhs() const { return operands_->first; }
   const AffineExpr& rhs() const { return operands_->second; }
-  std::optional<int64_t> asConstant() const;
-  std::optional<unsigned> asDim() const;
-  std::optional<unsigned> asSymbol() const;
+  std::optional<int64_t> asConstant() const { return valueIf<int64_t>(AffineKind::Constant); }
+  std::optional<unsigned> asDim() const { return valueIf<unsigned>(AffineKind::Dim); }
+  std::optional<unsigned> asSymbol() const { return valueIf<unsigned>(AffineKind::Symbol); }
   /// 0 for a leaf.
   unsigned depth() const { return isBinary() ? static_cast<unsigned>(value_) : 0; }
 
@@ -62,6 +62,11 @@ class AffineExpr {
  private:
   AffineExpr(AffineKind kind, int64_t value)
       : kind_(kind), hasDims_(kind == AffineKind::Dim), value_(value) {}
+
+  template <typename T>
+  std::optional<T> valueIf(AffineKind kind) const {
+    return kind_ == kind ? std::optional<T>(value_) : std::nullopt;
+  }
 
   AffineKind kind_ = AffineKind::Constant;
   bool hasDims_ = false;

@@ -16,9 +16,9 @@ using AffineResolver =
 
 /// Where the parts of a map were written.
 struct AffineSpelling {
-  std::vector<Range> dims;
-  std::vector<Range> symbols;
-  std::vector<Range> results;
+  SmallVector<Range, 16> dims;
+  SmallVector<Range, 16> symbols;
+  SmallVector<Range, 8> results;
 };
 
 // Each of these starts at `position`, skips white space and `//` comments, and leaves `position`

@@ -50,6 +50,7 @@ struct Arg {
   /// Absent where the source has no defaults.
   Written<std::vector<int64_t>> defaultIndices;
   Word defaultFn;
+  std::vector<const yaml::Node*> idleEntries;  ///< Those that its role makes no use of.
 
   Range range;
   const yaml::Node* node = nullptr;
@@ -85,6 +86,7 @@ struct Expression {
   const FunctionKind* fnKind = nullptr;  ///< One of the schema's; null if it could not be read.
   std::vector<Word> attributes;          ///< Only a fork has more than one.
   Word typeVar;
+  const yaml::Node* idleTypeVar = nullptr;  ///< The entry, if its kind of function takes none.
   WrittenList<Expression> operands;
   /// The reader has reported this function, so only its operands are checked.
   bool isReported = false;
@@ -106,6 +108,12 @@ struct Expression {
 struct Assignment {
   Word target;
   Expression value;
+};
+
+/// A YAML tag that is not the schema's own spelling for where it stands.
+struct OddTag {
+  Range range;
+  std::optional<Place> place;  ///< If it is on a mapping.
 };
 
 struct Definition {
@@ -133,7 +141,8 @@ struct Definition {
   bool isLocal = false;
 
   std::vector<Fault> faults;
-  std::vector<Note> remarks;  ///< What a reader had to leave out or loosen; `convert` says so.
+  std::vector<OddTag> oddTags;  ///< None from under an unknown key, or on the wrong form of value.
+  std::vector<Note> remarks;    ///< What a reader had to leave out or loosen; `convert` says so.
 
   /// The result is valid until the next report.
   Fault& report(FaultKind kind, Range where, std::string message) {

@@ -11,22 +11,35 @@ namespace oplens::spec {
 namespace {
 
 /// One thread takes a batch of documents through every step, while they are in its cache.
+struct Batch {
+  ArrayRef<yaml::WrittenDocument> documents;
+  yaml::Stream stream;
+  std::vector<Definition> definitions;
+};
+
+std::vector<Batch> batchesOf(ArrayRef<yaml::WrittenDocument> documents) {
+  constexpr size_t kLeastBytes = 6000;
+  std::vector<Batch> batches;
+  while (!documents.empty()) {
+    const Offset begin = documents.front().body.begin;
+    size_t count = 1;
+    while (count < documents.size() && documents[count].body.begin - begin < kLeastBytes) ++count;
+    batches.push_back({documents.take_front(count)});
+    documents = documents.drop_front(count);
+  }
+  return batches;
+}
+
 Source readAndCheckYaml(StringRef text, const FileSettings& settings, yaml::Stream& whole) {
-  constexpr size_t kBatchSize = 4;
   constexpr size_t kLeastBatchesPerThread = 2;
-  struct Batch {
-    yaml::Stream stream;
-    std::vector<Definition> definitions;
-  };
   const std::vector<yaml::WrittenDocument> documents = yaml::splitIntoDocuments(text);
-  std::vector<Batch> batches(llvm::divideCeil(documents.size(), kBatchSize));
+  std::vector<Batch> batches = batchesOf(documents);
   Jobs jobs(batches.size());
   onThreads(batches.size() / kLeastBatchesPerThread, [&] {
     YamlReader reader(text, settings);
     while (const std::optional<size_t> job = jobs.take()) {
       Batch& batch = batches[*job];
-      batch.stream = yaml::parse(
-          text, ArrayRef(documents).drop_front(*job * kBatchSize).take_front(kBatchSize));
+      yaml::parse(text, batch.documents, batch.stream);
       batch.definitions = reader.read(batch.stream);
       for (Definition& definition : batch.definitions) check(definition, text);
     }

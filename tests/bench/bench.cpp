@@ -166,7 +166,7 @@ void measure(const std::string& upstreamOps) {
   if (upstreamOps.empty()) {
     llvm::errs() << "Skipping op specs: upstream's ops need micromamba.\n";
   } else {
-    compare("check, upstream's 87 ops", 21, {"check", upstreamOps},
+    compare("check, upstream's 87 ops", 201, {"check", upstreamOps},
             {"mlir-linalg-ods-yaml-gen-22", upstreamOps, "--o-ods-decl=/dev/null",
              "--o-impl=/dev/null"});
   }

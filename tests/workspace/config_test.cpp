@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "tests/support/marked_text.h"
+#include "workspace/workspace.h"
 
 namespace oplens::workspace {
 namespace {
@@ -54,6 +55,13 @@ TEST(Config, ExcludesAsGitDoes) {
   for (const StringRef file : {"/p/a/third_party/b.mlir", "/p/a/old/a.mlir", "/p/test/a/b.mlir"}) {
     EXPECT_FALSE(config.excludes(file)) << file.str();
   }
+}
+
+TEST(Config, AppliesInTheRootFolder) {
+  Workspace workspace({});
+  workspace.setOverlay("/.oplens.yaml", "exclude: [/vendored/old]");
+  EXPECT_TRUE(workspace.isExcluded("/vendored/old/a.mlir"));
+  EXPECT_FALSE(workspace.isExcluded("/vendored/new/a.mlir"));
 }
 
 TEST(Config, ReadsFilesAsPeopleSaveThem) {

@@ -77,7 +77,7 @@ class MapChecker {
     }
     for (const Arg& arg : itemsOf(definition_.args)) {
       if (!arg.is(ArgKind::IndexAttribute) || !arg.indexMap) continue;
-      const std::string subject = formatted("the map of '{0}'", arg.label());
+      const std::string subject = "the map of '" + arg.label().str() + "'";
       if (arg.indexMap->dimCount > 0) {
         definition_.report(FaultKind::MapDomain, arg.indexMap,
                            subject + " has dims, but an attribute's map takes symbols only");

@@ -21,17 +21,7 @@ class Cursor {
   bool atEnd() { return peek() == '\0' && at_ == text_.size(); }
 
   /// The first character of the next token.
-  char peek() {
-    while (true) {
-      const char* next = text_.data() + at_;
-      if (next != text_.end() && *next > '#') return *next;
-      while (next != text_.end() && (*next == ' ' || llvm::isSpace(*next))) ++next;
-      at_ = next - text_.data();
-      if (next == text_.end()) return '\0';
-      if (*next != '#') return *next;
-      takeComment();
-    }
-  }
+  char peek() { return at_ < text_.size() && text_[at_] > '#' ? text_[at_] : skipToToken(); }
 
   bool take(char c) {
     if (peek() != c) return false;
@@ -61,6 +51,7 @@ class Cursor {
   }
 
  private:
+  char skipToToken();
   Offset lineEnd() const {
     return at_ + text_.substr(at_).take_until([](char c) { return c == '\n' || c == '\r'; }).size();
   }

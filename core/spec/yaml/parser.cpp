@@ -362,9 +362,7 @@ std::vector<WrittenDocument> splitIntoDocuments(StringRef text) {
   return documents;
 }
 
-Stream parse(StringRef text, ArrayRef<WrittenDocument> documents) {
-  Stream stream;
-  stream.arenas.push_back(std::make_unique<llvm::BumpPtrAllocator>());
+void parse(StringRef text, ArrayRef<WrittenDocument> documents, Stream& stream) {
   for (const auto& [marker, body] : documents) {
     const size_t zero = body.in(text).find('\0');
     if (zero == StringRef::npos) {
@@ -375,15 +373,12 @@ Stream parse(StringRef text, ArrayRef<WrittenDocument> documents) {
                             "this is not UTF-8 text; save the file as UTF-8"};
     stream.documents.push_back({.root = &newNode(stream, nullptr), .error = error});
   }
-  return stream;
 }
 
-Stream parse(StringRef text) { return parse(text, splitIntoDocuments(text)); }
-
-void Stream::append(Stream later) {
-  llvm::move(later.documents, std::back_inserter(documents));
-  llvm::append_range(comments, later.comments);
-  llvm::move(later.arenas, std::back_inserter(arenas));
+Stream parse(StringRef text) {
+  Stream stream;
+  parse(text, splitIntoDocuments(text), stream);
+  return stream;
 }
 
 }  // namespace oplens::yaml

@@ -100,6 +100,10 @@ class DefinitionReader {
     keep(Field::DefaultIndices, integers(entries[Field::DefaultIndices]), result.defaultIndices);
     keep(Field::DefaultFn, read_.word(entries[Field::DefaultFn]), result.defaultFn);
 
+    for (const auto& [key, entry] : entries.known) {
+      if (result.role && !hasEffect(key->field)) result.idleEntries.push_back(entry);
+    }
+
     const Key* defaultKey = schema_.findKey(Place::Arg, Field::DefaultFn);
     if (isComplete && defaultKey && hasEffect(Field::DefaultFn) && !entries[Field::DefaultFn]) {
       read_.report(
@@ -173,7 +177,7 @@ class DefinitionReader {
     result.typeVar = read_.word(entries[Field::TypeVar]);
     result.fnKind = functionKind(entries, result.word);
     const bool takesTypeVar = result.fnKind && result.fnKind->takesTypeVar;
-    if (result.fnKind && !takesTypeVar) result.typeVar = {};
+    if (result.fnKind && !takesTypeVar) result.idleTypeVar = std::exchange(result.typeVar, {}).node;
 
     read_.requireKeys(entries,
                       [&](Field field) { return field == Field::TypeVar && takesTypeVar; });

@@ -47,4 +47,12 @@ const Node* Node::innermostAt(Offset offset) const {
   return this;
 }
 
+Stream::Stream() { arenas.emplace_back(std::make_unique<Arena>())->Allocate<char>(); }
+
+void Stream::append(Stream later) {
+  llvm::move(later.documents, std::back_inserter(documents));
+  llvm::append_range(comments, later.comments);
+  llvm::move(later.arenas, std::back_inserter(arenas));
+}
+
 }  // namespace oplens::yaml

@@ -68,10 +68,17 @@ struct Document {
   std::optional<SyntaxError> error;  ///< The first one.
 };
 
+/// A slab holds the nodes of about 10 KB of a spec.
+using Arena = llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, size_t{40} << 10>;
+
 struct Stream {
+  /// Takes its first slab at once. The main thread's heap is at hand, while a new thread has to
+  /// fault its own in, page by page.
+  Stream();
+
   std::vector<Document> documents;
   std::vector<Range> comments;  ///< In order; from the `#` to the end of the line.
-  std::vector<std::unique_ptr<llvm::BumpPtrAllocator>> arenas;
+  std::vector<std::unique_ptr<Arena>> arenas;
 
   void append(Stream later);
 };
@@ -87,6 +94,7 @@ std::vector<WrittenDocument> splitIntoDocuments(StringRef text);
 
 /// Always gives a tree. An error ends its document only. The text must outlive the result.
 Stream parse(StringRef text);
-Stream parse(StringRef text, ArrayRef<WrittenDocument> documents);
+/// Adds those documents to the stream.
+void parse(StringRef text, ArrayRef<WrittenDocument> documents, Stream& stream);
 
 }  // namespace oplens::yaml

@@ -20,13 +20,20 @@ bool isNumbered(StringRef name) {
          llvm::all_of(name.drop_front(), llvm::isDigit);
 }
 
+std::vector<OwnName> ownNames(ArrayRef<Range> spelled, StringRef map) {
+  std::vector<OwnName> names;
+  for (const auto [position, range] : llvm::enumerate(spelled.take_front(kMaxListItems))) {
+    if (!isNumbered(range.in(map))) names.push_back({position, range.in(map).str()});
+  }
+  return names;
+}
+
 /// Maps may name a position differently; the first real name counts.
-void learnNames(std::vector<std::string>& names, ArrayRef<Range> spelled, StringRef map) {
-  for (size_t position = 0; position < std::min(spelled.size(), kMaxListItems); ++position) {
-    const StringRef name = spelled[position].in(map);
-    if (isNumbered(name) || llvm::is_contained(names, name)) continue;
+void learnNames(std::vector<std::string>& names, ArrayRef<OwnName> given) {
+  for (const auto& [position, name] : given) {
+    if (llvm::is_contained(names, name)) continue;
     names.resize(std::max(names.size(), position + 1));
-    if (names[position].empty()) names[position] = name.str();
+    if (names[position].empty()) names[position] = name;
   }
 }
 
@@ -34,7 +41,8 @@ Result<ParsedMap> parseMap(StringRef text) {
   AffineSpelling spelling;
   Result<AffineMap> map = parseAffineMapAttribute(text, &spelling);
   if (!map) return map.error();
-  return ParsedMap{*std::move(map), std::move(spelling)};
+  return ParsedMap{*std::move(map), ownNames(spelling.dims, text),
+                   ownNames(spelling.symbols, text)};
 }
 
 /// Why a key that the format has, or has had, is unknown here; empty for any other key.
@@ -115,6 +123,20 @@ void ValueReader::reportUnknownKey(const yaml::Node& entry, Place place) {
       .suggest(meant);
 }
 
+/// Only mappings have tags of their own, and each is looked at when it is read.
+void ValueReader::noteTagsOfValue(const yaml::Node& value, const Key& key) {
+  const auto note = [&](const yaml::Node& node) {
+    if (!node.tag.empty()) definition_.oddTags.push_back({node.tag});
+  };
+  if (key.type == ValueType::Anything || (key.isList && !value.isSequence())) return;
+  if (key.isList) note(value);
+  if (key.type == ValueType::Mapping) return;
+  const yaml::Node* const alone = &value;
+  for (const yaml::Node* item : key.isList ? value.children : ArrayRef(alone)) {
+    if (item->isScalar()) note(*item);
+  }
+}
+
 Entries ValueReader::entries(const yaml::Node* node, Place place) {
   Entries result{.node = node, .place = place, .isExcused = !node};
   if (!node || node->isNull()) return result;
@@ -123,9 +145,13 @@ Entries ValueReader::entries(const yaml::Node* node, Place place) {
     result.isExcused = true;
     return result;
   }
+  if (!node->tag.empty() && node->tag.in(text_) != schema_.tag(place)) {
+    definition_.oddTags.push_back({node->tag, place});
+  }
   for (const yaml::Node* entry : node->children) {
     if (const Key* key = schema_.findKey(place, entry->key->value)) {
       result.known.emplace_back(key, entry);
+      noteTagsOfValue(*entry, *key);
     } else {
       reportUnknownKey(*entry, place);
       result.isExcused = true;
@@ -242,8 +268,8 @@ Written<AffineMap> ValueReader::map(const yaml::Node* node) {
   }
   const ParsedMap& parsed = known->second;
   result.value = parsed.map;
-  learnNames(definition_.loopNames, parsed.spelling.dims, node->value);
-  learnNames(definition_.symbolNames, parsed.spelling.symbols, node->value);
+  learnNames(definition_.loopNames, parsed.loopNames);
+  learnNames(definition_.symbolNames, parsed.symbolNames);
   return result;
 }
 

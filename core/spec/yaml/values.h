@@ -6,7 +6,6 @@
 
 #include <llvm/ADT/StringMap.h>
 
-#include "core/affine/affine_parser.h"
 #include "core/spec/definition.h"
 
 namespace oplens::spec {
@@ -14,9 +13,16 @@ namespace oplens::spec {
 /// Far above any real op. It bounds the checks that compare each item with each other.
 inline constexpr size_t kMaxListItems = 1000;
 
+/// A name of a dim or symbol that says more than its position.
+struct OwnName {
+  size_t position = 0;
+  std::string name;
+};
+
 struct ParsedMap {
   AffineMap map;
-  AffineSpelling spelling;
+  std::vector<OwnName> loopNames;
+  std::vector<OwnName> symbolNames;
 };
 
 /// The maps of a file by their text. In a real library two of three repeat an earlier one.
@@ -80,6 +86,7 @@ class ValueReader {
   bool expectList(const yaml::Node& node);
   bool checkSize(const yaml::Node& collection);
   bool explainSwallowedItem(const yaml::Node& item);
+  void noteTagsOfValue(const yaml::Node& value, const Key& key);
   void reportType(const yaml::Node& node, StringRef expected);
   void reportUnknownKey(const yaml::Node& entry, Place place);
 

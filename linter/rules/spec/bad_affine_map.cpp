@@ -4,7 +4,7 @@
 namespace oplens::linter {
 namespace {
 
-const std::string kBad = changed(kRowSumExample, "-> (m)>", "-> (k)>");
+constexpr Changed kBad(kRowSumExample, "-> (m)>", "-> (k)>");
 
 }  // namespace
 
@@ -12,7 +12,7 @@ extern const Rule kBadAffineMap{
     .name = "bad-affine-map",
     .summary = "A map does not parse, uses a name that it does not declare, or is not affine.",
     .why = "The generator refuses the file.",
-    .bad = kBad,
+    .bad = kBad.text(),
     .good = kRowSumExample,
     .checkSpec = reportFaults<spec::FaultKind::BadAffineMap>,
 };

@@ -1,7 +1,10 @@
 // Sound ops, each as short as it can be. A rule's bad example is one of them with one change.
 #pragma once
 
-#include <string>
+#include <algorithm>
+#include <array>
+#include <stdexcept>
+#include <string_view>
 
 #include "core/source/basics.h"
 
@@ -87,7 +90,23 @@ def row_sum(grid=TensorDef(T, S.M, S.N), sums=TensorDef(T, S.M, output=True)):
     sums[D.m] += grid[D.m, D.n]
 )";
 
-/// The example with the first `from` replaced.
-std::string changed(StringRef example, StringRef from, StringRef to);
+/// An example with the first `from` replaced. The compiler makes it, so it costs a run nothing.
+class Changed {
+ public:
+  consteval Changed(StringRef example, std::string_view from, std::string_view to) {
+    const std::string_view whole = example;
+    const auto [begin, end] = std::ranges::search(whole, from);
+    if (begin == end) throw std::invalid_argument("the example lacks the text to replace");
+    char* next = std::copy(whole.begin(), begin, text_.data());
+    next = std::copy(to.begin(), to.end(), next);
+    size_ = std::copy(end, whole.end(), next) - text_.data();
+  }
+
+  constexpr StringRef text() const { return {text_.data(), size_}; }
+
+ private:
+  std::array<char, 1024> text_{};
+  size_t size_ = 0;
+};
 
 }  // namespace oplens::linter

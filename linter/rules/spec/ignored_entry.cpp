@@ -19,10 +19,8 @@ bool isAtFault(const spec::Definition& op, const yaml::Node& mapping) {
 
 void checkArgs(const SpecContext& context, const spec::Definition& op, Reporter& out) {
   for (const spec::Arg& arg : itemsOf(op.args)) {
-    if (!arg.role || isAtFault(op, *arg.node)) continue;
-    for (const yaml::Node* entry : arg.node->children) {
-      const spec::Key* key = op.schema->findKey(spec::Place::Arg, entry->key->value);
-      if (!key || op.schema->uses(*arg.role, key->field)) continue;
+    if (isAtFault(op, *arg.node)) continue;
+    for (const yaml::Node* entry : arg.idleEntries) {
       reportEntry(context, *entry, formatted("an arg that is declared as {0}", arg.role->spelling),
                   out);
     }
@@ -30,14 +28,9 @@ void checkArgs(const SpecContext& context, const spec::Definition& op, Reporter&
 }
 
 void checkFunctions(const SpecContext& context, const spec::Definition& op, Reporter& out) {
-  const spec::Key* typeVar = op.schema->findKey(spec::Place::Function, spec::Field::TypeVar);
-  if (!typeVar) return;
   op.forEachExpression([&](const spec::Expression& call) {
-    if (!call.fnKind || call.fnKind->takesTypeVar || call.isReported) return;
-    const yaml::Node* function = call.operands.node ? call.operands.node->parent : nullptr;
-    const yaml::Node* entry = function ? function->find(typeVar->spelling) : nullptr;
-    if (!entry || isAtFault(op, *call.callee().node)) return;
-    reportEntry(context, *entry, formatted("a {0} function", call.fnKind->name), out);
+    if (!call.idleTypeVar || call.isReported || isAtFault(op, *call.callee().node)) return;
+    reportEntry(context, *call.idleTypeVar, formatted("a {0} function", call.fnKind->name), out);
   });
 }
 
@@ -63,7 +56,7 @@ void check(const SpecContext& context, Reporter& out) {
   });
 }
 
-const std::string kBad = changed(kRowSumExample, "fn_name: add,", "fn_name: add, type_var: T,");
+constexpr Changed kBad(kRowSumExample, "fn_name: add,", "fn_name: add, type_var: T,");
 
 }  // namespace
 
@@ -73,7 +66,7 @@ extern const Rule kIgnoredEntry{
     .summary = "A key has no effect for this role or function kind, or a document is empty.",
     .why = "The generator skips it in silence, so the op is not what the entry suggests.",
     .fix = "Deletes the entry or the empty document.",
-    .bad = kBad,
+    .bad = kBad.text(),
     .good = kRowSumExample,
     .checkSpec = check,
 };

@@ -4,8 +4,8 @@
 namespace oplens::linter {
 namespace {
 
-const std::string kBad =
-    changed(kRowSumExample, "RowSumOp}", "RowSumOp, implements: [LinalgContractionOpInterface]}");
+constexpr Changed kBad(kRowSumExample, "RowSumOp}",
+                       "RowSumOp, implements: [LinalgContractionOpInterface]}");
 
 }  // namespace
 
@@ -14,7 +14,7 @@ extern const Rule kInterfaceNotSatisfied{
     .summary =
         "The op claims the contraction, convolution or fill interface and fails its conditions.",
     .why = "The op builds, and the interface's verifier refuses every use of it.",
-    .bad = kBad,
+    .bad = kBad.text(),
     .good = kRowSumExample,
     .checkSpec = reportFaults<spec::FaultKind::InterfaceNotSatisfied>,
 };

@@ -25,7 +25,7 @@ void check(const SpecContext& context, Reporter& out) {
                });
 }
 
-const std::string kBad = changed(kRampExample, "2.0 : f32", "2 : f32");
+constexpr Changed kBad(kRampExample, "2.0 : f32", "2 : f32");
 
 }  // namespace
 
@@ -38,7 +38,7 @@ extern const Rule kInvalidConst{
         "The text is parsed only when the op is first built, at run time. MLIR refuses `0.5 : "
         "i64`, `2 : f32`, `1e3 : f32` and `300 : i8`.",
     .fix = "Adds the `.0` that a float needs.",
-    .bad = kBad,
+    .bad = kBad.text(),
     .good = kRampExample,
     .checkSpec = check,
 };

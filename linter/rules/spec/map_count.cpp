@@ -27,7 +27,7 @@ void check(const SpecContext& context, Reporter& out) {
                });
 }
 
-const std::string kBad = changed(kWidenExample, "['affine_map<() -> ()>', ", "[");
+constexpr Changed kBad(kWidenExample, "['affine_map<() -> ()>', ", "[");
 
 }  // namespace
 
@@ -38,7 +38,7 @@ extern const Rule kMapCount{
         "The op builds, and then MLIR's verifier refuses every use of it. Only an op with no loops "
         "gets away with it, since its maps go unread.",
     .fix = "In an op with no loops, adds or drops `affine_map<() -> ()>`.",
-    .bad = kBad,
+    .bad = kBad.text(),
     .good = kWidenExample,
     .checkSpec = check,
 };

@@ -107,11 +107,10 @@ void check(const SpecContext& context, Reporter& out) {
   });
 }
 
-const std::string kBad =
-    changed(kRowSumExample, "input_tensor, type_var: T", "input_tensor, type_var: U");
-const std::string kGood = changed(kBad, " scalar_arg: grid]",
-                                  "\n        scalar_fn: {kind: type, fn_name: cast_signed, "
-                                  "type_var: T, operands: [scalar_arg: grid]}]");
+constexpr Changed kBad(kRowSumExample, "input_tensor, type_var: T", "input_tensor, type_var: U");
+constexpr Changed kGood(kBad.text(), " scalar_arg: grid]",
+                        "\n        scalar_fn: {kind: type, fn_name: cast_signed, "
+                        "type_var: T, operands: [scalar_arg: grid]}]");
 
 }  // namespace
 
@@ -125,8 +124,8 @@ extern const Rule kMissingCast{
     .fix =
         "Converts to the output's type. This is unsafe unless one of the two has that type "
         "already.",
-    .bad = kBad,
-    .good = kGood,
+    .bad = kBad.text(),
+    .good = kGood.text(),
     .checkSpec = check,
 };
 

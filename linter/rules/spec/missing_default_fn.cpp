@@ -21,7 +21,7 @@ void check(const SpecContext& context, Reporter& out) {
                });
 }
 
-const std::string kBad = changed(kWidenExample, ", default_fn: cast_signed", "");
+constexpr Changed kBad(kWidenExample, ", default_fn: cast_signed", "");
 
 }  // namespace
 
@@ -30,7 +30,7 @@ extern const Rule kMissingDefaultFn{
     .summary = "A function attribute has no `default_fn`.",
     .why = "The generator accepts the file and writes C++ that does not compile.",
     .fix = "Gives a type function attribute the signed conversion.",
-    .bad = kBad,
+    .bad = kBad.text(),
     .good = kWidenExample,
     .checkSpec = check,
 };

@@ -4,8 +4,7 @@
 namespace oplens::linter {
 namespace {
 
-const std::string kBad =
-    changed(kSampleExample, "    index_attr_map: affine_map<()[N, S] -> (S)>\n", "");
+constexpr Changed kBad(kSampleExample, "    index_attr_map: affine_map<()[N, S] -> (S)>\n", "");
 
 }  // namespace
 
@@ -15,7 +14,7 @@ extern const Rule kMissingKey{
     .why =
         "A release build of the generator does not check most of these keys: it crashes, or writes "
         "C++ that does not compile.",
-    .bad = kBad,
+    .bad = kBad.text(),
     .good = kSampleExample,
     .checkSpec = reportFaults<spec::FaultKind::MissingKey>,
 };

@@ -25,7 +25,7 @@ void check(const SpecContext& context, Reporter& out) {
   });
 }
 
-const std::string kBad = changed(kRowSumExample, "scalar_arg: sums,", "scalar_arg: grid,");
+constexpr Changed kBad(kRowSumExample, "scalar_arg: sums,", "scalar_arg: grid,");
 
 }  // namespace
 
@@ -34,7 +34,7 @@ extern const Rule kNoAccumulation{
     .severity = Severity::Warning,
     .summary = "An op has a reduction loop, but an output's new value does not use its old one.",
     .why = "Each iteration of the reduction overwrites the one before, so only the last counts.",
-    .bad = kBad,
+    .bad = kBad.text(),
     .good = kRowSumExample,
     .checkSpec = check,
 };

@@ -4,9 +4,9 @@
 namespace oplens::linter {
 namespace {
 
-const std::string kGood = changed(changed(kRowSumPython, "\n\n", "\nm, n = D.m, D.n\n\n"),
-                                  "[D.m] += grid[D.m, D.n]", "[m] += grid[m, n]");
-const std::string kBad = changed(kGood, "D.m, D.n", R"((DimDef(name) for name in "mn"))");
+constexpr Changed kWithNames(kRowSumPython, "\n\n", "\nm, n = D.m, D.n\n\n");
+constexpr Changed kGood(kWithNames.text(), "[D.m] += grid[D.m, D.n]", "[m] += grid[m, n]");
+constexpr Changed kBad(kGood.text(), "D.m, D.n", R"((DimDef(name) for name in "mn"))");
 
 }  // namespace
 
@@ -18,8 +18,8 @@ extern const Rule kNotStatic{
         "The op may well work, but it is not checked, and cannot be converted, compared or run. "
         "Loops, conditions, helper functions and names imported from other files have this "
         "effect; a name that is simply assigned, in the module or in the op, does not.",
-    .bad = kBad,
-    .good = kGood,
+    .bad = kBad.text(),
+    .good = kGood.text(),
     .exampleLanguage = Language::OpDsl,
     .checkSpec = reportFaults<spec::FaultKind::NotStatic>,
 };

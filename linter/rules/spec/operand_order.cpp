@@ -34,11 +34,10 @@ void check(const SpecContext& context, Reporter& out) {
                });
 }
 
-constexpr llvm::StringLiteral kInput =
-    "  - {name: src, kind: input_tensor, type_var: T, shape_map: 'affine_map<() -> ()>'}\n";
-
-const std::string kBad = changed(changed(kWidenExample, kInput, ""),
-                                 "  indexing_maps:", kInput.str() + "  indexing_maps:");
+constexpr Changed kWithTwoInputs(kWidenExample, "dst, kind: output_tensor, type_var: U",
+                                 "src, kind: input_tensor, type_var: T");
+constexpr Changed kBad(kWithTwoInputs.text(), "src, kind: input_tensor, type_var: T",
+                       "dst, kind: output_tensor, type_var: U");
 
 }  // namespace
 
@@ -49,7 +48,7 @@ extern const Rule kOperandOrder{
         "The generator takes an arg's position as the number of its block argument. In any other "
         "order the op builds, and its body reads the wrong operands.",
     .fix = "Sorts the args, and moves each indexing map with its operand.",
-    .bad = kBad,
+    .bad = kBad.text(),
     .good = kWidenExample,
     .checkSpec = check,
 };

@@ -4,7 +4,7 @@
 namespace oplens::linter {
 namespace {
 
-const std::string kBad = changed(kRowSumExample, "[parallel, reduction]", "[parallel, parallel]");
+constexpr Changed kBad(kRowSumExample, "[parallel, reduction]", "[parallel, parallel]");
 
 }  // namespace
 
@@ -14,7 +14,7 @@ extern const Rule kParallelNotInOutput{
     .why =
         "All its iterations write the same element. The verifier accepts that, and the op gives "
         "wrong results once it is tiled, vectorized or run in parallel.",
-    .bad = kBad,
+    .bad = kBad.text(),
     .good = kRowSumExample,
     .checkSpec = reportFaults<spec::FaultKind::ParallelNotInOutput>,
 };

@@ -4,7 +4,7 @@
 namespace oplens::linter {
 namespace {
 
-const std::string kBad = changed(kRowSumExample, "[parallel, reduction]", "[reduction, reduction]");
+constexpr Changed kBad(kRowSumExample, "[parallel, reduction]", "[reduction, reduction]");
 
 }  // namespace
 
@@ -14,7 +14,7 @@ extern const Rule kReductionInOutput{
     .why =
         "Each iteration then writes its own element and nothing is reduced. The verifier refuses "
         "this up to LLVM 15; later releases accept it and do not run the loop in parallel.",
-    .bad = kBad,
+    .bad = kBad.text(),
     .good = kRowSumExample,
     .checkSpec = reportFaults<spec::FaultKind::ReductionInOutput>,
 };

@@ -80,7 +80,7 @@ void check(const SpecContext& context, Reporter& out) {
   context.forEachSoundOp([&](const spec::Definition& op) { ShapeChecker(op, out).run(); });
 }
 
-const std::string kBad = changed(kRowSumExample, "-> (M)>", "-> (N)>");
+constexpr Changed kBad(kRowSumExample, "-> (M)>", "-> (N)>");
 
 }  // namespace
 
@@ -92,7 +92,7 @@ extern const Rule kShapeConflict{
     .why =
         "The generated op never reads the shapes, so it works; but the spec tells readers and "
         "tools of sizes that the op refuses.",
-    .bad = kBad,
+    .bad = kBad.text(),
     .good = kRowSumExample,
     .checkSpec = check,
 };

@@ -59,7 +59,7 @@ void check(const SpecContext& context, Reporter& out) {
   }
 }
 
-const std::string kBad = changed(kRowSumExample, "fn_name: add", "fn_name: mul");
+constexpr Changed kBad(kRowSumExample, "fn_name: add", "fn_name: mul");
 
 }  // namespace
 
@@ -70,7 +70,7 @@ extern const Rule kSpecDrift{
         "The C++ ops are generated from the YAML, while Python builds IR from the source, so the "
         "two then disagree about one op. `oplens diff SOURCE SPEC` shows the same differences, and "
         "`oplens convert SOURCE` writes the spec afresh.",
-    .bad = kBad,
+    .bad = kBad.text(),
     .good = kRowSumExample,
     .exampleSource = kRowSumPython,
     .checkSpec = check,

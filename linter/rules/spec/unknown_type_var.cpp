@@ -4,7 +4,7 @@
 namespace oplens::linter {
 namespace {
 
-const std::string kBad = changed(kWidenExample, "type_var: U, operands", "type_var: W, operands");
+constexpr Changed kBad(kWidenExample, "type_var: U, operands", "type_var: W, operands");
 
 }  // namespace
 
@@ -14,7 +14,7 @@ extern const Rule kUnknownTypeVar{
     .why =
         "The op has no way to know which type is meant. The generator fails and names only the "
         "op's class.",
-    .bad = kBad,
+    .bad = kBad.text(),
     .good = kWidenExample,
     .checkSpec = reportFaults<spec::FaultKind::UnknownTypeVar>,
 };

@@ -67,7 +67,7 @@ void check(const SpecContext& context, Reporter& out) {
   });
 }
 
-const std::string kBad = changed(kWidenExample, "attr_name: convert", "fn_name: cast_signed");
+constexpr Changed kBad(kWidenExample, "attr_name: convert", "fn_name: cast_signed");
 
 }  // namespace
 
@@ -80,7 +80,7 @@ extern const Rule kUnusedArg{
         "wrong arg. An input that only gives a loop its size, like a pooling window, counts as "
         "used.",
     .fix = "Deletes an unused attribute. This is unsafe, since IR may set it.",
-    .bad = kBad,
+    .bad = kBad.text(),
     .good = kWidenExample,
     .checkSpec = check,
 };

@@ -25,7 +25,7 @@ void check(const SpecContext& context, Reporter& out) {
   }
 }
 
-const std::string kBad = changed(kRampExample, "'2.0 : f32'", "2.0 : f32");
+constexpr Changed kBad(kRampExample, "'2.0 : f32'", "2.0 : f32");
 
 }  // namespace
 
@@ -36,7 +36,7 @@ extern const Rule kYamlSyntax{
         "Upstream's generator stops at the first such place and builds none of the ops. oplens "
         "goes on at the next document.",
     .fix = "Puts quotes around a typed constant, or a doc that holds ': '.",
-    .bad = kBad,
+    .bad = kBad.text(),
     .good = kRampExample,
     .checkSpec = check,
 };
