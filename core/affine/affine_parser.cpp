@@ -40,6 +40,7 @@ class Parser {
   AffineMap map(AffineSpelling* spelling) {
     AffineMap result = declarations(spelling);
     expect("->");
+    result.results.reserve(result.dimCount);
     list("(", ")", [&] {
       const Offset begin = next_;
       result.results.push_back(declaredSum());
@@ -77,11 +78,15 @@ class Parser {
   StringRef rest() const { return problem_ ? text_.substr(text_.size()) : text_.substr(next_); }
 
   void skipTrivia() {
-    StringRef ahead = text_.substr(end_).drop_while(isBlank);
-    while (ahead.starts_with("//")) {
-      ahead = ahead.substr(ahead.find_first_of("\r\n")).drop_while(isBlank);
+    for (next_ = end_; next_ < text_.size();) {
+      if (isBlank(text_[next_])) {
+        ++next_;
+      } else if (text_[next_] == '/' && text_.substr(next_).starts_with("//")) {
+        next_ = std::min(text_.find_first_of("\r\n", next_), text_.size());
+      } else {
+        return;
+      }
     }
-    next_ = Range::of(ahead, text_).begin;
   }
 
   Range take(size_t length) {

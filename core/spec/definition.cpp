@@ -28,8 +28,8 @@ const Arg* Definition::findArg(StringRef argName) const {
   return nullptr;
 }
 
-std::vector<const Arg*> Definition::operands() const {
-  std::vector<const Arg*> found;
+SmallVector<const Arg*> Definition::operands() const {
+  SmallVector<const Arg*> found;
   for (const Arg& arg : itemsOf(args)) {
     if (arg.isOperand()) found.push_back(&arg);
   }

@@ -160,7 +160,7 @@ struct Definition {
   /// The first of that name; null if there is none.
   const Arg* findArg(StringRef argName) const;
   /// The tensors and scalars.
-  std::vector<const Arg*> operands() const;
+  SmallVector<const Arg*> operands() const;
   /// Whether `args` and the role of each could be read.
   bool knowsAllRoles() const;
   bool isRankPolymorphic() const {

@@ -165,7 +165,7 @@ class ValueCompleter {
       }
     };
     // Most conversions are to an output's type, and outputs come last.
-    const std::vector<const spec::Arg*> operands = op_.operands();
+    const SmallVector<const spec::Arg*> operands = op_.operands();
     for (const spec::Arg* operand : llvm::reverse(operands)) {
       if (operand->typeVar) add(*operand->typeVar, formatted("the type of {0}", operand->label()));
     }

@@ -141,7 +141,7 @@ class InterfaceChecker {
   }
 
   const Definition& definition_;
-  std::vector<const Arg*> operands_;
+  SmallVector<const Arg*> operands_;
   ArrayRef<Written<AffineMap>> maps_;
   size_t outputCount_;
   size_t inputCount_;

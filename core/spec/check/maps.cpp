@@ -128,7 +128,7 @@ class MapChecker {
   }
 
   void checkLoops() {
-    std::vector<MapFacts> facts;
+    SmallVector<MapFacts, 4> facts;
     llvm::SmallBitVector sized(definition_.iterators->size());
     for (const WrittenMap& map : maps_) sized |= facts.emplace_back(*map).plain;
     for (const auto [loop, iterator] : llvm::enumerate(*definition_.iterators)) {
@@ -168,7 +168,7 @@ class MapChecker {
 
   Definition& definition_;
   ArrayRef<WrittenMap> maps_;
-  std::vector<const Arg*> operands_;
+  SmallVector<const Arg*> operands_;
   unsigned symbolCount_;
   bool arePaired_;  ///< Whether it is known which map belongs to which operand.
 };

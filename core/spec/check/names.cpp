@@ -46,7 +46,8 @@ bool isCppIdentifier(StringRef name) { return isIdentifier(name, "_"); }
 bool isBareName(StringRef name) { return isIdentifier(name, "_$."); }
 
 bool isCppKeyword(StringRef name) {
-  return isCppIdentifier(name) && kKeywords.contains(" " + name.str() + " ");
+  const bool couldBeOne = isCppIdentifier(name) && name.size() > 1 && llvm::isLower(name.front());
+  return couldBeOne && kKeywords.contains(" " + name.str() + " ");
 }
 
 bool isReservedAttributeName(StringRef name) {
