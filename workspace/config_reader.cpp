@@ -1,5 +1,7 @@
 #include "workspace/config_reader.h"
 
+#include <algorithm>
+
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/ConvertUTF.h>
 #include <yaml-cpp/depthguard.h>
@@ -124,10 +126,13 @@ std::optional<Problem> readConfigText(StringRef text, function_ref<void(const Co
     const size_t offset = std::min<size_t>(cursor - text.bytes_begin(), text.find('\0'));
     return Problem{Range::at(offset), "the file is not UTF-8 text"};
   }
+  // yaml-cpp does not take a lone CR for a line break.
+  std::string lines = text.str();
+  if (!text.contains('\n')) std::ranges::replace(lines, '\r', '\n');
   try {
-    const ConfigNode root = wrap(YAML::Load(text.str()), text, {});
+    const ConfigNode root = wrap(YAML::Load(lines), text, {});
     read(root);
-    return findSecondDocument(text, root.isEmpty() ? text.size() : root.range().begin);
+    return findSecondDocument(lines, root.isEmpty() ? text.size() : root.range().begin);
   } catch (const YAML::DeepRecursion& error) {
     return Problem{Range::at(offsetOf(error.mark, text)), "the YAML nests too deeply"};
   } catch (const YAML::Exception& error) {

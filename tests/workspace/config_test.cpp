@@ -65,8 +65,8 @@ TEST(Config, AppliesInTheRootFolder) {
 }
 
 TEST(Config, ReadsFilesAsPeopleSaveThem) {
-  for (const StringRef text :
-       {"\xEF\xBB\xBFllvm: 19\r\n", "---\nllvm: '19' # é", "{\"llvm\": 19}"}) {
+  for (const StringRef text : {"\xEF\xBB\xBFllvm: 19\r\n", "# ours\rllvm: 19\r",
+                               "---\nllvm: '19' # é", "{\"llvm\": 19}"}) {
     EXPECT_EQ(parse(text)->target, Release::V19) << text.str();
   }
   EXPECT_TRUE(parse("# nothing yet\n"));
