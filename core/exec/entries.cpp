@@ -202,6 +202,19 @@ Result<const Entry*, std::string> findEntry(ArrayRef<Entry> entries, StringRef n
   return formatted("unknown {0} '{1}'; --entry takes {2}", noun, printable(name), choices);
 }
 
+std::vector<Range> RunComment::mentions(StringRef text, StringRef flag, StringRef name) const {
+  const std::string option = "--" + flag.str();
+  std::vector<Range> found;
+  for (const StringRef after : llvm::drop_begin(llvm::split(range.in(text), option))) {
+    // The value may be quoted, or stand in the next comment.
+    const StringRef value = after.ltrim("= \t\r\n\\/#'\"@").take_until([](char c) {
+      return llvm::isSpace(c) || StringRef("='\"\\").contains(c);
+    });
+    if (value == name) found.push_back(Range::of(value, text));
+  }
+  return found;
+}
+
 std::vector<RunComment> runComments(StringRef text, ArrayRef<Range> comments,
                                     ArrayRef<Entry> entries, const FileSettings& settings,
                                     const ir::File* file) {

@@ -43,6 +43,9 @@ struct RunComment {
   Subject subject;                                     ///< The entry's, or what `--op` names.
   std::shared_ptr<const op::StructuredOp> definition;  ///< Keeps a registered op's subject alive.
   std::optional<Problem> problem;
+
+  /// Where it gives that name to that flag: the `f` of `--entry @f`, the `cast` of `--attr cast=x`.
+  std::vector<Range> mentions(StringRef text, StringRef flag, StringRef name) const;
 };
 
 /// `comments` are all of the text's, in order, each with its `//` or `#`. An `--op` means what that

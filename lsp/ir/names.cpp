@@ -1,6 +1,7 @@
 // Definition, references and rename.
 #include <algorithm>
 
+#include "core/exec/entries.h"
 #include "core/ir/lexer.h"
 #include "lsp/ir/features.h"
 #include "lsp/ir/queries.h"
@@ -116,6 +117,17 @@ bool hasSibling(const ir::File& file, const ir::Op& symbol, StringRef spelled) {
   return other != nullptr && other != &symbol;
 }
 
+void renameInRunComments(const ir::File& file, const ir::Op& function, StringRef newName,
+                         std::vector<Edit>& edits) {
+  const std::vector<exec::Entry> entries = exec::entriesOf(file);
+  for (const exec::RunComment& comment : exec::runComments(file.text(), file.comments(), entries)) {
+    if (comment.subject.op != &function) continue;
+    for (const Range place : comment.mentions(file.text(), "entry", comment.entry->name)) {
+      edits.push_back(Edit::replace(place, newName));
+    }
+  }
+}
+
 }  // namespace
 
 std::optional<Name> nameInIr(const ir::File& file, Offset offset) {
@@ -135,6 +147,13 @@ std::vector<Range> usesInIr(const ir::File& file, const Name& name) {
     const ir::NamedAttr* attribute = op.findAttr(name.attributeName);
     if (attribute != nullptr && !attribute->nameRange.empty()) uses.push_back(attribute->nameRange);
   });
+  for (const exec::RunComment& comment : exec::runComments(file.text(), file.comments(), {})) {
+    if (comment.request.builtin != name.opName) continue;
+    llvm::append_range(uses, name.attributeName.empty()
+                                 ? comment.mentions(file.text(), "op", name.opName)
+                                 : comment.mentions(file.text(), "attr", name.attributeName));
+  }
+  llvm::sort(uses);
   return uses;
 }
 
@@ -156,6 +175,9 @@ Result<std::vector<Edit>> renameInIr(const ir::File& file, Offset offset, String
   if ((referent->symbol != nullptr && hasSibling(file, *referent->symbol, *spelled)) ||
       !keepsBindings(file, edits, name.definition->begin)) {
     return Problem{referent->range, formatted("'{0}' is already in use here", *spelled)};
+  }
+  if (referent->symbol != nullptr) {
+    renameInRunComments(file, *referent->symbol, StringRef(*spelled).drop_front(), edits);
   }
   return edits;
 }

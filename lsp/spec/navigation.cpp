@@ -2,6 +2,7 @@
 #include <map>
 #include <utility>
 
+#include "core/exec/entries.h"
 #include "core/spec/check/names.h"
 #include "lsp/spec/mentions.h"
 #include "lsp/spec/spec_analysis.h"
@@ -62,6 +63,19 @@ std::optional<std::string> newFault(const spec::File& before, const spec::File& 
   return std::nullopt;
 }
 
+void renameInRunComments(const spec::File& file, const spec::Definition& op, const Mention& target,
+                         StringRef newName, std::vector<Edit>& edits) {
+  if (target.kind != Kind::Op && target.kind != Kind::Attribute) return;
+  const StringRef flag = target.kind == Kind::Op ? "entry" : "attr";
+  const std::vector<exec::Entry> entries = exec::entriesOf(file);
+  for (const exec::RunComment& comment : exec::runComments(file.text(), file.comments(), entries)) {
+    if (!comment.entry || comment.entry->nameRange != op.name.range) continue;
+    for (const Range place : comment.mentions(file.text(), flag, target.name)) {
+      edits.push_back(Edit::replace(place, newName));
+    }
+  }
+}
+
 }  // namespace
 
 std::optional<Name> SpecAnalysis::nameAt(Offset offset) const {
@@ -119,6 +133,7 @@ Result<std::vector<Edit>> SpecAnalysis::rename(Offset offset, StringRef newName)
   if (auto fault = newFault(read_.file(), spec::File::read(renamed, settings_))) {
     return refuse(*fault);
   }
+  renameInRunComments(read_.file(), *op, *target, newName, edits);
   return edits;
 }
 

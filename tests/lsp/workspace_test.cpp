@@ -106,6 +106,19 @@ TEST_F(RegisteredSpec, RenamingAnAttributeRenamesItOnThatOpOnly) {
   EXPECT_EQ(applied(text, changes.at(use)), replaced(text, "promote", "how"));
 }
 
+TEST_F(RegisteredSpec, RenamingReachesTheRunCommentsOfOtherFiles) {
+  const std::string text =
+      "// oplens: run --op my.widen --attr promote=cast_unsigned\n"
+      "// oplens: run --op my.other --attr promote=cast_unsigned\n";
+  write("use.mlir", text);
+  client.open(spec, kWiden);
+  for (const StringRef name : {"widen", "promote"}) {
+    const Json changes = client.ask(
+        "rename", spec, {{"position", positionOf(kWiden, name)}, {"newName", "x"}})["changes"];
+    EXPECT_EQ(applied(text, changes.at(use)), replaced(text, name, "x"));
+  }
+}
+
 TEST_F(RegisteredSpec, WorkspaceSymbolsComeFromOpenAndClosedFiles) {
   client.open(use, replaced(kUse, "@user", "@unsaved_widening"));
   std::vector<std::string> names;

@@ -78,6 +78,21 @@ TEST(IrRename, ReachesASymbolDefinedInGenericForm) {
       "\"a.def\"() {sym_name = \"new\"} : () -> ()\n\"a.use\"() {s = @new} : () -> ()");
 }
 
+TEST(IrRename, ReachesTheRunCommentsOfThatFunction) {
+  const auto program = [](StringRef name, StringRef cursor) {
+    return formatted(R"(// oplens: run --entry {0} --input f
+// oplens: run --entry='@{0}'
+// oplens: run --entry \
+//   {0}
+func.func @{1}{0}() {{ return }
+// -----
+// oplens: run --entry f
+func.func @f() {{ return })",
+                     name, cursor);
+  };
+  EXPECT_EQ(renamed(program("f", "‸"), "main"), program("main", ""));
+}
+
 TEST(IrRename, RefusesWhatWouldChangeTheProgram) {
   EXPECT_EQ(renamed(inFunction("%‸n = arith.negf %s : f32"), "a"), "'%a' is already in use here");
   EXPECT_EQ(renamed(inFunction("%‸n = arith.negf %s : f32\n  acme.use %free"), "free"),

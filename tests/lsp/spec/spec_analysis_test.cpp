@@ -14,10 +14,12 @@ using test::edited;
 using testing::AllOf;
 using testing::Contains;
 using testing::ElementsAre;
+using testing::EndsWith;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::IsSupersetOf;
 using testing::Not;
+using testing::StartsWith;
 using Changes = std::initializer_list<std::pair<StringRef, StringRef>>;
 
 constexpr StringRef kOp = R"(--- !LinalgOpConfig
@@ -167,6 +169,19 @@ TEST(SpecRename, ChangesOneOpOnly) {
               HasSubstr("type_var: Acc\n"));
   EXPECT_THAT(open({{"-> (d0)", "-> (‸d0)"}}).renamed("k"),
               HasSubstr("(k)[s0] -> (k)>\n    - affine_map<(k)"));
+}
+
+TEST(SpecRename, ReachesTheRunCommentsOfThatOp) {
+  const std::string run = "# oplens: run --entry total --attr widen=cast_unsigned\n";
+  const std::string other = "# oplens: run --entry other --attr widen=cast_unsigned\n" +
+                            edited(kOp, {{"total", "other"}, {"TotalOp", "OtherOp"}});
+  const auto renamed = [&](StringRef from, StringRef to) {
+    return Opened(run + edited(kOp, {{from, to}}) + other).renamed("x");
+  };
+  EXPECT_THAT(renamed("name: total", "name: ‸total"),
+              AllOf(StartsWith("# oplens: run --entry x --attr widen="), EndsWith(other)));
+  EXPECT_THAT(renamed("name: widen", "name: ‸widen"),
+              AllOf(StartsWith("# oplens: run --entry total --attr x="), EndsWith(other)));
 }
 
 TEST(SpecRename, RefusesWhatWouldBreakTheOp) {
