@@ -108,11 +108,23 @@ TEST(SpecStructure, PointsIntoAFoldedMap) {
 TEST(SpecStructure, FindsStrayTagsAndEntries) {
   expect("unknown-tag", kRamp, {{"  - arg: dst", "  - «!ScalarExpression»\n    arg: dst"}});
   expect("unknown-tag", kRamp, {{"scalar_fn:\n", "scalar_fn: «!ScalarFn»\n"}});
+  expect("unknown-tag", kWiden, {{"kind: input_tensor", "kind: «!Kind» input_tensor"}});
+  expect("unknown-tag", kWiden, {{"maps: ['", "maps: «!Maps» [«!Map» '"}});
   expectClean(kSpecGenerations[0].op(),
               {{"- {name: src", "- !<LinalgTensorDef> {name: !!str src"}});
   expect("ignored-entry", kWiden, {{"default_fn:", "«type_var»: T, default_fn:"}});
   expectSpecFindings("ignored-entry", "«---» !LinalgOpConfig\n" + kWiden.str() + "«---»");
   EXPECT_EQ(afterSpecFix("--- !LinalgOpConfig # why\n" + kWiden.str()), "# why\n" + kWiden.str());
+}
+
+TEST(SpecStructure, ALibraryThatIsReadInBatchesIsOneFile) {
+  std::string library;
+  for (int n = 0; n < 200; ++n) {
+    const std::string name = n % 50 == 49 ? "«op0»" : formatted("op{0}", n);
+    library += edited(kWiden, {{"widen", name}, {"WidenOp", formatted("Op{0}", n)}});
+  }
+  library += "# oplens: ignore duplicate-name\n" + edited(kWiden, {{"widen", "op1"}});
+  expectSpecFindings("duplicate-name", library);
 }
 
 TEST(SpecNames, AreFitForCppAndIr) {
