@@ -46,6 +46,7 @@ bool isCppIdentifier(StringRef name) { return isIdentifier(name, "_"); }
 bool isBareName(StringRef name) { return isIdentifier(name, "_$."); }
 
 bool isCppKeyword(StringRef name) {
+  // Spares the search for class names and for names such as `A`.
   const bool couldBeOne = isCppIdentifier(name) && name.size() > 1 && llvm::isLower(name.front());
   return couldBeOne && kKeywords.contains(" " + name.str() + " ");
 }

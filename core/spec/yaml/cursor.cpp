@@ -3,7 +3,7 @@
 namespace oplens::yaml {
 
 char Cursor::skipToToken() {
-  // A third of a real spec is indentation.
+  // A fifth of a real spec is indentation.
   constexpr llvm::StringLiteral kIndent = "    ";
   StringRef rest = text_.substr(at_);
   while (!rest.empty()) {

@@ -34,6 +34,7 @@ void check(const SpecContext& context, Reporter& out) {
                });
 }
 
+// Two steps that swap the input and the output.
 constexpr Changed kWithTwoInputs(kWidenExample, "dst, kind: output_tensor, type_var: U",
                                  "src, kind: input_tensor, type_var: T");
 constexpr Changed kBad(kWithTwoInputs.text(), "src, kind: input_tensor, type_var: T",
