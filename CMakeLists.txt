@@ -4,6 +4,7 @@ project(oplens VERSION 0.1.0 LANGUAGES CXX
 
 option(OPLENS_TESTS "Build the tests" ON)
 option(OPLENS_STATIC "Link the binary statically, so that it needs no library" OFF)
+option(OPLENS_UNITY "Compile the sources of each folder as one" ON)
 option(OPLENS_WERROR "Treat compiler warnings as errors" OFF)
 set(OPLENS_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 

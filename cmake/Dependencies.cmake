@@ -2,7 +2,8 @@ find_package(Threads REQUIRED)
 
 # llvm-config rather than LLVM's CMake package, which demands libraries that Support does not use.
 find_program(OPLENS_LLVM_CONFIG REQUIRED
-             NAMES llvm-config-19 llvm-config-20 llvm-config-21 llvm-config-22 llvm-config)
+             NAMES llvm-config-23 llvm-config-22 llvm-config-21 llvm-config-20 llvm-config-19
+                   llvm-config)
 foreach(item IN ITEMS version includedir libdir)
   execute_process(COMMAND ${OPLENS_LLVM_CONFIG} --${item} OUTPUT_VARIABLE llvm_${item}
                   OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)

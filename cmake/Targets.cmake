@@ -3,11 +3,24 @@ set(OPLENS_COMMON_HEADERS <algorithm> <array> <deque> <functional> <map> <memory
     <variant> <vector> <llvm/ADT/APFloat.h> <llvm/ADT/DenseMap.h> <llvm/ADT/STLExtras.h>
     <llvm/ADT/StringExtras.h> <llvm/ADT/StringMap.h> <llvm/Support/FormatVariadic.h>)
 
+# oplens_unite(TARGET SOURCE...): compiles each folder's sources as one, which takes a third of the
+# time. So the names that are private to a file must still differ within its folder.
+function(oplens_unite target)
+  foreach(source IN LISTS ARGN)
+    cmake_path(GET source PARENT_PATH folder)
+    file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${folder})
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${OPLENS_UNITY} UNITY_BUILD_MODE GROUP)
+endfunction()
+
 # oplens_library(NAME DEPENDENCY...): the library oplens_NAME, from every source of this folder.
 function(oplens_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(oplens_${name} STATIC ${sources})
+  oplens_unite(oplens_${name} ${sources})
   target_include_directories(oplens_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(oplens_${name} PUBLIC ${ARGN})
   if(name STREQUAL source)

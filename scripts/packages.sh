@@ -29,6 +29,13 @@ want() {
   need "$1" || echo "Could not install $1, so $2." >&2
 }
 
+# The newest on offer, since an older TableGen library cannot read all of a newer MLIR's files.
+need_llvm() {
+  local newest
+  newest=$(apt-cache pkgnames llvm- 2>/dev/null | grep -Ex 'llvm-[0-9]+-dev' | sort -V | tail -n 1) || true
+  need "${newest:-llvm-19-dev}"
+}
+
 # Many people have their Node.js from elsewhere, and Debian's would then conflict with it.
 need_node() {
   command -v npm >/dev/null || need nodejs npm

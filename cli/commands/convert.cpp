@@ -14,7 +14,7 @@ spec::Form formNamed(StringRef name) {
   return name == "formula" ? spec::Form::Formula : spec::Form::Yaml;
 }
 
-Status run(const Invocation& invocation) {
+Status runConvert(const Invocation& invocation) {
   const Input input = Inputs(invocation).open(invocation.operands.front());
   if (input.settings.language == Language::Ir) {
     throw UsageError(formatted(
@@ -53,7 +53,7 @@ Command convertCommand() {
       .examples = {{"oplens convert ops.py > ops.yaml", "Dump an OpDSL library without Python."},
                    {"oplens convert old.tc --to opdsl", "Move a .tc file to OpDSL."},
                    {"oplens convert ops.yaml --to formula", "See what each op computes."}},
-      .run = run,
+      .run = runConvert,
   };
 }
 

@@ -91,7 +91,7 @@ class Report {
   bool hasColor_;
 };
 
-Status run(const Invocation& invocation) {
+Status runDiff(const Invocation& invocation) {
   if (llvm::count(invocation.operands, "-") > 1) {
     throw UsageError("only one of OLD and NEW can be standard input");
   }
@@ -129,7 +129,7 @@ Command diffCommand() {
                     "See whether the YAML still matches its source."},
                    {"git show HEAD:ops.yaml | oplens diff --stdin-filename old.yaml - ops.yaml",
                     "Review a change."}},
-      .run = run,
+      .run = runDiff,
   };
 }
 

@@ -6,7 +6,7 @@
 namespace oplens::cli {
 namespace {
 
-Status run(const Invocation& invocation) {
+Status runFmt(const Invocation& invocation) {
   const std::optional<uint64_t> maxWidth =
       invocation.number("max-width", workspace::kLeastMaxWidth, workspace::kGreatestMaxWidth);
   InPlace files(invocation, "format");
@@ -46,7 +46,7 @@ Command fmtCommand() {
       .examples = {{"oplens fmt", "Format every spec and IR file below this folder."},
                    {"oplens fmt --check test", "Fail if a file under test/ is not formatted."},
                    {"mlir-opt model.mlir | oplens fmt --max-width 100 -", "Wrap long ops."}},
-      .run = run,
+      .run = runFmt,
   };
 }
 

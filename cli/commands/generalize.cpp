@@ -6,7 +6,7 @@
 namespace oplens::cli {
 namespace {
 
-Status run(const Invocation& invocation) {
+Status runGeneralize(const Invocation& invocation) {
   const Input input = Inputs(invocation).open(invocation.operands[0]);
   if (input.settings.language != Language::Ir) {
     throw UsageError("generalize takes IR; to see what a spec's op computes, use 'oplens explain'");
@@ -39,7 +39,7 @@ Command generalizeCommand() {
       .examples = {{"oplens generalize model.mlir", "See the loops and casts behind each op."},
                    {"oplens generalize --llvm 16 model.mlir",
                     "The same, by the rules of LLVM 16."}},
-      .run = run,
+      .run = runGeneralize,
   };
 }
 

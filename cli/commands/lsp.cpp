@@ -6,7 +6,7 @@
 namespace oplens::cli {
 namespace {
 
-Status run(const Invocation& /*invocation*/) {
+Status runLsp(const Invocation& /*invocation*/) {
   // The protocol asks for status 1 if the client leaves without a shutdown.
   return lsp::serve(stdin, stdout) ? Status::Fine : Status::InputAtFault;
 }
@@ -21,7 +21,7 @@ Command lspCommand() {
           "Speaks the Language Server Protocol on standard input and output, for IR and for op "
           "specs. An editor starts it; docs/editors.md has the set-ups.",
       .options = {{.name = "stdio", .help = "Has no effect; some editors always pass it"}},
-      .run = run,
+      .run = runLsp,
   };
 }
 

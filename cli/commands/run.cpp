@@ -99,7 +99,7 @@ Status runFile(const Invocation& invocation, const exec::Request& request, const
   return output.flush();
 }
 
-Status run(const Invocation& invocation) {
+Status runEvaluation(const Invocation& invocation) {
   exec::Request request;
   applyOptions(invocation, request);
   if (invocation.operands.empty() == request.builtin.empty()) {
@@ -151,7 +151,7 @@ Command runCommand() {
            {"oplens run ops.yaml --entry fir_bank", "Try an op of a spec on made-up inputs."},
            {"oplens run --op linalg.matmul --input 2x3xi8=-1 --input 3x2xi8=iota --input i32",
             "Run a built-in op."}},
-      .run = run,
+      .run = runEvaluation,
   };
 }
 

@@ -32,7 +32,7 @@ OpInfo infoOfRow(const rows::Row& row) {
 }
 
 Table::Table() {
-  for (const rows::Scalar& row : rows::scalarOps()) {
+  for (const rows::ScalarRow& row : rows::scalarOps()) {
     add({infoOf(row.op).name, OpKind::Scalar, row.op, row.releases, row.syntax.signature,
          row.syntax.format, row.summary});
   }

@@ -57,14 +57,14 @@ void applyMinOrMax(Frame& frame, const ir::Op& op) {
   frame.setResult(op, Scalar::ofIndex(extreme(op, values, op.kind == OpKind::AffineMax)));
 }
 
-void load(Frame& frame, const ir::Op& op) {
+void affineLoad(Frame& frame, const ir::Op& op) {
   ArrayRef<ir::Use> operands = op.operands.drop_front();
   const Indices index = applyMap(frame, op, mapOf(op, "map"), operands);
   const View& memref = frame.readable(op.operands.front());
   frame.setResult(op, memref.load(frame.locate(op.operands.front(), memref, index)));
 }
 
-void store(Frame& frame, const ir::Op& op) {
+void affineStore(Frame& frame, const ir::Op& op) {
   ArrayRef<ir::Use> operands = op.operands.drop_front(2);
   const Indices index = applyMap(frame, op, mapOf(op, "map"), operands);
   const View& memref = frame.writableMemRef(op.operands[1]);
@@ -72,7 +72,7 @@ void store(Frame& frame, const ir::Op& op) {
                elementFor(frame, op.operands.front(), memref));
 }
 
-void forLoop(Frame& frame, const ir::Op& op) {
+void affineFor(Frame& frame, const ir::Op& op) {
   const auto boundMap = [&](StringRef name, StringRef oldName) -> const AffineMap& {
     return mapOf(op, op.attr(oldName) ? oldName : name);
   };
@@ -88,7 +88,7 @@ void forLoop(Frame& frame, const ir::Op& op) {
   frame.setResults(op, std::move(carried));
 }
 
-void ifElse(Frame& frame, const ir::Op& op) {
+void affineIf(Frame& frame, const ir::Op& op) {
   const AffineSet* set = op.attr("condition").asAffineSet();
   if (set == nullptr) malformed(op, "its condition is not an affine set");
   ArrayRef<ir::Use> operands = op.operands;
@@ -125,7 +125,7 @@ Scalar identityOf(const ir::Op& op, std::optional<ScalarOp> combiner, ScalarType
   }
 }
 
-void parallelLoop(Frame& frame, const ir::Op& op) {
+void affineParallel(Frame& frame, const ir::Op& op) {
   ArrayRef<ir::Use> operands = op.operands;
   const auto bounds = [&](StringRef map, StringRef groups, bool greatest) {
     const Indices values = applyMap(frame, op, mapOf(op, map), operands);
@@ -189,7 +189,7 @@ void linearize(Frame& frame, const ir::Op& op) {
 }
 
 /// The source, the destination and the tag each come with a map and its operands.
-void dmaStart(Frame& frame, const ir::Op& op) {
+void affineDmaStart(Frame& frame, const ir::Op& op) {
   ArrayRef<ir::Use> operands = op.operands;
   const auto endpoint = [&](StringRef map) {
     if (operands.empty()) malformed(op, "it needs a source, a destination and a tag");
@@ -212,21 +212,21 @@ Handler affineHandler(OpKind kind) {
     case OpKind::AffineMax:
       return applyMinOrMax;
     case OpKind::AffineLoad:
-      return load;
+      return affineLoad;
     case OpKind::AffineStore:
-      return store;
+      return affineStore;
     case OpKind::AffineFor:
-      return forLoop;
+      return affineFor;
     case OpKind::AffineIf:
-      return ifElse;
+      return affineIf;
     case OpKind::AffineParallel:
-      return parallelLoop;
+      return affineParallel;
     case OpKind::AffineDelinearizeIndex:
       return delinearize;
     case OpKind::AffineLinearizeIndex:
       return linearize;
     case OpKind::AffineDmaStart:
-      return dmaStart;
+      return affineDmaStart;
     default:
       return nullptr;
   }

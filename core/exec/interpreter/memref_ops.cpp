@@ -9,13 +9,13 @@ namespace {
 using ir::OpKind;
 using Storage = Buffer::Life::Storage;
 
-View allocateResult(Frame& frame, const ir::Op& op, ArrayRef<int64_t> shape) {
+View allocateMemRef(Frame& frame, const ir::Op& op, ArrayRef<int64_t> shape) {
   elementOf(op, op.results.front().type);
   return allocateMemRef(frame.context(), op.results.front().type, shape, op.nameRange);
 }
 
 void alloc(Frame& frame, const ir::Op& op) {
-  View memref = allocateResult(
+  View memref = allocateMemRef(
       frame, op, withOperands(frame, op, op.results.front().type.shape(), op.segment(0)));
   if (op.kind == OpKind::MemRefAlloca) {
     memref.buffer->life.storage = Storage::Stack;
@@ -54,7 +54,7 @@ void freeMemory(Frame& frame, const ir::Use& use) {
 
 void realloc(Frame& frame, const ir::Op& op) {
   const View& old = frame.readable(op.operands.front());
-  View fresh = allocateResult(
+  View fresh = allocateMemRef(
       frame, op,
       withOperands(frame, op, op.results.front().type.shape(), op.operands.drop_front()));
   if (old.rank() != 1 || fresh.rank() != 1) malformed(op, "it takes memrefs of rank 1");
@@ -66,7 +66,7 @@ void realloc(Frame& frame, const ir::Op& op) {
 
 void clone(Frame& frame, const ir::Op& op) {
   const View& source = frame.readable(op.operands.front());
-  View copy = allocateResult(frame, op, source.shape);
+  View copy = allocateMemRef(frame, op, source.shape);
   copyChecked(op, source, copy);
   copy.buffer->life.isReadOnly = static_cast<bool>(op.attr("read_only"));
   frame.setResult(op, std::move(copy));

@@ -108,7 +108,7 @@ void regroup(Frame& frame, const ir::Op& op) {
   frame.setResult(op, std::move(view));
 }
 
-void reshape(Frame& frame, const ir::Op& op) {
+void reshapeMemRef(Frame& frame, const ir::Op& op) {
   const View& source = frame.view(op.operands.front());
   frame.setResult(op, source.reshaped(shapeOperand(frame, op, source)));
 }
@@ -164,7 +164,7 @@ Handler viewHandler(OpKind kind) {
     case OpKind::MemRefCollapseShape:
       return regroup;
     case OpKind::MemRefReshape:
-      return reshape;
+      return reshapeMemRef;
     case OpKind::MemRefExtractStridedMetadata:
       return stridedMetadata;
     case OpKind::MemRefExtractAlignedPointerAsIndex:

@@ -14,7 +14,7 @@ constexpr Syntax kAffineDmaStart{
     "%source #subscripts<src_map sourceIndices>, %dest #subscripts<dst_map destIndices>, %tag "
     "#subscripts<tag_map tagIndices>, %count { , %strides } : !source, !dest, !tag"};
 
-constexpr Row kOps[] = {
+constexpr Row kControlOps[] = {
     {"builtin.module",
      Module,
      {"-> ; regions 1", "{ #name } #keywordAttrs #region"},
@@ -221,6 +221,6 @@ constexpr Row kOps[] = {
 
 }  // namespace
 
-ArrayRef<Row> controlOps() { return kOps; }
+ArrayRef<Row> controlOps() { return kControlOps; }
 
 }  // namespace oplens::ir::rows

@@ -19,7 +19,7 @@ struct Syntax {
   StringRef format;
 };
 
-struct Scalar {
+struct ScalarRow {
   ScalarOp op;
   ReleaseSet releases;
   Syntax syntax;
@@ -47,7 +47,7 @@ inline constexpr Syntax kTerminator{"values* ->", "#attrs { %values : !values }"
 inline constexpr Syntax kYieldOne{"value ->", "%value #attrs : !value"};
 inline constexpr Syntax kCast{"source -> result", "%source #attrs : !source to !result"};
 
-ArrayRef<Scalar> scalarOps();
+ArrayRef<ScalarRow> scalarOps();
 ArrayRef<Row> controlOps();
 ArrayRef<Row> shapedOps();
 ArrayRef<OldName> oldNames();

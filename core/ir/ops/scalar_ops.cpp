@@ -55,7 +55,7 @@ constexpr Syntax kToPart{"x -> result: part(x)", kComplexUnary.format};
 constexpr Syntax kFromParts{"real: part(result), imaginary: part(result) -> result",
                             "%real, %imaginary #attrs : !result"};
 
-constexpr Scalar kOps[] = {
+constexpr ScalarRow kScalarOps[] = {
     {AddI, since(V14), kWrapping, "Adds two integers, wrapping around."},
     {SubI, since(V14), kWrapping, "Subtracts two integers, wrapping around."},
     {MulI, since(V14), kWrapping, "Multiplies two integers, wrapping around."},
@@ -187,6 +187,6 @@ constexpr Scalar kOps[] = {
 
 }  // namespace
 
-ArrayRef<Scalar> scalarOps() { return kOps; }
+ArrayRef<ScalarRow> scalarOps() { return kScalarOps; }
 
 }  // namespace oplens::ir::rows

@@ -44,7 +44,7 @@ constexpr Syntax kAlloc{"sizes*: index, symbols*: index -> result",
                         "(%sizes) { [%symbols] } " OPLENS_ALIGNMENT " #attrs : !result"};
 constexpr StringRef kQuery = "%source : !source -> !results #attrs";
 
-constexpr Row kOps[] = {
+constexpr Row kShapedOps[] = {
     {"linalg.generic", LinalgGeneric, kWithRegion},
     {"linalg.map", LinalgMap, kResultsFromOutputs},
     {"linalg.reduce", LinalgReduce, kResultsFromOutputs},
@@ -340,6 +340,6 @@ constexpr Row kOps[] = {
 
 }  // namespace
 
-ArrayRef<Row> shapedOps() { return kOps; }
+ArrayRef<Row> shapedOps() { return kShapedOps; }
 
 }  // namespace oplens::ir::rows

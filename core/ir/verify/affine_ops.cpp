@@ -110,7 +110,9 @@ bool checkAffineStore(Check& check) {
          check.expectElementOf(check.operand(0), check.operand(1).type);
 }
 
-bool checkPrefetch(Check& check) { return checkSubscripts(check, 0) && checkPrefetchHints(check); }
+bool checkAffinePrefetch(Check& check) {
+  return checkSubscripts(check, 0) && checkPrefetchHints(check);
+}
 
 bool checkVectorLoad(Check& check) {
   return checkSubscripts(check, 0) && check.expect(check.result(), Want::Vector) &&
@@ -130,7 +132,7 @@ bool checkBound(Check& check, StringRef name, ArrayRef<Use> inputs) {
   return map != nullptr && checkInputs(check, *map, inputs) && expectSomeResult(check, name, *map);
 }
 
-bool checkFor(Check& check) {
+bool checkAffineFor(Check& check) {
   const Op& op = check.op;
   if (const Attr step = op.attr("step"); step && step.asInteger().value_or(-1) < 0) {
     return check.fail(FaultKind::BadLoop, check.placeOfAttr("step"),
@@ -144,7 +146,7 @@ bool checkFor(Check& check) {
                                     "the counter, then each carried value");
 }
 
-bool checkIf(Check& check) {
+bool checkAffineIf(Check& check) {
   const AffineSet* set = check.require("condition", AttrKind::AffineSet).asAffineSet();
   return set != nullptr && checkInputs(check, set->constraints, check.op.operands) &&
          checkElseGivesResults(check);
@@ -167,7 +169,7 @@ std::optional<size_t> readGroups(Check& check, StringRef name, const AffineMap& 
   return std::nullopt;
 }
 
-bool checkParallel(Check& check) {
+bool checkAffineParallel(Check& check) {
   const Op& op = check.op;
   const AffineMap* lower = requireMap(check, "lowerBoundsMap");
   const AffineMap* upper = lower != nullptr ? requireMap(check, "upperBoundsMap") : nullptr;
@@ -225,17 +227,17 @@ bool checkLinearize(Check& check) {
          checkBasis(check, check.op.segment(1), check.op.segment(0).size());
 }
 
-constexpr std::array kChecks{
+constexpr std::array kAffineChecks{
     OpCheck{OpKind::AffineApply, checkApply},
     OpCheck{OpKind::AffineDelinearizeIndex, checkDelinearize},
-    OpCheck{OpKind::AffineFor, checkFor},
-    OpCheck{OpKind::AffineIf, checkIf},
+    OpCheck{OpKind::AffineFor, checkAffineFor},
+    OpCheck{OpKind::AffineIf, checkAffineIf},
     OpCheck{OpKind::AffineLinearizeIndex, checkLinearize},
     OpCheck{OpKind::AffineLoad, checkAffineLoad},
     OpCheck{OpKind::AffineMax, checkMinOrMax},
     OpCheck{OpKind::AffineMin, checkMinOrMax},
-    OpCheck{OpKind::AffineParallel, checkParallel},
-    OpCheck{OpKind::AffinePrefetch, checkPrefetch},
+    OpCheck{OpKind::AffineParallel, checkAffineParallel},
+    OpCheck{OpKind::AffinePrefetch, checkAffinePrefetch},
     OpCheck{OpKind::AffineStore, checkAffineStore},
     OpCheck{OpKind::AffineVectorLoad, checkVectorLoad},
     OpCheck{OpKind::AffineVectorStore, checkVectorStore},
@@ -244,6 +246,6 @@ constexpr std::array kChecks{
 
 }  // namespace
 
-ArrayRef<OpCheck> affineChecks() { return kChecks; }
+ArrayRef<OpCheck> affineChecks() { return kAffineChecks; }
 
 }  // namespace oplens::ir

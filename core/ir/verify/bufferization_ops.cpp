@@ -93,7 +93,7 @@ bool checkMaterialize(Check& check) {
                              : "only a memref destination is 'writable' or 'restrict'");
 }
 
-constexpr std::array kChecks{
+constexpr std::array kBufferizationChecks{
     OpCheck{OpKind::MemRefTensorStore, checkTensorStore},
     OpCheck{OpKind::BufferizationAllocTensor, checkAllocTensor},
     OpCheck{OpKind::BufferizationClone, checkClone},
@@ -106,6 +106,6 @@ constexpr std::array kChecks{
 
 }  // namespace
 
-ArrayRef<OpCheck> bufferizationChecks() { return kChecks; }
+ArrayRef<OpCheck> bufferizationChecks() { return kBufferizationChecks; }
 
 }  // namespace oplens::ir

@@ -244,7 +244,7 @@ bool checkSwitch(Check& check) {
                     "the switch needs {0} of type {1}", counted(cases, "case value"), flag.type);
 }
 
-constexpr std::array kChecks{
+constexpr std::array kFunctionChecks{
     OpCheck{OpKind::Module, checkModule},
     OpCheck{OpKind::Func, checkFunction},
     OpCheck{OpKind::FuncCall, checkCall},
@@ -260,6 +260,6 @@ constexpr std::array kChecks{
 
 }  // namespace
 
-ArrayRef<OpCheck> functionChecks() { return kChecks; }
+ArrayRef<OpCheck> functionChecks() { return kFunctionChecks; }
 
 }  // namespace oplens::ir

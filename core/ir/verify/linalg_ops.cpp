@@ -185,7 +185,7 @@ bool checkTiledLoop(Check& check) {
 
 bool checkRange(Check& check) { return check.expect(check.op.operands, Want::Index); }
 
-constexpr std::array kChecks{
+constexpr std::array kLinalgChecks{
     OpCheck{OpKind::LinalgYield, checkYield},
     OpCheck{OpKind::LinalgIndex, checkIndex},
     OpCheck{OpKind::LinalgSoftmax, checkSoftmax},
@@ -200,6 +200,6 @@ constexpr std::array kChecks{
 
 }  // namespace
 
-ArrayRef<OpCheck> linalgChecks() { return kChecks; }
+ArrayRef<OpCheck> linalgChecks() { return kLinalgChecks; }
 
 }  // namespace oplens::ir

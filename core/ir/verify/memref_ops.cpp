@@ -127,7 +127,7 @@ bool mayHaveSameLayout(Type from, Type to) {
          compatibleShapes(a->strides, b->strides);
 }
 
-bool checkCast(Check& check) {
+bool checkMemRefCast(Check& check) {
   const Type from = check.operand(0).type;
   const Type to = check.result().type;
   if (!check.expect(check.operand(0), Want::MemRef) ||
@@ -236,7 +236,7 @@ bool checkDmaWait(Check& check) {
          check.expectIndices(tag, check.operandsFrom(1).drop_back());
 }
 
-constexpr std::array kChecks{
+constexpr std::array kMemrefChecks{
     OpCheck{OpKind::MemRefAlloc, checkAlloc},
     OpCheck{OpKind::MemRefAlloca, checkAlloc},
     OpCheck{OpKind::MemRefAllocaScope, checkAllocaScope},
@@ -244,7 +244,7 @@ constexpr std::array kChecks{
     OpCheck{OpKind::MemRefAssumeAlignment, checkAssumeAlignment},
     OpCheck{OpKind::MemRefAtomicRmw, checkAtomicRmw},
     OpCheck{OpKind::MemRefAtomicYield, checkYieldsResults},
-    OpCheck{OpKind::MemRefCast, checkCast},
+    OpCheck{OpKind::MemRefCast, checkMemRefCast},
     OpCheck{OpKind::MemRefCopy, checkCopy},
     OpCheck{OpKind::MemRefDealloc, checkTakesMemRefs},
     OpCheck{OpKind::MemRefDistinctObjects, checkDistinctObjects},
@@ -262,6 +262,6 @@ constexpr std::array kChecks{
 
 }  // namespace
 
-ArrayRef<OpCheck> memrefChecks() { return kChecks; }
+ArrayRef<OpCheck> memrefChecks() { return kMemrefChecks; }
 
 }  // namespace oplens::ir

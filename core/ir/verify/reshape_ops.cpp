@@ -197,7 +197,7 @@ bool checkTranspose(Check& check) {
          (stridesOf(result) == expected || check.failLayout(FaultKind::BadReshape, expected));
 }
 
-constexpr std::array kChecks{
+constexpr std::array kReshapeChecks{
     OpCheck{OpKind::TensorCollapseShape, checkTensorRegrouping},
     OpCheck{OpKind::TensorExpandShape, checkTensorRegrouping},
     OpCheck{OpKind::TensorReshape, checkTensorReshape},
@@ -210,6 +210,6 @@ constexpr std::array kChecks{
 
 }  // namespace
 
-ArrayRef<OpCheck> reshapeChecks() { return kChecks; }
+ArrayRef<OpCheck> reshapeChecks() { return kReshapeChecks; }
 
 }  // namespace oplens::ir

@@ -343,13 +343,13 @@ bool checkConstant(Check& check) {
   return true;
 }
 
-constexpr std::array kChecks{
+constexpr std::array kScalarChecks{
     OpCheck{OpKind::Scalar, checkScalar},
     OpCheck{OpKind::Constant, checkConstant},
 };
 
 }  // namespace
 
-ArrayRef<OpCheck> scalarChecks() { return kChecks; }
+ArrayRef<OpCheck> scalarChecks() { return kScalarChecks; }
 
 }  // namespace oplens::ir

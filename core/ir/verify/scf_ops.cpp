@@ -177,7 +177,7 @@ bool checkCondition(Check& check) {
              [] { return "the loop gives"; }, loop.nameRange);
 }
 
-bool checkYield(Check& check) {
+bool checkScfYield(Check& check) {
   const Op& owner = *check.op.parentOp();
   if (owner.kind == OpKind::ScfExecuteRegion && !check.since(Release::V15)) return false;
   if (owner.kind != OpKind::ScfWhile && owner.kind != OpKind::ScfParallel) {
@@ -189,7 +189,7 @@ bool checkYield(Check& check) {
       [] { return "the loop carries"; }, owner.nameRange);
 }
 
-constexpr std::array kChecks{
+constexpr std::array kScfChecks{
     OpCheck{OpKind::ScfCondition, checkCondition},
     OpCheck{OpKind::ScfExecuteRegion, checkNoArguments},
     OpCheck{OpKind::ScfFor, checkFor},
@@ -201,11 +201,11 @@ constexpr std::array kChecks{
     OpCheck{OpKind::ScfReduce, checkReduce},
     OpCheck{OpKind::ScfReduceReturn, checkReduceReturn},
     OpCheck{OpKind::ScfWhile, checkWhile},
-    OpCheck{OpKind::ScfYield, checkYield},
+    OpCheck{OpKind::ScfYield, checkScfYield},
 };
 
 }  // namespace
 
-ArrayRef<OpCheck> scfChecks() { return kChecks; }
+ArrayRef<OpCheck> scfChecks() { return kScfChecks; }
 
 }  // namespace oplens::ir

@@ -175,7 +175,7 @@ bool checkReinterpretCast(Check& check) {
          check.failLayout(FaultKind::BadSlice, {slice->strides, slice->offsets[0]});
 }
 
-constexpr std::array kChecks{
+constexpr std::array kSliceChecks{
     OpCheck{OpKind::TensorExtractSlice, checkExtractSlice},
     OpCheck{OpKind::TensorInsertSlice, checkInsertSlice},
     OpCheck{OpKind::TensorParallelInsertSlice, checkParallelInsertSlice},
@@ -185,6 +185,6 @@ constexpr std::array kChecks{
 
 }  // namespace
 
-ArrayRef<OpCheck> sliceChecks() { return kChecks; }
+ArrayRef<OpCheck> sliceChecks() { return kSliceChecks; }
 
 }  // namespace oplens::ir

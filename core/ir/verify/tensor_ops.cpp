@@ -21,7 +21,7 @@ bool checkCastShapes(Check& check) {
                                       check.result().type, check.placeOfType(check.result()));
 }
 
-bool checkCast(Check& check) {
+bool checkTensorCast(Check& check) {
   return check.expect(check.operand(0), Want::Tensor) &&
          check.expect(check.result(), Want::Tensor) &&
          check.expectSameElement(FaultKind::InvalidCast, check.operand(0), check.result().type,
@@ -262,9 +262,9 @@ bool checkRank(Check& check) {
   return check.expect(check.operand(0), kind) && check.expect(check.result(), Want::Index);
 }
 
-constexpr std::array kChecks{
+constexpr std::array kTensorChecks{
     OpCheck{OpKind::TensorBitcast, checkBitcast},
-    OpCheck{OpKind::TensorCast, checkCast},
+    OpCheck{OpKind::TensorCast, checkTensorCast},
     OpCheck{OpKind::TensorConcat, checkConcat},
     OpCheck{OpKind::TensorDim, checkDim},
     OpCheck{OpKind::MemRefDim, checkDim},
@@ -284,6 +284,6 @@ constexpr std::array kChecks{
 
 }  // namespace
 
-ArrayRef<OpCheck> tensorChecks() { return kChecks; }
+ArrayRef<OpCheck> tensorChecks() { return kTensorChecks; }
 
 }  // namespace oplens::ir

@@ -13,7 +13,7 @@
 namespace oplens::spec::python {
 namespace {
 
-using Kind = Expression::Kind;
+using Form = Expression::Kind;
 
 constexpr int kUnaryPower = 4;
 
@@ -47,7 +47,7 @@ void adopt(Expression& parent, Expression part) {
   parent.parts.push_back(std::move(part));
 }
 
-Expression nodeAt(Kind kind, const Token& token) {
+Expression nodeAt(Form kind, const Token& token) {
   return {.kind = kind, .text = token.text, .textRange = token.range, .range = token.range};
 }
 
@@ -94,7 +94,7 @@ class Parser {
   bool addItems(Expression& node, StringRef closer) {
     bool metComma = false;
     while (next() != closer) {
-      adopt(node, parseItem(node.kind == Kind::Call));
+      adopt(node, parseItem(node.kind == Form::Call));
       if (!takeIf(",")) break;
       metComma = true;
     }
@@ -102,9 +102,9 @@ class Parser {
   }
 
   Expression parseItems(const Token& first, StringRef closer) {
-    Expression tuple = nodeAt(Kind::Tuple, first);
+    Expression tuple = nodeAt(Form::Tuple, first);
     const bool isTuple =
-        addItems(tuple, closer) || tuple.parts.empty() || tuple.parts[0].kind == Kind::Starred;
+        addItems(tuple, closer) || tuple.parts.empty() || tuple.parts[0].kind == Form::Starred;
     return isTuple ? std::move(tuple) : std::move(tuple.parts[0]);
   }
 
@@ -114,7 +114,7 @@ class Parser {
     }
     const bool isKeywordArgument = isArgument && nextIs(Token::Kind::Name) && next(1) == "=";
     if (!isKeywordArgument && next() != "*") return parseOperation(1);
-    Expression item = nodeAt(isKeywordArgument ? Kind::Keyword : Kind::Starred, take());
+    Expression item = nodeAt(isKeywordArgument ? Form::Keyword : Form::Starred, take());
     if (isKeywordArgument) take();
     adopt(item, parseOperation(1));
     return item;
@@ -125,7 +125,7 @@ class Parser {
     if (nesting_ > kMaxNesting) throw tooDeep(last_->range);
     Expression left = parseOperand();
     while (powerOf(next()) >= weakest) {
-      Expression operation = nodeAt(Kind::Binary, take());
+      Expression operation = nodeAt(Form::Binary, take());
       const int power = powerOf(operation.text);
       adopt(operation, std::move(left));
       adopt(operation, parseOperation(operation.text == "**" ? power : power + 1));
@@ -136,7 +136,7 @@ class Parser {
 
   Expression parseOperand() {
     if (next() == "-" || next() == "+") {
-      Expression unary = nodeAt(Kind::Unary, take());
+      Expression unary = nodeAt(Form::Unary, take());
       adopt(unary, parseOperation(kUnaryPower));
       return unary;
     }
@@ -151,13 +151,13 @@ class Parser {
     const Token& opener = take();
     const bool isMember = opener.text == ".";
     if (isMember && !nextIs(Token::Kind::Name)) throw unexpected("a name");
-    Expression node = isMember ? nodeAt(Kind::Member, take())
-                               : nodeAt(opener.text == "(" ? Kind::Call : Kind::Subscript, opener);
+    Expression node = isMember ? nodeAt(Form::Member, take())
+                               : nodeAt(opener.text == "(" ? Form::Call : Form::Subscript, opener);
     adopt(node, std::move(base));
-    if (node.kind == Kind::Call) {
+    if (node.kind == Form::Call) {
       addItems(node, ")");
       close(node, ")");
-    } else if (node.kind == Kind::Subscript) {
+    } else if (node.kind == Form::Subscript) {
       if (next() == "]") throw unexpected("an index; a tensor of rank 0 is read with [None]");
       adopt(node, parseItems(rest_.empty() ? opener : rest_.front(), "]"));
       close(node, "]");
@@ -166,10 +166,10 @@ class Parser {
   }
 
   Expression parseAtom() {
-    if (nextIs(Token::Kind::Number)) return nodeAt(Kind::Number, take());
+    if (nextIs(Token::Kind::Number)) return nodeAt(Form::Number, take());
     if (nextIs(Token::Kind::String)) {
-      Expression strings = nodeAt(Kind::Strings, rest_.front());
-      while (nextIs(Token::Kind::String)) adopt(strings, nodeAt(Kind::Strings, take()));
+      Expression strings = nodeAt(Form::Strings, rest_.front());
+      while (nextIs(Token::Kind::String)) adopt(strings, nodeAt(Form::Strings, take()));
       return strings;
     }
     if (next() == "(") {
@@ -180,7 +180,7 @@ class Parser {
       return inner;
     }
     if (next() == "[") {
-      Expression list = nodeAt(Kind::List, take());
+      Expression list = nodeAt(Form::List, take());
       addItems(list, "]");
       close(list, "]");
       return list;
@@ -189,7 +189,7 @@ class Parser {
     if (!nextIs(Token::Kind::Name) || (isKeyword(next()) && !isLiteral)) {
       throw unexpected("an expression");
     }
-    return nodeAt(Kind::Name, take());
+    return nodeAt(Form::Name, take());
   }
 
   ArrayRef<Token> rest_;

@@ -11,7 +11,7 @@
 namespace oplens::spec::python {
 namespace {
 
-constexpr size_t kTabWidth = 8;
+constexpr size_t kDocTabWidth = 8;
 
 bool appendCodePoint(StringRef digits, unsigned radix, std::string& out) {
   unsigned codePoint = 0;
@@ -52,7 +52,7 @@ std::string expandTabs(StringRef line) {
   size_t column = 0;
   while (!line.empty()) {
     const StringRef character = line.take_front(characterBytes(line));
-    const size_t width = character == "\t" ? kTabWidth - column % kTabWidth : 1;
+    const size_t width = character == "\t" ? kDocTabWidth - column % kDocTabWidth : 1;
     out += character == "\t" ? std::string(width, ' ') : character.str();
     column += width;
     line = line.drop_front(character.size());

@@ -4,7 +4,7 @@ namespace oplens::spec {
 namespace {
 
 constexpr size_t kWidth = 88;
-constexpr size_t kIndent = 4;
+constexpr size_t kPythonIndent = 4;
 
 std::string itemsOnOneLine(const PythonText& text) {
   std::string line;
@@ -43,7 +43,7 @@ std::string PythonText::lines(size_t indent, StringRef prefix, StringRef suffix)
   std::string whole = lineOf(indent, prefix + onOneLine() + suffix);
   if (whole.size() <= kWidth + 1 || items.empty()) return whole;
   return lineOf(indent, prefix + (opener.empty() ? "(" : opener)) +
-         itemLines(*this, indent + kIndent, "") +
+         itemLines(*this, indent + kPythonIndent, "") +
          lineOf(indent, (opener.empty() ? ")" : closer) + suffix);
 }
 

@@ -30,9 +30,9 @@ Draft scalarOf(const Word& word, StringRef text) {
           .mayStateIndent = written.mayStateIndent};
 }
 
-class Writer {
+class YamlWriter {
  public:
-  Writer(const Definition& definition, const Schema& schema, StringRef text)
+  YamlWriter(const Definition& definition, const Schema& schema, StringRef text)
       : definition_(definition), schema_(schema), text_(text) {}
 
   Draft document() const {
@@ -182,7 +182,7 @@ class Writer {
 }  // namespace
 
 std::string writeYaml(const Definition& definition, const Schema& schema, StringRef text) {
-  Draft document = Writer(definition, schema, text).document();
+  Draft document = YamlWriter(definition, schema, text).document();
   arrange(document, schema);
   return writeDocument(document);
 }

@@ -131,7 +131,7 @@ void checkIgnored(const IrContext& context, Reporter& out) {
   }
 }
 
-constexpr std::array kRules{
+constexpr std::array kAttributeRules{
     Rule{
         .name = "misspelled-attribute",
         .severity = Severity::Warning,
@@ -180,7 +180,7 @@ constexpr std::array kRules{
 
 }  // namespace
 
-ArrayRef<Rule> attributeRules() { return kRules; }
+ArrayRef<Rule> attributeRules() { return kAttributeRules; }
 
 bool hasIneffectiveAttribute(const IrContext& context) {
   return llvm::any_of(context.op->attributes, [&](const ir::NamedAttr& written) {

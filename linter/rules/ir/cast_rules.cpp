@@ -135,7 +135,7 @@ void checkLiterals(const IrContext& context, Reporter& out) {
   offerUnsignedCast(context, *cast, found);
 }
 
-constexpr std::array kRules{
+constexpr std::array kCastRules{
     Rule{
         .name = "narrowing-cast",
         .severity = Severity::Warning,
@@ -205,6 +205,6 @@ constexpr std::array kRules{
 
 }  // namespace
 
-ArrayRef<Rule> castRules() { return kRules; }
+ArrayRef<Rule> castRules() { return kCastRules; }
 
 }  // namespace oplens::linter

@@ -9,7 +9,7 @@ namespace {
 
 using ir::FaultKind;
 
-constexpr std::array kRules{
+constexpr std::array kControlFlowRules{
     Rule{
         .name = "return-mismatch",
         .summary = "`return` differs from the function's results in number or type.",
@@ -170,6 +170,6 @@ func.func @f(%x: tensor<8xf32>) {
 
 }  // namespace
 
-ArrayRef<Rule> controlFlowRules() { return kRules; }
+ArrayRef<Rule> controlFlowRules() { return kControlFlowRules; }
 
 }  // namespace oplens::linter

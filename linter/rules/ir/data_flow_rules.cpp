@@ -156,7 +156,7 @@ void checkUnusedResults(const IrContext& context, Reporter& out) {
              op.name, context.text(output.range));
 }
 
-constexpr std::array kRules{
+constexpr std::array kDataFlowRules{
     Rule{
         .name = "uninitialized-accumulator",
         .severity = Severity::Warning,
@@ -206,6 +206,6 @@ constexpr std::array kRules{
 
 }  // namespace
 
-ArrayRef<Rule> dataFlowRules() { return kRules; }
+ArrayRef<Rule> dataFlowRules() { return kDataFlowRules; }
 
 }  // namespace oplens::linter

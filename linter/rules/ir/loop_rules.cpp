@@ -144,7 +144,7 @@ void checkUncheckedSizes(const IrContext& context, Reporter& out) {
       .notes = std::move(fault.notes);
 }
 
-constexpr std::array kRules{
+constexpr std::array kLoopRules{
     Rule{
         .name = "unread-input",
         .severity = Severity::Warning,
@@ -252,6 +252,6 @@ constexpr std::array kRules{
 
 }  // namespace
 
-ArrayRef<Rule> loopRules() { return kRules; }
+ArrayRef<Rule> loopRules() { return kLoopRules; }
 
 }  // namespace oplens::linter

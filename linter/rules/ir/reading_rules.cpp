@@ -9,7 +9,7 @@ namespace {
 
 using ir::FaultKind;
 
-constexpr std::array kRules{
+constexpr std::array kReadingRules{
     Rule{
         .name = "syntax-error",
         .summary = "The text breaks the grammar, or the form of a known op.",
@@ -180,6 +180,6 @@ func.func @f() {
 
 }  // namespace
 
-ArrayRef<Rule> readingRules() { return kRules; }
+ArrayRef<Rule> readingRules() { return kReadingRules; }
 
 }  // namespace oplens::linter

@@ -9,7 +9,7 @@ namespace {
 
 using ir::FaultKind;
 
-constexpr std::array kRules{
+constexpr std::array kShapeRules{
     Rule{
         .name = "bad-slice",
         .summary = "The offsets, sizes and strides of a slice or a view do not fit its types.",
@@ -68,6 +68,6 @@ constexpr std::array kRules{
 
 }  // namespace
 
-ArrayRef<Rule> shapeRules() { return kRules; }
+ArrayRef<Rule> shapeRules() { return kShapeRules; }
 
 }  // namespace oplens::linter

@@ -9,7 +9,7 @@ namespace {
 
 using ir::FaultKind;
 
-constexpr std::array kRules{
+constexpr std::array kStructuredOpRules{
     Rule{
         .name = "bad-function-attribute",
         .summary = "A function attribute such as `cast`, `fun` or `kind` has an unknown value, or "
@@ -282,6 +282,6 @@ constexpr std::array kRules{
 
 }  // namespace
 
-ArrayRef<Rule> structuredOpRules() { return kRules; }
+ArrayRef<Rule> structuredOpRules() { return kStructuredOpRules; }
 
 }  // namespace oplens::linter

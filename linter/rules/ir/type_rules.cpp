@@ -9,7 +9,7 @@ namespace {
 
 using ir::FaultKind;
 
-constexpr std::array kRules{
+constexpr std::array kTypeRules{
     Rule{
         .name = "same-type-required",
         .summary =
@@ -108,6 +108,6 @@ constexpr std::array kRules{
 
 }  // namespace
 
-ArrayRef<Rule> typeRules() { return kRules; }
+ArrayRef<Rule> typeRules() { return kTypeRules; }
 
 }  // namespace oplens::linter

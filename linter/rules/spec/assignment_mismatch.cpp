@@ -4,7 +4,7 @@
 namespace oplens::linter {
 namespace {
 
-constexpr Changed kBad(kWidenExample, "arg: dst", "arg: out");
+constexpr Changed kWithAssignmentMismatch(kWidenExample, "arg: dst", "arg: out");
 
 }  // namespace
 
@@ -13,7 +13,7 @@ extern const Rule kAssignmentMismatch{
     .summary = "Outputs and assignments do not pair one to one, or the op has no output.",
     .why = "The generator fails and names only the op's class, not the line.",
     .fix = "Assigns to the one output that has no assignment.",
-    .bad = kBad.text(),
+    .bad = kWithAssignmentMismatch.text(),
     .good = kWidenExample,
     .checkSpec = reportFaults<spec::FaultKind::AssignmentMismatch>,
 };

@@ -4,7 +4,7 @@
 namespace oplens::linter {
 namespace {
 
-constexpr Changed kBad(kRowSumExample, "-> (m)>", "-> (k)>");
+constexpr Changed kWithBadAffineMap(kRowSumExample, "-> (m)>", "-> (k)>");
 
 }  // namespace
 
@@ -12,7 +12,7 @@ extern const Rule kBadAffineMap{
     .name = "bad-affine-map",
     .summary = "A map does not parse, uses a name that it does not declare, or is not affine.",
     .why = "The generator refuses the file.",
-    .bad = kBad.text(),
+    .bad = kWithBadAffineMap.text(),
     .good = kRowSumExample,
     .checkSpec = reportFaults<spec::FaultKind::BadAffineMap>,
 };

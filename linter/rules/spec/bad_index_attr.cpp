@@ -4,7 +4,7 @@
 namespace oplens::linter {
 namespace {
 
-constexpr Changed kBad(kSampleExample, "[2]", "[2, 2]");
+constexpr Changed kWithBadIndexAttr(kSampleExample, "[2]", "[2, 2]");
 
 }  // namespace
 
@@ -16,7 +16,7 @@ extern const Rule kBadIndexAttr{
     .why =
         "Each value of the attribute replaces the symbol at its position. Otherwise the op builds, "
         "but reads past its values or leaves a symbol without one.",
-    .bad = kBad.text(),
+    .bad = kWithBadIndexAttr.text(),
     .good = kSampleExample,
     .checkSpec = reportFaults<spec::FaultKind::BadIndexAttr>,
 };

@@ -4,7 +4,7 @@
 namespace oplens::linter {
 namespace {
 
-constexpr Changed kBad(kWidenExample, "name: convert", "name: src");
+constexpr Changed kWithDuplicateName(kWidenExample, "name: convert", "name: src");
 
 }  // namespace
 
@@ -15,7 +15,7 @@ extern const Rule kDuplicateName{
         "The generator takes the first arg of a name, so the body cannot reach the second. "
         "Attributes such as `my_fn` and `myFn` get one accessor. Two ops "
         "of one name cannot both be registered.",
-    .bad = kBad.text(),
+    .bad = kWithDuplicateName.text(),
     .good = kWidenExample,
     .checkSpec = reportFaults<spec::FaultKind::DuplicateName>,
 };

@@ -48,7 +48,7 @@ void checkDocuments(const spec::File& file, Reporter& out) {
   }
 }
 
-void check(const SpecContext& context, Reporter& out) {
+void checkIgnoredEntry(const SpecContext& context, Reporter& out) {
   checkDocuments(context.file, out);
   context.forEachYamlOp([&](const spec::Definition& op) {
     checkArgs(context, op, out);
@@ -56,7 +56,7 @@ void check(const SpecContext& context, Reporter& out) {
   });
 }
 
-constexpr Changed kBad(kRowSumExample, "fn_name: add,", "fn_name: add, type_var: T,");
+constexpr Changed kWithIgnoredEntry(kRowSumExample, "fn_name: add,", "fn_name: add, type_var: T,");
 
 }  // namespace
 
@@ -66,9 +66,9 @@ extern const Rule kIgnoredEntry{
     .summary = "A key has no effect for this role or function kind, or a document is empty.",
     .why = "The generator skips it in silence, so the op is not what the entry suggests.",
     .fix = "Deletes the entry or the empty document.",
-    .bad = kBad.text(),
+    .bad = kWithIgnoredEntry.text(),
     .good = kRowSumExample,
-    .checkSpec = check,
+    .checkSpec = checkIgnoredEntry,
 };
 
 }  // namespace oplens::linter

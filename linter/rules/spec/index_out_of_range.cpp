@@ -4,7 +4,7 @@
 namespace oplens::linter {
 namespace {
 
-constexpr Changed kBad(kRampExample, "scalar_index: 0", "scalar_index: 1");
+constexpr Changed kWithIndexOutOfRange(kRampExample, "scalar_index: 0", "scalar_index: 1");
 
 }  // namespace
 
@@ -12,7 +12,7 @@ extern const Rule kIndexOutOfRange{
     .name = "index-out-of-range",
     .summary = "`scalar_index` names a loop that the op does not have.",
     .why = "Loops are counted from 0. The op builds, and the verifier refuses every use of it.",
-    .bad = kBad.text(),
+    .bad = kWithIndexOutOfRange.text(),
     .good = kRampExample,
     .checkSpec = reportFaults<spec::FaultKind::IndexOutOfRange>,
 };

@@ -4,8 +4,8 @@
 namespace oplens::linter {
 namespace {
 
-constexpr Changed kBad(kRowSumExample, "RowSumOp}",
-                       "RowSumOp, implements: [LinalgContractionOpInterface]}");
+constexpr Changed kWithInterfaceNotSatisfied(
+    kRowSumExample, "RowSumOp}", "RowSumOp, implements: [LinalgContractionOpInterface]}");
 
 }  // namespace
 
@@ -14,7 +14,7 @@ extern const Rule kInterfaceNotSatisfied{
     .summary =
         "The op claims the contraction, convolution or fill interface and fails its conditions.",
     .why = "The op builds, and the interface's verifier refuses every use of it.",
-    .bad = kBad.text(),
+    .bad = kWithInterfaceNotSatisfied.text(),
     .good = kRowSumExample,
     .checkSpec = reportFaults<spec::FaultKind::InterfaceNotSatisfied>,
 };

@@ -18,14 +18,14 @@ void addFix(const SpecContext& context, const spec::Fault& fault, Diagnostic& re
                Edit::insert(lastDigit.end, ".0"));
 }
 
-void check(const SpecContext& context, Reporter& out) {
+void checkInvalidConst(const SpecContext& context, Reporter& out) {
   reportFaults(spec::FaultKind::InvalidConst, context, out,
                [&](const spec::Definition&, const spec::Fault& fault, Diagnostic& reported) {
                  addFix(context, fault, reported);
                });
 }
 
-constexpr Changed kBad(kRampExample, "2.0 : f32", "2 : f32");
+constexpr Changed kWithInvalidConst(kRampExample, "2.0 : f32", "2 : f32");
 
 }  // namespace
 
@@ -38,9 +38,9 @@ extern const Rule kInvalidConst{
         "The text is parsed only when the op is first built, at run time. MLIR refuses `0.5 : "
         "i64`, `2 : f32`, `1e3 : f32` and `300 : i8`.",
     .fix = "Adds the `.0` that a float needs.",
-    .bad = kBad.text(),
+    .bad = kWithInvalidConst.text(),
     .good = kRampExample,
-    .checkSpec = check,
+    .checkSpec = checkInvalidConst,
 };
 
 }  // namespace oplens::linter

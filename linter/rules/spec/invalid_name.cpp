@@ -4,7 +4,7 @@
 namespace oplens::linter {
 namespace {
 
-constexpr Changed kBad(kSampleExample, "name: hop", "name: hop_size");
+constexpr Changed kWithInvalidName(kSampleExample, "name: hop", "name: hop_size");
 
 }  // namespace
 
@@ -16,7 +16,7 @@ extern const Rule kInvalidName{
         "be one that MLIR can parse. From LLVM 16 on, an index attribute with `_` before a "
         "lower-case letter gets a getter that the generated code calls by another name.",
     .fix = "Writes an index attribute's name in camelCase.",
-    .bad = kBad.text(),
+    .bad = kWithInvalidName.text(),
     .good = kSampleExample,
     .checkSpec = reportFaults<spec::FaultKind::InvalidName>,
 };

@@ -4,7 +4,7 @@
 namespace oplens::linter {
 namespace {
 
-constexpr Changed kBad(kRowSumExample, "kind: input_tensor", "kind: input");
+constexpr Changed kWithInvalidValue(kRowSumExample, "kind: input_tensor", "kind: input");
 
 }  // namespace
 
@@ -16,7 +16,7 @@ extern const Rule kInvalidValue{
         "`implements`, `defines` and `doc` into TableGen unchecked, so those fail later, in "
         "generated code.",
     .fix = "Changes the value to this generation's spelling, or to the one near match.",
-    .bad = kBad.text(),
+    .bad = kWithInvalidValue.text(),
     .good = kRowSumExample,
     .checkSpec = reportFaults<spec::FaultKind::InvalidValue>,
 };

@@ -4,8 +4,8 @@
 namespace oplens::linter {
 namespace {
 
-constexpr Changed kBad(kWidenExample, "attr_name: convert,",
-                       "attr_name: convert, fn_name: cast_unsigned,");
+constexpr Changed kWithMalformedExpression(kWidenExample, "attr_name: convert,",
+                                           "attr_name: convert, fn_name: cast_unsigned,");
 
 }  // namespace
 
@@ -15,7 +15,7 @@ extern const Rule kMalformedExpression{
         "An expression has no form or several, or a function has both or neither of a name and an "
         "attribute.",
     .why = "Of two keys the generator silently takes one, which may not be the one that was meant.",
-    .bad = kBad.text(),
+    .bad = kWithMalformedExpression.text(),
     .good = kWidenExample,
     .checkSpec = reportFaults<spec::FaultKind::MalformedExpression>,
 };

@@ -20,14 +20,14 @@ void addFix(const SpecContext& context, const spec::Definition& op, Diagnostic& 
   }
 }
 
-void check(const SpecContext& context, Reporter& out) {
+void checkMapCount(const SpecContext& context, Reporter& out) {
   reportFaults(spec::FaultKind::MapCount, context, out,
                [&](const spec::Definition& op, const spec::Fault&, Diagnostic& reported) {
                  addFix(context, op, reported);
                });
 }
 
-constexpr Changed kBad(kWidenExample, "['affine_map<() -> ()>', ", "[");
+constexpr Changed kWithMapCount(kWidenExample, "['affine_map<() -> ()>', ", "[");
 
 }  // namespace
 
@@ -38,9 +38,9 @@ extern const Rule kMapCount{
         "The op builds, and then MLIR's verifier refuses every use of it. Only an op with no loops "
         "gets away with it, since its maps go unread.",
     .fix = "In an op with no loops, adds or drops `affine_map<() -> ()>`.",
-    .bad = kBad.text(),
+    .bad = kWithMapCount.text(),
     .good = kWidenExample,
-    .checkSpec = check,
+    .checkSpec = checkMapCount,
 };
 
 }  // namespace oplens::linter

@@ -4,7 +4,7 @@
 namespace oplens::linter {
 namespace {
 
-constexpr Changed kBad(kRowSumExample, "[parallel, reduction]", "[parallel]");
+constexpr Changed kWithMapDomain(kRowSumExample, "[parallel, reduction]", "[parallel]");
 
 }  // namespace
 
@@ -15,7 +15,7 @@ extern const Rule kMapDomain{
         "An indexing map has one dim for each iterator type, an attribute's map has none, and all "
         "maps of an op list the same symbols. Otherwise the verifier refuses the op, or the "
         "generator crashes.",
-    .bad = kBad.text(),
+    .bad = kWithMapDomain.text(),
     .good = kRowSumExample,
     .checkSpec = reportFaults<spec::FaultKind::MapDomain>,
 };

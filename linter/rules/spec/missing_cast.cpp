@@ -99,7 +99,7 @@ class CastChecker {
   Reporter& out_;
 };
 
-void check(const SpecContext& context, Reporter& out) {
+void checkMissingCast(const SpecContext& context, Reporter& out) {
   context.forEachSoundOp([&](const spec::Definition& op) {
     for (const spec::Assignment& assignment : *op.assignments) {
       CastChecker(context, op, assignment, out).run();
@@ -107,10 +107,11 @@ void check(const SpecContext& context, Reporter& out) {
   });
 }
 
-constexpr Changed kBad(kRowSumExample, "input_tensor, type_var: T", "input_tensor, type_var: U");
-constexpr Changed kGood(kBad.text(), " scalar_arg: grid]",
-                        "\n        scalar_fn: {kind: type, fn_name: cast_signed, "
-                        "type_var: T, operands: [scalar_arg: grid]}]");
+constexpr Changed kWithMissingCast(kRowSumExample, "input_tensor, type_var: T",
+                                   "input_tensor, type_var: U");
+constexpr Changed kMendedMissingCast(kWithMissingCast.text(), " scalar_arg: grid]",
+                                     "\n        scalar_fn: {kind: type, fn_name: cast_signed, "
+                                     "type_var: T, operands: [scalar_arg: grid]}]");
 
 }  // namespace
 
@@ -124,9 +125,9 @@ extern const Rule kMissingCast{
     .fix =
         "Converts to the output's type. This is unsafe unless one of the two has that type "
         "already.",
-    .bad = kBad.text(),
-    .good = kGood.text(),
-    .checkSpec = check,
+    .bad = kWithMissingCast.text(),
+    .good = kMendedMissingCast.text(),
+    .checkSpec = checkMissingCast,
 };
 
 }  // namespace oplens::linter

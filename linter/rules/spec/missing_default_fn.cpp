@@ -14,14 +14,14 @@ void addFix(const SpecContext& context, const spec::Definition& op, const spec::
                context.editor().addEntry(*fault.node, {key, cast}));
 }
 
-void check(const SpecContext& context, Reporter& out) {
+void checkMissingDefaultFn(const SpecContext& context, Reporter& out) {
   reportFaults(spec::FaultKind::MissingDefaultFn, context, out,
                [&](const spec::Definition& op, const spec::Fault& fault, Diagnostic& reported) {
                  addFix(context, op, fault, reported);
                });
 }
 
-constexpr Changed kBad(kWidenExample, ", default_fn: cast_signed", "");
+constexpr Changed kWithMissingDefaultFn(kWidenExample, ", default_fn: cast_signed", "");
 
 }  // namespace
 
@@ -30,9 +30,9 @@ extern const Rule kMissingDefaultFn{
     .summary = "A function attribute has no `default_fn`.",
     .why = "The generator accepts the file and writes C++ that does not compile.",
     .fix = "Gives a type function attribute the signed conversion.",
-    .bad = kBad.text(),
+    .bad = kWithMissingDefaultFn.text(),
     .good = kWidenExample,
-    .checkSpec = check,
+    .checkSpec = checkMissingDefaultFn,
 };
 
 }  // namespace oplens::linter

@@ -4,7 +4,8 @@
 namespace oplens::linter {
 namespace {
 
-constexpr Changed kBad(kSampleExample, "    index_attr_map: affine_map<()[N, S] -> (S)>\n", "");
+constexpr Changed kWithMissingKey(kSampleExample,
+                                  "    index_attr_map: affine_map<()[N, S] -> (S)>\n", "");
 
 }  // namespace
 
@@ -14,7 +15,7 @@ extern const Rule kMissingKey{
     .why =
         "A release build of the generator does not check most of these keys: it crashes, or writes "
         "C++ that does not compile.",
-    .bad = kBad.text(),
+    .bad = kWithMissingKey.text(),
     .good = kSampleExample,
     .checkSpec = reportFaults<spec::FaultKind::MissingKey>,
 };

@@ -12,7 +12,7 @@ bool readsItsTarget(const spec::Assignment& assignment) {
   return reads;
 }
 
-void check(const SpecContext& context, Reporter& out) {
+void checkNoAccumulation(const SpecContext& context, Reporter& out) {
   context.forEachSoundOp([&](const spec::Definition& op) {
     if (!op.hasReduction()) return;
     for (const spec::Assignment& assignment : *op.assignments) {
@@ -25,7 +25,7 @@ void check(const SpecContext& context, Reporter& out) {
   });
 }
 
-constexpr Changed kBad(kRowSumExample, "scalar_arg: sums,", "scalar_arg: grid,");
+constexpr Changed kWithNoAccumulation(kRowSumExample, "scalar_arg: sums,", "scalar_arg: grid,");
 
 }  // namespace
 
@@ -34,9 +34,9 @@ extern const Rule kNoAccumulation{
     .severity = Severity::Warning,
     .summary = "An op has a reduction loop, but an output's new value does not use its old one.",
     .why = "Each iteration of the reduction overwrites the one before, so only the last counts.",
-    .bad = kBad.text(),
+    .bad = kWithNoAccumulation.text(),
     .good = kRowSumExample,
-    .checkSpec = check,
+    .checkSpec = checkNoAccumulation,
 };
 
 }  // namespace oplens::linter

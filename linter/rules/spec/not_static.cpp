@@ -5,8 +5,10 @@ namespace oplens::linter {
 namespace {
 
 constexpr Changed kWithNames(kRowSumPython, "\n\n", "\nm, n = D.m, D.n\n\n");
-constexpr Changed kGood(kWithNames.text(), "[D.m] += grid[D.m, D.n]", "[m] += grid[m, n]");
-constexpr Changed kBad(kGood.text(), "D.m, D.n", R"((DimDef(name) for name in "mn"))");
+constexpr Changed kMendedNotStatic(kWithNames.text(), "[D.m] += grid[D.m, D.n]",
+                                   "[m] += grid[m, n]");
+constexpr Changed kWithNotStatic(kMendedNotStatic.text(), "D.m, D.n",
+                                 R"((DimDef(name) for name in "mn"))");
 
 }  // namespace
 
@@ -18,8 +20,8 @@ extern const Rule kNotStatic{
         "The op may well work, but it is not checked, and cannot be converted, compared or run. "
         "Loops, conditions, helper functions and names imported from other files have this "
         "effect; a name that is simply assigned, in the module or in the op, does not.",
-    .bad = kBad.text(),
-    .good = kGood.text(),
+    .bad = kWithNotStatic.text(),
+    .good = kMendedNotStatic.text(),
     .exampleLanguage = Language::OpDsl,
     .checkSpec = reportFaults<spec::FaultKind::NotStatic>,
 };

@@ -14,7 +14,7 @@ std::vector<size_t> sortedOrder(ArrayRef<const spec::Arg*> args) {
   return order;
 }
 
-void addFix(const SpecContext& context, const spec::Definition& op, Diagnostic& reported) {
+void addSortingFix(const SpecContext& context, const spec::Definition& op, Diagnostic& reported) {
   if (!op.knowsAllRoles()) return;
   std::vector<Edit> edits = context.editor().reorder(
       *op.args.node, sortedOrder(llvm::to_vector(llvm::make_pointer_range(*op.args))));
@@ -27,18 +27,18 @@ void addFix(const SpecContext& context, const spec::Definition& op, Diagnostic& 
   reported.fix(Safety::Safe, "Sort the args: inputs, outputs, attributes", std::move(edits));
 }
 
-void check(const SpecContext& context, Reporter& out) {
+void checkOperandOrder(const SpecContext& context, Reporter& out) {
   reportFaults(spec::FaultKind::OperandOrder, context, out,
                [&](const spec::Definition& op, const spec::Fault&, Diagnostic& reported) {
-                 addFix(context, op, reported);
+                 addSortingFix(context, op, reported);
                });
 }
 
 // Two steps that swap the input and the output.
 constexpr Changed kWithTwoInputs(kWidenExample, "dst, kind: output_tensor, type_var: U",
                                  "src, kind: input_tensor, type_var: T");
-constexpr Changed kBad(kWithTwoInputs.text(), "src, kind: input_tensor, type_var: T",
-                       "dst, kind: output_tensor, type_var: U");
+constexpr Changed kWithOperandOrder(kWithTwoInputs.text(), "src, kind: input_tensor, type_var: T",
+                                    "dst, kind: output_tensor, type_var: U");
 
 }  // namespace
 
@@ -49,9 +49,9 @@ extern const Rule kOperandOrder{
         "The generator takes an arg's position as the number of its block argument. In any other "
         "order the op builds, and its body reads the wrong operands.",
     .fix = "Sorts the args, and moves each indexing map with its operand.",
-    .bad = kBad.text(),
+    .bad = kWithOperandOrder.text(),
     .good = kWidenExample,
-    .checkSpec = check,
+    .checkSpec = checkOperandOrder,
 };
 
 }  // namespace oplens::linter

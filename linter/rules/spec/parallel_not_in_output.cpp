@@ -4,7 +4,8 @@
 namespace oplens::linter {
 namespace {
 
-constexpr Changed kBad(kRowSumExample, "[parallel, reduction]", "[parallel, parallel]");
+constexpr Changed kWithParallelNotInOutput(kRowSumExample, "[parallel, reduction]",
+                                           "[parallel, parallel]");
 
 }  // namespace
 
@@ -14,7 +15,7 @@ extern const Rule kParallelNotInOutput{
     .why =
         "All its iterations write the same element. The verifier accepts that, and the op gives "
         "wrong results once it is tiled, vectorized or run in parallel.",
-    .bad = kBad.text(),
+    .bad = kWithParallelNotInOutput.text(),
     .good = kRowSumExample,
     .checkSpec = reportFaults<spec::FaultKind::ParallelNotInOutput>,
 };

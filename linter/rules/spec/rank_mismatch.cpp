@@ -4,7 +4,7 @@
 namespace oplens::linter {
 namespace {
 
-constexpr Changed kBad(kRowSumExample, "-> (M, N)>", "-> (N)>");
+constexpr Changed kWithRankMismatch(kRowSumExample, "-> (M, N)>", "-> (N)>");
 
 }  // namespace
 
@@ -14,7 +14,7 @@ extern const Rule kRankMismatch{
     .why =
         "The generated op goes by the indexing map, so it refuses operands of the very shape that "
         "the spec declares.",
-    .bad = kBad.text(),
+    .bad = kWithRankMismatch.text(),
     .good = kRowSumExample,
     .checkSpec = reportFaults<spec::FaultKind::RankMismatch>,
 };

@@ -4,7 +4,8 @@
 namespace oplens::linter {
 namespace {
 
-constexpr Changed kBad(kRowSumExample, "[parallel, reduction]", "[reduction, reduction]");
+constexpr Changed kWithReductionInOutput(kRowSumExample, "[parallel, reduction]",
+                                         "[reduction, reduction]");
 
 }  // namespace
 
@@ -14,7 +15,7 @@ extern const Rule kReductionInOutput{
     .why =
         "Each iteration then writes its own element and nothing is reduced. The verifier refuses "
         "this up to LLVM 15; later releases accept it and do not run the loop in parallel.",
-    .bad = kBad.text(),
+    .bad = kWithReductionInOutput.text(),
     .good = kRowSumExample,
     .checkSpec = reportFaults<spec::FaultKind::ReductionInOutput>,
 };

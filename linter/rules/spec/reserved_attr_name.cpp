@@ -4,7 +4,7 @@
 namespace oplens::linter {
 namespace {
 
-constexpr Changed kBad(kSampleExample, "name: hop", "name: region");
+constexpr Changed kWithReservedAttrName(kSampleExample, "name: hop", "name: region");
 
 }  // namespace
 
@@ -14,7 +14,7 @@ extern const Rule kReservedAttrName{
     .why =
         "Names such as `inputs`, `region` and `indexing_maps` clash with the generated class, in "
         "snake_case or camelCase, and TableGen or the C++ compiler fails.",
-    .bad = kBad.text(),
+    .bad = kWithReservedAttrName.text(),
     .good = kSampleExample,
     .checkSpec = reportFaults<spec::FaultKind::ReservedAttrName>,
 };

@@ -76,11 +76,11 @@ class ShapeChecker {
   std::vector<LoopSize> sizes_;
 };
 
-void check(const SpecContext& context, Reporter& out) {
+void checkShapeConflict(const SpecContext& context, Reporter& out) {
   context.forEachSoundOp([&](const spec::Definition& op) { ShapeChecker(op, out).run(); });
 }
 
-constexpr Changed kBad(kRowSumExample, "-> (M)>", "-> (N)>");
+constexpr Changed kWithShapeConflict(kRowSumExample, "-> (M)>", "-> (N)>");
 
 }  // namespace
 
@@ -92,9 +92,9 @@ extern const Rule kShapeConflict{
     .why =
         "The generated op never reads the shapes, so it works; but the spec tells readers and "
         "tools of sizes that the op refuses.",
-    .bad = kBad.text(),
+    .bad = kWithShapeConflict.text(),
     .good = kRowSumExample,
-    .checkSpec = check,
+    .checkSpec = checkShapeConflict,
 };
 
 }  // namespace oplens::linter

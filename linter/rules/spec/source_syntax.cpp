@@ -4,8 +4,8 @@
 namespace oplens::linter {
 namespace {
 
-constexpr Changed kBad(kRowSumPython, "    sums[", "    domain(D.m)\n    sums[");
-constexpr Changed kGood(kBad.text(), "domain(D.m)", "domain(D.m, D.n)");
+constexpr Changed kWithSourceSyntax(kRowSumPython, "    sums[", "    domain(D.m)\n    sums[");
+constexpr Changed kMendedSourceSyntax(kWithSourceSyntax.text(), "domain(D.m)", "domain(D.m, D.n)");
 
 }  // namespace
 
@@ -17,8 +17,8 @@ extern const Rule kSourceSyntax{
         "`mlir-linalg-ods-gen` stops too, so no op of the file is generated. Examples are `A[D.m - "
         "1]`, a bare number in the body, a tensor read through two different maps, and a "
         "`domain(...)` that leaves out a loop.",
-    .bad = kBad.text(),
-    .good = kGood.text(),
+    .bad = kWithSourceSyntax.text(),
+    .good = kMendedSourceSyntax.text(),
     .exampleLanguage = Language::OpDsl,
     .checkSpec = reportFaults<spec::FaultKind::SourceSyntax>,
 };

@@ -33,7 +33,7 @@ void reportDifferences(const spec::Definition& definition, const op::StructuredO
   }
 }
 
-void check(const SpecContext& context, Reporter& out) {
+void checkSpecDrift(const SpecContext& context, Reporter& out) {
   const SpecSource* source = context.settings.source.get();
   if (!source) return;
   llvm::StringMap<const op::StructuredOp*> unmatched;
@@ -59,7 +59,7 @@ void check(const SpecContext& context, Reporter& out) {
   }
 }
 
-constexpr Changed kBad(kRowSumExample, "fn_name: add", "fn_name: mul");
+constexpr Changed kWithSpecDrift(kRowSumExample, "fn_name: add", "fn_name: mul");
 
 }  // namespace
 
@@ -70,10 +70,10 @@ extern const Rule kSpecDrift{
         "The C++ ops are generated from the YAML, while Python builds IR from the source, so the "
         "two then disagree about one op. `oplens diff SOURCE SPEC` shows the same differences, and "
         "`oplens convert SOURCE` writes the spec afresh.",
-    .bad = kBad.text(),
+    .bad = kWithSpecDrift.text(),
     .good = kRowSumExample,
     .exampleSource = kRowSumPython,
-    .checkSpec = check,
+    .checkSpec = checkSpecDrift,
 };
 
 }  // namespace oplens::linter

@@ -4,7 +4,7 @@
 namespace oplens::linter {
 namespace {
 
-constexpr Changed kBad(kRampExample, "2.0 : f32", "2 : i64");
+constexpr Changed kWithTypeMismatch(kRampExample, "2.0 : f32", "2 : i64");
 
 }  // namespace
 
@@ -15,7 +15,7 @@ extern const Rule kTypeMismatch{
         "Nothing converts implicitly. Two different fixed types cannot meet, an `index` must be "
         "converted before any arithmetic, a function such as `exp` takes floats only, and the "
         "condition of `select` is an `i1`.",
-    .bad = kBad.text(),
+    .bad = kWithTypeMismatch.text(),
     .good = kRampExample,
     .checkSpec = reportFaults<spec::FaultKind::TypeMismatch>,
 };

@@ -4,7 +4,7 @@
 namespace oplens::linter {
 namespace {
 
-constexpr Changed kBad(kSampleExample, "(n * S)", "(n * S + N)");
+constexpr Changed kWithUnboundSymbol(kSampleExample, "(n * S)", "(n * S + N)");
 
 }  // namespace
 
@@ -14,7 +14,7 @@ extern const Rule kUnboundSymbol{
     .why =
         "Other symbols stand for sizes and belong in shapes only. The op builds, and the verifier "
         "refuses every use of it.",
-    .bad = kBad.text(),
+    .bad = kWithUnboundSymbol.text(),
     .good = kSampleExample,
     .checkSpec = reportFaults<spec::FaultKind::UnboundSymbol>,
 };

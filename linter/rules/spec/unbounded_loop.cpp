@@ -4,7 +4,7 @@
 namespace oplens::linter {
 namespace {
 
-constexpr Changed kBad(kRowSumExample, "-> (m, n)>", "-> (m, n * 2)>");
+constexpr Changed kWithUnboundedLoop(kRowSumExample, "-> (m, n)>", "-> (m, n * 2)>");
 
 }  // namespace
 
@@ -15,7 +15,7 @@ extern const Rule kUnboundedLoop{
         "Linalg takes each loop's size from an operand dimension that the loop indexes directly. "
         "Without one the verifier refuses the op. Pooling ops take a window operand for just this "
         "reason.",
-    .bad = kBad.text(),
+    .bad = kWithUnboundedLoop.text(),
     .good = kRowSumExample,
     .checkSpec = reportFaults<spec::FaultKind::UnboundedLoop>,
 };

@@ -4,7 +4,7 @@
 namespace oplens::linter {
 namespace {
 
-constexpr Changed kBad(kWidenExample, "attr_name: convert", "attr_name: cast");
+constexpr Changed kWithUnknownAttrName(kWidenExample, "attr_name: convert", "attr_name: cast");
 
 }  // namespace
 
@@ -15,7 +15,7 @@ extern const Rule kUnknownAttrName{
         "The generator prints an error without a line, exits with status 0 all the same, and "
         "leaves C++ that does not compile.",
     .fix = "Names the only attribute of that kind, or the one near match.",
-    .bad = kBad.text(),
+    .bad = kWithUnknownAttrName.text(),
     .good = kWidenExample,
     .checkSpec = reportFaults<spec::FaultKind::UnknownAttrName>,
 };

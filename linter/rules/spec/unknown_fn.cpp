@@ -4,8 +4,8 @@
 namespace oplens::linter {
 namespace {
 
-constexpr Changed kBad(kRowSumExample, "fn_name: add", "fn_name: max");
-constexpr Changed kGood(kRowSumExample, "fn_name: add", "fn_name: max_signed");
+constexpr Changed kWithUnknownFn(kRowSumExample, "fn_name: add", "fn_name: max");
+constexpr Changed kMendedUnknownFn(kRowSumExample, "fn_name: add", "fn_name: max_signed");
 
 }  // namespace
 
@@ -18,8 +18,8 @@ extern const Rule kUnknownFn{
         "The generator pastes the name into C++ unchecked, so the mistake shows only when that is "
         "compiled.",
     .fix = "Writes the function's name in this release, or the one near match.",
-    .bad = kBad.text(),
-    .good = kGood.text(),
+    .bad = kWithUnknownFn.text(),
+    .good = kMendedUnknownFn.text(),
     .checkSpec = reportFaults<spec::FaultKind::UnknownFn>,
 };
 

@@ -4,7 +4,7 @@
 namespace oplens::linter {
 namespace {
 
-constexpr Changed kBad(kRowSumExample, "iterator_types", "iterator_type");
+constexpr Changed kWithUnknownKey(kRowSumExample, "iterator_types", "iterator_type");
 
 }  // namespace
 
@@ -15,7 +15,7 @@ extern const Rule kUnknownKey{
         "The generator refuses the file. If the key is a required one misspelled, it reports that "
         "key as missing instead, often many lines away.",
     .fix = "Renames the key to this generation's spelling, or to the one near match.",
-    .bad = kBad.text(),
+    .bad = kWithUnknownKey.text(),
     .good = kRowSumExample,
     .checkSpec = reportFaults<spec::FaultKind::UnknownKey>,
 };

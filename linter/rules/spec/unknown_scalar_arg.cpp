@@ -4,7 +4,7 @@
 namespace oplens::linter {
 namespace {
 
-constexpr Changed kBad(kRowSumExample, "scalar_arg: grid", "scalar_arg: gird");
+constexpr Changed kWithUnknownScalarArg(kRowSumExample, "scalar_arg: grid", "scalar_arg: gird");
 
 }  // namespace
 
@@ -15,7 +15,7 @@ extern const Rule kUnknownScalarArg{
         "The generator fails and names only the op's class. If the name is an attribute's, the op "
         "builds and its body reads a block argument that does not exist.",
     .fix = "Changes the name to the one near match.",
-    .bad = kBad.text(),
+    .bad = kWithUnknownScalarArg.text(),
     .good = kRowSumExample,
     .checkSpec = reportFaults<spec::FaultKind::UnknownScalarArg>,
 };

@@ -30,13 +30,13 @@ void checkTag(const spec::OddTag& odd, const spec::Schema& schema, StringRef tex
            Edit::replace(odd.range, expected));
 }
 
-void check(const SpecContext& context, Reporter& out) {
+void checkUnknownTag(const SpecContext& context, Reporter& out) {
   context.forEachYamlOp([&](const spec::Definition& op) {
     for (const spec::OddTag& odd : op.oddTags) checkTag(odd, *op.schema, context.file.text(), out);
   });
 }
 
-constexpr Changed kBad(kRowSumExample, "!LinalgOpConfig", "!LinalgOpConfg");
+constexpr Changed kWithUnknownTag(kRowSumExample, "!LinalgOpConfig", "!LinalgOpConfg");
 
 }  // namespace
 
@@ -48,9 +48,9 @@ extern const Rule kUnknownTag{
         "The generator ignores tags, so a wrong one only misleads readers and other tools. Leaving "
         "tags out is fine.",
     .fix = "Writes the right tag, or removes one where none belongs.",
-    .bad = kBad.text(),
+    .bad = kWithUnknownTag.text(),
     .good = kRowSumExample,
-    .checkSpec = check,
+    .checkSpec = checkUnknownTag,
 };
 
 }  // namespace oplens::linter

@@ -4,7 +4,8 @@
 namespace oplens::linter {
 namespace {
 
-constexpr Changed kBad(kWidenExample, "type_var: U, operands", "type_var: W, operands");
+constexpr Changed kWithUnknownTypeVar(kWidenExample, "type_var: U, operands",
+                                      "type_var: W, operands");
 
 }  // namespace
 
@@ -14,7 +15,7 @@ extern const Rule kUnknownTypeVar{
     .why =
         "The op has no way to know which type is meant. The generator fails and names only the "
         "op's class.",
-    .bad = kBad.text(),
+    .bad = kWithUnknownTypeVar.text(),
     .good = kWidenExample,
     .checkSpec = reportFaults<spec::FaultKind::UnknownTypeVar>,
 };

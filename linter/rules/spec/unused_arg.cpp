@@ -53,7 +53,7 @@ class Uses {
   std::vector<SmallVector<const spec::Arg*, 3>> sizers_;  ///< For each loop.
 };
 
-void check(const SpecContext& context, Reporter& out) {
+void checkUnusedArg(const SpecContext& context, Reporter& out) {
   context.forEachSoundOp([&](const spec::Definition& op) {
     const Uses uses(op);
     for (const spec::Arg& arg : *op.args) {
@@ -67,7 +67,7 @@ void check(const SpecContext& context, Reporter& out) {
   });
 }
 
-constexpr Changed kBad(kWidenExample, "attr_name: convert", "fn_name: cast_signed");
+constexpr Changed kWithUnusedArg(kWidenExample, "attr_name: convert", "fn_name: cast_signed");
 
 }  // namespace
 
@@ -80,9 +80,9 @@ extern const Rule kUnusedArg{
         "wrong arg. An input that only gives a loop its size, like a pooling window, counts as "
         "used.",
     .fix = "Deletes an unused attribute. This is unsafe, since IR may set it.",
-    .bad = kBad.text(),
+    .bad = kWithUnusedArg.text(),
     .good = kWidenExample,
-    .checkSpec = check,
+    .checkSpec = checkUnusedArg,
 };
 
 }  // namespace oplens::linter

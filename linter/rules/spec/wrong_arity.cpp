@@ -4,7 +4,7 @@
 namespace oplens::linter {
 namespace {
 
-constexpr Changed kBad(kRowSumExample, "scalar_arg: sums, ", "");
+constexpr Changed kWithWrongArity(kRowSumExample, "scalar_arg: sums, ", "");
 
 }  // namespace
 
@@ -12,7 +12,7 @@ extern const Rule kWrongArity{
     .name = "wrong-arity",
     .summary = "A function is given the wrong number of operands.",
     .why = "The generator accepts the file and writes C++ that does not compile.",
-    .bad = kBad.text(),
+    .bad = kWithWrongArity.text(),
     .good = kRowSumExample,
     .checkSpec = reportFaults<spec::FaultKind::WrongArity>,
 };

@@ -10,7 +10,7 @@ std::string quoted(StringRef value) {
   return result + "'";
 }
 
-void check(const SpecContext& context, Reporter& out) {
+void checkYamlSyntax(const SpecContext& context, Reporter& out) {
   for (const yaml::Document& document : context.file.yaml().documents) {
     if (!document.error) continue;
     const yaml::SyntaxError& error = *document.error;
@@ -25,7 +25,7 @@ void check(const SpecContext& context, Reporter& out) {
   }
 }
 
-constexpr Changed kBad(kRampExample, "'2.0 : f32'", "2.0 : f32");
+constexpr Changed kWithYamlSyntax(kRampExample, "'2.0 : f32'", "2.0 : f32");
 
 }  // namespace
 
@@ -36,9 +36,9 @@ extern const Rule kYamlSyntax{
         "Upstream's generator stops at the first such place and builds none of the ops. oplens "
         "goes on at the next document.",
     .fix = "Puts quotes around a typed constant, or a doc that holds ': '.",
-    .bad = kBad.text(),
+    .bad = kWithYamlSyntax.text(),
     .good = kRampExample,
-    .checkSpec = check,
+    .checkSpec = checkYamlSyntax,
 };
 
 }  // namespace oplens::linter

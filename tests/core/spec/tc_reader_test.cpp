@@ -24,7 +24,7 @@ std::string filterWith(StringRef value) {
   return replaced(kFilter, "AddFOp<j>(o(v), MulFOp(x(v * hop[0] + j), k(j)))", value);
 }
 std::string pythonOf(StringRef tc) { return convertedText(tc, Language::Tc, Form::OpDsl); }
-void expectRefused(StringRef marked, StringRef words) {
+void expectTcRefused(StringRef marked, StringRef words) {
   expectOneFault(marked, Language::Tc, FaultKind::SourceSyntax, words);
 }
 
@@ -70,12 +70,12 @@ TEST(TcReader, SaysWhatTodaysFormatCannotHold) {
 }
 
 TEST(TcReader, LocatesFaults) {
-  expectRefused(replaced(kFilter, "hop[0]", "«hop[1]»"), "not one value");
-  expectRefused(replaced(kFilter, "k(j)", "«kk»(j)"), "did you mean 'k'");
-  expectRefused(replaced(kFilter, "k(j)", "«x(j)»"), "already indexed");
-  expectRefused(replaced(kFilter, "; }", " «}»") +
-                    replaced(replaced(kFilter, "FilterOp", "B"), "def filter", "def b"),
-                "expected ';'");
+  expectTcRefused(replaced(kFilter, "hop[0]", "«hop[1]»"), "not one value");
+  expectTcRefused(replaced(kFilter, "k(j)", "«kk»(j)"), "did you mean 'k'");
+  expectTcRefused(replaced(kFilter, "k(j)", "«x(j)»"), "already indexed");
+  expectTcRefused(replaced(kFilter, "; }", " «}»") +
+                      replaced(replaced(kFilter, "FilterOp", "B"), "def filter", "def b"),
+                  "expected ';'");
   expectOneFault(replaced(kFilter, "MulFOp", "«RemFOp»"), Language::Tc, FaultKind::UnknownFn,
                  "'RemFOp'");
 }

@@ -72,7 +72,7 @@ Value lowerToInteger(GraphBuilder& builder, const Value& value, ScalarType to, b
   return isSigned ? truncated(builder, node, to) : Value::any(node, to);
 }
 
-Value lowerComparison(GraphBuilder& builder, const Application& application) {
+Value lowerFloatComparison(GraphBuilder& builder, const Application& application) {
   // By predicate: false, then eq, gt, ge, lt, le, ne as ordered, ord, the six as unordered, uno,
   // true.
   constexpr std::array<uint64_t, 6> kTests{Equal, Greater,      Greater | Equal,
@@ -93,7 +93,7 @@ Value lowerComparison(GraphBuilder& builder, const Application& application) {
   return Value::any(node, application.type);
 }
 
-std::optional<Value> lowerArithmetic(GraphBuilder& builder, const Application& application) {
+std::optional<Value> lowerFloatArithmetic(GraphBuilder& builder, const Application& application) {
   const ScalarType type = application.type;
   const Lane lane = laneOf(type);
   const Arithmetic kernels = floatKernels(application.op, lane);
@@ -126,14 +126,14 @@ std::optional<Value> lowerFloatOp(GraphBuilder& builder, const Application& appl
     case FPToUI:
       return lowerToInteger(builder, first, type, application.op == FPToSI);
     case CmpF:
-      return lowerComparison(builder, application);
+      return lowerFloatComparison(builder, application);
     case Rsqrt: {
       const Value one =
           builder.constant(ScalarConstant::ofDouble(1, type).bits.getZExtValue(), type);
       return builder.apply(DivF, one, builder.apply({Sqrt, type, first}));
     }
     default:
-      return lowerArithmetic(builder, application);
+      return lowerFloatArithmetic(builder, application);
   }
 }
 

@@ -134,7 +134,7 @@ TEST(Verify, KnowsWhenACheckWasAdded) {
 }
 
 TEST(Verify, AgreesWithMlir) {
-  const auto tool = test::findProgram("mlir-opt-22");
+  const auto tool = oplens::test::findProgram("mlir-opt-22");
   if (!tool) GTEST_SKIP() << "mlir-opt-22 is not on PATH";
   // A name made of letters is safe from every replacement.
   const auto nameOf = [](size_t position) { return "q" + std::string(position, 'z') + "q"; };
@@ -143,7 +143,7 @@ TEST(Verify, AgreesWithMlir) {
     input += each.soundText("sound" + nameOf(position)) + "// -----\n" +
              each.brokenText("broken" + nameOf(position)) + "// -----\n";
   }
-  const std::string accepted = test::runProgram({*tool, "--split-input-file"}, input).out;
+  const std::string accepted = oplens::test::runProgram({*tool, "--split-input-file"}, input).out;
   for (const auto [position, each] : llvm::enumerate(kCases)) {
     EXPECT_TRUE(StringRef(accepted).contains("sound" + nameOf(position))) << each.soundText();
     EXPECT_FALSE(StringRef(accepted).contains("broken" + nameOf(position))) << each.brokenText();
