@@ -1,25 +1,9 @@
 #include "cli/in_place.h"
 
-#include "core/ir/file.h"
-#include "core/source/diff.h"
 #include "core/source/text.h"
+#include "workspace/content.h"
 
 namespace oplens::cli {
-namespace {
-
-/// A text that nothing else fits counts as IR. `oplens fmt *` also names READMEs and scripts,
-/// whose indents must survive, so there the guess has to be borne out.
-bool isRewritable(const Input& input) {
-  const FileSettings& settings = input.settings;
-  if (settings.language != Language::Ir) return settings.language == Language::Yaml;
-  if (input.isStandardInput || StringRef(input.path).contains_insensitive(".mlir")) return true;
-  const auto file = ir::File::parse(input.text, {settings.target, settings.registry.get()});
-  return llvm::none_of(file->faults(), [](const ir::Fault& fault) {
-    return fault.kind == ir::FaultKind::SyntaxError || fault.kind == ir::FaultKind::UnknownOp;
-  });
-}
-
-}  // namespace
 
 InPlace::InPlace(const Invocation& invocation, StringRef verb)
     : invocation_(invocation),
@@ -31,13 +15,24 @@ InPlace::InPlace(const Invocation& invocation, StringRef verb)
   }
 }
 
-Status InPlace::run(function_ref<void(const Input&, Output&)> work,
-                    function_ref<std::string()> summary) {
-  const Status status = Inputs(invocation_).forEach([&](const Input& input, Output& output) {
-    if (!isRewritable(input)) return passOver(input, output);
+Status InPlace::run(Inputs::Work work, function_ref<std::string()> summary) {
+  Inputs inputs(invocation_);
+  const auto isRewritable = [](const Input& input) {
+    return llvm::is_contained({Language::Ir, Language::Yaml}, input.settings.language);
+  };
+  const auto rewrite = [&](const Input& input, Output& output) {
+    if (!isRewritable(input) || !inputs.mayEdit(input)) return passOver(input, output);
     ++files_;
     work(input, output);
-  });
+  };
+  // A picture or a `.td` file among the operands is no error, but IR that cannot be read is.
+  const auto refuse = [&](const Input& input, Output& output) {
+    const bool isMeant = input.isStandardInput || workspace::isBytecode(input.text) ||
+                         (workspace::languageOfName(input.path) && isRewritable(input));
+    if (!isMeant) return passOver(input, output);
+    output.refuse(input);
+  };
+  const Status status = inputs.forEach(rewrite, refuse);
   if (!printsText_ && (status == Status::Fine || files_ > 0)) {
     Output{.err = summary() + ".\n"}.flush();
   }
@@ -59,7 +54,7 @@ bool InPlace::deliver(const Input& input, StringRef text, Output& output) {
   ++(differs ? changed_ : unchanged_);
   if (differs && !writes_) {
     output.out = invocation_.has("diff")
-                     ? unifiedDiff(input.path, input.text, text)
+                     ? input.patchTo(text)
                      : formatted("Would {0} {1}\n", verb_, printable(input.path));
     output.raise(Status::InputAtFault);
   }

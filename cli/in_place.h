@@ -15,7 +15,7 @@ class InPlace {
   InPlace(const Invocation& invocation, StringRef verb);
 
   /// Calls `work` for each file of IR or op YAML and prints the outputs, then the summary.
-  Status run(function_ref<void(const Input&, Output&)> work, function_ref<std::string()> summary);
+  Status run(Inputs::Work work, function_ref<std::string()> summary);
   /// Writes the new text, prints it or shows that it differs. False if the disk refused it.
   bool deliver(const Input& input, StringRef text, Output& output);
 

@@ -8,11 +8,13 @@
 #include <llvm/ADT/SmallString.h>
 #include <llvm/Support/FileSystem.h>
 
+#include "core/source/diff.h"
 #include "core/source/parallel.h"
 #include "core/source/text.h"
 #include "linter/lint.h"
 #include "linter/reports/report.h"
 #include "linter/rule.h"
+#include "workspace/content.h"
 #include "workspace/file_io.h"
 
 namespace oplens::cli {
@@ -31,7 +33,19 @@ std::optional<Release> targetOf(const Invocation& invocation) {
   return name ? parseRelease(*name) : std::nullopt;
 }
 
+/// Relative to the current folder if it lies below that, else as it is.
+std::string shortPath(StringRef path) {
+  const std::string absolute = workspace::absolutePath(path);
+  const std::string here = StringRef(workspace::absolutePath(".")).rtrim('/').str() + "/";
+  return absolute.starts_with(here) ? absolute.substr(here.size()) : path.str();
+}
+
 }  // namespace
+
+std::string Input::patchTo(StringRef changed) const {
+  // `patch` refuses an absolute name, and `git apply` one with `./` in it too.
+  return unifiedDiff(shortPath(path), text, changed);
+}
 
 Option llvmOption() {
   return {"llvm", "N", "The LLVM release that the input is for", workspace::targetNames()};
@@ -54,10 +68,13 @@ bool wantsColor(int descriptor) {
 
 void Output::fail(const Failure& failure) {
   Failure shown = failure;
-  StringRef relative = failure.path;
-  if (relative.consume_front(workspace::absolutePath(".") + "/")) shown.path = relative;
+  if (failure.path.starts_with("/")) shown.path = shortPath(failure.path);
   err += printable(shown.str()) + "\n";
-  raise(failure.isPastLimit ? Status::InputAtFault : Status::CallAtFault);
+  raise(failure.isInputAtFault() ? Status::InputAtFault : Status::CallAtFault);
+}
+
+void Output::refuse(const Input& input) {
+  fail(workspace::unreadableFile(input.path, input.text, *input.unreadable));
 }
 
 void Output::complain(const Input& input, ArrayRef<Diagnostic> findings) {
@@ -110,7 +127,16 @@ Status Output::flush() const {
 Inputs::Inputs(const Invocation& invocation)
     : invocation_(invocation), workspace_(linter::ruleNames(), targetOf(invocation)) {}
 
-Input Inputs::open(StringRef path) { return *load({path.str(), /*isNamed=*/true}); }
+Input Inputs::open(StringRef path) {
+  Input input = *load({path.str(), /*isNamed=*/true});
+  if (input.unreadable) throw workspace::unreadableFile(input.path, input.text, *input.unreadable);
+  return input;
+}
+
+bool Inputs::mayEdit(const Input& input) {
+  if (input.isStandardInput && !invocation_.has("stdin-filename")) return true;
+  return workspace_.mayEdit(input.path, input.settings, input.text);
+}
 
 FileSettings Inputs::settingsHere() {
   return orThrow(workspace_.settingsFor("any.mlir", Language::Ir));
@@ -128,6 +154,7 @@ std::optional<Input> Inputs::load(const Candidate& candidate) {
     return std::nullopt;
   }
   input.settings = orThrow(workspace_.settingsFor(input.path, language));
+  input.unreadable = workspace::whyUnreadable(input.path, input.text, language);
   return input;
 }
 
@@ -160,30 +187,33 @@ std::vector<Inputs::Candidate> Inputs::candidates(Output& problems) {
   return all;
 }
 
-std::vector<Output> Inputs::collect(function_ref<void(const Input&, Output&)> work) {
+std::vector<Output> Inputs::collect(Work work, Work onUnreadable) {
   Output problems;
   const std::vector<Candidate> files = candidates(problems);
   std::vector<Output> outputs(files.size());
   inParallel(files.size(), [&](size_t i) {
     try {
-      if (const std::optional<Input> input = load(files[i])) work(*input, outputs[i]);
+      const std::optional<Input> input = load(files[i]);
+      if (!input) return;
+      if (!input->unreadable) return work(*input, outputs[i]);
+      if (onUnreadable) return onUnreadable(*input, outputs[i]);
+      outputs[i].refuse(*input);
     } catch (const Failure& failure) {
       outputs[i].fail(failure);
     }
   });
   std::set<std::string> reported;
   for (Output& output : outputs) {
-    if (output.status == Status::CallAtFault && !reported.insert(output.err).second) {
-      output.err.clear();
-    }
+    if (output.status != Status::Fine && !reported.insert(output.err).second) output.err.clear();
   }
   outputs.insert(outputs.begin(), std::move(problems));
   return outputs;
 }
 
-Status Inputs::forEach(function_ref<void(const Input&, Output&)> work) {
+Status Inputs::forEach(Work work, Work onUnreadable) {
   Status status = Status::Fine;
-  for (const Output& output : collect(work)) status = std::max(status, output.flush());
+  for (const Output& output : collect(work, onUnreadable))
+    status = std::max(status, output.flush());
   return status;
 }
 

@@ -20,6 +20,11 @@ struct Input {
   bool isStandardInput = false;
   std::string text;
   FileSettings settings;
+  /// Set if the text is bytecode, not UTF-8 or the like. No command's work is given such a file.
+  std::optional<Problem> unreadable;
+
+  /// A patch that turns the file into `changed`, for `patch -p0` in the current folder.
+  std::string patchTo(StringRef changed) const;
 };
 
 /// Whether the stream (1 or 2) is a terminal on which the user wants colour.
@@ -33,6 +38,8 @@ struct Output {
 
   void raise(Status to) { status = std::max(status, to); }
   void fail(const workspace::Failure& failure);
+  /// The same for an input that is `unreadable`.
+  void refuse(const Input& input);
   /// Shows findings on standard error, as `check` words them. An error raises the status.
   /// A finding needs no rule.
   void complain(const Input& input, ArrayRef<Diagnostic> findings);
@@ -49,6 +56,8 @@ struct Output {
 
 class Inputs {
  public:
+  using Work = function_ref<void(const Input&, Output&)>;
+
   explicit Inputs(const Invocation& invocation);
 
   /// One file, or `-`. Throws `workspace::Failure`, which `main` reports.
@@ -56,12 +65,16 @@ class Inputs {
   /// What applies to IR in the current folder, for commands that name no file. Throws likewise.
   FileSettings settingsHere();
 
+  /// Whether a command may change the input: `oplens fmt *` also names READMEs and scripts.
+  bool mayEdit(const Input& input);
+
   /// Calls `work`, on several threads at once, for each file that the operands name or hold, and
   /// gives the outputs in the order of the paths. A file that cannot be opened has only its
-  /// failure, and a failure that many files share is reported once.
-  std::vector<Output> collect(function_ref<void(const Input&, Output&)> work);
+  /// failure, and a failure that many files share is reported once. One that is `unreadable` goes
+  /// to `onUnreadable`, or is refused if there is none.
+  std::vector<Output> collect(Work work, Work onUnreadable = nullptr);
   /// The same, then prints the outputs.
-  Status forEach(function_ref<void(const Input&, Output&)> work);
+  Status forEach(Work work, Work onUnreadable = nullptr);
 
  private:
   struct Candidate {

@@ -1,10 +1,12 @@
 #include "linter/lint.h"
 
+#include <algorithm>
 #include <memory>
 
 #include <llvm/Support/BuryPointer.h>
 
 #include "core/ir/file.h"
+#include "core/source/text.h"
 #include "core/spec/file.h"
 #include "linter/ir_lint.h"
 #include "linter/reporter.h"
@@ -37,13 +39,16 @@ std::vector<Diagnostic> lint(StringRef text, const FileSettings& settings, Memor
 
 void limitFindings(std::vector<Diagnostic>& findings) {
   if (findings.size() <= kMaxFindingsShown + 1) return;
+  const auto isError = [](const Diagnostic& found) { return found.severity == Severity::Error; };
+  std::stable_partition(findings.begin(), findings.end(), isError);
   const ArrayRef<Diagnostic> rest = ArrayRef(findings).drop_front(kMaxFindingsShown);
+  const size_t errors = llvm::count_if(rest, isError);
   Diagnostic count{
       .rule = rest.front().rule,
-      .severity = Severity::Warning,
+      .severity = rest.front().severity,
       .range = rest.front().range,
-      .message = formatted("{0} more findings, from here on, are not shown", rest.size())};
-  for (const Diagnostic& found : rest) count.severity = std::max(count.severity, found.severity);
+      .message = formatted("{0} more findings are not shown: {1} and {2}", rest.size(),
+                           counted(errors, "error"), counted(rest.size() - errors, "warning"))};
   findings.resize(kMaxFindingsShown);
   findings.push_back(std::move(count));
 }

@@ -29,7 +29,8 @@ std::vector<Diagnostic> lint(const spec::File& file, const FileSettings& setting
 
 inline constexpr size_t kMaxFindingsShown = 500;
 
-/// Past the limit, puts one finding that counts the rest in their place.
+/// Past the limit, moves the errors to the front, so that no warning hides one, and puts one
+/// finding that counts the rest in their place.
 void limitFindings(std::vector<Diagnostic>& findings);
 
 /// The rule that reports text which does not parse.

@@ -1,7 +1,12 @@
+include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 install(TARGETS oplens)
-install(FILES cmake/oplensConfig.cmake DESTINATION ${CMAKE_INSTALL_DATADIR}/cmake/oplens)
+configure_file(cmake/oplensConfig.cmake cmake/oplensConfig.cmake COPYONLY)
+write_basic_package_version_file(cmake/oplensConfigVersion.cmake COMPATIBILITY SameMajorVersion
+                                 ARCH_INDEPENDENT)
+install(DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/cmake/
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/cmake/oplens)
 install(FILES ${PROJECT_SOURCE_DIR}/docs/oplens.schema.json
         DESTINATION ${CMAKE_INSTALL_DATADIR}/oplens)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})

@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include <llvm/ADT/StringSet.h>
-#include <llvm/Support/ConvertUTF.h>
 #include <yaml-cpp/depthguard.h>
 #include <yaml-cpp/yaml.h>
 
 #include "core/source/text.h"
+#include "workspace/content.h"
 
 namespace oplens::workspace {
 
@@ -121,11 +121,8 @@ void ConfigNode::readKeys(const std::vector<ConfigKey>& keys) const {
 }
 
 std::optional<Problem> readConfigText(StringRef text, function_ref<void(const ConfigNode&)> read) {
-  const llvm::UTF8* cursor = text.bytes_begin();
-  if (llvm::isLegalUTF8String(&cursor, text.bytes_end()) == 0 || text.contains('\0')) {
-    const size_t offset = std::min<size_t>(cursor - text.bytes_begin(), text.find('\0'));
-    return Problem{Range::at(offset), "the file is not UTF-8 text"};
-  }
+  if (std::optional<Problem> problem = encodingProblem(text)) return problem;
+  if (text.contains('\0')) return Problem{Range::at(text.find('\0')), "YAML cannot hold a NUL"};
   // yaml-cpp does not take a lone CR for a line break.
   std::string lines = text.str();
   if (!text.contains('\n')) std::ranges::replace(lines, '\r', '\n');

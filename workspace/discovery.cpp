@@ -1,11 +1,14 @@
 #include "workspace/discovery.h"
 
+#include <iterator>
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
 #include "core/spec/file.h"
+#include "workspace/content.h"
 
 namespace oplens::workspace {
 namespace {
@@ -57,6 +60,13 @@ Language languageOf(StringRef path, StringRef text) {
 }
 
 bool looksLikeInput(Language language, StringRef text) {
+  // A spec in the wrong encoding must be found to be reported, and its ASCII is enough for that.
+  std::string ascii;
+  if (!wideEncodingOf(text).empty()) {
+    llvm::copy_if(text, std::back_inserter(ascii),
+                  [](char c) { return c != 0 && llvm::isASCII(c); });
+    text = ascii;
+  }
   if (language == Language::OpDsl) return usesOpDecorator(text);
   return language != Language::Yaml || spec::looksLikeSpec(text);
 }

@@ -12,8 +12,11 @@ struct Failure {
   std::string path;
   std::string message;
   std::optional<Position> position;  ///< Its column counts characters.
-  /// The file is only too large, which is the input's fault rather than the disk's.
   bool isPastLimit = false;
+  bool isUnreadable = false;  ///< It is bytecode, not UTF-8 or the like.
+
+  /// As opposed to the disk or the configuration.
+  bool isInputAtFault() const { return isPastLimit || isUnreadable; }
 
   /// `path:line:column: error: message`.
   std::string str() const {

@@ -1,15 +1,20 @@
 #include "workspace/file_io.h"
 
+#include <linux/limits.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <tuple>
 
 #include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
 #include "core/source/huge_pages.h"
+#include "workspace/interrupts.h"
 
 namespace oplens::workspace {
 namespace {
@@ -61,20 +66,45 @@ std::error_code writeAll(int file, StringRef content) {
   return error;
 }
 
-std::error_code fill(int file, StringRef content, const fs::file_status& original) {
+/// Access control lists are among them. One that this user may not set is left out.
+void copyExtendedAttributes(const std::string& from, int to) {
+  std::string names(XATTR_LIST_MAX, '\0');
+  names.resize(std::max<ssize_t>(listxattr(from.c_str(), names.data(), names.size()), 0));
+  for (const StringRef name : llvm::split(names, '\0')) {
+    if (name.empty()) continue;
+    std::string value(XATTR_SIZE_MAX, '\0');
+    const ssize_t size = getxattr(from.c_str(), name.str().c_str(), value.data(), value.size());
+    if (size >= 0) fsetxattr(to, name.str().c_str(), value.data(), size, 0);
+  }
+}
+
+/// Gives a new file the access rights of the one that it will replace.
+std::error_code inheritRights(int file, StringRef path, const fs::file_status& original) {
+  // Two calls, since only root may give a file away, but any member of a group may give it to that.
+  constexpr auto kUnchanged = static_cast<uint32_t>(-1);
+  std::ignore = fs::changeFileOwnership(file, kUnchanged, original.getGroup());
+  std::ignore = fs::changeFileOwnership(file, original.getUser(), kUnchanged);
+  copyExtendedAttributes(path.str(), file);
+  return fs::setPermissions(file, original.permissions());
+}
+
+std::error_code fill(int file, StringRef content, StringRef target,
+                     const fs::file_status& original) {
   if (const std::error_code error = writeAll(file, content)) return error;
   if (fs::exists(original)) {
-    // Only root may give a file away; anyone else's copy becomes their own, as in an editor.
-    std::ignore = fs::changeFileOwnership(file, original.getUser(), original.getGroup());
-    if (const std::error_code error = fs::setPermissions(file, original.permissions()))
-      return error;
+    if (const std::error_code error = inheritRights(file, target, original)) return error;
   }
   // Without this, a power cut just after the rename can leave an empty file.
   return fsync(file) == 0 ? std::error_code() : std::error_code(errno, std::generic_category());
 }
 
 std::error_code replace(StringRef target, StringRef content, const fs::file_status& original) {
-  // The temporary name is hidden, so that a leftover from a kill is never taken for input.
+  const DeferredInterrupts interrupts;
+  if (interrupts.isTooLate()) return std::make_error_code(std::errc::interrupted);
+  // The original may be private, so its copy is too until it has the same rights.
+  const unsigned mode =
+      fs::exists(original) ? fs::owner_read | fs::owner_write : fs::all_read | fs::all_write;
+  // The temporary name is hidden, so that a leftover from a SIGKILL is never taken for input.
   llvm::SmallString<256> model(llvm::sys::path::parent_path(target));
   llvm::sys::path::append(model, ".oplens-");
   llvm::SmallString<256> temporary;
@@ -84,11 +114,11 @@ std::error_code replace(StringRef target, StringRef content, const fs::file_stat
   do {
     fs::createUniquePath("%%%%%%%%", temporary, /*MakeAbsolute=*/false);
     temporary.insert(temporary.begin(), model.begin(), model.end());
-    error = fs::openFileForWrite(temporary, file, fs::CD_CreateNew);
+    error = fs::openFileForWrite(temporary, file, fs::CD_CreateNew, fs::OF_None, mode);
   } while (error == std::errc::file_exists);
   if (error) return error;
 
-  error = fill(file, content, original);
+  error = fill(file, content, target, original);
   if (const std::error_code closing = fs::closeFile(file); !error) error = closing;
   if (!error) error = fs::rename(temporary, target);
   if (error) std::ignore = fs::remove(temporary);

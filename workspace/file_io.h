@@ -17,8 +17,9 @@ Result<std::string, Failure> readFile(StringRef path, size_t maxBytes = kMaxFile
 Result<std::string, Failure> readStandardInput(StringRef name);
 
 /// Creates or replaces a file atomically: whatever happens, it holds either all of the old content
-/// or all of the new. Its mode and owner stay, and a symbolic link is written through.
-/// With `expected`, it is left alone if it no longer holds that text.
+/// or all of the new. Its mode, group and (for root) owner stay, a symbolic link is written
+/// through, and an interrupt waits until the temporary file is gone. With `expected`, it is left
+/// alone if it no longer holds that text.
 std::optional<Failure> writeFile(StringRef path, StringRef content,
                                  std::optional<StringRef> expected = std::nullopt);
 

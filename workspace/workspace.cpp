@@ -5,6 +5,7 @@
 
 #include "core/spec/file.h"
 #include "core/spec/lower.h"
+#include "workspace/content.h"
 #include "workspace/file_io.h"
 
 namespace oplens::workspace {
@@ -83,9 +84,12 @@ std::optional<Failure> Workspace::readOps(const Config& config, const Configured
     return Failure{config.path, formatted("'{0}': {1}", named.written, text.error().message),
                    named.position};
   }
-  const Language language = languageOf(file, *text);
-  const spec::File specs = spec::File::read(
-      *text, ownSettings(config, file, language == Language::Ir ? Language::Yaml : language));
+  Language language = languageOf(file, *text);
+  if (language == Language::Ir) language = Language::Yaml;
+  if (const std::optional<Problem> problem = whyUnreadable(file, *text, language)) {
+    return unreadableFile(file, *text, *problem);
+  }
+  const spec::File specs = spec::File::read(*text, ownSettings(config, file, language));
   for (const spec::Definition& definition : specs.definitions()) {
     if (!definition.name || definition.isLocal) continue;
     const auto lowered = spec::lower(definition);
@@ -156,11 +160,20 @@ Result<FileSettings, Failure> Workspace::settingsFor(StringRef path, Language la
   return settings;
 }
 
-bool Workspace::isInput(StringRef path, Language language, StringRef text) {
-  if (llvm::sys::path::filename(path) == kConfigName) return false;
-  if (looksLikeInput(language, text)) return true;
+bool Workspace::isRegistered(StringRef path) {
   const auto config = configFor(path);
   return config && (*config)->entryFor(absolutePath(path)) != nullptr;
+}
+
+bool Workspace::isInput(StringRef path, Language language, StringRef text) {
+  if (llvm::sys::path::filename(path) == kConfigName) return false;
+  return looksLikeInput(language, text) || isRegistered(path);
+}
+
+bool Workspace::mayEdit(StringRef path, const FileSettings& settings, StringRef text) {
+  if (!isInput(path, settings.language, text)) return false;
+  return languageOfName(path) || (settings.language != Language::Ir && isRegistered(path)) ||
+         isEvidentlyIn(settings, text);
 }
 
 bool Workspace::isExcluded(StringRef path) {

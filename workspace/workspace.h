@@ -25,6 +25,9 @@ class Workspace {
   Result<FileSettings, Failure> settingsFor(StringRef path, Language language);
   /// False for YAML and Python that neither look like op definitions nor are registered.
   bool isInput(StringRef path, Language language, StringRef text);
+  /// Whether oplens may change the file. Its name or its registration must say that it is in the
+  /// settings' language, or else its text must show it: a guess is enough only for reading.
+  bool mayEdit(StringRef path, const FileSettings& settings, StringRef text);
   bool isExcluded(StringRef path);
 
   /// An editor's unsaved text takes the place of a spec, a source or a configuration; `nullopt`
@@ -46,6 +49,7 @@ class Workspace {
   /// `named` is where the configuration asks for the file.
   std::optional<Failure> readOps(const Config& config, const ConfiguredPath& named,
                                  const std::string& file, OpVisitor visit);
+  bool isRegistered(StringRef path);
   FileSettings ownSettings(const Config& config, StringRef file, Language language) const;
 
   const std::vector<StringRef> ruleNames_;

@@ -1,13 +1,13 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <utility>
 
 #include <llvm/ADT/StringExtras.h>
 
 #include "cli/commands.h"
 #include "cli/heap.h"
 #include "cli/inputs.h"
-#include "core/source/diff.h"
 #include "core/source/text.h"
 #include "linter/fixer.h"
 #include "linter/lint.h"
@@ -44,6 +44,7 @@ class Checker {
  public:
   explicit Checker(const Invocation& invocation)
       : invocation_(invocation),
+        inputs_(invocation),
         format_(formatOf(invocation)),
         allowed_(invocation.has("unsafe-fixes") ? Safety::Unsafe : Safety::Safe),
         selected_(rulesNamedBy(invocation, "select")),
@@ -64,9 +65,8 @@ class Checker {
   Status run() {
     prepareHeapForShortRun();
     std::vector<Output> outputs =
-        Inputs(invocation_).collect([this](const Input& input, Output& output) {
-          check(input, output);
-        });
+        inputs_.collect([this](const Input& input, Output& output) { check(input, output); },
+                        [this](const Input& input, Output& output) { refuse(input, output); });
     Output whole{.out = mendedInput_};
     std::vector<std::string> parts;
     for (Output& output : outputs) {
@@ -75,7 +75,7 @@ class Checker {
       whole.raise(output.status);
     }
     (reportsToStderr_ ? whole.err : whole.out) += assembleReport(format_, parts);
-    if (format_ == ReportFormat::Text && (files_ > 0 || whole.status == Status::Fine)) {
+    if (!linter::isJson(format_) && (files_ > 0 || whole.status == Status::Fine)) {
       whole.err += invocation_.has("diff") ? diffSummary() : summary();
     }
     return whole.flush();
@@ -98,16 +98,42 @@ class Checker {
     // The first file is often the only one.
     const auto memory = files_++ == 0 ? linter::Memory::LeftToExit : linter::Memory::Freed;
     const FileSettings settings = withFlags(input.settings);
-    if (!invocation_.has("fix") && !invocation_.has("diff")) {
-      report(input, input.text, linter::lint(input.text, settings, memory), output);
-      return;
+    if ((invocation_.has("fix") || invocation_.has("diff")) && inputs_.mayEdit(input)) {
+      return fix(input, settings, output);
     }
+    std::vector<Diagnostic> findings = linter::lint(input.text, settings, memory);
+    const auto hasFix = [](const Diagnostic& found) { return !found.fixes.empty(); };
+    if (llvm::any_of(findings, hasFix) && !inputs_.mayEdit(input)) {
+      for (Diagnostic& found : findings) found.fixes.clear();
+    }
+    reportUnchanged(input, input.text, std::move(findings), output);
+  }
+
+  /// As a finding, so that every format has it, but one that no configuration can turn off.
+  void refuse(const Input& input, Output& output) {
+    ++files_;
+    const auto& [range, message] = *input.unreadable;
+    // Where the whole file is the problem, there is no line to show.
+    reportUnchanged(
+        input, range.empty() ? StringRef() : input.text,
+        {{linter::syntaxRuleOf(input.settings.language), Severity::Error, range, message}}, output);
+  }
+
+  void reportUnchanged(const Input& input, StringRef text, std::vector<Diagnostic> findings,
+                       Output& output) {
+    if (reportsToStderr_ && !invocation_.has("diff")) mendedInput_ = input.text;
+    report(input, text, std::move(findings), output);
+    // Standard output is for the patch alone.
+    if (invocation_.has("diff")) output.err += std::exchange(output.out, {});
+  }
+
+  void fix(const Input& input, const FileSettings& settings, Output& output) {
     linter::Fixed fixed = linter::fixAll(input.text, settings, allowed_);
     if (!fixed.trouble.empty()) {
       output.err += formatted("{0}: warning: {1}\n", printable(input.path), fixed.trouble);
     }
     if (invocation_.has("diff")) {
-      output.out = unifiedDiff(input.path, input.text, fixed.text);
+      output.out = input.patchTo(fixed.text);
       if (fixed.fixCount > 0) output.raise(Status::InputAtFault);
       fixed_ += fixed.fixCount;
       tally(fixed.remaining, output);
@@ -139,7 +165,8 @@ class Checker {
     tally(findings, output);
     linter::limitFindings(findings);
     const linter::ReportedFile file(input.path, text, input.settings.language);
-    const bool color = wantsColor(reportsToStderr_ ? STDERR_FILENO : STDOUT_FILENO);
+    const bool isOnStderr = reportsToStderr_ || invocation_.has("diff");
+    const bool color = wantsColor(isOnStderr ? STDERR_FILENO : STDOUT_FILENO);
     output.out = renderFindings(format_, file, findings, color);
   }
 
@@ -168,6 +195,7 @@ class Checker {
   }
 
   const Invocation& invocation_;
+  Inputs inputs_;
   const ReportFormat format_;
   const Safety allowed_;
   const std::vector<StringRef> selected_;

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/raw_ostream.h>
+
 namespace oplens {
 namespace {
 
@@ -180,6 +183,20 @@ void printHunk(std::string& out, ArrayRef<Change> changes, const Lines& before,
   printLines(out, ' ', before, {line, line + trail});
 }
 
+/// As git writes it: a tab ends a name that has a space, and an odder name is a C string.
+std::string nameInHeader(StringRef path) {
+  const auto isOdd = [](char c) {
+    return c == '"' || c == '\\' || (llvm::isASCII(c) && !llvm::isPrint(c));
+  };
+  if (llvm::none_of(path, isOdd) && path == path.trim()) {
+    return path.str() + (path.contains(' ') ? "\t" : "");
+  }
+  std::string quoted = "\"";
+  llvm::raw_string_ostream out(quoted);
+  out.write_escaped(path) << '"';
+  return quoted;
+}
+
 }  // namespace
 
 std::vector<Edit> editsBetween(StringRef before, StringRef after) {
@@ -204,7 +221,7 @@ std::string unifiedDiff(StringRef path, StringRef before, StringRef after) {
   const Lines from = splitLines(before);
   const Lines to = splitLines(after);
   const std::vector<Change> changes = LineDiff(from, to).run();
-  std::string out = formatted("--- {0}\n+++ {0}\n", path);
+  std::string out = formatted("--- {0}\n+++ {0}\n", nameInHeader(path));
   for (ArrayRef<Change> rest = changes; !rest.empty();) {
     size_t count = 1;
     while (count < rest.size() &&

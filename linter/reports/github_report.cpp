@@ -1,5 +1,6 @@
 #include <llvm/ADT/StringExtras.h>
 
+#include "core/source/text.h"
 #include "linter/reports/formats.h"
 
 namespace oplens::linter {
@@ -31,7 +32,9 @@ std::string asGitHubAnnotation(const ReportedFile& file, const Diagnostic& found
   if (start.line == end.line)
     place += formatted(",col={0},endColumn={1}", start.column, end.column);
 
-  std::string message = found.message;
+  // GitHub makes annotations of only the first ten. Its log has all, but only their messages.
+  std::string message = formatted("{0}:{1}:{2}: {3} [{4}]", printable(file.path()), start.line,
+                                  start.column, found.message, found.rule);
   for (const Note& note : found.notes) {
     message += formatted("\nline {0}: {1}", file.positionOf(note.range.begin).line, note.message);
   }

@@ -7,8 +7,7 @@ namespace oplens::linter {
 namespace {
 
 void append(std::string& report, ReportFormat format, StringRef item) {
-  const bool isList = format == ReportFormat::Json || format == ReportFormat::Sarif;
-  if (isList && !report.empty() && !item.empty()) report += ",\n";
+  if (isJson(format) && !report.empty() && !item.empty()) report += ",\n";
   report += item;
 }
 
@@ -48,15 +47,19 @@ Range ReportedFile::lineAround(Offset offset) const {
 
 std::string renderFindings(ReportFormat format, const ReportedFile& file,
                            ArrayRef<Diagnostic> findings, bool color) {
+  auto ordered = llvm::to_vector(llvm::make_pointer_range(findings));
+  if (isJson(format)) {
+    llvm::stable_sort(ordered, [](const auto* a, const auto* b) { return a->range < b->range; });
+  }
   std::string part;
-  for (const Diagnostic& found : findings) append(part, format, render(format, file, found, color));
+  for (const Diagnostic* found : ordered) append(part, format, render(format, file, *found, color));
   return part;
 }
 
 std::string assembleReport(ReportFormat format, ArrayRef<std::string> parts) {
   std::string items;
   for (const std::string& part : parts) append(items, format, part);
-  if (format == ReportFormat::Text || format == ReportFormat::GitHub) return items;
+  if (!isJson(format)) return items;
 
   const std::string list = items.empty() ? "[]" : "[\n" + items + "\n]";
   if (format == ReportFormat::Json) return R"({"diagnostics": )" + list + "}\n";

@@ -12,6 +12,11 @@ namespace oplens::linter {
 
 enum class ReportFormat : uint8_t { Text, Json, Sarif, GitHub };
 
+/// Such a report is for programs: it is sorted by position, and no summary goes with it.
+inline bool isJson(ReportFormat format) {
+  return format == ReportFormat::Json || format == ReportFormat::Sarif;
+}
+
 /// A file as a report sees it. The path and the text must outlive it.
 class ReportedFile {
  public:

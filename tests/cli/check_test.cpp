@@ -168,6 +168,27 @@ TEST_F(Check, CountsTheFindingsPastTheLimit) {
   EXPECT_THAT(project.oplens({"check"}).out, HasSubstr("10 more findings"));
 }
 
+TEST_F(Check, WarningsPastTheLimitHideNoError) {
+  std::string text;
+  for (size_t n = 0; n < linter::kMaxFindingsShown + 10; ++n) {
+    text += irWarning().bad.str() + "// -----\n";
+  }
+  project.write("a.mlir", text + undefinedValue());
+  EXPECT_EQ(findings().back(), "a.mlir undefined-value error") << "JSON stays sorted by position";
+  for (const char* format : {"text", "github"}) {
+    const std::string report = project.oplens({"check", "--format", format}).out;
+    EXPECT_THAT(StringRef(report).split('\n').first.str(), HasSubstr("[undefined-value]"));
+    EXPECT_THAT(report, HasSubstr("11 more findings are not shown: 0 errors and 11 warnings"));
+  }
+}
+
+TEST_F(Check, GitHubsLogHasEachPlaceAndTheTotal) {
+  project.write("a.mlir", undefinedValue());
+  const Finished done = project.oplens({"check", "--format", "github"});
+  EXPECT_THAT(done.out, HasSubstr("::a.mlir:2:10: "));
+  EXPECT_EQ(done.err, "Checked 1 file: 1 error.\n");
+}
+
 TEST_F(Check, AnEditToARegisteredSpecAppliesToIr) {
   project.write(".oplens.yaml", "specs: [{files: 'ops/*.tc', dialect: my}]");
   project.write("a.mlir", R"(func.func @f(%a: memref<4xf32>, %b: memref<5xf32>) {

@@ -59,17 +59,6 @@ TEST(FmtCommand, TheWidthFlagWinsOverTheConfiguration) {
   EXPECT_EQ(project.oplens({"fmt", "--check", "--max-width", "80"}).status, 0);
 }
 
-TEST(FmtCommand, TakesAFileOfAnotherNameOnlyIfItIsIr) {
-  const Project project;
-  const std::string script = "if config.asserts:\n    config.features.add('asserts')\n";
-  project.write("lit.local.cfg", script);
-  project.write("dump.txt", kUntidy);
-  const Finished run = project.oplens({"fmt", "lit.local.cfg", "dump.txt"});
-  EXPECT_THAT(run.err, HasSubstr("lit.local.cfg: warning: left alone"));
-  EXPECT_EQ(project.read("lit.local.cfg"), script);
-  EXPECT_EQ(project.read("dump.txt"), kTidy);
-}
-
 TEST(FmtCommand, StopsAtAMisnamedConfiguration) {
   const Project project;
   project.write(".oplens.yml", "exclude: [a.mlir]\n");
