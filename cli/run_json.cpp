@@ -1,22 +1,17 @@
 #include "cli/run_json.h"
 
-#include <nlohmann/json.hpp>
-
 #include "core/exec/values/value_text.h"
+#include "linter/reports/json_writer.h"
 
 namespace oplens::cli {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-std::string dumped(const Json& value) {
-  return value.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
+using linter::jsonString;
 
 void writeValues(llvm::raw_ostream& out, ArrayRef<exec::NamedValue> values) {
   out << '[';
   llvm::interleaveComma(values, out, [&](const exec::NamedValue& value) {
-    out << "{\"type\": " << dumped(value.type)
+    out << "{\"type\": " << jsonString(value.type)
         << ", \"shape\": " << exec::indexText(value.data.shape) << ", \"data\": [";
     for (int64_t position = 0, count = value.data.count(); position < count; ++position) {
       out << (position > 0 ? ", " : "") << exec::scalarJson(value.data.load(position));
@@ -26,23 +21,31 @@ void writeValues(llvm::raw_ostream& out, ArrayRef<exec::NamedValue> values) {
   out << ']';
 }
 
-Json jsonOf(const exec::Trace& trace) {
-  Json steps = Json::array();
-  for (const exec::Trace::Step& step : trace.steps) {
-    Json reads = Json::array();
-    for (const exec::Trace::Read& read : step.reads) {
-      reads.push_back({{"operand", read.operand}, {"index", read.index}, {"value", read.value}});
-      if (!read.cast.empty())
-        reads.back().update({{"cast", read.cast}, {"castValue", read.castValue}});
-    }
-    steps.push_back({{"point", step.point}, {"reads", reads}, {"value", step.value}});
-  }
-  return {{"element", trace.element},
-          {"loops", trace.loops},
-          {"initial", trace.initial.empty() ? Json() : Json(trace.initial)},
-          {"steps", steps},
-          {"stepCount", trace.stepCount},
-          {"value", trace.final}};
+void writeStep(llvm::json::OStream& json, const exec::Trace::Step& step) {
+  json.attribute("point", llvm::json::Array(step.point));
+  linter::writeObjects(json, "reads", step.reads, [&](const exec::Trace::Read& read) {
+    json.attribute("operand", jsonString(read.operand));
+    json.attribute("index", llvm::json::Array(read.index));
+    json.attribute("value", jsonString(read.value));
+    if (read.cast.empty()) return;
+    json.attribute("cast", jsonString(read.cast));
+    json.attribute("castValue", jsonString(read.castValue));
+  });
+  json.attribute("value", jsonString(step.value));
+}
+
+void writeTrace(llvm::json::OStream& json, const exec::Trace& trace) {
+  json.object([&] {
+    json.attribute("element", jsonString(trace.element));
+    json.attributeArray("loops", [&] {
+      for (const std::string& loop : trace.loops) json.value(jsonString(loop));
+    });
+    json.attribute("initial", trace.initial.empty() ? nullptr : jsonString(trace.initial));
+    linter::writeObjects(json, "steps", trace.steps,
+                         [&](const exec::Trace::Step& step) { writeStep(json, step); });
+    json.attribute("stepCount", trace.stepCount);
+    json.attribute("value", jsonString(trace.final));
+  });
 }
 
 }  // namespace
@@ -54,8 +57,12 @@ void writeOutcomeJson(llvm::raw_ostream& out, const exec::Outcome& outcome) {
     out << ", \"inputs\": ";
     writeValues(out, outcome.inputs);
   }
-  if (!outcome.printed.empty()) out << ", \"printed\": " << dumped(outcome.printed);
-  if (outcome.trace) out << ", \"trace\": " << dumped(jsonOf(*outcome.trace));
+  if (!outcome.printed.empty()) out << ", \"printed\": " << jsonString(outcome.printed);
+  if (outcome.trace) {
+    out << ", \"trace\": ";
+    llvm::json::OStream json(out);
+    writeTrace(json, *outcome.trace);
+  }
   out << "}\n";
 }
 

@@ -1,1 +1,1 @@
-oplens_library(linter oplens_rewrite nlohmann_json::nlohmann_json)
+oplens_library(linter oplens_rewrite)

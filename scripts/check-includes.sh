@@ -23,5 +23,9 @@ for layer in cli lsp 'linter formatter workspace' core/rewrite core/exec core/ir
   done
   above+="|${layer// //|}/"
 done
-forbid core 'nlohmann/|yaml-cpp/|fstream|iostream|filesystem|llvm/Support/(FileSystem|Program)'
+# This library costs 3 s for each unit that includes it, so only the protocol's two folders do.
+for folder in core linter formatter workspace cli lsp/features lsp/ir lsp/spec lsp/evaluate; do
+  forbid "$folder" 'nlohmann/|lsp/protocol/(json|connection|jobs|client_traits)'
+done
+forbid core 'llvm/Support/JSON|yaml-cpp/|fstream|iostream|filesystem|llvm/Support/(FileSystem|Program)'
 exit "$status"

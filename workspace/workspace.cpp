@@ -196,6 +196,14 @@ bool Workspace::setOverlay(StringRef path, std::optional<std::string> text) {
   return matters;
 }
 
+bool Workspace::hasRead(StringRef path) {
+  const std::scoped_lock lock(mutex_);
+  const std::string whole = absolutePath(path);
+  return llvm::any_of(filesRead_, [&](StringRef file) {
+    return file.consume_front(whole) && (file.empty() || file.starts_with("/"));
+  });
+}
+
 void Workspace::reload() {
   const std::scoped_lock lock(mutex_);
   filesRead_.clear();

@@ -33,6 +33,8 @@ class Workspace {
   /// An editor's unsaved text takes the place of a spec, a source or a configuration; `nullopt`
   /// goes back to the disk. True if the settings of other files may have changed.
   bool setOverlay(StringRef path, std::optional<std::string> text);
+  /// Whether any settings come from this file, or from a file below this folder.
+  bool hasRead(StringRef path);
   /// Forgets all that was read, after a change on the disk.
   void reload();
 

@@ -1,6 +1,9 @@
 #include "lsp/protocol/connection.h"
 
+#include <new>
 #include <utility>
+
+#include <llvm/ADT/ScopeExit.h>
 
 #include "core/source/limits.h"
 #include "lsp/protocol/framing.h"
@@ -29,6 +32,10 @@ StringRef flawOf(const Json& message) {
   return {};
 }
 
+StringRef reasonOf(const std::exception& error) {
+  return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory" : error.what();
+}
+
 Json call(StringRef method, Json params) {
   Json message{{"method", method.str()}};
   if (!params.is_null()) message["params"] = std::move(params);
@@ -43,21 +50,35 @@ Connection::Connection(std::FILE* in, std::FILE* out)
 Connection::~Connection() { reader_.join(); }
 
 void Connection::readAll(std::FILE* in) {
-  while (const std::optional<Result<std::string>> frame = readFrame(in)) {
-    if (!*frame) {
-      sendError(nullptr, ErrorCode::ParseError, frame->error().message);
-      continue;
-    }
-    std::optional<Json> message = parseJson(**frame);
-    if (!message) {
-      sendError(nullptr, ErrorCode::ParseError, "the message is not valid JSON");
-    } else if (!accept(std::move(*message))) {
-      break;
-    }
-  }
+  for (bool goesOn = true; goesOn;) logFailure("reading", [&] { goesOn = readOne(in); });
   const std::scoped_lock lock(mutex_);
   hasEnded_ = true;
   arrived_.notify_one();
+}
+
+bool Connection::readOne(std::FILE* in) {
+  const std::optional<Result<Frame>> read = readFrame(in);
+  if (!read) return false;
+  if (!*read) {
+    sendError(nullptr, ErrorCode::ParseError, read->error().message);
+    return true;
+  }
+  const Frame& frame = **read;
+  try {
+    if (!frame.isWhole) throw std::bad_alloc();
+    if (std::optional<Json> message = parseJson(frame.content)) return accept(std::move(*message));
+    sendError(nullptr, ErrorCode::ParseError, "the message is not valid JSON");
+  } catch (const std::bad_alloc&) {
+    reportLoss(StringRef(frame.content).take_front(kFrameStartBytes));
+  }
+  return true;
+}
+
+void Connection::reportLoss(StringRef start) {
+  if (!start.contains(R"("textDocument/didOpen")")) enqueue({kLostMessage});
+  notify("window/showMessage",
+         {{"type", MessageType::Error},
+          {"message", "oplens ran out of memory while reading a document from the editor."}});
 }
 
 bool Connection::accept(Json message) {
@@ -76,14 +97,18 @@ bool Connection::accept(Json message) {
     cancel(lookUp(accepted.params, "id"));
     return true;
   }
-  const std::scoped_lock lock(mutex_);
-  if (accepted.isRequest()) {
-    accepted.cancelled = std::make_shared<std::atomic<bool>>(false);
-    unanswered_[accepted.id] = accepted.cancelled;
-  }
-  waiting_.push_back(std::move(accepted));
-  arrived_.notify_one();
+  enqueue(std::move(accepted));
   return true;
+}
+
+void Connection::enqueue(Message message) {
+  const std::scoped_lock lock(mutex_);
+  if (message.isRequest()) {
+    message.cancelled = std::make_shared<std::atomic<bool>>(false);
+    unanswered_[message.id] = message.cancelled;
+  }
+  waiting_.push_back(std::move(message));
+  arrived_.notify_one();
 }
 
 void Connection::acceptResponse(const Json& response) {
@@ -110,30 +135,48 @@ std::optional<Message> Connection::receive() {
   return message;
 }
 
-bool Connection::hasWaitingMessage() {
-  const std::scoped_lock lock(mutex_);
-  return !waiting_.empty();
-}
-
 bool Connection::isWaiting(StringRef method) {
   const std::scoped_lock lock(mutex_);
   return llvm::any_of(waiting_, [&](const Message& message) { return message.method == method; });
 }
 
-void Connection::respond(const Message& request, function_ref<Json()> compute) {
-  try {
+void Connection::respond(const Message& request, function_ref<Json()> compute,
+                         function_ref<void()> beforeSending) {
+  const auto resultOrThrow = [&] {
+    const auto atEnd = llvm::make_scope_exit([&] {
+      if (beforeSending) beforeSending();
+    });
     Json result = *request.cancelled ? Json() : compute();
     if (*request.cancelled) throw RequestError(ErrorCode::RequestCancelled, "cancelled");
-    send({{"id", request.id}, {"result", std::move(result)}});
-  } catch (const RequestError& error) {
-    sendError(request.id, error.code(), error.what());
-  } catch (const std::exception& error) {
-    sendError(request.id, ErrorCode::InternalError, error.what());
-  }
+    return result;
+  };
+  logFailure(request.method, [&] {
+    try {
+      Json result = resultOrThrow();
+      send({{"id", request.id}, {"result", std::move(result)}});
+    } catch (const RequestError& error) {
+      sendError(request.id, error.code(), error.what());
+    } catch (const std::exception& error) {
+      sendError(request.id, ErrorCode::InternalError, reasonOf(error));
+    }
+  });
   const std::scoped_lock lock(mutex_);
   // The client may already have used the id again.
   const auto found = unanswered_.find(request.id);
   if (found != unanswered_.end() && found->second == request.cancelled) unanswered_.erase(found);
+}
+
+void Connection::logFailure(StringRef what, function_ref<void()> work) noexcept {
+  try {
+    work();
+  } catch (const std::exception& error) {
+    try {
+      notify("window/logMessage", {{"type", MessageType::Error},
+                                   {"message", formatted("{0}: {1}", what, reasonOf(error))}});
+    } catch (const std::exception&) {
+      std::fputs("oplens: error: out of memory\n", stderr);
+    }
+  }
 }
 
 void Connection::notify(StringRef method, Json params) { send(call(method, std::move(params))); }

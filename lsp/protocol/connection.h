@@ -30,6 +30,12 @@ struct Message {
   bool isRequest() const { return !id.is_null(); }
 };
 
+enum class MessageType : uint8_t { Error = 1, Warning, Info };
+
+/// The notification that `receive` gives in place of a message that did not fit in memory, if that
+/// may have changed an open document.
+inline constexpr const char* kLostMessage = "$/oplens/lostMessage";
+
 /// Any thread may send.
 class Connection {
  public:
@@ -39,19 +45,26 @@ class Connection {
 
   /// Waits for the next message; nothing once the input has ended.
   std::optional<Message> receive();
-  bool hasWaitingMessage();
   bool isWaiting(StringRef method);
 
   /// Responds with what `compute` returns or throws, or says that the request was cancelled.
-  void respond(const Message& request, function_ref<Json()> compute);
+  /// In each case it first calls `beforeSending`. It throws nothing.
+  void respond(const Message& request, function_ref<Json()> compute,
+               function_ref<void()> beforeSending = nullptr);
+  /// Puts what `work` throws in the client's log, for work that has no response to carry an error.
+  void logFailure(StringRef what, function_ref<void()> work) noexcept;
   void notify(StringRef method, Json params);
   /// `onSuccess` is called on the reading thread.
   void request(StringRef method, Json params, std::function<void()> onSuccess = {});
 
  private:
   void readAll(std::FILE* in);
-  /// False after `exit`.
+  // These are false once the input has ended, or after `exit`.
+  bool readOne(std::FILE* in);
   bool accept(Json message);
+
+  void enqueue(Message message);
+  void reportLoss(StringRef start);
   void acceptResponse(const Json& response);
   void cancel(const Json& id);
   void sendError(const Json& id, ErrorCode code, StringRef text);

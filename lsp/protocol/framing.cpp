@@ -1,6 +1,8 @@
 #include "lsp/protocol/framing.h"
 
 #include <algorithm>
+#include <array>
+#include <new>
 
 #include "core/source/limits.h"
 
@@ -8,7 +10,7 @@ namespace oplens::lsp {
 namespace {
 
 constexpr size_t kMaxHeaderBytes = 4096;
-constexpr size_t kChunkBytes = size_t{1} << 20;
+constexpr size_t kChunkBytes = size_t{64} << 10;
 constexpr llvm::StringLiteral kLengthField = "Content-Length:";
 
 /// Of a very long line, only the end.
@@ -23,20 +25,27 @@ std::optional<std::string> readLine(std::FILE* in) {
 }
 
 /// Grows as the bytes arrive, so that a wrong length reserves nothing.
-std::optional<std::string> readBytes(std::FILE* in, size_t count) {
-  std::string bytes;
-  while (bytes.size() < count) {
-    const size_t start = bytes.size();
-    const size_t wanted = std::min(count - start, kChunkBytes);
-    bytes.resize(start + wanted);
-    if (std::fread(&bytes[start], 1, wanted, in) != wanted) return std::nullopt;
+std::optional<Frame> readContent(std::FILE* in, size_t count) {
+  Frame frame;
+  std::array<char, kChunkBytes> chunk;
+  while (count > 0) {
+    const size_t wanted = std::min(count, chunk.size());
+    if (std::fread(chunk.data(), 1, wanted, in) != wanted) return std::nullopt;
+    count -= wanted;
+    try {
+      if (frame.isWhole) frame.content.append(chunk.data(), wanted);
+    } catch (const std::bad_alloc&) {
+      frame.isWhole = false;
+      frame.content.resize(std::min(frame.content.size(), kFrameStartBytes));
+      frame.content.shrink_to_fit();
+    }
   }
-  return bytes;
+  return frame;
 }
 
 }  // namespace
 
-std::optional<Result<std::string>> readFrame(std::FILE* in) {
+std::optional<Result<Frame>> readFrame(std::FILE* in) {
   std::optional<std::string> lengthText;
   bool hasHeader = false;
   while (true) {
@@ -55,7 +64,7 @@ std::optional<Result<std::string>> readFrame(std::FILE* in) {
     return Problem{{}, "the header has no valid Content-Length"};
   }
   if (length > kMaxFileBytes) return Problem{{}, "the message is larger than 1 GiB"};
-  return readBytes(in, length);
+  return readContent(in, length);
 }
 
 void writeFrame(std::FILE* out, StringRef content) {

@@ -6,38 +6,44 @@
 #include <future>
 #include <list>
 #include <memory>
+#include <mutex>
 #include <string>
 
 #include "lsp/protocol/connection.h"
 
 namespace oplens::lsp {
 
-/// Tells the client how far a job is, and the job whether to stop. For one thread at a time.
+/// Tells the client how far a job is, and the job whether to stop. Any thread may call it.
 class Progress {
  public:
-  /// `isUsable` turns true once the client knows the token.
-  Progress(Connection& connection, std::string title, Json token,
-           std::shared_ptr<std::atomic<bool>> isUsable, CancelFlag cancelled);
+  Progress(Connection& connection, std::string title, Json token, CancelFlag cancelled);
 
+  /// Call it once the client knows the token; until then nothing is sent. If the job has finished
+  /// already, the progress still begins and ends, or the client would show a spinner for ever.
+  void begin();
   /// `fraction` is from 0 to 1. Calls in quick succession send one message.
   void report(double fraction);
   void finish();
-  const std::atomic<bool>& cancelled() const { return *cancelled_; }
+
+  const Json& token() const { return token_; }
+  std::atomic<bool>& cancelled() const { return *cancelled_; }
 
  private:
   void send(Json value);
 
   Connection& connection_;
-  std::string title_;
-  Json token_;
-  std::shared_ptr<std::atomic<bool>> isUsable_;
-  CancelFlag cancelled_;
+  const std::string title_;
+  const Json token_;
+  const CancelFlag cancelled_;
+
+  std::mutex mutex_;
   bool hasBegun_ = false;
+  bool hasFinished_ = false;
   int percentage_ = 0;
   std::chrono::steady_clock::time_point lastSent_;
 };
 
-/// It owns all that it reads, since documents change while it runs.
+/// It owns all that it reads, since documents are replaced while it runs.
 struct Job {
   std::string title;  ///< Shown with its progress; without one there is none unless asked for.
   std::function<Json(Progress&)> run;
@@ -49,15 +55,15 @@ class Jobs {
   ~Jobs() { cancelAll(); }
 
   /// `mayCreateToken`: the client shows progress that it did not ask for.
-  void start(Message request, Job job, bool mayCreateToken);
+  /// If it throws, the job has not started.
+  void start(const Message& request, Job job, bool mayCreateToken);
   void cancel(const Json& progressToken);
   /// Returns when each has responded.
   void cancelAll();
 
  private:
   struct Running {
-    Json token;
-    CancelFlag cancelled;
+    std::shared_ptr<Progress> progress;
     std::future<void> done;
   };
 

@@ -3,12 +3,15 @@
 #include <algorithm>
 #include <limits>
 
+#include <llvm/ADT/StringExtras.h>
+
 #include "core/source/text.h"
+#include "lsp/protocol/json.h"
 
 namespace oplens::lsp {
 namespace {
 
-constexpr Offset kLongLineBytes = 512;
+constexpr Offset kBytesBetweenMarks = 512;
 
 uint32_t coordinateAt(const Json& object, const std::string& path) {
   const int64_t value = integerAt(object, path);
@@ -19,6 +22,25 @@ uint32_t coordinateAt(const Json& object, const std::string& path) {
 }
 
 }  // namespace
+
+Positions::Positions(StringRef text, ColumnUnit unit) : text_(text), lines_(text), unit_(unit) {
+  const auto continuesCharacter = [](char byte) { return (byte & 0xC0) == 0x80; };
+  for (uint32_t number = 0; number < lines_.lineCount(); ++number) {
+    const Range line = lines_.lineRange(number);
+    for (Mark mark{line.begin}; line.end - mark.offset > kBytesBetweenMarks;) {
+      Offset next = mark.offset + kBytesBetweenMarks;
+      while (next < line.end && continuesCharacter(text[next])) ++next;
+      mark = {next, mark.column + columnsIn({mark.offset, next})};
+      marks_.push_back(mark);
+    }
+  }
+}
+
+uint32_t Positions::columnsIn(Range range) const {
+  const StringRef part = range.in(text_);
+  if (llvm::isASCII(part)) return part.size();
+  return LineIndex(part).positionOf(part.size(), unit_).column;
+}
 
 Offset Positions::offsetAt(const Json& object, StringRef path) const {
   const Position position{coordinateAt(object, path.str() + ".line"),
@@ -36,18 +58,11 @@ Position Positions::positionOf(Offset offset) const {
   const uint32_t line = lines_.lineOf(offset);
   const Range whole = lines_.lineRange(line);
   offset = std::min(offset, whole.end);
-  if (offset - whole.begin < kLongLineBytes) return lines_.positionOf(offset, unit_);
-  if (lastPosition_.line != line) {
-    lastOffset_ = whole.begin;
-    lastPosition_ = {line, 0};
-  }
-  const StringRef between =
-      text_.slice(std::min(offset, lastOffset_), std::max(offset, lastOffset_));
-  const uint32_t columns = LineIndex(between).positionOf(between.size(), unit_).column;
-  lastPosition_.column =
-      offset < lastOffset_ ? lastPosition_.column - columns : lastPosition_.column + columns;
-  lastOffset_ = offset;
-  return lastPosition_;
+  const auto after =
+      llvm::partition_point(marks_, [&](const Mark& mark) { return mark.offset <= offset; });
+  const bool isMarked = after != marks_.begin() && after[-1].offset > whole.begin;
+  const Mark from = isMarked ? after[-1] : Mark{whole.begin};
+  return {line, from.column + columnsIn({from.offset, offset})};
 }
 
 Json Positions::encode(Offset offset) const {

@@ -1,16 +1,20 @@
 #pragma once
 
+#include <vector>
+
+#include <nlohmann/json_fwd.hpp>
+
 #include "core/source/edit.h"
 #include "core/source/line_index.h"
-#include "lsp/protocol/json.h"
 
 namespace oplens::lsp {
 
+using Json = nlohmann::json;
+
 /// Converts between the offsets of a text, which must outlive it, and the protocol's positions.
-/// For one thread at a time.
 class Positions {
  public:
-  Positions(StringRef text, ColumnUnit unit) : text_(text), lines_(text), unit_(unit) {}
+  Positions(StringRef text, ColumnUnit unit);
 
   // A position past the end of its line or of the text means that end. These throw
   // `InvalidParams` for what is no position.
@@ -25,12 +29,18 @@ class Positions {
   Json encode(ArrayRef<Edit> edits) const;
 
  private:
+  struct Mark {
+    Offset offset = 0;
+    uint32_t column = 0;
+  };
+
+  uint32_t columnsIn(Range range) const;
+
   StringRef text_;
   LineIndex lines_;
   ColumnUnit unit_;
-  // The last conversion on a long line. To count each from the line's start would be quadratic.
-  mutable Offset lastOffset_ = 0;
-  mutable Position lastPosition_;
+  /// Known columns along each long line. To count each from the line's start would be quadratic.
+  std::vector<Mark> marks_;
 };
 
 }  // namespace oplens::lsp

@@ -93,7 +93,7 @@ Json Client::take(function_ref<bool(const Json&)> matches) {
       if (poll(&readable, 1, kPatienceMilliseconds) != 1) throw std::runtime_error("no answer");
       const auto frame = lsp::readFrame(in_);
       if (!frame || !*frame) throw std::runtime_error("the server ended or wrote no frame");
-      untaken_.push_back(Json::parse(**frame));
+      untaken_.push_back(Json::parse((*frame)->content));
     }
     if (matches(untaken_[position])) {
       Json message = std::move(untaken_[position]);

@@ -244,6 +244,18 @@ TEST(Evaluate, RunsBesideOtherRequestsAndIsCancelled) {
   EXPECT_EQ(end["params"]["token"], "t");
 }
 
+TEST(Evaluate, EndsItsProgressEvenIfTheRunWasOverBeforeTheClientKnewOfIt) {
+  Client client(Json{{"window", {{"workDoneProgress", true}}}});
+  client.request("oplens/evaluate", {{"target", targetIn(client, kIrUri, kMatmul)}});
+  const Json create = client.takeCall("window/workDoneProgress/create");
+  client.send(Json{{"jsonrpc", "2.0"}, {"id", create["id"]}, {"result", nullptr}}.dump());
+  for (const char* kind : {"begin", "end"}) {
+    const Json progress = client.takeCall("$/progress")["params"];
+    EXPECT_EQ(progress["token"], create["params"]["token"]);
+    EXPECT_EQ(progress["value"]["kind"], kind);
+  }
+}
+
 TEST(Evaluate, IsCancelledThroughItsProgressAndByAShutdown) {
   Client client(Json{{"window", {{"workDoneProgress", true}}}});
   const Json params{{"target", targetIn(client, kIrUri, kEndless)}};

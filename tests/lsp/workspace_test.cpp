@@ -1,4 +1,6 @@
 // What depends on other files: configurations and registered specs.
+#include <filesystem>
+
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -65,6 +67,24 @@ TEST_F(RegisteredSpec, AChangedConfigurationAppliesWithoutARestart) {
   write(".oplens.yaml", "rules: {unused-result: off}\n");
   client.notify("workspace/didChangeWatchedFiles", {{"changes", Json::array()}});
   EXPECT_EQ(client.diagnostics(use, 1), Json::array());
+}
+
+TEST_F(RegisteredSpec, MovingTheFolderOfASpecIsNoticed) {
+  write(".oplens.yaml", "specs:\n  - files: ops.v1/*.yaml\n    dialect: my\n");
+  write("ops.v1/a.yaml", kWiden);
+  EXPECT_THAT(client.takeCall("client/registerCapability").dump(),
+              testing::HasSubstr(R"({"globPattern":"**/*","kind":5})"));
+  EXPECT_EQ(client.open(use, kUse), Json::array());
+  const auto move = [&](StringRef from, StringRef to, int eventType) {
+    std::filesystem::rename(project.path(from), project.path(to));
+    const Json event{{"uri", lsp::uriOfPath(project.path("ops.v1"))}, {"type", eventType}};
+    client.notify("workspace/didChangeWatchedFiles", {{"changes", Json::array({event})}});
+    return client.diagnostics(use, 1);
+  };
+  constexpr int kCreated = 1;
+  constexpr int kDeleted = 3;
+  EXPECT_THAT(move("ops.v1", "away", kDeleted).dump(), testing::HasSubstr("no spec matches"));
+  EXPECT_EQ(move("away", "ops.v1", kCreated), Json::array());
 }
 
 TEST_F(RegisteredSpec, ABadConfigurationIsShownInItAndInItsFiles) {

@@ -2,7 +2,9 @@
 // `Analysis`, and its answers into JSON.
 #pragma once
 
-#include "lsp/server_state.h"
+#include <array>
+
+#include "lsp/server/server_state.h"
 
 namespace oplens::lsp {
 
@@ -10,8 +12,12 @@ using NotificationHandler = void(ServerState& state, const Json& params);
 using RequestHandler = Json(ServerState& state, const Json& params);
 /// Runs on the main loop, to take what the job will need.
 using JobHandler = Job(ServerState& state, const Json& params);
+/// Runs on the thread that lints.
+using FindingsHandler = Json(const ClientTraits& client, const Snapshot& document,
+                             const Json& params);
 
-enum class MessageType : uint8_t { Error = 1, Warning, Info };
+/// Those of the files that can change the settings of others.
+inline constexpr std::array<StringRef, 4> kWatchedExtensions{"yaml", "yml", "py", "tc"};
 
 inline constexpr const char* kEvaluateCommand = "oplens.evaluate";
 inline constexpr const char* kApplyEditCommand = "oplens.applyEdit";
@@ -22,12 +28,7 @@ RequestHandler initialize;
 NotificationHandler initialized, didChangeFolders, cancelProgress;
 
 // synchronization.cpp
-NotificationHandler didOpen, didChange, didSave, didClose, didChangeDisk;
-
-// diagnostics.cpp
-/// For the first of the server's unchecked documents.
-void publishNextDiagnostics(ServerState& state);
-Json encodeFinding(const ServerState& state, Document& document, const Diagnostic& finding);
+NotificationHandler didOpen, didChange, didLoseMessage, didClose, didChangeWatchedFiles, didChangeDisk;
 
 // information.cpp
 RequestHandler hover, completion, signatureHelp, inlayHints;
@@ -45,7 +46,8 @@ RequestHandler foldingRanges, selectionRanges, semanticTokens;
 Json semanticTokensLegend();
 
 // actions.cpp
-RequestHandler codeActions, formatting;
+FindingsHandler codeActions;
+RequestHandler formatting;
 JobHandler executeCommand;
 
 // evaluate.cpp
@@ -54,6 +56,6 @@ JobHandler evaluate;
 /// Shows the result as a message.
 Job evaluateAsText(ServerState& state, const Json& target);
 /// A `CodeAction` for each target around the offset.
-Json evaluateActions(ServerState& state, Document& document, Offset offset);
+Json evaluateActions(const ClientTraits& client, const Snapshot& document, Offset offset);
 
 }  // namespace oplens::lsp

@@ -6,20 +6,21 @@
 #include "core/exec/values/value_syntax.h"
 #include "core/exec/values/value_text.h"
 #include "core/source/text.h"
-#include "lsp/evaluate/encoding.h"
-#include "lsp/handlers/handlers.h"
+#include "lsp/server/run_encoding.h"
+#include "lsp/server/edits.h"
+#include "lsp/server/handlers.h"
 
 namespace oplens::lsp {
 namespace {
 
 constexpr const char* kPanelCommand = "oplens.showEvaluation";
 
-std::vector<Target> targetsIn(Document& document, Target::Kind kind) {
+std::vector<Target> targetsIn(const Snapshot& document, Target::Kind kind) {
   return targetsOf(document.text(), document.analysis(), kind);
 }
 
 /// The innermost one of the kind that holds the offset.
-std::optional<Target> targetAround(Document& document, Target::Kind kind, Offset offset) {
+std::optional<Target> targetAround(const Snapshot& document, Target::Kind kind, Offset offset) {
   std::optional<Target> found;
   for (Target& target : targetsIn(document, kind)) {
     if (target.range.touches(offset)) found = std::move(target);
@@ -27,14 +28,14 @@ std::optional<Target> targetAround(Document& document, Target::Kind kind, Offset
   return found;
 }
 
-Json commandFor(const ServerState& state, const Document& document, const Target& target,
+Json commandFor(const ClientTraits& client, const Snapshot& document, const Target& target,
                 const std::string& title) {
   return {{"title", title},
-          {"command", state.client.hasPanel ? kPanelCommand : kEvaluateCommand},
+          {"command", client.hasPanel ? kPanelCommand : kEvaluateCommand},
           {"arguments", Json::array({encodeTarget(document.uri(), target)})}};
 }
 
-RunOrder orderFor(Document& document, const Json& encodedTarget) {
+RunOrder orderFor(const Snapshot& document, const Json& encodedTarget) {
   const Target wanted = decodeTarget(encodedTarget);
   if (document.failure()) throw RequestError(ErrorCode::RequestFailed, document.failure()->str());
   for (Target& target : targetsIn(document, wanted.kind)) {
@@ -105,21 +106,21 @@ const exec::View& valueAt(ArrayRef<exec::NamedValue> values, const Json& params,
 }  // namespace
 
 Json codeLenses(ServerState& state, const Json& params) {
-  Document& document = state.documentOf(params);
+  const Snapshot& document = state.documentOf(params);
   Json lenses = Json::array();
   for (const Target::Kind kind : {Target::Kind::Entry, Target::Kind::Comment}) {
     for (const Target& target : targetsIn(document, kind)) {
       lenses.push_back({{"range", document.positions().encode(target.anchor)},
-                        {"command", commandFor(state, document, target, "Evaluate")}});
+                        {"command", commandFor(state.client, document, target, "Evaluate")}});
     }
   }
   return lenses;
 }
 
-Json evaluateActions(ServerState& state, Document& document, Offset offset) {
+Json evaluateActions(const ClientTraits& client, const Snapshot& document, Offset offset) {
   Json actions = Json::array();
   const auto add = [&](const Target& target, const std::string& title) {
-    actions.push_back({{"title", title}, {"command", commandFor(state, document, target, title)}});
+    actions.push_back({{"title", title}, {"command", commandFor(client, document, target, title)}});
   };
   if (const auto op = targetAround(document, Target::Kind::Op, offset))
     add(*op, "Evaluate this op");
@@ -128,14 +129,14 @@ Json evaluateActions(ServerState& state, Document& document, Offset offset) {
   }
   // Not every editor shows lenses. One with a panel does, and would light its bulb on every line.
   const auto entry = targetAround(document, Target::Kind::Entry, offset);
-  if (entry && (!state.client.hasPanel || lineAt(document.text(), offset).touches(entry->anchor))) {
+  if (entry && (!client.hasPanel || lineAt(document.text(), offset).touches(entry->anchor))) {
     add(*entry, "Evaluate " + entry->name);
   }
   return actions;
 }
 
 Json targetAt(ServerState& state, const Json& params) {
-  Document& document = state.documentOf(params);
+  const Snapshot& document = state.documentOf(params);
   const Offset offset = document.positions().offsetAt(params);
   for (const Target::Kind kind : {Target::Kind::Comment, Target::Kind::Op, Target::Kind::Entry}) {
     if (const std::optional<Target> target = targetAround(document, kind, offset)) {
@@ -161,14 +162,14 @@ Job evaluateAsText(ServerState& state, const Json& target) {
 }
 
 Job evaluate(ServerState& state, const Json& params) {
-  Document& document = state.documentAt(stringAt(params, "target.uri"));
+  const Snapshot& document = state.documentAt(stringAt(params, "target.uri"));
   RunOrder order = orderFor(document, lookUp(params, "target"));
   order.overrides = overridesOf(params);
   if (const Json& trace = lookUp(params, "trace"); !trace.is_null()) {
     order.overrides.trace = tracedElement(trace);
   }
   const std::string title = "Evaluating " + order.target.name;
-  LastRun::Kept kept{state.lastRun.nextNumber(), document.uri(), *document.source().version};
+  LastRun::Kept kept{state.lastRun.nextNumber(), document.uri(), *document.version()};
   return {title, [order = std::move(order), kept = std::move(kept), &lastRun = state.lastRun,
                   unit = state.client.columnUnit](Progress& progress) mutable {
             kept.run = runWithProgress(order, progress);
@@ -213,14 +214,14 @@ Json setCell(ServerState& state, const Json& params) {
 
 Json saveRun(ServerState& state, const Json& params) {
   const auto kept = keptRun(state, params);
-  Document& document = state.documentAt(kept->uri);
-  if (document.source().version != kept->version) {
+  const Snapshot& document = state.documentAt(kept->uri);
+  if (document.version() != kept->version) {
     throw RequestError(ErrorCode::ContentModified, "the text has changed since this run");
   }
   const Result<Edit> edit =
       recordAsComment(document.text(), document.settings().language, kept->run);
   if (!edit) throw RequestError(ErrorCode::RequestFailed, edit.error().message);
-  return state.workspaceEdit(document, *edit);
+  return workspaceEdit(state.client, document, *edit);
 }
 
 }  // namespace oplens::lsp

@@ -5,7 +5,9 @@
 #include "formatter/format.h"
 #include "linter/fixer.h"
 #include "lsp/features/ignore.h"
-#include "lsp/handlers/handlers.h"
+#include "lsp/server/diagnostics.h"
+#include "lsp/server/edits.h"
+#include "lsp/server/handlers.h"
 
 namespace oplens::lsp {
 namespace {
@@ -15,9 +17,9 @@ constexpr size_t kMaxIgnoreActions = 4;
 
 class Actions {
  public:
-  Actions(ServerState& state, const Json& params)
-      : state_(state),
-        document_(state.documentOf(params)),
+  Actions(const ClientTraits& client, const Snapshot& document, const Json& params)
+      : client_(client),
+        document_(document),
         context_(lookUp(params, "context")),
         range_(document_.positions().rangeAt(params)) {
     for (const Diagnostic& finding : document_.findings()) {
@@ -37,7 +39,7 @@ class Actions {
       }
     }
     if (optionalArrayAt(context_, "only").empty()) {
-      const Json runs = evaluateActions(state_, document_, fromFirstWord().begin);
+      const Json runs = evaluateActions(client_, document_, fromFirstWord().begin);
       actions_.insert(actions_.end(), runs.begin(), runs.end());
     }
     return std::move(actions_);
@@ -61,13 +63,13 @@ class Actions {
 
   Json& add(const std::string& title, const char* kind, ArrayRef<Edit> edits) {
     actions_.push_back(
-        {{"title", title}, {"kind", kind}, {"edit", state_.workspaceEdit(document_, edits)}});
+        {{"title", title}, {"kind", kind}, {"edit", workspaceEdit(client_, document_, edits)}});
     return actions_.back();
   }
 
   Json& addQuickFix(const std::string& title, ArrayRef<Edit> edits, const Diagnostic& finding) {
     Json& action = add(title, "quickfix", edits);
-    action["diagnostics"].push_back(encodeFinding(state_, document_, finding));
+    action["diagnostics"].push_back(encodeFinding(client_, document_, finding));
     return action;
   }
 
@@ -107,8 +109,8 @@ class Actions {
     add("Apply all safe fixes", kFixAllKind, editsBetween(document_.text(), fixed.text));
   }
 
-  ServerState& state_;
-  Document& document_;
+  const ClientTraits& client_;
+  const Snapshot& document_;
   const Json& context_;
   Range range_;
   std::vector<const Diagnostic*> findings_;
@@ -124,9 +126,9 @@ Json commandOf(Json action) {
 
 }  // namespace
 
-Json codeActions(ServerState& state, const Json& params) {
-  Json actions = Actions(state, params).collect();
-  if (state.client.actionsAsCommands) {
+Json codeActions(const ClientTraits& client, const Snapshot& document, const Json& params) {
+  Json actions = Actions(client, document, params).collect();
+  if (client.actionsAsCommands) {
     for (Json& action : actions) action = commandOf(std::move(action));
   }
   return actions;
@@ -148,7 +150,7 @@ Job executeCommand(ServerState& state, const Json& params) {
 }
 
 Json formatting(ServerState& state, const Json& params) {
-  Document& document = state.documentOf(params);
+  const Snapshot& document = state.documentOf(params);
   const Positions& positions = document.positions();
   if (!document.isInput() || document.failure()) return nullptr;
   const std::optional<Range> only =

@@ -1,71 +1,67 @@
 #include <utility>
 
-#include "lsp/disk_search.h"
-#include "lsp/handlers/handlers.h"
-#include "lsp/protocol/uri.h"
+#include "lsp/server/workspace_search.h"
+#include "lsp/server/handlers.h"
+#include "lsp/server/edits.h"
 #include "workspace/file_io.h"
 
 namespace oplens::lsp {
 namespace {
 
-std::optional<Name> nameAtCursor(Document& document, const Json& params) {
+std::optional<Name> nameAtCursor(const Snapshot& document, const Json& params) {
   std::optional<Name> name = document.analysis().nameAt(document.positions().offsetAt(params));
   if (name) llvm::sort(name->uses);
   return name;
 }
 
 /// Null if there is none, or its file cannot be read.
-Json definitionOf(ServerState& state, Document& document, const Name& name) {
+Json definitionOf(ServerState& state, const Snapshot& document, const Name& name) {
   if (!name.definition) return nullptr;
   if (name.definitionPath.empty()) return locationIn(document, *name.definition);
   const std::string path = workspace::absolutePath(name.definitionPath);
-  if (Document* open = state.findByPath(path)) return locationIn(*open, *name.definition);
+  if (const Snapshot* open = state.findByPath(path)) return locationIn(*open, *name.definition);
   auto text = workspace::readFile(path);
   if (!text || text->size() < name.definition->end) return nullptr;
-  Document closed({.uri = uriOfPath(path), .text = std::move(*text)}, state.workspace,
-                  state.client.columnUnit);
+  const Snapshot closed(path, std::move(*text), state.workspace, state.client.columnUnit);
   return locationIn(closed, *name.definition);
 }
 
-/// Adds a document's part to an answer. It is called from the main loop, then from a job.
-using AddUses = std::function<void(Json& answer, Document& document, ArrayRef<Range> uses)>;
+/// Adds a document's part to an answer.
+using AddUses = std::function<void(Json& answer, const Snapshot& document, ArrayRef<Range> uses)>;
 
 /// Completes an answer with the uses of a name in other files, which only a registered op and its
 /// attributes have.
-Job withUsesElsewhere(ServerState& state, const Document& origin, const Name& name, Json answer,
+Job withUsesElsewhere(ServerState& state, const Snapshot& origin, const Name& name, Json answer,
                       const AddUses& addUses) {
   if (name.opName.empty()) return {.run = [answer](Progress&) { return answer; }};
-  const auto search = [addUses, name](Json& into, Document& document) {
-    const std::vector<Range> uses = document.analysis().usesOf(name);
-    if (!uses.empty()) addUses(into, document, uses);
-    return true;
-  };
-  for (auto& [uri, other] : state.documents) {
-    if (&other != &origin) search(answer, other);
-  }
-  return {
-      "Finding uses of " + name.opName, [answer = std::move(answer), search, opName = name.opName,
-                                         disk = DiskSearch(state)](Progress& progress) mutable {
-        disk.forEachFile(opName, progress, [&](Document& file) { return search(answer, file); });
-        return std::move(answer);
-      }};
+  return {"Finding uses of " + name.opName,
+          [answer = std::move(answer), addUses, name, originUri = origin.uri(),
+           search = WorkspaceSearch(state)](Progress& progress) mutable {
+            search.forEachFile(name.opName, progress, [&](const Snapshot& file) {
+              if (file.uri() == originUri) return true;
+              const std::vector<Range> uses = file.analysis().usesOf(name);
+              if (!uses.empty()) addUses(answer, file, uses);
+              return true;
+            });
+            return std::move(answer);
+          }};
 }
 
-void addLocations(Json& locations, Document& document, ArrayRef<Range> uses) {
+void addLocations(Json& locations, const Snapshot& document, ArrayRef<Range> uses) {
   for (const Range use : uses) locations.push_back(locationIn(document, use));
 }
 
 }  // namespace
 
 Json definition(ServerState& state, const Json& params) {
-  Document& document = state.documentOf(params);
+  const Snapshot& document = state.documentOf(params);
   const std::optional<Name> name = nameAtCursor(document, params);
   Json location = name ? definitionOf(state, document, *name) : Json();
   return location.is_null() ? Json() : Json::array({std::move(location)});
 }
 
 Job references(ServerState& state, const Json& params) {
-  Document& document = state.documentOf(params);
+  const Snapshot& document = state.documentOf(params);
   const Name name = nameAtCursor(document, params).value_or(Name());
   Json locations = Json::array();
   if (isTrue(params, "context.includeDeclaration")) {
@@ -80,7 +76,7 @@ Job references(ServerState& state, const Json& params) {
 Json highlights(ServerState& state, const Json& params) {
   constexpr int kRead = 2;
   constexpr int kWrite = 3;
-  Document& document = state.documentOf(params);
+  const Snapshot& document = state.documentOf(params);
   const std::optional<Name> name = nameAtCursor(document, params);
   if (!name) return nullptr;
   Json found = Json::array();
@@ -93,14 +89,14 @@ Json highlights(ServerState& state, const Json& params) {
 }
 
 Json prepareRename(ServerState& state, const Json& params) {
-  Document& document = state.documentOf(params);
+  const Snapshot& document = state.documentOf(params);
   const std::optional<Name> name = nameAtCursor(document, params);
   if (!name || !name->definitionPath.empty()) return nullptr;
   return document.positions().encode(name->atCursor);
 }
 
 Job rename(ServerState& state, const Json& params) {
-  Document& document = state.documentOf(params);
+  const Snapshot& document = state.documentOf(params);
   const std::string& newName = stringAt(params, "newName");
   const Result<std::vector<Edit>> edits =
       document.analysis().rename(document.positions().offsetAt(params), newName);
@@ -109,13 +105,13 @@ Job rename(ServerState& state, const Json& params) {
   const Name name = nameAtCursor(document, params).value_or(Name());
   const std::string inIr =
       name.attributeName.empty() ? document.settings().dialect + "." + newName : newName;
-  const auto renameUses = [inIr, client = state.client](Json& answer, Document& user,
+  const auto renameUses = [inIr, client = state.client](Json& answer, const Snapshot& user,
                                                         ArrayRef<Range> uses) {
     std::vector<Edit> renamed;
     for (const Range use : uses) renamed.push_back({use, inIr});
     addToWorkspaceEdit(answer, client, user, renamed);
   };
-  return withUsesElsewhere(state, document, name, state.workspaceEdit(document, *edits),
+  return withUsesElsewhere(state, document, name, workspaceEdit(state.client, document, *edits),
                            renameUses);
 }
 

@@ -1,12 +1,12 @@
-// The main loop takes messages in order, one at a time. An edit only changes the text: a document
-// is checked when no other edit waits, so a burst of edits costs one check, and the findings of
-// a version that is already replaced are never worked out. Slow requests become jobs.
-#include "lsp/server.h"
+// The main loop takes messages in order, one at a time. An edit only makes a new snapshot of its
+// document, which the publisher's thread lints. That thread is paused while further edits wait, so
+// a burst of edits costs one check. Slow requests become jobs, which read snapshots too.
+#include "lsp/server/server.h"
 
 #include <map>
 #include <utility>
 
-#include "lsp/handlers/handlers.h"
+#include "lsp/server/handlers.h"
 
 namespace oplens::lsp {
 namespace {
@@ -18,12 +18,16 @@ const Table<NotificationHandler> kNotifications{
     {"initialized", initialized},
     {"textDocument/didOpen", didOpen},
     {"textDocument/didChange", didChange},
-    {"textDocument/didSave", didSave},
+    // Not every client watches files, and none watches those outside its folders.
+    {"textDocument/didSave", didChangeDisk},
     {"textDocument/didClose", didClose},
     {"workspace/didChangeConfiguration", didChangeDisk},
-    {"workspace/didChangeWatchedFiles", didChangeDisk},
+    {"workspace/didChangeWatchedFiles", didChangeWatchedFiles},
+    {"workspace/didRenameFiles", didChangeDisk},
+    {"workspace/didDeleteFiles", didChangeDisk},
     {"workspace/didChangeWorkspaceFolders", didChangeFolders},
     {"window/workDoneProgress/cancel", cancelProgress},
+    {kLostMessage, didLoseMessage},
 };
 
 const Table<RequestHandler> kRequests{
@@ -39,7 +43,6 @@ const Table<RequestHandler> kRequests{
     {"textDocument/selectionRange", selectionRanges},
     {"textDocument/semanticTokens/full", semanticTokens},
     {"textDocument/semanticTokens/range", semanticTokens},
-    {"textDocument/codeAction", codeActions},
     {"textDocument/formatting", formatting},
     {"textDocument/rangeFormatting", formatting},
     {"textDocument/codeLens", codeLenses},
@@ -55,6 +58,10 @@ const Table<JobHandler> kJobs{
     {"oplens/evaluate", evaluate},
 };
 
+const Table<FindingsHandler> kRequestsOnFindings{
+    {"textDocument/codeAction", codeActions},
+};
+
 class Server {
  public:
   explicit Server(Connection& connection) : connection_(connection), state_(connection) {}
@@ -62,11 +69,11 @@ class Server {
   bool run() {
     while (std::optional<Message> message = connection_.receive()) {
       if (message->isRequest()) {
-        handleRequest(std::move(*message));
+        handleRequest(*message);
       } else {
         handleNotification(*message);
       }
-      checkDocuments();
+      state_.publisher.setPaused(connection_.isWaiting("textDocument/didChange"));
     }
     return phase_ == Phase::ShutDown;
   }
@@ -74,35 +81,39 @@ class Server {
  private:
   enum class Phase : uint8_t { Starting, Serving, ShutDown };
 
-  void checkDocuments() {
-    while (phase_ == Phase::Serving && !state_.uncheckedUris.empty() &&
-           !connection_.isWaiting("textDocument/didChange")) {
-      logFailure("diagnostics", [&] { publishNextDiagnostics(state_); });
-      // Taking turns keeps a change to a spec that many files use from holding up a hover.
-      if (connection_.hasWaitingMessage() && !connection_.isWaiting("shutdown")) return;
-    }
-  }
-
   void handleNotification(const Message& message) {
     const auto found = kNotifications.find(message.method);
     if (phase_ != Phase::Serving || found == kNotifications.end()) return;
-    logFailure(message.method, [&] { found->second(state_, message.params); });
+    // Or a check could start between two steps of the change, and be of no use.
+    state_.publisher.setPaused(true);
+    connection_.logFailure(message.method, [&] { found->second(state_, message.params); });
   }
 
-  void handleRequest(Message request) {
-    const auto found = kJobs.find(request.method);
-    if (phase_ != Phase::Serving || found == kJobs.end()) {
-      connection_.respond(request, [&] { return answer(request); });
-      return;
-    }
-    Job job;
+  void handleRequest(const Message& request) {
     try {
-      job = found->second(state_, request.params);
+      if (phase_ == Phase::Serving && handOff(request)) return;
     } catch (const std::exception&) {
       connection_.respond(request, []() -> Json { throw; });
       return;
     }
-    state_.jobs.start(std::move(request), std::move(job), state_.client.createsProgress);
+    connection_.respond(request, [&] { return answer(request); });
+  }
+
+  /// True if another thread will respond.
+  bool handOff(const Message& request) {
+    if (const auto found = kJobs.find(request.method); found != kJobs.end()) {
+      state_.jobs.start(request, found->second(state_, request.params),
+                        state_.client.createsProgress);
+      return true;
+    }
+    const auto found = kRequestsOnFindings.find(request.method);
+    if (found == kRequestsOnFindings.end()) return false;
+    state_.publisher.afterChecks([&connection = connection_, &client = state_.client, request,
+                                  handler = found->second,
+                                  document = state_.documentOf(request.params).shared_from_this()] {
+      connection.respond(request, [&] { return handler(client, *document, request.params); });
+    });
+    return true;
   }
 
   Json answer(const Message& request) {
@@ -122,6 +133,7 @@ class Server {
     }
     if (request.method == "shutdown") {
       state_.jobs.cancelAll();
+      state_.publisher.finish();
       phase_ = Phase::ShutDown;
       return nullptr;
     }
@@ -131,17 +143,6 @@ class Server {
                          formatted("unknown method '{0}'", request.method));
     }
     return found->second(state_, request.params);
-  }
-
-  /// For work that has no response to carry an error.
-  void logFailure(StringRef what, function_ref<void()> work) {
-    try {
-      work();
-    } catch (const std::exception& error) {
-      connection_.notify(
-          "window/logMessage",
-          {{"type", MessageType::Error}, {"message", formatted("{0}: {1}", what, error.what())}});
-    }
   }
 
   Connection& connection_;

@@ -2,7 +2,7 @@
 #include <utility>
 
 #include "core/source/text.h"
-#include "lsp/handlers/handlers.h"
+#include "lsp/server/handlers.h"
 
 namespace oplens::lsp {
 namespace {
@@ -53,7 +53,7 @@ void limitFolds(Folds& folds, size_t limit) {
   for (; folds.size() > limit; depthsAndLines.pop_back()) folds.erase(depthsAndLines.back().second);
 }
 
-Json selectionAt(Document& document, Offset offset) {
+Json selectionAt(const Snapshot& document, Offset offset) {
   std::vector<Range> ranges = document.analysis().enclosing(offset);
   llvm::stable_sort(ranges, [](Range a, Range b) { return a.size() > b.size(); });
   Range outer = Range::at(0, document.text().size());
@@ -69,7 +69,7 @@ Json selectionAt(Document& document, Offset offset) {
 }  // namespace
 
 Json foldingRanges(ServerState& state, const Json& params) {
-  Document& document = state.documentOf(params);
+  const Snapshot& document = state.documentOf(params);
   const LineIndex& lines = document.positions().lines();
   Folds folds;
   for (const Range range : document.analysis().folds()) {
@@ -86,7 +86,7 @@ Json foldingRanges(ServerState& state, const Json& params) {
 }
 
 Json selectionRanges(ServerState& state, const Json& params) {
-  Document& document = state.documentOf(params);
+  const Snapshot& document = state.documentOf(params);
   Json selections = Json::array();
   for (const Json& position : arrayAt(params, "positions")) {
     selections.push_back(selectionAt(document, document.positions().offsetAt(position, "")));
@@ -103,7 +103,7 @@ Json semanticTokensLegend() {
 }
 
 Json semanticTokens(ServerState& state, const Json& params) {
-  Document& document = state.documentOf(params);
+  const Snapshot& document = state.documentOf(params);
   const Positions& positions = document.positions();
   const Range range =
       params.contains("range") ? positions.rangeAt(params) : Range::at(0, document.text().size());

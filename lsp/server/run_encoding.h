@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lsp/evaluate/run.h"
+#include "lsp/protocol/json.h"
 #include "lsp/protocol/positions.h"
 
 namespace oplens::lsp {

@@ -1,7 +1,8 @@
 #include <utility>
 
-#include "lsp/disk_search.h"
-#include "lsp/handlers/handlers.h"
+#include "lsp/server/workspace_search.h"
+#include "lsp/server/edits.h"
+#include "lsp/server/handlers.h"
 
 namespace oplens::lsp {
 namespace {
@@ -52,7 +53,7 @@ struct FlatSymbols {
 
   bool isFull() const { return query && found.size() >= kMaxWorkspaceSymbols; }
 
-  void add(Document& document, ArrayRef<Symbol> symbols, const std::string& container = {}) {
+  void add(const Snapshot& document, ArrayRef<Symbol> symbols, const std::string& container = {}) {
     for (const Symbol& symbol : symbols) {
       if (isFull()) return;
       if (!query || matches(symbol.name, *query)) {
@@ -70,7 +71,7 @@ struct FlatSymbols {
 }  // namespace
 
 Json documentSymbols(ServerState& state, const Json& params) {
-  Document& document = state.documentOf(params);
+  const Snapshot& document = state.documentOf(params);
   const std::vector<Symbol> symbols = document.analysis().symbols();
   if (state.client.nestedSymbols) return nested(state.client, document.positions(), symbols);
   FlatSymbols flat{state.client};
@@ -80,9 +81,8 @@ Json documentSymbols(ServerState& state, const Json& params) {
 
 Job workspaceSymbols(ServerState& state, const Json& params) {
   FlatSymbols flat{state.client, stringAt(params, "query")};
-  for (auto& [uri, document] : state.documents) flat.add(document, document.analysis().symbols());
-  return {.run = [flat = std::move(flat), disk = DiskSearch(state)](Progress& progress) mutable {
-    disk.forEachFile({}, progress, [&](Document& file) {
+  return {.run = [flat = std::move(flat), search = WorkspaceSearch(state)](Progress& progress) mutable {
+    search.forEachFile({}, progress, [&](const Snapshot& file) {
       flat.add(file, file.analysis().symbols());
       return !flat.isFull();
     });

@@ -1,4 +1,4 @@
-#include "lsp/evaluate/encoding.h"
+#include "lsp/server/run_encoding.h"
 
 #include <algorithm>
 #include <array>

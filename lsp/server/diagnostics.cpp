@@ -1,6 +1,8 @@
+#include "lsp/server/diagnostics.h"
+
+#include <new>
 #include <utility>
 
-#include "lsp/handlers/handlers.h"
 #include "lsp/protocol/uri.h"
 
 namespace oplens::lsp {
@@ -9,12 +11,18 @@ namespace {
 constexpr int kErrorSeverity = 1;
 constexpr int kWarningSeverity = 2;
 
+/// An empty range.
+Json startOfLine(uint32_t line) {
+  const Json start{{"line", line}, {"character", 0}};
+  return {{"start", start}, {"end", start}};
+}
+
 Json related(const std::string& uri, Json range, const std::string& message) {
   return {{"location", {{"uri", uri}, {"range", std::move(range)}}}, {"message", message}};
 }
 
 /// In a configuration, at its place; in a file that it applies to, on the first line.
-Json encodeFailure(const ServerState& state, Document& document,
+Json encodeFailure(const ClientTraits& client, const Snapshot& document,
                    const workspace::Failure& failure) {
   const Positions& positions = document.positions();
   const Position place = failure.position.value_or(Position());
@@ -29,17 +37,16 @@ Json encodeFailure(const ServerState& state, Document& document,
   }
   encoded["range"] = positions.encode(positions.lines().lineRange(0));
   encoded["message"] = "this file is not checked: " + failure.str();
-  if (state.client.relatedInformation) {
-    const Json start{{"line", place.line}, {"character", 0}};
+  if (client.relatedInformation) {
     encoded["relatedInformation"].push_back(
-        related(uriOfPath(failure.path), {{"start", start}, {"end", start}}, failure.message));
+        related(uriOfPath(failure.path), startOfLine(place.line), failure.message));
   }
   return encoded;
 }
 
 }  // namespace
 
-Json encodeFinding(const ServerState& state, Document& document, const Diagnostic& finding) {
+Json encodeFinding(const ClientTraits& client, const Snapshot& document, const Diagnostic& finding) {
   const Positions& positions = document.positions();
   Json encoded{
       {"range", positions.encode(finding.range)},
@@ -48,7 +55,7 @@ Json encodeFinding(const ServerState& state, Document& document, const Diagnosti
       {"source", "oplens"}};
   std::string message = finding.message;
   for (const Note& note : finding.notes) {
-    if (state.client.relatedInformation) {
+    if (client.relatedInformation) {
       encoded["relatedInformation"].push_back(
           related(document.uri(), positions.encode(note.range), note.message));
     } else {
@@ -60,28 +67,21 @@ Json encodeFinding(const ServerState& state, Document& document, const Diagnosti
   return encoded;
 }
 
-void publishNextDiagnostics(ServerState& state) {
-  Document& document = state.documents.at(state.uncheckedUris.front());
-  state.uncheckedUris.pop_front();
-
-  Json diagnostics = Json::array();
-  if (document.failure()) {
-    diagnostics.push_back(encodeFailure(state, document, *document.failure()));
-  }
-  for (const Diagnostic& finding : document.findings()) {
-    diagnostics.push_back(encodeFinding(state, document, finding));
-  }
-  Json params{{"uri", document.uri()},
-              {"version", *document.source().version},
-              {"diagnostics", std::move(diagnostics)}};
-  if (document.recordPublication(params)) {
-    state.connection.notify("textDocument/publishDiagnostics", std::move(params));
-  }
-
-  if (state.uncheckedUris.empty() && std::exchange(state.needsRefresh, false)) {
-    for (const std::string& method : state.client.refreshRequests) {
-      state.connection.request(method, nullptr);
+Json encodeDiagnostics(const ClientTraits& client, const Snapshot& document) {
+  try {
+    Json diagnostics = Json::array();
+    if (document.failure()) {
+      diagnostics.push_back(encodeFailure(client, document, *document.failure()));
     }
+    for (const Diagnostic& finding : document.findings()) {
+      diagnostics.push_back(encodeFinding(client, document, finding));
+    }
+    return diagnostics;
+  } catch (const std::bad_alloc&) {
+    return Json::array({{{"range", startOfLine(0)},
+                         {"severity", kErrorSeverity},
+                         {"source", "oplens"},
+                         {"message", "this file is not checked: out of memory"}}});
   }
 }
 

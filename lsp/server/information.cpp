@@ -1,7 +1,7 @@
 #include <utility>
 
 #include "lsp/features/markup.h"
-#include "lsp/handlers/handlers.h"
+#include "lsp/server/handlers.h"
 
 namespace oplens::lsp {
 namespace {
@@ -67,7 +67,7 @@ Json encodeHint(const Positions& positions, const InlayHint& hint) {
 }  // namespace
 
 Json hover(ServerState& state, const Json& params) {
-  Document& document = state.documentOf(params);
+  const Snapshot& document = state.documentOf(params);
   const Positions& positions = document.positions();
   const std::optional<Hover> found = document.analysis().hover(positions.offsetAt(params));
   if (!found) return nullptr;
@@ -76,7 +76,7 @@ Json hover(ServerState& state, const Json& params) {
 }
 
 Json completion(ServerState& state, const Json& params) {
-  Document& document = state.documentOf(params);
+  const Snapshot& document = state.documentOf(params);
   const Positions& positions = document.positions();
   const Offset cursor = positions.offsetAt(params);
   const Completions found = document.analysis().complete(cursor);
@@ -93,7 +93,7 @@ Json completion(ServerState& state, const Json& params) {
 }
 
 Json signatureHelp(ServerState& state, const Json& params) {
-  Document& document = state.documentOf(params);
+  const Snapshot& document = state.documentOf(params);
   const std::optional<Signature> found =
       document.analysis().signature(document.positions().offsetAt(params));
   if (!found) return nullptr;
@@ -110,7 +110,7 @@ Json signatureHelp(ServerState& state, const Json& params) {
 }
 
 Json inlayHints(ServerState& state, const Json& params) {
-  Document& document = state.documentOf(params);
+  const Snapshot& document = state.documentOf(params);
   const Positions& positions = document.positions();
   const Range range = positions.rangeAt(params);
   Json hints = Json::array();

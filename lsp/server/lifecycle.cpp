@@ -1,5 +1,7 @@
+#include <llvm/ADT/StringExtras.h>
+
 #include "core/source/version.h"
-#include "lsp/handlers/handlers.h"
+#include "lsp/server/handlers.h"
 #include "lsp/protocol/uri.h"
 
 namespace oplens::lsp {
@@ -19,6 +21,7 @@ Json capabilitiesFor(const ClientTraits& client) {
     actions = true;
     commands.push_back(kApplyEditCommand);
   }
+  const Json anyFile{{"filters", Json::array({{{"scheme", "file"}, {"pattern", {{"glob", "**"}}}}})}};
   return {
       {"positionEncoding", encodingName(client.columnUnit).str()},
       {"textDocumentSync", {{"openClose", true}, {"change", kIncrementalSync}, {"save", true}}},
@@ -42,7 +45,9 @@ Json capabilitiesFor(const ClientTraits& client) {
       {"documentRangeFormattingProvider", true},
       {"codeLensProvider", {{"resolveProvider", false}}},
       {"executeCommandProvider", {{"commands", commands}, {"workDoneProgress", true}}},
-      {"workspace", {{"workspaceFolders", {{"supported", true}, {"changeNotifications", true}}}}},
+      {"workspace",
+       {{"workspaceFolders", {{"supported", true}, {"changeNotifications", true}}},
+        {"fileOperations", {{"didRename", anyFile}, {"didDelete", anyFile}}}}},
   };
 }
 
@@ -61,10 +66,13 @@ Json initialize(ServerState& state, const Json& params) {
 
 void initialized(ServerState& state, const Json& /*params*/) {
   if (!state.client.watchesFiles) return;
-  Json watchers = Json::array();
-  for (const char* pattern : {"**/.oplens.yaml", "**/*.{yaml,yml,py,tc}"}) {
-    watchers.push_back({{"globPattern", pattern}});
-  }
+  constexpr int kCreatedOrDeleted = 1 | 4;
+  const Json watchers = Json::array({
+      {{"globPattern", "**/.oplens.yaml"}},
+      {{"globPattern", "**/*.{" + llvm::join(kWatchedExtensions, ",") + "}"}},
+      // Moving a folder is one event, for the folder, and none for the specs in it.
+      {{"globPattern", "**/*"}, {"kind", kCreatedOrDeleted}},
+  });
   const Json registration{{"id", "oplens-files"},
                           {"method", "workspace/didChangeWatchedFiles"},
                           {"registerOptions", {{"watchers", watchers}}}};

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <mutex>
+#include <optional>
+
+namespace oplens::lsp {
+
+/// A value that the first thread to ask for it makes, while any others wait. It never changes
+/// afterwards. If making it throws, the next call tries again.
+template <typename T>
+class Lazy {
+ public:
+  template <typename Make>
+  const T& get(const Make& make) const {
+    const std::scoped_lock lock(mutex_);
+    if (!value_) value_.emplace(make());
+    return *value_;
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  mutable std::optional<T> value_;
+};
+
+}  // namespace oplens::lsp

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "lsp/server/server_state.h"
+
+namespace oplens::lsp {
+
+/// The open documents as they are now, and the other files of the server's folders. A job may keep
+/// it.
+class WorkspaceSearch {
+ public:
+  explicit WorkspaceSearch(ServerState& state);
+
+  /// Visits those that hold `needle`, the open ones first, until `visit` gives false or the job is
+  /// cancelled.
+  void forEachFile(StringRef needle, Progress& progress,
+                   function_ref<bool(const Snapshot&)> visit) const;
+
+ private:
+  workspace::Workspace& workspace_;
+  ColumnUnit unit_;
+  std::vector<std::string> folders_;
+  std::vector<SharedSnapshot> open_;
+};
+
+}  // namespace oplens::lsp
