@@ -16,6 +16,26 @@ class NoAnalysis : public Analysis {
   std::vector<Diagnostic> lint() const override { return {}; }
 };
 
+/// Most empty YAML files become something else, so it offers a new op and does no more.
+class EmptyYamlAnalysis : public NoAnalysis {
+ public:
+  explicit EmptyYamlAnalysis(std::unique_ptr<Analysis> spec) : spec_(std::move(spec)) {}
+
+  Completions complete(Offset offset) const override {
+    Completions found = spec_->complete(offset);
+    std::erase_if(found.items,
+                  [](const Completion& item) { return item.kind != CompletionKind::Snippet; });
+    return found;
+  }
+
+ private:
+  std::unique_ptr<Analysis> spec_;
+};
+
+bool isConfiguration(StringRef path) {
+  return llvm::sys::path::filename(path) == workspace::kConfigName;
+}
+
 }  // namespace
 
 Snapshot::Snapshot(std::shared_ptr<const Source> source, workspace::Workspace& workspace,
@@ -48,11 +68,10 @@ const Snapshot::Configured& Snapshot::configured() const {
 Snapshot::Configured Snapshot::configure() const {
   Configured found{.settings = {.language = language()}};
   const Language language = found.settings.language;
-  // Even while it is empty, when a whole new op is the completion to offer.
   const bool isDeclaredSpec = source_->languageId == "oplens-spec";
   if (path_.empty()) {
     found.isInput = isDeclaredSpec || workspace::looksLikeInput(language, text());
-  } else if (llvm::sys::path::filename(path_) == workspace::kConfigName) {
+  } else if (isConfiguration(path_)) {
     // Asking as for IR also finds the specs that the configuration names and that are missing.
     const auto settings = workspace_.settingsFor(path_, Language::Ir);
     if (!settings && settings.error().path == path_) found.failure = settings.error();
@@ -69,9 +88,15 @@ Snapshot::Configured Snapshot::configure() const {
 
 const Analysis& Snapshot::analysis() const {
   return *analysis_.get([&]() -> std::unique_ptr<Analysis> {
-    if (!isInput()) return std::make_unique<NoAnalysis>();
-    return settings().language == Language::Ir ? analyzeIr(text(), settings())
-                                               : analyzeSpec(text(), settings());
+    const Language language = settings().language;
+    if (isInput()) {
+      return language == Language::Ir ? analyzeIr(text(), settings())
+                                      : analyzeSpec(text(), settings());
+    }
+    if (language == Language::Yaml && !isConfiguration(path_) && mayBecomeSpec(text())) {
+      return std::make_unique<EmptyYamlAnalysis>(analyzeSpec(text(), settings()));
+    }
+    return std::make_unique<NoAnalysis>();
   });
 }
 

@@ -65,10 +65,15 @@ class TextReport {
     for (const Note& note : found.notes) {
       out += entry(note.range, "note", kCyan, shownHead(note.message, kMessageBytes));
     }
-    for (const Fix& fix : found.fixes) {
+    constexpr size_t kMaxFixesShown = 3;
+    for (const Fix& fix : ArrayRef(found.fixes).take_front(kMaxFixesShown)) {
       out += formatted("      = {0} {1}\n",
                        paint(kGreen, fix.safety == Safety::Safe ? "fix:" : "unsafe fix:"),
                        shownHead(fix.title, kMessageBytes));
+    }
+    if (found.fixes.size() > kMaxFixesShown) {
+      out += formatted("      = and {0}\n",
+                       counted(found.fixes.size() - kMaxFixesShown, "other choice"));
     }
     return out;
   }

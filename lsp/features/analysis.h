@@ -56,5 +56,7 @@ class Analysis {
 std::unique_ptr<Analysis> analyzeIr(StringRef text, const FileSettings& settings);
 /// For every language that defines ops.
 std::unique_ptr<Analysis> analyzeSpec(StringRef text, const FileSettings& settings);
+/// Whether YAML holds nothing yet but comments, `---` and a word that is being typed.
+bool mayBecomeSpec(StringRef text);
 
 }  // namespace oplens::lsp

@@ -62,7 +62,11 @@ struct Completion {
 
 struct Completions {
   Range replaced;                 ///< The word being typed: on one line, and touching the cursor.
-  std::vector<Completion> items;  ///< The best first. The editor filters them.
+  std::vector<Completion> items;  ///< The best first.
+  /// The word is a whole name or a snippet's placeholder, and no start of one, so the editor must
+  /// not filter the items by it.
+  bool isWordWhole = false;
+  bool isCut = false;  ///< There were too many items, so more typing may bring others.
 };
 
 struct Signature {

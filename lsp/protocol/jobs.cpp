@@ -42,7 +42,8 @@ void Progress::send(Json value) {
 
 void Jobs::start(const Message& request, Job job, bool mayCreateToken) {
   running_.remove_if([](const Running& running) {
-    return !running.done.valid() || running.done.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+    return !running.done.valid() ||
+           running.done.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
   });
 
   const Json& offered = lookUp(request.params, "workDoneToken");

@@ -46,7 +46,8 @@ Json encodeFailure(const ClientTraits& client, const Snapshot& document,
 
 }  // namespace
 
-Json encodeFinding(const ClientTraits& client, const Snapshot& document, const Diagnostic& finding) {
+Json encodeFinding(const ClientTraits& client, const Snapshot& document,
+                   const Diagnostic& finding) {
   const Positions& positions = document.positions();
   Json encoded{
       {"range", positions.encode(finding.range)},

@@ -6,9 +6,9 @@
 #include "core/exec/values/value_syntax.h"
 #include "core/exec/values/value_text.h"
 #include "core/source/text.h"
-#include "lsp/server/run_encoding.h"
 #include "lsp/server/edits.h"
 #include "lsp/server/handlers.h"
+#include "lsp/server/run_encoding.h"
 
 namespace oplens::lsp {
 namespace {

@@ -28,7 +28,8 @@ RequestHandler initialize;
 NotificationHandler initialized, didChangeFolders, cancelProgress;
 
 // synchronization.cpp
-NotificationHandler didOpen, didChange, didLoseMessage, didClose, didChangeWatchedFiles, didChangeDisk;
+NotificationHandler didOpen, didChange, didLoseMessage, didClose, didChangeWatchedFiles,
+    didChangeDisk;
 
 // information.cpp
 RequestHandler hover, completion, signatureHelp, inlayHints;

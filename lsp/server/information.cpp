@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "lsp/features/markup.h"
+#include "lsp/features/ranking.h"
 #include "lsp/server/handlers.h"
 
 namespace oplens::lsp {
@@ -79,7 +80,7 @@ Json completion(ServerState& state, const Json& params) {
   const Snapshot& document = state.documentOf(params);
   const Positions& positions = document.positions();
   const Offset cursor = positions.offsetAt(params);
-  const Completions found = document.analysis().complete(cursor);
+  const Completions found = ranked(document.analysis().complete(cursor), document.text(), cursor);
   Json items = Json::array();
   if (isWanted(lookUp(params, "context.triggerCharacter"),
                StringRef(document.text()).take_front(cursor), found)) {
@@ -87,9 +88,10 @@ Json completion(ServerState& state, const Json& params) {
     for (const Completion& item : found.items) {
       items.push_back(encodeCompletion(state.client, item, replaced));
       items.back()["sortText"] = formatted("{0,0+5}", items.size());
+      if (found.isWordWhole) items.back()["filterText"] = found.replaced.in(document.text()).str();
     }
   }
-  return {{"isIncomplete", false}, {"items", std::move(items)}};
+  return {{"isIncomplete", found.isWordWhole || found.isCut}, {"items", std::move(items)}};
 }
 
 Json signatureHelp(ServerState& state, const Json& params) {

@@ -1,8 +1,8 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "core/source/version.h"
-#include "lsp/server/handlers.h"
 #include "lsp/protocol/uri.h"
+#include "lsp/server/handlers.h"
 
 namespace oplens::lsp {
 namespace {
@@ -21,7 +21,8 @@ Json capabilitiesFor(const ClientTraits& client) {
     actions = true;
     commands.push_back(kApplyEditCommand);
   }
-  const Json anyFile{{"filters", Json::array({{{"scheme", "file"}, {"pattern", {{"glob", "**"}}}}})}};
+  const Json anyFile{
+      {"filters", Json::array({{{"scheme", "file"}, {"pattern", {{"glob", "**"}}}}})}};
   return {
       {"positionEncoding", encodingName(client.columnUnit).str()},
       {"textDocumentSync", {{"openClose", true}, {"change", kIncrementalSync}, {"save", true}}},

@@ -1,8 +1,8 @@
 #include <utility>
 
-#include "lsp/server/workspace_search.h"
-#include "lsp/server/handlers.h"
 #include "lsp/server/edits.h"
+#include "lsp/server/handlers.h"
+#include "lsp/server/workspace_search.h"
 #include "workspace/file_io.h"
 
 namespace oplens::lsp {

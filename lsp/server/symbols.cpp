@@ -1,8 +1,9 @@
 #include <utility>
 
-#include "lsp/server/workspace_search.h"
+#include "lsp/features/ranking.h"
 #include "lsp/server/edits.h"
 #include "lsp/server/handlers.h"
+#include "lsp/server/workspace_search.h"
 
 namespace oplens::lsp {
 namespace {
@@ -33,17 +34,6 @@ Json nested(const ClientTraits& client, const Positions& positions, ArrayRef<Sym
   return encoded;
 }
 
-/// Whether the name has the query's letters in order, in either case.
-bool matches(StringRef name, StringRef query) {
-  size_t from = 0;
-  for (const char letter : query) {
-    const size_t at = name.find_insensitive(letter, from);
-    if (at == StringRef::npos) return false;
-    from = at + 1;
-  }
-  return true;
-}
-
 /// A list of `SymbolInformation`.
 struct FlatSymbols {
   ClientTraits client;
@@ -56,7 +46,7 @@ struct FlatSymbols {
   void add(const Snapshot& document, ArrayRef<Symbol> symbols, const std::string& container = {}) {
     for (const Symbol& symbol : symbols) {
       if (isFull()) return;
-      if (!query || matches(symbol.name, *query)) {
+      if (!query || hasLettersOf(symbol.name, *query)) {
         found.push_back(
             {{"name", nameOf(symbol)},
              {"kind", kindFor(client, symbol.kind)},
@@ -81,13 +71,14 @@ Json documentSymbols(ServerState& state, const Json& params) {
 
 Job workspaceSymbols(ServerState& state, const Json& params) {
   FlatSymbols flat{state.client, stringAt(params, "query")};
-  return {.run = [flat = std::move(flat), search = WorkspaceSearch(state)](Progress& progress) mutable {
-    search.forEachFile({}, progress, [&](const Snapshot& file) {
-      flat.add(file, file.analysis().symbols());
-      return !flat.isFull();
-    });
-    return std::move(flat.found);
-  }};
+  return {
+      .run = [flat = std::move(flat), search = WorkspaceSearch(state)](Progress& progress) mutable {
+        search.forEachFile({}, progress, [&](const Snapshot& file) {
+          flat.add(file, file.analysis().symbols());
+          return !flat.isFull();
+        });
+        return std::move(flat.found);
+      }};
 }
 
 }  // namespace oplens::lsp

@@ -16,7 +16,7 @@ WorkspaceSearch::WorkspaceSearch(ServerState& state)
 }
 
 void WorkspaceSearch::forEachFile(StringRef needle, Progress& progress,
-                             function_ref<bool(const Snapshot&)> visit) const {
+                                  function_ref<bool(const Snapshot&)> visit) const {
   std::set<std::string> seen;
   for (const SharedSnapshot& document : open_) {
     if (progress.cancelled()) return;

@@ -22,10 +22,18 @@ constexpr llvm::StringLiteral kMarker = "oplens_cursor";
 
 bool isWordCharacter(char c) { return llvm::isAlnum(c) || c == '_'; }
 
+bool isLineBreak(char c) { return c == '\n' || c == '\r'; }
+
 Completion itemOf(StringRef label, CompletionKind kind, StringRef detail, StringRef summary = {}) {
   Completion item{.label = label.str(), .kind = kind, .detail = detail.str()};
   item.documentation.paragraph(summary);
   return item;
+}
+
+/// The first line that is more than a comment, without its indent; empty if there is none.
+StringRef firstCodeLine(StringRef text) {
+  while ((text = text.ltrim()).starts_with("#")) text = text.drop_until(isLineBreak);
+  return text.take_until(isLineBreak);
 }
 
 /// The op, and the marker's node, in a text that has the marker for the word.
@@ -169,6 +177,9 @@ class ValueCompleter {
     for (const spec::Arg* operand : llvm::reverse(operands)) {
       if (operand->typeVar) add(*operand->typeVar, formatted("the type of {0}", operand->label()));
     }
+    op_.forEachExpression([&](const spec::Expression& call) {
+      if (call.typeVar && owner_.arg) add(*call.typeVar, "used in the body");
+    });
     for (const StringRef name : schema_.predefinedTypeVars()) add(name, name.lower());
   }
 
@@ -206,17 +217,26 @@ class Completer {
   }
 
   Items run() const {
+    if (before_.ends_with("!")) return {};  // A tag.
     Items items = before_.rtrim(" '\"").ends_with(":") ? Items() : keys();
     if (items.empty()) items = values();
-    if (before_.empty() && after_.trim().empty()) addNewOps(items);
+    if (before_.empty() && after_.trim().empty() && endsDocument()) addNewOps(items);
     return items;
   }
 
  private:
   bool isQuoted() const { return before_.ends_with("\"") || before_.ends_with("'"); }
 
+  /// A new op anywhere else would cut this one in two.
+  bool endsDocument() const {
+    const StringRef next = firstCodeLine(text_.substr(word_.end));
+    return next.empty() || next.starts_with("---") || next.starts_with("...");
+  }
+
   Items keys() const {
     const bool hasColon = after_.ltrim("'\" ").starts_with(":");
+    const StringRef rest = after_.ltrim(isQuoted() ? "'\" " : " ");
+    if (!hasColon && !rest.empty() && !StringRef(",]}#").contains(rest.front())) return {};
 
     const Probe probe(text_, word_, kMarker.str() + (hasColon || isQuoted() ? "" : ": x"),
                       settings_);
@@ -263,7 +283,12 @@ class Completer {
   /// Among a map's results: the dims and symbols that it declares.
   static Items mapNames(StringRef map) {
     const auto [domain, results] = map.split("->");
-    if (!results.contains(kMarker)) return {};
+    const auto [before, after] = results.split(kMarker);
+    const bool isOperand = !before.rtrim().empty() && !after.ltrim().empty() &&
+                           !isWordCharacter(before.rtrim().back()) &&
+                           !before.rtrim().ends_with(")") &&
+                           StringRef(",)+-*").contains(after.ltrim().front());
+    if (!isOperand) return {};
     Items items;
     StringRef rest = domain.split('(').second;
     while (!(rest = rest.drop_until(isWordCharacter)).empty()) {
@@ -307,6 +332,15 @@ Completions SpecAnalysis::complete(Offset offset) const {
   while (word.begin > 0 && isWordCharacter(text_[word.begin - 1])) --word.begin;
   while (word.end < text_.size() && isWordCharacter(text_[word.end])) ++word.end;
   return {word, Completer(text_, word, settings_).run()};
+}
+
+bool mayBecomeSpec(StringRef text) {
+  text.consume_front(kByteOrderMark);
+  for (StringRef line; !(line = firstCodeLine(text)).empty();
+       text = text.substr(line.end() - text.begin())) {
+    if (line.rtrim() != "---" && !llvm::all_of(line.rtrim(), isWordCharacter)) return false;
+  }
+  return true;
 }
 
 }  // namespace oplens::lsp

@@ -100,11 +100,15 @@ Completion argSnippet(const spec::Definition& op, const spec::Role& role) {
   return out.finish(sharesSpelling ? "scalar" : role.spelling, role.summary);
 }
 
-Completion functionSnippet(const spec::Schema& schema, const spec::FunctionKind& kind) {
+Completion functionSnippet(const spec::Definition& op, const spec::FunctionKind& kind) {
+  const spec::Schema& schema = *op.schema;
+  // Most conversions are to an output's type, and outputs come last.
+  const SmallVector<const spec::Arg*> operands = op.operands();
+  const std::string output = operands.empty() ? "" : operands.back()->typeVar.value.value_or("");
   Writer out(schema);
   out.raw(schema.tag(Place::Expression));
   const std::string name = out.stop(kind.functions.empty() ? "" : kind.functions.front().name);
-  const std::string typeVar = kind.takesTypeVar ? out.stop("U") : "";
+  const std::string typeVar = kind.takesTypeVar ? out.stop(output) : "";
   out.function(2, kind, name, typeVar, [&](unsigned indent, unsigned) {
     out.entry(indent, Place::Expression, Field::ScalarArg, out.stop());
   });
@@ -219,7 +223,7 @@ std::vector<Completion> itemSnippets(const spec::Definition& op, Place place) {
     for (const spec::Role& role : schema.roles()) items.push_back(argSnippet(op, role));
   } else if (place == Place::Expression) {
     for (const spec::FunctionKind& kind : schema.functionKinds()) {
-      items.push_back(functionSnippet(schema, kind));
+      items.push_back(functionSnippet(op, kind));
     }
   } else if (place == Place::Assignment) {
     Writer out(schema);

@@ -187,5 +187,42 @@ TEST(Editing, ALimitOnFoldsKeepsTheOuterOnes) {
             Json::parse(R"([{"startLine": 0, "endLine": 3}, {"startLine": 5, "endLine": 6}])"));
 }
 
+TEST(Completion, OffersANewOpInEmptyYamlButNotInOtherYaml) {
+  Client client(Json::object());
+  const auto itemsAfter = [&](const std::string& uri, const std::string& text) {
+    EXPECT_EQ(client.open(uri, text), Json::array());
+    return client.ask("completion", uri, {{"position", {{"line", 9}, {"character", 0}}}})["items"];
+  };
+  for (const char* text : {"", "# Ours.\n---\nne"}) {
+    EXPECT_EQ(itemsAfter(kSpecUri, text).at(0)["label"], "new elementwise op");
+  }
+  EXPECT_EQ(itemsAfter(kSpecUri, "jobs: {}\n"), Json::array());
+  EXPECT_EQ(itemsAfter("file:///nowhere/.oplens.yaml", ""), Json::array());
+}
+
+TEST(Completion, OffersTheAlternativesToAWholeWordAfterThatWord) {
+  Client client(Json::object());
+  const std::string text = replaced(kWiden, "cast_signed", "cast_unsigned");
+  client.open(kSpecUri, text);
+  const Json list =
+      client.ask("completion", kSpecUri, {{"position", rangeOf(text, "cast_unsigned")["end"]}});
+  EXPECT_EQ(list["isIncomplete"], true);
+  EXPECT_EQ(list["items"][0]["label"], "cast_unsigned");
+  EXPECT_EQ(itemWith(list["items"], "label", "cast_signed")["filterText"], "cast_unsigned");
+}
+
+TEST(Completion, StaysSmallInALargeFileAndStillFindsEveryName) {
+  Client client(Json::object());
+  std::string text;
+  for (int count = 0; count < 3000; ++count) text += formatted("%v{0} = a.b\n", count);
+  const Json end{{"position", {{"line", 3000}, {"character", 99}}}};
+  client.open(kIrUri, text + "a.use %");
+  const Json cut = client.ask("completion", kIrUri, end);
+  EXPECT_EQ(cut["isIncomplete"], true);
+  EXPECT_EQ(cut["items"].size(), 1000);
+  client.edit(kIrUri, 2, {{"text", text + "a.use %v7"}});
+  EXPECT_EQ(client.ask("completion", kIrUri, end)["items"][0]["label"], "%v7");
+}
+
 }  // namespace
 }  // namespace oplens::test

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <llvm/ADT/StringExtras.h>
+
 #include "core/source/text.h"
 
 namespace oplens::yaml {
@@ -67,6 +69,23 @@ Edit Editor::addItems(const Node& list, StringRef value, size_t count) const {
   return Edit::replace(list.range, (list.isNull() ? " [" : "[") + added + "]");
 }
 
+Edit Editor::addMapping(const Node& list, ArrayRef<NewEntry> entries) const {
+  const Node& last = *list.children.back();
+  const std::string line = "\n" + indentTo(last.slot.begin);
+  const bool isBlock = last.style == Style::Block;
+  const std::string separator = isBlock ? line + "  " : ", ";
+  std::string mapping = llvm::join(
+      llvm::map_range(entries, [&](NewEntry entry) { return spell(entry, isJson(last)); }),
+      separator);
+  if (!isBlock) mapping = "{" + mapping + "}";
+  if (!last.tag.empty()) mapping = last.tag.in(text_).str() + (isBlock ? separator : " ") + mapping;
+  if (list.style == Style::Block) {
+    return Edit::insert(withComments(last, last.slot.begin).end, line + "- " + mapping);
+  }
+  return Edit::insert(last.slot.end,
+                      "," + (startsItsLine(text_, last.slot.begin) ? line : " ") + mapping);
+}
+
 Edit Editor::remove(const Node& first, const Node& last) const {
   Range range = first.slot.through(last.slot);
   const Node* next = neighbourOf(last, 1);
@@ -96,7 +115,8 @@ Edit Editor::remove(const Node& first, const Node& last) const {
 Range Editor::withComments(const Node& item, Offset floor) const {
   const size_t column = indentTo(item.slot.begin).size();
   Range lines = lineAt(text_, item.slot.begin).through(lineAt(text_, item.slot.end));
-  for (const Range comment : llvm::reverse(commentsIn({floor, lines.begin}))) {
+  for (const Range comment :
+       llvm::reverse(commentsIn({std::min(floor, lines.begin), lines.begin}))) {
     if (!startsItsLine(text_, comment.begin) || indentTo(comment.begin).size() > column) break;
     lines.begin = lineAt(text_, comment.begin).begin;
   }

@@ -26,6 +26,8 @@ class Editor {
   Edit addEntry(const Node& mapping, NewEntry entry) const;
   /// Adds copies of a value to a list that may be empty or null.
   Edit addItems(const Node& list, StringRef value, size_t count) const;
+  /// After the last item of a list of mappings, with that item's tag and style.
+  Edit addMapping(const Node& list, ArrayRef<NewEntry> entries) const;
   /// Removes these neighbouring entries or items.
   Edit remove(const Node& first, const Node& last) const;
   Edit remove(const Node& node) const { return remove(node, node); }

@@ -7,11 +7,17 @@ namespace {
 void addFix(const SpecContext& context, const spec::Definition& op, const spec::Fault& fault,
             Diagnostic& reported) {
   const auto isIt = [&](const spec::Arg& arg) { return arg.node == fault.node; };
-  const StringRef cast = op.schema->signedCast();
-  if (llvm::find_if(*op.args, isIt)->role->fnKind != FnKind::Type || cast.empty()) return;
+  const spec::Role& role = *llvm::find_if(*op.args, isIt)->role;
   const StringRef key = op.schema->findKey(spec::Place::Arg, spec::Field::DefaultFn)->spelling;
-  reported.fix(Safety::Safe, formatted("Add '{0}: {1}'", key, cast),
-               context.editor().addEntry(*fault.node, {key, cast}));
+  const StringRef usual = role.fnKind == FnKind::Type ? op.schema->signedCast() : "";
+  const auto offer = [&](Safety safety, StringRef function) {
+    reported.fix(safety, formatted("Add '{0}: {1}'", key, function),
+                 context.editor().addEntry(*fault.node, {key, function}));
+  };
+  if (!usual.empty()) offer(Safety::Safe, usual);
+  for (const StringRef function : role.values) {
+    if (function != usual) offer(Safety::Unsafe, function);
+  }
 }
 
 void checkMissingDefaultFn(const SpecContext& context, Reporter& out) {
@@ -29,7 +35,7 @@ extern const Rule kMissingDefaultFn{
     .name = "missing-default-fn",
     .summary = "A function attribute has no `default_fn`.",
     .why = "The generator accepts the file and writes C++ that does not compile.",
-    .fix = "Gives a type function attribute the signed conversion.",
+    .fix = "Adds one of the attribute's functions. Only the signed conversion is a safe choice.",
     .bad = kWithMissingDefaultFn.text(),
     .good = kWidenExample,
     .checkSpec = checkMissingDefaultFn,

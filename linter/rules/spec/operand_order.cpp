@@ -1,5 +1,8 @@
 #include <numeric>
+#include <utility>
 
+#include "core/source/text.h"
+#include "linter/lint.h"
 #include "linter/rules/spec/examples.h"
 #include "linter/spec_lint.h"
 
@@ -14,13 +17,33 @@ std::vector<size_t> sortedOrder(ArrayRef<const spec::Arg*> args) {
   return order;
 }
 
+/// How many errors and warnings the op would have after these edits, which only move text in it.
+std::pair<size_t, size_t> findingsAfter(const SpecContext& context, const spec::Definition& op,
+                                        std::vector<Edit> edits) {
+  Range whole = op.range;
+  for (const Edit& edit : edits) whole = whole.through(edit.range);
+  whole.begin = lineAt(context.file.text(), whole.begin).begin;
+  for (Edit& edit : edits)
+    edit.range = Range::at(edit.range.begin - whole.begin, edit.range.size());
+  const FileSettings& settings = context.settings;
+  const std::vector<Diagnostic> findings =
+      lint(applyEdits(whole.in(context.file.text()), edits),
+           {.language = Language::Yaml, .target = settings.target, .fork = settings.fork});
+  const size_t errors = llvm::count_if(
+      findings, [](const Diagnostic& found) { return found.severity == Severity::Error; });
+  return {errors, findings.size() - errors};
+}
+
 void addSortingFix(const SpecContext& context, const spec::Definition& op, Diagnostic& reported) {
   if (!op.knowsAllRoles()) return;
   std::vector<Edit> edits = context.editor().reorder(
       *op.args.node, sortedOrder(llvm::to_vector(llvm::make_pointer_range(*op.args))));
   const std::vector<size_t> mapOrder = sortedOrder(op.operands());
   if (op.indexingMaps && op.indexingMaps->size() == mapOrder.size()) {
-    llvm::append_range(edits, context.editor().reorder(*op.indexingMaps.node, mapOrder));
+    // Either the maps are in the order of the args, or only an arg was put in the wrong place.
+    std::vector<Edit> withMaps = edits;
+    llvm::append_range(withMaps, context.editor().reorder(*op.indexingMaps.node, mapOrder));
+    if (findingsAfter(context, op, withMaps) <= findingsAfter(context, op, edits)) edits = withMaps;
   } else if (!llvm::is_sorted(mapOrder) && !op.isRankPolymorphic()) {
     return;  // Which map belongs to which operand would be lost.
   }
@@ -48,7 +71,9 @@ extern const Rule kOperandOrder{
     .why =
         "The generator takes an arg's position as the number of its block argument. In any other "
         "order the op builds, and its body reads the wrong operands.",
-    .fix = "Sorts the args, and moves each indexing map with its operand.",
+    .fix =
+        "Sorts the args. Each indexing map moves with its operand, unless the maps fit the sorted "
+        "args better as they are.",
     .bad = kWithOperandOrder.text(),
     .good = kWidenExample,
     .checkSpec = checkOperandOrder,

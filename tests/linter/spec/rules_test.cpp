@@ -1,6 +1,7 @@
 // The forms of each fault beyond its rule's example, and that one fault gives one finding.
 #include <gmock/gmock.h>
 
+#include "core/source/text.h"
 #include "linter/lint.h"
 #include "tests/linter/spec/spec_testing.h"
 
@@ -168,6 +169,49 @@ TEST(SpecArgs, SortingMovesMapsAndComments) {
   const std::string gridMap = "    - affine_map<(m, n)[M, N]\n      -> (m, n)>  # grid\n";
   const std::string sumsMap = "    # sums\n    - affine_map<(m, n)[M, N] -> (m)>\n";
   EXPECT_EQ(afterSpecFix(op(sums + grid, sumsMap + gridMap)), op(grid + sums, gridMap + sumsMap));
+}
+
+TEST(SpecArgs, SortingLeavesMapsThatWereRight) {
+  for (const StringRef sound : {kRowSum, kConv}) {
+    const Range output = wholeLines(sound, Range::at(sound.find("output_tensor")));
+    const std::string line = output.in(sound).str();
+    const std::string text = edited(sound, {{line, ""}, {"args:\n", "args:\n" + line}});
+    const std::vector<Diagnostic> findings = linter::lint(text, kYaml);
+    const auto order = llvm::find_if(
+        findings, [](const Diagnostic& found) { return found.rule == "operand-order"; });
+    ASSERT_NE(order, findings.end());
+    EXPECT_EQ(applyEdits(text, order->fixes.at(0).edits), sound);
+  }
+}
+
+/// Gives the titles of the fixes for the text's one finding. Each must leave nothing to find.
+std::vector<std::string> soundFixesOf(StringRef text) {
+  std::vector<std::string> titles;
+  const std::vector<Diagnostic> findings = linter::lint(text, kYaml);
+  EXPECT_EQ(findings.size(), 1) << text.str();
+  for (const Fix& fix : findings.at(0).fixes) {
+    expectCleanSpec(applyEdits(text, fix.edits));
+    titles.push_back(fix.title + (fix.safety == Safety::Safe ? "" : "?"));
+  }
+  return titles;
+}
+
+TEST(SpecArgs, AnAttributeIsDeclaredOrGivenADefaultWithAnyOfItsFunctions) {
+  const std::string declared = "  - {name: convert, kind: type_fn_attr, default_fn: cast_signed}\n";
+  const std::string unary =
+      edited(kWiden, {{"type_var: U, shape", "type_var: T, shape"},
+                      {"kind: type, attr_name: convert, type_var: U", "kind: unary, attr_name: f"},
+                      {declared, "  - {name: f, kind: unary_fn_attr}\n"}});
+  for (const std::string& text : restyled(unary)) {
+    EXPECT_THAT(soundFixesOf(text),
+                testing::IsSupersetOf({"Add 'default_fn: exp'?", "Add 'default_fn: abs'?"}));
+  }
+  for (const std::string& text : restyled(edited(kWiden, {{declared, ""}}))) {
+    EXPECT_THAT(soundFixesOf(text),
+                ElementsAre("Declare 'convert', with the default cast_signed?",
+                            "Declare 'convert', with the default cast_unsigned?"));
+  }
+  EXPECT_THAT(soundFixesOf(edited(kWiden, {{declared, ""}, {"convert", "class"}})), ElementsAre());
 }
 
 TEST(SpecArgs, IndexAttributesBindDistinctSymbols) {

@@ -4,6 +4,7 @@
 #include "linter/lint.h"
 #include "lsp/features/analysis.h"
 #include "lsp/features/markup.h"
+#include "lsp/features/ranking.h"
 #include "tests/support/marked_text.h"
 #include "tests/support/spec_examples.h"
 
@@ -244,6 +245,33 @@ TEST(SpecCompletion, SnippetsGiveSoundOps) {
                 "    index_attr_map: affine_map<()[s0] -> ()>\n    default_indices:\n    - 1\n"));
   EXPECT_THAT(open({{"scalar_arg: dst", "‸"}}).accepted("scalar_fn"),
               HasSubstr("- scalar_fn:\n            \n"));
+}
+
+TEST(SpecCompletion, OffersANewOpOnlyWhereItCutsNoOther) {
+  EXPECT_THAT(open({{"structured_op", "‸\nstructured_op"}}).completions(),
+              Not(Contains("new reduction op")));
+  EXPECT_THAT(Opened("‸\n# next\n" + kOp.str()).completions(), Contains("new reduction op"));
+}
+
+TEST(SpecCompletion, TheTopSuggestionKeepsASoundOpSoundAnywhere) {
+  const Opened op(edited(kOp, {{"metadata:", "metadata: !LinalgOpMetadata"}}));
+  const std::string& text = op.input.text;
+  size_t accepted = 0;
+  for (Offset cursor = 0; cursor <= text.size(); ++cursor) {
+    const Completions found = ranked(op.analysis->complete(cursor), text, cursor);
+    // A new key has no value yet, and a first result changes a map's rank.
+    if (cursor > 0 && text.substr(cursor - 1, 2) == "()") continue;
+    if (found.items.empty() || StringRef(found.items[0].snippet).contains("$0")) continue;
+    const Completion& top = found.items[0];
+    const std::string after = applyEdits(
+        text, {{found.replaced, top.snippet.empty() ? top.label : snippetAsText(top.snippet)}});
+    for (const Diagnostic& finding : linter::lint(after, op.settings)) {
+      EXPECT_NE(finding.severity, Severity::Error)
+          << finding.message << " after " << top.label << " at " << text.substr(cursor, 30);
+    }
+    ++accepted;
+  }
+  EXPECT_GT(accepted, 300);
 }
 
 TEST(SpecActions, SwitchTheCast) {

@@ -1,0 +1,15 @@
+// Matching names against what a user has typed.
+#pragma once
+
+#include "lsp/features/answers.h"
+
+namespace oplens::lsp {
+
+/// Whether the name has the query's letters in order, in either case.
+bool hasLettersOf(StringRef name, StringRef query);
+
+/// Puts first the item that is written at the cursor already, then those that best match what
+/// precedes the cursor, and drops the last of a list that is too long to send.
+Completions ranked(Completions found, StringRef text, Offset cursor);
+
+}  // namespace oplens::lsp
