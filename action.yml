@@ -5,7 +5,7 @@ inputs:
     description: Files and folders to check, one a line.
     default: .
   llvm:
-    description: The target LLVM release, 13 to 22 or main. By default, what .oplens.yaml says.
+    description: The target LLVM release, 13 to 23 or main. By default, what .oplens.yaml says.
     default: ''
   strict:
     description: Whether warnings fail too.

@@ -52,7 +52,7 @@ struct Config {
 inline constexpr unsigned kLeastMaxWidth = 20;
 inline constexpr unsigned kGreatestMaxWidth = 10000;
 
-/// "13" to "22" and "main": the releases that a user can target.
+/// "13" to "23" and "main": the releases that a user can target.
 std::vector<StringRef> targetNames();
 
 /// `path` is absolute.

@@ -22,6 +22,7 @@ T payloadOf(const AttrData* data) {
 
 std::optional<int64_t> integerValue(const llvm::APInt& bits, ScalarType type) {
   if (!type.isInteger() && !type.isIndex()) return std::nullopt;
+  if (type.width() == 0) return 0;
   if (type.isBool() || type.signedness() == Signedness::Unsigned) return bits.tryZExtValue();
   return bits.trySExtValue();
 }

@@ -90,6 +90,8 @@ struct NamedAttr {
   Range nameRange;
   Range valueRange;  ///< As written here: for an alias, its name.
   Placement placement = Placement::Dictionary;
+  /// It is in the dictionary, though the op's custom form has a place for it.
+  bool isInherent = false;
 };
 
 }  // namespace oplens::ir

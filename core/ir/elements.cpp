@@ -55,7 +55,32 @@ std::string nestedText(ArrayRef<llvm::APInt> parts, ScalarType element, ArrayRef
   return "[" + llvm::join(items, ", ") + "]";
 }
 
+std::optional<std::string> literalOfItems(Attr value, ScalarType element, ArrayRef<int64_t> shape) {
+  const bool isPair = shape.empty() && element.isComplex();
+  if (shape.empty() && !isPair) {
+    const std::optional<ScalarConstant> number = value.asNumber();
+    return number && number->type == element ? std::optional(number->literal()) : std::nullopt;
+  }
+  if (!value.is(AttrKind::Array) || std::ssize(value.items()) != (isPair ? 2 : shape.front())) {
+    return std::nullopt;
+  }
+  std::vector<std::string> items;
+  for (const Attr item : value.items()) {
+    std::optional<std::string> text = isPair ? literalOfItems(item, element.part(), {})
+                                             : literalOfItems(item, element, shape.drop_front());
+    if (!text) return std::nullopt;
+    items.push_back(*std::move(text));
+  }
+  return formatted(isPair ? "({0})" : "[{0}]", llvm::join(items, ", "));
+}
+
 }  // namespace
+
+std::optional<std::string> literalOfAttribute(Attr elements, Type type) {
+  const ScalarType element = type.element().scalar();
+  if (std::optional<std::string> splat = literalOfItems(elements, element, {})) return splat;
+  return literalOfItems(elements, element, type.shape());
+}
 
 std::optional<Problem> decodeNumbers(StringRef literal, ScalarType element, ElementVisitor visit) {
   Lexer lexer(literal);

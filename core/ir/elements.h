@@ -7,6 +7,7 @@
 
 #include <llvm/ADT/APInt.h>
 
+#include "core/ir/attribute.h"
 #include "core/source/result.h"
 #include "core/types/scalar_type.h"
 
@@ -34,5 +35,9 @@ std::string normalisedLiteral(StringRef literal, ScalarType element, ArrayRef<in
 Result<std::vector<int64_t>> decodeCoordinates(StringRef indices, size_t rank);
 bool decodeSparse(StringRef indices, StringRef values, ArrayRef<int64_t> shape, ScalarType element,
                   ElementVisitor visit);
+
+/// The literal for elements that are written as attributes: `[1 : i8, 2 : i8]` gives `[1, 2]`.
+/// Nothing unless they are one element of the type, or lists of such in its shape.
+std::optional<std::string> literalOfAttribute(Attr elements, Type type);
 
 }  // namespace oplens::ir

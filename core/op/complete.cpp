@@ -237,6 +237,10 @@ void addExampleAttributes(StringRef name, Arguments& arguments) {
   } else if (name == "contract" && !arguments.indexingMaps) {
     arguments.indexingMaps = {AffineMap::ofDims(3, {0, 2}), AffineMap::ofDims(3, {2, 1}),
                               AffineMap::ofDims(3, {0, 1})};
+  } else if (name == "scaled_contract" && !arguments.indexingMaps) {
+    arguments.indexingMaps = {AffineMap::ofDims(3, {0, 2}), AffineMap::ofDims(3, {0}),
+                              AffineMap::ofDims(3, {2, 1}), AffineMap::ofDims(3, {1}),
+                              AffineMap::ofDims(3, {0, 1})};
   }
 }
 

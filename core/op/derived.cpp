@@ -199,7 +199,8 @@ Verdict adoptMaps(StructuredOp& op, const Arguments& arguments) {
   return std::nullopt;
 }
 
-Verdict classifyContractionLoops(StructuredOp& op) {
+/// A is the first operand and C the last.
+Verdict classifyContractionLoops(StructuredOp& op, unsigned operandB) {
   const auto refuse = [](std::string message) {
     return Refusal{.kind = Refusal::Kind::IndexingMaps,
                    .message = std::move(message),
@@ -208,8 +209,8 @@ Verdict classifyContractionLoops(StructuredOp& op) {
   bool contracts = false;
   for (auto [position, loop] : llvm::enumerate(op.loops)) {
     const bool inA = op.operands[0].indexing.usesDim(position);
-    const bool inB = op.operands[1].indexing.usesDim(position);
-    if (op.operands[2].indexing.usesDim(position)) continue;
+    const bool inB = op.operands[operandB].indexing.usesDim(position);
+    if (op.operands.back().indexing.usesDim(position)) continue;
     if (inA != inB) {
       return refuse(formatted("loop `{0}` indexes only {1}; it must also index {2} or C", loop.name,
                               inA ? "A" : "B", inA ? "B" : "A"));
@@ -218,7 +219,41 @@ Verdict classifyContractionLoops(StructuredOp& op) {
     contracts = true;
   }
   if (contracts) return std::nullopt;
-  return refuse("contract needs a loop to sum over: one that indexes A and B but not C");
+  return refuse(op.name + " needs a loop to sum over: one that indexes A and B but not C");
+}
+
+/// An operand as a `U`, converted by the op's first attribute.
+Expr castToOutput(unsigned operand) {
+  return {.kind = Expr::Kind::Apply,
+          .fnKind = FnKind::Type,
+          .attribute = 0,
+          .typeVar = "U",
+          .operands = {Expr::operand(operand)}};
+}
+
+/// Gives an op that has its operands the attribute `cast`, its loops, and the body `C += a * b`.
+Derived finishContraction(StructuredOp op, const Arguments& arguments, Expr a, Expr b) {
+  op.attributes.push_back({.name = "cast", .fnKind = FnKind::Type, .defaultFn = "cast_signed"});
+  op.body.push_back(Expr::binary("add", Expr::operand(op.inputCount()),
+                                 Expr::binary("mul", std::move(a), std::move(b))));
+  if (Verdict refusal = checkOperandCount(op, arguments)) return *refusal;
+  if (Verdict refusal = checkMapCount(arguments)) return *refusal;
+  addLoops(op, arguments.indexingMaps->back().dimCount);
+  if (Verdict refusal = adoptMaps(op, arguments)) return *refusal;
+  if (Verdict refusal = classifyContractionLoops(op, op.inputCount() / 2)) return *refusal;
+  return op;
+}
+
+Derived deriveScaledContract(const Arguments& arguments) {
+  StructuredOp op{.name = "scaled_contract"};
+  addOperand(op, "A", Role::Input, "T1");
+  addOperand(op, "scaleA", Role::Input, "S1");
+  addOperand(op, "B", Role::Input, "T2");
+  addOperand(op, "scaleB", Role::Input, "S2");
+  addOperand(op, "C", Role::Output, "U");
+  return finishContraction(std::move(op), arguments,
+                           Expr::binary("mul", castToOutput(0), castToOutput(1)),
+                           Expr::binary("mul", castToOutput(2), castToOutput(3)));
 }
 
 Derived deriveContract(const Arguments& arguments) {
@@ -226,21 +261,7 @@ Derived deriveContract(const Arguments& arguments) {
   addOperand(op, "A", Role::Input, "T1");
   addOperand(op, "B", Role::Input, "T2");
   addOperand(op, "C", Role::Output, "U");
-  op.attributes.push_back({.name = "cast", .fnKind = FnKind::Type, .defaultFn = "cast_signed"});
-  const auto cast = [](unsigned operand) {
-    return Expr{.kind = Expr::Kind::Apply,
-                .fnKind = FnKind::Type,
-                .attribute = 0,
-                .typeVar = "U",
-                .operands = {Expr::operand(operand)}};
-  };
-  op.body.push_back(Expr::binary("add", Expr::operand(2), Expr::binary("mul", cast(0), cast(1))));
-  if (Verdict refusal = checkOperandCount(op, arguments)) return *refusal;
-  if (Verdict refusal = checkMapCount(arguments)) return *refusal;
-  addLoops(op, arguments.indexingMaps->back().dimCount);
-  if (Verdict refusal = adoptMaps(op, arguments)) return *refusal;
-  if (Verdict refusal = classifyContractionLoops(op)) return *refusal;
-  return op;
+  return finishContraction(std::move(op), arguments, castToOutput(0), castToOutput(1));
 }
 
 Result<const ScalarFn*, Refusal> readElementwiseKind(const Arguments& arguments) {
@@ -318,6 +339,7 @@ Derived deriveOp(StringRef name, const Arguments& arguments) {
                           .Case("map", deriveMap)
                           .Case("reduce", deriveReduce)
                           .Case("contract", deriveContract)
+                          .Case("scaled_contract", deriveScaledContract)
                           .Case("elementwise", deriveElementwise)
                           .Default(nullptr);
   if (derive != nullptr) return derive(arguments);

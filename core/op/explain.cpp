@@ -161,7 +161,7 @@ std::string Explanation::str() const {
 }
 
 Explanation explain(const BuiltinOp& builtin, std::optional<Release> release) {
-  const Release shown = release.value_or(std::min(builtin.releases.newest(), kNewestRelease));
+  const Release shown = release.value_or(builtin.releases.preferred());
   Explanation explanation;
   if (const StructuredOp* op = builtin.definitionIn(shown)) {
     explanation = explainIn(shown, *op, "linalg");

@@ -28,7 +28,7 @@ Release releaseOf(Generation generation, std::optional<Release> target) {
     case Generation::Llvm15:
       break;
   }
-  return std::max(target.value_or(kNewestRelease), Release::V15);
+  return std::max(target.value_or(kNewestComparedRelease), Release::V15);
 }
 
 std::vector<StringRef> namesIn(ArrayRef<NameRow> rows, Generation generation) {

@@ -5,8 +5,8 @@
 namespace oplens {
 namespace {
 
-constexpr std::array<StringRef, 12> kNames{"13", "14", "2022-02", "15", "16", "17",
-                                           "18", "19", "20",      "21", "22", "main"};
+constexpr std::array<StringRef, 13> kNames{"13", "14", "2022-02", "15", "16", "17",  "18",
+                                           "19", "20", "21",      "22", "23", "main"};
 static_assert(kNames.size() == static_cast<size_t>(Release::Main) + 1);
 
 /// "19", "19+" or "13-17".
@@ -39,6 +39,11 @@ std::optional<Release> parseRelease(StringRef name) {
   return static_cast<Release>(found - kNames.begin());
 }
 
+SmallVector<Release, 2> releasesThatJudge(Release release) {
+  if (release == Release::V18) return {Release::V19, Release::V17};
+  return {release};
+}
+
 std::optional<ReleaseSet> ReleaseSet::parse(StringRef text) {
   SmallVector<StringRef, 2> spans;
   text.split(spans, ',');
@@ -49,6 +54,12 @@ std::optional<ReleaseSet> ReleaseSet::parse(StringRef text) {
     set |= *part;
   }
   return set;
+}
+
+Release ReleaseSet::preferred() const {
+  const ReleaseSet released = *this & until(kNewestRelease);
+  if (!released.empty()) return released.newest();
+  return empty() ? kNewestRelease : Release::Main;
 }
 
 SmallVector<Release, 12> ReleaseSet::members() const {

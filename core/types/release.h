@@ -10,16 +10,35 @@
 namespace oplens {
 
 /// The LLVM releases, oldest first. `Feb2022` is the snapshot in which `cast` became an attribute.
-enum class Release : uint8_t { V13, V14, Feb2022, V15, V16, V17, V18, V19, V20, V21, V22, Main };
+enum class Release : uint8_t {
+  V13,
+  V14,
+  Feb2022,
+  V15,
+  V16,
+  V17,
+  V18,
+  V19,
+  V20,
+  V21,
+  V22,
+  V23,
+  Main
+};
 
 inline constexpr Release kOldestRelease = Release::V13;
-inline constexpr Release kNewestRelease = Release::V22;
+inline constexpr Release kNewestRelease = Release::V23;
+/// The newest one whose tools oplens has been compared with. Specs are judged by it by default.
+inline constexpr Release kNewestComparedRelease = Release::V22;
 
 /// "22", "main", "2022-02".
 StringRef nameOf(Release release);
 /// "LLVM 22", "LLVM main", "LLVM of February 2022".
 std::string describe(Release release);
 std::optional<Release> parseRelease(StringRef name);
+/// An op is valid in a release if the checks of one of these pass. That is the release itself,
+/// but LLVM 18, which has not been compared with its `mlir-opt`, has its neighbours, newer first.
+SmallVector<Release, 2> releasesThatJudge(Release release);
 
 class ReleaseSet {
  public:
@@ -39,6 +58,9 @@ class ReleaseSet {
   /// The set must not be empty.
   constexpr Release oldest() const { return static_cast<Release>(std::countr_zero(bits_)); }
   constexpr Release newest() const { return static_cast<Release>(std::bit_width(bits_) - 1); }
+  /// The one to use if the user names none: the newest, but `main` only if it is the only one.
+  /// `kNewestRelease` for the empty set.
+  Release preferred() const;
   /// Oldest first.
   SmallVector<Release, 12> members() const;
   /// For messages: "LLVM 13 to 17", "LLVM 19 and later", "LLVM 13, 15 and later".

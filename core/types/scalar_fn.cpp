@@ -10,7 +10,6 @@ using enum ScalarOp;
 using Emitted = Result<ScalarId, std::string>;
 
 constexpr ReleaseSet kAll = ReleaseSet::all();
-constexpr ReleaseSet kOnlyMain = ReleaseSet::only(Main);
 constexpr ReleaseSet since(Release first) { return ReleaseSet::since(first); }
 constexpr ReleaseSet until(Release last) { return ReleaseSet::until(last); }
 
@@ -34,18 +33,18 @@ constexpr std::array kFns{
     unary("square", since(V18), "The value times itself."),
     unary("tanh", since(V18), "The hyperbolic tangent."),
     unary("erf", since(V18), "The error function."),
-    unary("sin", kOnlyMain, "The sine."),
-    unary("cos", kOnlyMain, "The cosine."),
-    unary("tan", kOnlyMain, "The tangent."),
-    unary("acos", kOnlyMain, "The inverse cosine."),
-    unary("acosh", kOnlyMain, "The inverse hyperbolic cosine."),
-    unary("asin", kOnlyMain, "The inverse sine."),
-    unary("asinh", kOnlyMain, "The inverse hyperbolic sine."),
-    unary("atan", kOnlyMain, "The inverse tangent."),
-    unary("atanh", kOnlyMain, "The inverse hyperbolic tangent."),
-    unary("log10", kOnlyMain, "The logarithm to base 10."),
-    unary("log1p", kOnlyMain, "The natural logarithm of 1 plus the value."),
-    unary("log2", kOnlyMain, "The logarithm to base 2."),
+    unary("sin", since(V23), "The sine."),
+    unary("cos", since(V23), "The cosine."),
+    unary("tan", since(V23), "The tangent."),
+    unary("acos", since(V23), "The inverse cosine."),
+    unary("acosh", since(V23), "The inverse hyperbolic cosine."),
+    unary("asin", since(V23), "The inverse sine."),
+    unary("asinh", since(V23), "The inverse hyperbolic sine."),
+    unary("atan", since(V23), "The inverse tangent."),
+    unary("atanh", since(V23), "The inverse hyperbolic tangent."),
+    unary("log10", since(V23), "The logarithm to base 10."),
+    unary("log1p", since(V23), "The natural logarithm of 1 plus the value."),
+    unary("log2", since(V23), "The logarithm to base 2."),
     ScalarFn{"add", FnKind::Binary, FnDomain::Number, kAll, "", "The sum; on i1, or."},
     ScalarFn{"sub", FnKind::Binary, FnDomain::Number, kAll, "", "The difference."},
     ScalarFn{"mul", FnKind::Binary, FnDomain::Number, kAll, "", "The product; on i1, and."},

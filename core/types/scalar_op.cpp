@@ -43,6 +43,8 @@ bool castConnects(ScalarOp cast, ScalarType from, ScalarType to) {
     case ScalarOp::TruncF:
     case ScalarOp::ScalingTruncF:
       return floats && from.width() > to.width();
+    case ScalarOp::ConvertF:
+      return floats && from.width() == to.width() && from != to;
     case ScalarOp::SIToFP:
     case ScalarOp::UIToFP:
       return from.isSignless() && to.isFloat();
@@ -65,6 +67,12 @@ bool castConnects(ScalarOp cast, ScalarType from, ScalarType to) {
 ArrayRef<StringRef> predicateNames(ScalarOp comparison) {
   if (comparison == ScalarOp::CmpI) return kIntPredicates;
   return kFloatPredicates;
+}
+
+ArrayRef<StringRef> roundingModeNames() {
+  static constexpr StringRef kNames[] = {"to_nearest_even", "downward", "upward", "toward_zero",
+                                         "to_nearest_away"};
+  return kNames;
 }
 
 }  // namespace oplens

@@ -65,5 +65,7 @@ enum class FloatPredicate : uint8_t {
 };
 /// Indexed by predicate, for `CmpI` or `CmpF`.
 ArrayRef<StringRef> predicateNames(ScalarOp comparison);
+/// Indexed by MLIR's `roundingmode` attribute.
+ArrayRef<StringRef> roundingModeNames();
 
 }  // namespace oplens

@@ -24,7 +24,7 @@ using llvm::APFloat;
 #endif
 
 /// In the order of `FloatFormat`.
-constexpr std::array<FloatInfo, 18> kFloats{{
+constexpr std::array<FloatInfo, 19> kFloats{{
     {"f16", 16, Release::V13, APFloat::IEEEhalf},
     {"bf16", 16, Release::V13, APFloat::BFloat},
     {"f32", 32, Release::V13, APFloat::IEEEsingle},
@@ -40,6 +40,7 @@ constexpr std::array<FloatInfo, 18> kFloats{{
     {"f8E4M3B11FNUZ", 8, Release::V17, APFloat::Float8E4M3B11FNUZ},
     {"f8E3M4", 8, Release::V20, OPLENS_SINCE_LLVM_20(APFloat::Float8E3M4)},
     {"f8E8M0FNU", 8, Release::V20, OPLENS_SINCE_LLVM_20(APFloat::Float8E8M0FNU)},
+    {"f8E5M3FNU", 8, Release::Main, nullptr},
     {"f6E2M3FN", 6, Release::V20, APFloat::Float6E2M3FN},
     {"f6E3M2FN", 6, Release::V20, APFloat::Float6E3M2FN},
     {"f4E2M1FN", 4, Release::V20, APFloat::Float4E2M1FN},

@@ -28,6 +28,7 @@ enum class FloatFormat : uint8_t {
   F8E4M3B11FNUZ,
   F8E3M4,
   F8E8M0FNU,
+  F8E5M3FNU,
   F6E2M3FN,
   F6E3M2FN,
   F4E2M1FN,

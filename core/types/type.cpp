@@ -83,6 +83,8 @@ class TypePrinter {
         return foreign(type.dialectText);
       case TypeKind::None:
         return "none";
+      case TypeKind::Token:
+        return "token";
     }
     return std::string(text_);
   }

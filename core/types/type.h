@@ -15,7 +15,17 @@ namespace oplens {
 /// A size, stride or offset written `?`.
 inline constexpr int64_t kDynamic = std::numeric_limits<int64_t>::min();
 
-enum class TypeKind : uint8_t { Scalar, Tensor, MemRef, Vector, Function, Tuple, None, Dialect };
+enum class TypeKind : uint8_t {
+  Scalar,
+  Tensor,
+  MemRef,
+  Vector,
+  Function,
+  Tuple,
+  None,
+  Token,
+  Dialect
+};
 
 struct StridedLayout {
   SmallVector<int64_t, 4> strides;

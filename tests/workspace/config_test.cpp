@@ -77,7 +77,7 @@ TEST(Config, LocatesEachMistake) {
   expectFailure("llvm: 22\n‸exlude: []", "did you mean 'exclude'?");
   expectFailure("rules: {‸unused-args: off}", "did you mean 'unused-arg'?");
   expectFailure("rules: {unused-arg: ‸warn}", "expected 'off', 'warning' or 'error'");
-  expectFailure("llvm: ‸12", "13 to 22");
+  expectFailure("llvm: ‸12", "13 to 23");
   expectFailure("‸llvm:\n", "single value");
   expectFailure("llvm: 19\n‸llvm: 22", "twice");
   expectFailure("specs:\n- ‸dialect: my", "needs 'files'");

@@ -125,7 +125,8 @@ uint32_t immediateOf(const ir::Op& op, unsigned result) {
   uint32_t immediate = result;
   for (const ir::NamedAttr& attribute : op.attributes) {
     const bool compares = op.scalarOp == ScalarOp::CmpI || op.scalarOp == ScalarOp::CmpF;
-    const bool rounds = op.scalarOp == ScalarOp::TruncF || op.scalarOp == ScalarOp::ScalingTruncF;
+    const bool rounds = llvm::is_contained(
+        {ScalarOp::TruncF, ScalarOp::ConvertF, ScalarOp::ScalingTruncF}, op.scalarOp);
     if ((compares && attribute.name == "predicate") ||
         (rounds && attribute.name == "roundingmode")) {
       const auto value = static_cast<uint64_t>(attribute.value.asInteger().value_or(-1));

@@ -63,6 +63,7 @@ Scalar applyCast(const Operation& operation, ArrayRef<const Scalar*> operands) {
     case ScalarOp::ExtF:
       return Scalar::ofFloat(converted(value.asFloat(), to), to);
     case ScalarOp::TruncF:
+    case ScalarOp::ConvertF:
       return Scalar::ofFloat(converted(value.asFloat(), to, rounding), to);
     case ScalarOp::ScalingExtF:
       return Scalar::ofFloat(converted(value.asFloat(), to) * scaleOf(*operands[1], to), to);

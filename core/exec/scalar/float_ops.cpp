@@ -97,9 +97,13 @@ std::optional<APFloat> arithmetic(ScalarOp op, APFloat a, const APFloat& b) {
     case ScalarOp::MinimumF:
       return llvm::minimum(a, b);
     case ScalarOp::MaxNumF:
+    case ScalarOp::MaximumNumF:
       return a.isNaN() ? b : b.isNaN() ? a : llvm::maximum(a, b);
     case ScalarOp::MinNumF:
+    case ScalarOp::MinimumNumF:
       return a.isNaN() ? b : b.isNaN() ? a : llvm::minimum(a, b);
+    case ScalarOp::FlushDenormals:
+      return a.isDenormal() ? APFloat::getZero(a.getSemantics(), a.isNegative()) : a;
     case ScalarOp::Ceil:
       return roundedToInteger(a, APFloat::rmTowardPositive);
     case ScalarOp::Floor:

@@ -137,6 +137,8 @@ Scalar applyInteger(const Operation& operation, ArrayRef<const Scalar*> operands
       return {type, llvm::APIntOps::umin(a, b)};
     case ScalarOp::AddUIExtended:
       return wantsSecond ? Scalar::ofBool((a + b).ult(a)) : Scalar{type, a + b};
+    case ScalarOp::SubUIExtended:
+      return wantsSecond ? Scalar::ofBool(a.ult(b)) : Scalar{type, a - b};
     case ScalarOp::MulSIExtended:
       return {type, wantsSecond ? llvm::APIntOps::mulhs(a, b) : a * b};
     case ScalarOp::MulUIExtended:

@@ -41,9 +41,8 @@ class Completion {
              std::optional<Release> release)
       : definition_(definition) {
     if (definition == nullptr) builtin_ = &builtinNamed(request.builtin, release);
-    const ReleaseSet releases = ReleaseSet::until(kNewestRelease) &
-                                (builtin_ != nullptr ? builtin_->releases : ReleaseSet::all());
-    arguments_.release = release.value_or(releases.empty() ? Release::Main : releases.newest());
+    arguments_.release =
+        release.value_or(builtin_ != nullptr ? builtin_->releases.preferred() : kNewestRelease);
     applyAttributes(request,
                     builtin_ != nullptr ? builtin_->attributeNames(arguments_.release)
                                         : attributeNamesOf(*definition),

@@ -66,8 +66,8 @@ constexpr OldName kNames[] = {
     {"std.call_indirect", kBeforeFunc, "func.call_indirect"},
     {"std.return", kBeforeFunc, "func.return"},
 
-    {"arith.maxf", between(V14, V18), "arith.maximumf"},
-    {"arith.minf", between(V14, V18), "arith.minimumf"},
+    {"arith.maxf", between(V14, V17), "arith.maximumf"},
+    {"arith.minf", between(V14, V17), "arith.minimumf"},
     {"linalg.init_tensor",
      between(V13, V15),
      "tensor.empty",

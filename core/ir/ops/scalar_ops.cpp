@@ -23,8 +23,8 @@ constexpr Syntax kSelect{"condition: i1, a, b: a -> result: a",
 
 constexpr Syntax kFloatUnary{kOneToOne, "%x #fastmath<16+> #attrs : !x"};
 constexpr Syntax kFloatBinary{kTwoToOne, "%lhs, %rhs #fastmath<16+> #attrs : !lhs"};
-constexpr Syntax kRounded{kTwoToOne, "%lhs, %rhs #rounding<main> #fastmath<16+> #attrs : !lhs"};
-constexpr Syntax kFma{kThreeToOne, "%a, %b, %c #rounding<main> #fastmath<16+> #attrs : !a"};
+constexpr Syntax kRounded{kTwoToOne, "%lhs, %rhs #rounding<23+> #fastmath<16+> #attrs : !lhs"};
+constexpr Syntax kFma{kThreeToOne, "%a, %b, %c #rounding<23+> #fastmath<16+> #attrs : !a"};
 constexpr Syntax kClamp{kThreeToOne, "%a to [%b, %c] #fastmath #attrs : !a"};
 constexpr Syntax kFloatPair{"x -> sin: x, cos: x", kFloatUnary.format};
 constexpr Syntax kFloatTest{"x -> result: bool(x)", "%x #fastmath<main> #attrs : !x"};
@@ -33,13 +33,7 @@ constexpr Syntax kIntegerPower{"base, power -> result: base",
                                "%base, %power #fastmath #attrs : !base, !power"};
 
 constexpr Syntax kFromUnsigned{kCast.signature,
-                               "%source #unit<nonNeg nneg main> #attrs : !source to !result"};
-constexpr Syntax kIndexCast{kCast.signature,
-                            "%source #unit<isExact exact main> #attrs : !source to !result"};
-// Its two flags are read in either order.
-constexpr Syntax kIndexCastUI{kCast.signature,
-                              "%source #unit<isExact exact main> #unit<nonNeg nneg main> "
-                              "#unit<isExact exact main> #attrs : !source to !result"};
+                               "%source #unit<nonNeg nneg 23+> #attrs : !source to !result"};
 constexpr Syntax kTruncI{kCast.signature, "%source #overflow<21+> #attrs : !source to !result"};
 constexpr Syntax kExtF{kCast.signature, "%source #fastmath<18+> #attrs : !source to !result"};
 constexpr Syntax kTruncF{kCast.signature,
@@ -77,6 +71,8 @@ constexpr ScalarRow kScalarOps[] = {
     {MinSI, since(V14), kBinary, "The smaller of two signed integers."},
     {MinUI, since(V14), kBinary, "The smaller of two unsigned integers."},
     {AddUIExtended, since(V16), kWithCarry, "The sum of two unsigned integers, and its carry."},
+    {SubUIExtended, since(V23), kWithCarry,
+     "The difference of two unsigned integers, and its borrow."},
     {MulSIExtended, since(V16), kWideProduct, "The low and high halves of a signed product."},
     {MulUIExtended, since(V16), kWideProduct, "The low and high halves of an unsigned product."},
     {CmpI, since(V14), kCompareIntegers, "Compares two integers."},
@@ -90,6 +86,11 @@ constexpr ScalarRow kScalarOps[] = {
     {MinimumF, since(V18), kFloatBinary, "The smaller float, or NaN if either is."},
     {MaxNumF, since(V18), kFloatBinary, "The larger float, ignoring a NaN."},
     {MinNumF, since(V18), kFloatBinary, "The smaller float, ignoring a NaN."},
+    {MaximumNumF, since(Main), kFloatBinary,
+     "The larger float, ignoring a NaN; 0.0 is above -0.0."},
+    {MinimumNumF, since(Main), kFloatBinary,
+     "The smaller float, ignoring a NaN; -0.0 is below 0.0."},
+    {FlushDenormals, since(V23), kFloatUnary, "Replaces a subnormal float by a zero of its sign."},
     {CmpF, since(V14), kCompareFloats, "Compares two floats."},
     {Select, since(Feb2022), kSelect, "Picks one of two values by a condition."},
     {ExtSI, since(V14), kCast, "Widens an integer, copying its sign bit."},
@@ -98,12 +99,13 @@ constexpr ScalarRow kScalarOps[] = {
     {UIToFP, since(V14), kFromUnsigned, "Converts an unsigned integer to a float."},
     {FPToSI, since(V14), kCast, "Converts a float to a signed integer, rounding towards zero."},
     {FPToUI, since(V14), kCast, "Converts a float to an unsigned integer, rounding towards zero."},
-    {IndexCast, since(V14), kIndexCast, "Converts between index and a signed integer."},
+    {IndexCast, since(V14), kCast, "Converts between index and a signed integer."},
     {Bitcast, since(V14), kCast, "Reads the same bits as another type."},
-    {IndexCastUI, since(V16), kIndexCastUI, "Converts between index and an unsigned integer."},
+    {IndexCastUI, since(V16), kFromUnsigned, "Converts between index and an unsigned integer."},
     {TruncI, since(V14), kTruncI, "Keeps the low bits of an integer."},
     {ExtF, since(V14), kExtF, "Widens a float."},
     {TruncF, since(V14), kTruncF, "Rounds a float to a narrower type."},
+    {ConvertF, since(V23), kTruncF, "Rounds a float to another type of the same width."},
     {ScalingExtF, since(V21), kScalingExtF, "Widens a float and multiplies it by a scale."},
     {ScalingTruncF, since(V21), kScalingTruncF, "Divides a float by a scale and narrows it."},
 

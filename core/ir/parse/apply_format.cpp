@@ -2,12 +2,10 @@
 #include "core/ir/parse/forms/forms.h"
 #include "core/ir/parse/op_parser.h"
 #include "core/source/text.h"
+#include "core/types/feature.h"
 
 namespace oplens::ir {
 namespace {
-
-constexpr StringRef kRoundingModes[] = {"to_nearest_even", "downward", "upward", "toward_zero",
-                                        "to_nearest_away"};
 
 /// The type that a step names after its attribute, if it does.
 std::optional<ScalarType> typeArgument(const Step& step) {
@@ -16,8 +14,45 @@ std::optional<ScalarType> typeArgument(const Step& step) {
 
 /// A misspelled one too.
 bool atRoundingMode(const Cursor& in) {
-  return in.at(Tok::BareId) && (llvm::is_contained(kRoundingModes, in.spelling()) ||
-                                nearMatch(in.spelling(), kRoundingModes, 3));
+  return in.at(Tok::BareId) && (llvm::is_contained(roundingModeNames(), in.spelling()) ||
+                                nearMatch(in.spelling(), roundingModeNames(), 3));
+}
+
+bool bindsAttribute(const Step& step, StringRef name) {
+  switch (step.directive) {
+    case Directive::Rounding:
+      return name == "roundingmode";
+    case Directive::FastMath:
+      return name == "fastmath";
+    case Directive::Overflow:
+      return name == "overflowFlags";
+    case Directive::Settings:
+    case Directive::Properties:
+      return llvm::is_contained(step.words, name);
+    case Directive::Unit:
+    case Directive::Attr:
+    case Directive::Ints:
+    case Directive::String:
+      return name == step.words.front();
+    default:
+      return false;
+  }
+}
+
+/// Strict properties: an attribute that has a place in the format may not be in the dictionary.
+void noteInherentAttributes(Cursor& in, Draft& draft) {
+  // Only upstream's generated parsers enforce it, and these ops have hand-written ones.
+  using enum OpKind;
+  if (llvm::is_contained({ScfFor, ScfExecuteRegion, LinalgPack, LinalgUnpack}, draft.op->kind))
+    return;
+  for (NamedAttr& attribute : draft.attributes) {
+    if (attribute.placement != Placement::Dictionary) continue;
+    const auto binds = [&](const Step& step) { return bindsAttribute(step, attribute.name); };
+    if (llvm::none_of(draft.form->steps, binds)) continue;
+    attribute.isInherent = true;
+    in.note(SpellingKind::InherentAttribute, attribute.nameRange.through(attribute.valueRange),
+            releasesWithout(Feature::StrictProperties));
+  }
 }
 
 }  // namespace
@@ -38,6 +73,7 @@ void OpParser::applyFormat(Draft& draft) {
       applyStep(draft, step);
     }
   }
+  if (!draft.attributes.empty()) noteInherentAttributes(in, draft);
 }
 
 bool OpParser::startsHere(const Step& step) const {
@@ -70,6 +106,10 @@ void OpParser::applyStep(Draft& draft, const Step& step) {
       return types(group, draft.form->groups[step.group].arity);
     case Directive::Attrs:
       return optionalAttributes(draft);
+    case Directive::Properties:
+      if (!in.at(Tok::Less)) return;
+      properties(draft);
+      return in.note(SpellingKind::Clause, in.since(begin), step.releases);
     case Directive::KeywordAttrs:
       return keywordAttributes(draft);
     case Directive::Attr: {
@@ -134,7 +174,8 @@ void OpParser::applyKeywordStep(Draft& draft, const Step& step) {
       return add("kind", storage.integer(atomicKind()));
     case Directive::Rounding:
       if (!atRoundingMode(in)) return;
-      return add("roundingmode", storage.integer(choice(kRoundingModes), ScalarType::integer(32)));
+      return add("roundingmode",
+                 storage.integer(choice(roundingModeNames()), ScalarType::integer(32)));
     case Directive::Settings:
       while (in.at(Tok::BareId) && llvm::is_contained(step.words, in.spelling())) {
         const StringRef name = in.bump().in(in.text());

@@ -44,7 +44,8 @@ void checkWords(Cursor& in, Range token, StringRef name, StringRef body) {
 }
 
 bool startsType(StringRef word) {
-  constexpr StringRef kWords[] = {"tensor", "memref", "vector", "complex", "tuple", "none"};
+  constexpr StringRef kWords[] = {"tensor", "memref", "vector", "complex",
+                                  "tuple",  "none",   "token"};
   return llvm::is_contained(kWords, word) || ScalarType::parse(word).has_value();
 }
 

@@ -1,6 +1,7 @@
 // The pieces that the custom forms of many ops share.
 #include "core/ir/parse/op_parser.h"
 #include "core/source/text.h"
+#include "core/types/feature.h"
 
 namespace oplens::ir {
 namespace {
@@ -152,7 +153,7 @@ int64_t OpParser::atomicKind() {
   const Range range = in.token().range;
   const StringRef word = in.spelling().trim('"');
   if (word == "maxf" || word == "minf") {
-    in.note(SpellingKind::Flag, in.bump(), ReleaseSet::until(V18));
+    in.note(SpellingKind::Flag, in.bump(), releasesWithout(Feature::MaximumAndMinimum));
     return llvm::find(names, word == "maxf" ? "maximumf" : "minimumf") - names.begin();
   }
   const int64_t kind = choice(names);

@@ -7,6 +7,7 @@
 #include "core/ir/elements.h"
 #include "core/ir/parse/term_parser.h"
 #include "core/source/text.h"
+#include "core/types/feature.h"
 
 namespace oplens::ir {
 
@@ -147,9 +148,42 @@ Type TermParser::elementsType(Type given) {
   return {};
 }
 
+Attr TermParser::typeFirstDense(Offset begin) {
+  const Cursor::Level level(in_);
+  const WrittenType written = writtenType();
+  in_.expect(Tok::Colon);
+  const Offset valuesBegin = in_.here();
+  const Attr values = attribute();
+  const Range valuesRange = in_.since(valuesBegin);
+  in_.expect(Tok::Greater);
+  in_.note(SpellingKind::TypeFirstDense, in_.since(begin), releasesWith(Feature::TypeFirstDense));
+  if (!written.type || !values || in_.isHalted()) return {};
+  if (!written.type.hasStaticShape() && !written.type.is(TypeKind::Dialect)) {
+    in_.report(FaultKind::BadConstant, written.range,
+               formatted("elements need a type with a static shape, not {0}", written.type));
+    return {};
+  }
+  // Only a dialect knows which attributes stand for the elements of its types.
+  StringRef text = valuesRange.in(in_.text());
+  if (!written.type.element().scalar().isOpaque()) {
+    const std::optional<std::string> literal = literalOfAttribute(values, written.type);
+    if (!literal) {
+      in_.report(FaultKind::BadConstant, valuesRange,
+                 formatted("expected one {0}, or lists of them in the shape of {1}",
+                           written.type.element(), written.type));
+      return {};
+    }
+    text = storage_.save(*literal);
+  }
+  return storage_.attribute({.kind = AttrKind::Dense, .type = written.type, .text = text});
+}
+
 Attr TermParser::dense(Type given) {
-  in_.bump();
+  const Offset begin = in_.bump().begin;
   in_.expect(Tok::Less);
+  if (in_.at(Tok::BangId) || in_.atWord("tensor") || in_.atWord("vector") || in_.atWord("memref")) {
+    return typeFirstDense(begin);
+  }
   const Literal values = in_.at(Tok::Greater) ? Literal{Range::at(in_.here())} : literal();
   in_.expect(Tok::Greater);
   const Type type = elementsType(given);

@@ -3,6 +3,7 @@
 
 #include "core/ir/parse/op_parser.h"
 #include "core/source/text.h"
+#include "core/types/feature.h"
 
 namespace oplens::ir {
 namespace {
@@ -43,7 +44,7 @@ void settlePackResult(Cursor& in, Draft& draft) {
   if (source.empty()) return;
   if (op.name.starts_with("linalg.") && source.front().type.isMemRef() &&
       draft.resultNames.empty()) {
-    in.note(SpellingKind::Form, source.front().range, ReleaseSet::only(Release::Main));
+    in.note(SpellingKind::Form, source.front().range, releasesWith(Feature::PackTakesMemRefs));
   } else if (!op.isGenericForm) {
     draft.results().types = draft.groups[1].types;
   }
@@ -90,7 +91,8 @@ void OpParser::inferTypes(Draft& draft) {
         if (each.type.isTensor() && each.type.isRanked()) group.types.push_back({each.type});
         draft.op->isBroken |= !each.type;
       }
-    } else if (info.rule == TypeRule::Same && form.groups[info.source].arity == Arity::Many) {
+    } else if (info.rule == TypeRule::Same && info.arity == Arity::Many &&
+               form.groups[info.source].arity == Arity::Many) {
       group.types = source.types;
     } else if (info.rule == TypeRule::Attribute) {
       const NamedAttr* value = draft.findAttribute("value");

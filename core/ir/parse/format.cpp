@@ -36,6 +36,7 @@ constexpr Named<Directive> kDirectives[] = {
     {"fastmath", Directive::FastMath},
     {"overflow", Directive::Overflow},
     {"settings", Directive::Settings},
+    {"properties", Directive::Properties},
     {"mixed", Directive::Mixed},
     {"mixedInParens", Directive::MixedInParens},
     {"applied", Directive::Applied},

@@ -68,6 +68,7 @@ enum class Directive : uint8_t {
   FastMath,       ///< An optional `fastmath<...>`.
   Overflow,       ///< An optional `overflow<...>`.
   Settings,       ///< `<name...>`: `name(value)` for any of the names, in any order.
+  Properties,     ///< `<name...>`: an optional `<{...}>`, which is the place for these attributes.
   Mixed,          ///< `<name group>`: `[%i, 4]`.
   MixedInParens,  ///< `<name group>`: `(%i, 4)`.
   Applied,        ///< `<name group>`: a map or set, then `(%i)[%n]`.

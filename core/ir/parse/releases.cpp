@@ -16,12 +16,6 @@ constexpr StringRef kSpellingWords[] = {
 #include "core/ir/spellings.def"
 };
 
-/// `main` only if nothing else fits.
-Release newestOf(ReleaseSet releases) {
-  const ReleaseSet released = releases & ReleaseSet::until(kNewestRelease);
-  return released.empty() ? (releases.empty() ? kNewestRelease : Release::Main) : released.newest();
-}
-
 /// Null for an op of a registered spec, even if it has the name of a built-in one.
 const op::BuiltinOp* builtinOf(const Op& op, const Options& options) {
   const bool isRegistered = options.registry != nullptr && options.registry->contains(op.name);
@@ -77,8 +71,8 @@ void settleOps(Cursor& in, ArrayRef<Op*> ops, ArrayRef<ReleaseSet> fittingByName
   llvm::SmallDenseMap<const char*, const op::BuiltinOp*, 16> builtins;
   for (const auto [op, byName] : llvm::zip_equal(ops, fittingByName)) {
     const ReleaseSet fitting = std::exchange(op->fitting, byName);
-    op->release =
-        !unit.fitting.empty() ? unit.release : newestOf(fitting.empty() ? op->fitting : fitting);
+    op->release = !unit.fitting.empty() ? unit.release
+                                        : (fitting.empty() ? op->fitting : fitting).preferred();
     if (!op->fitting.contains(op->release)) {
       reportName(in, *op, op->release, options);
     } else if (!options.target && op->fitting.newest() < kNewestRelease &&
@@ -102,7 +96,7 @@ void settleReleases(Cursor& in, const ReadOps& read, const Options& options) {
   unit.fitting = read.fitting;
   for (const Spelling& spelling : unit.spellings) unit.fitting &= spelling.releases;
   if (options.target) unit.fitting = ReleaseSet::only(*options.target);
-  unit.release = newestOf(unit.fitting);
+  unit.release = unit.fitting.preferred();
 
   // The usual case, which spares a large file a pass over ops that have long left the cache.
   const bool isAsRead = (unit.fitting & read.fitting).contains(kNewestRelease);

@@ -116,6 +116,7 @@ class TermParser {
   Attr asWritten(AttrKind kind, Offset begin, Type type = {}, AttrData::Payload payload = {});
 
   Attr dense(Type given);
+  Attr typeFirstDense(Offset begin);
   Attr sparse(Type given);
   Attr denseResource(Type given);
   Attr opaqueElements(Type given);

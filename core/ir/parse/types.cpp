@@ -5,6 +5,7 @@
 #include "core/ir/parse/term_parser.h"
 #include "core/source/limits.h"
 #include "core/source/text.h"
+#include "core/types/feature.h"
 
 namespace oplens::ir {
 namespace {
@@ -144,6 +145,10 @@ Type TermParser::namedType() {
   if (word == "vector") return shapedType(TypeKind::Vector);
   if (word == "complex") return complexType();
   if (in_.eatWord("none")) return storage_.types.get({.kind = TypeKind::None});
+  if (word == "token") {
+    in_.note(SpellingKind::TokenType, in_.bump(), releasesWith(Feature::TokenType));
+    return storage_.types.get({.kind = TypeKind::Token});
+  }
   if (in_.eatWord("tuple")) {
     const Cursor::Level level(in_);
     TypeParts tuple{.kind = TypeKind::Tuple};

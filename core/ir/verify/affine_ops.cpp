@@ -215,15 +215,28 @@ bool checkBasis(Check& check, ArrayRef<Use> dynamic, size_t indexCount) {
                     "the sizes of a basis must be positive");
 }
 
+/// The indices and the results have one type: `index`, or a vector of it.
+bool checkIndexTypes(Check& check, ArrayRef<Use> indices) {
+  const Type type = check.op.results.empty() ? Type() : check.result().type;
+  if (!check.has(Feature::LinearizingTakesVectors) || !type.isVector() ||
+      !type.element().isIndex()) {
+    return check.expect(check.op.results, Want::Index) && check.expect(indices, Want::Index);
+  }
+  const auto hasType = [&](const auto& value) {
+    return check.expectType(value, type, "the type of the first result");
+  };
+  return llvm::all_of(check.op.results, hasType) && llvm::all_of(indices, hasType);
+}
+
 bool checkDelinearize(Check& check) {
-  return check.expect(check.op.operands, Want::Index) &&
-         check.expect(check.op.results, Want::Index) &&
+  return checkIndexTypes(check, check.operand(0)) &&
+         check.expect(check.operandsFrom(1), Want::Index) &&
          checkBasis(check, check.operandsFrom(1), check.op.results.size());
 }
 
 bool checkLinearize(Check& check) {
-  return check.expect(check.op.operands, Want::Index) &&
-         check.expect(check.result(), Want::Index) &&
+  return checkIndexTypes(check, check.op.segment(0)) &&
+         check.expect(check.op.segment(1), Want::Index) &&
          checkBasis(check, check.op.segment(1), check.op.segment(0).size());
 }
 

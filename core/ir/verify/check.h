@@ -10,6 +10,7 @@
 #include "core/ir/file.h"
 #include "core/ir/fresh_names.h"
 #include "core/ir/symbols.h"
+#include "core/types/feature.h"
 
 namespace oplens::ir {
 
@@ -82,6 +83,7 @@ class Check {
   const Parent parent;
   std::optional<Fault> fault;
 
+  bool has(Feature feature) const { return oplens::has(release, feature); }
   bool since(Release first) const { return release >= first; }
   StringRef text(Range range) const { return range.in(file.text()); }
   const Use& operand(size_t position) const { return op.operands[position]; }

@@ -109,7 +109,7 @@ bool checkTileKinds(Check& check, const Packing& packing, const Use& packed,
 
 bool checkPacking(Check& check, const Use& unpacked, const Use& packed, ArrayRef<Use> tiles) {
   const Op& op = check.op;
-  const bool isOnBuffers = check.since(Release::Main) && unpacked.type.isMemRef();
+  const bool isOnBuffers = check.has(Feature::PackTakesMemRefs) && unpacked.type.isMemRef();
   if (!check.expect(op.operands.take_front(2),
                     isOnBuffers ? Want::RankedMemRef : Want::RankedTensor) ||
       !check.requireList("inner_dims_pos") || !check.requireList("static_inner_tiles", tiles) ||
@@ -160,8 +160,18 @@ bool checkWinograd(Check& check) {
   const std::optional<WinogradSize> size = winogradSizeOf(op);
   if (!size)
     return check.fail(FaultKind::BadAttribute, op.nameRange, "'{0}' needs its sizes", op.name);
-  const auto expected = winogradShape(op.kind, *size, input.type.shape());
+  auto expected = winogradShape(op.kind, *size, input.type.shape());
   if (!expected) return check.fail(FaultKind::ShapeMismatch, input.range, expected.error());
+  if (op.kind == OpKind::LinalgWinogradInputTransform &&
+      check.has(Feature::WinogradSkipsDimsByOutput)) {
+    // A tile of size 1 leaves its dim as it is, with one tile for each position.
+    for (const size_t dim : {0, 1}) {
+      const int64_t extent = input.type.shape()[dim + 1];
+      if (output.type.shape()[dim] != 1 || extent == kDynamic) continue;
+      (*expected)[dim] = 1;
+      (*expected)[dim + 2] = extent;
+    }
+  }
   if (!compatibleShapes(*expected, output.type.shape())) {
     return check
         .fail(FaultKind::ShapeMismatch, output.range, "the transform gives {0}, but '{1}' is {2}",

@@ -73,7 +73,9 @@ bool checkAccess(Check& check, size_t position) {
 
 bool checkLoad(Check& check) {
   return checkAccess(check, 0) && check.expectElementOf(check.result(), check.operand(0).type) &&
-         checkAccessHints(check);
+         checkAccessHints(check) &&
+         (!check.has(Feature::LoadHasInvariant) || !check.op.attr("invariant") ||
+          check.requireInteger("invariant", 1));
 }
 
 bool checkStoredValue(Check& check) {
@@ -118,13 +120,18 @@ bool expectSameContents(Check& check, FaultKind kind, Type to) {
          check.expectCompatibleShapes(kind, check.operand(0).type, to, check.op.nameRange);
 }
 
-bool mayHaveSameLayout(Type from, Type to) {
+bool mayHaveSameLayout(const Check& check, Type from, Type to) {
   if (!from->dialectLayout.empty() || !to->dialectLayout.empty()) return true;
   if (from->strided == to->strided && from->layoutMap == to->layoutMap) return true;
-  const std::optional<StridedLayout> a = stridesOf(from);
+  std::optional<StridedLayout> a = stridesOf(from);
   const std::optional<StridedLayout> b = stridesOf(to);
-  return a && b && compatibleShapes(a->offset, b->offset) &&
-         compatibleShapes(a->strides, b->strides);
+  if (!a || !b) return false;
+  if (check.has(Feature::CastIgnoresStridesOfUnitDims)) {
+    for (auto [stride, fromSize, toSize] : llvm::zip(a->strides, from.shape(), to.shape())) {
+      if (fromSize == 1 || toSize == 1) stride = kDynamic;
+    }
+  }
+  return compatibleShapes(a->offset, b->offset) && compatibleShapes(a->strides, b->strides);
 }
 
 bool checkMemRefCast(Check& check) {
@@ -136,11 +143,11 @@ bool checkMemRefCast(Check& check) {
       !check.expectSameMemorySpace(FaultKind::InvalidCast)) {
     return false;
   }
-  if (!from.isRanked() && !to.isRanked()) {
+  if (!from.isRanked() && !to.isRanked() && !check.has(Feature::CastTakesTwoUnrankedTypes)) {
     return check.fail(FaultKind::InvalidCast, check.op.nameRange,
                       "'{0}' needs a rank on at least one side", check.op.name);
   }
-  return !from.isRanked() || !to.isRanked() || mayHaveSameLayout(from, to) ||
+  return !from.isRanked() || !to.isRanked() || mayHaveSameLayout(check, from, to) ||
          check.fail(FaultKind::InvalidCast, check.placeOfType(check.result()),
                     "'{0}' cannot change the layout from {1} to {2}", check.op.name, from, to);
 }

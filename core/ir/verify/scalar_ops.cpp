@@ -182,6 +182,10 @@ bool failCast(Check& check, ScalarType from, ScalarType to) {
        cast = static_cast<ScalarOp>(static_cast<unsigned>(cast) + 1)) {
     if (castConnects(cast, from, to)) fitting.push_back(infoOf(cast).name);
   }
+  if (castConnects(ScalarOp::ConvertF, from, to) &&
+      findOp(infoOf(ScalarOp::ConvertF).name)->releases.contains(check.release)) {
+    fitting.push_back(infoOf(ScalarOp::ConvertF).name);
+  }
   const bool hasTodaysName = op.name == infoOf(op.scalarOp).name;
   const std::string advice = from == to && !from.isOpaque()      ? "; no cast is needed"
                              : fitting.empty() || !hasTodaysName ? ""

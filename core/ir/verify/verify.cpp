@@ -61,6 +61,22 @@ bool isOutermostFunction(const Op& op) {
   return outer == nullptr;
 }
 
+/// A token may only pass between ops that declare it, and no built-in op does.
+bool checkNoTokens(Check& check) {
+  const Op& op = check.op;
+  if (op.kind == OpKind::UnrealizedConversionCast) return true;
+  const auto isNoToken = [&](const auto& value) {
+    return !value.type.is(TypeKind::Token) ||
+           check.fail(FaultKind::WrongType, check.placeOfType(value),
+                      "'{0}' cannot take or give a token", op.name);
+  };
+  const auto takesNoToken = [&](const Region& region) {
+    return region.blocks.empty() || llvm::all_of(region.blocks.front()->arguments, isNoToken);
+  };
+  return llvm::all_of(op.operands, isNoToken) && llvm::all_of(op.results, isNoToken) &&
+         llvm::all_of(op.regions, takesNoToken);
+}
+
 struct Verdict {
   bool isSound = false;  ///< With no fault either, the op could not be judged.
   std::optional<Fault> fault;
@@ -159,8 +175,8 @@ class Verifier {
       check.fault = faultOfWindowOp(op);
     } else if (!isStructured(op)) {
       const auto checkOp = checks_[static_cast<size_t>(op.kind)];
-      verdict.isSound =
-          checkTerminator(check) && (checkOp == nullptr || checkOp(check)) && checkBlocks(check);
+      verdict.isSound = checkTerminator(check) && checkNoTokens(check) &&
+                        (checkOp == nullptr || checkOp(check)) && checkBlocks(check);
     }
     verdict.fault = std::move(check.fault);
     return verdict;

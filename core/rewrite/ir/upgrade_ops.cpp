@@ -7,6 +7,7 @@
 #include "core/rewrite/ir/generic_writer.h"
 #include "core/rewrite/ir/upgrades.h"
 #include "core/source/text.h"
+#include "core/types/feature.h"
 
 namespace oplens::rewrite {
 namespace {
@@ -173,9 +174,10 @@ void mergeReductions(Editor& editor, const ir::Op& loop) {
   SmallVector<const ir::Op*, 2> old;
   SmallVector<ir::Use, 2> operands;
   for (const ir::Op* op : ops) {
-    const bool isOldReduce =
-        op->kind == OpKind::ScfReduce && op->operands.size() == 1 && op->regions.size() == 1 &&
-        ((op->isGenericForm && op != ops.back()) || !op->fitting.contains(Release::V19));
+    const bool isOldReduce = op->kind == OpKind::ScfReduce && op->operands.size() == 1 &&
+                             op->regions.size() == 1 &&
+                             ((op->isGenericForm && op != ops.back()) ||
+                              (op->fitting & releasesWith(Feature::ReduceIsTerminator)).empty());
     if (isOldReduce) operands.push_back(op->operands[0]);
     if (isOldReduce || op->kind == OpKind::ScfYield) old.push_back(op);
   }
@@ -289,8 +291,11 @@ void upgradeOp(Editor& editor, const ir::Op& op, Move move) {
   if (next->name != op.name && !adaptForm(editor, op, next->name, move.to)) return;
   renameOp(editor, op, next->name, move.to);
 
-  if (move.to < Release::V19) return;
-  if (op.kind == OpKind::ScfParallel) mergeReductions(editor, op);
+  if (has(move.to, Feature::StrictProperties)) moveInherentAttributes(editor, op);
+  if (op.kind == OpKind::ScfParallel && has(move.to, Feature::ReduceIsTerminator)) {
+    mergeReductions(editor, op);
+  }
+  if (!has(move.to, Feature::ExpandHasOutputShape)) return;
   const bool expands = op.kind == OpKind::TensorExpandShape || op.kind == OpKind::MemRefExpandShape;
   if (expands && hasResult && !op.operands.empty()) addOutputShape(editor, op, next->name);
 }

@@ -32,6 +32,9 @@ void upgradeStructuredOp(Editor& editor, const ir::Op& op, Move move);
 /// The part of `upgradeOp` for the attributes that only the generic form shows, in any dialect.
 void upgradeGenericForm(Editor& editor, const ir::Op& op, Move move);
 
+/// The part of `upgradeOp` for strict properties: `{alignment = 64}` becomes `alignment = 64`.
+void moveInherentAttributes(Editor& editor, const ir::Op& op);
+
 /// The number of the `fmr` that stands for a Winograd op's `m` and `r`, if one does.
 std::optional<unsigned> winogradFmrOf(const ir::Op& op);
 

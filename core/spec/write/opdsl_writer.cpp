@@ -169,7 +169,7 @@ class FunctionWriter {
       return {};
     }
     const std::string space = python::namespaceOf(kind);
-    if (findScalarFn(name, kind, kNewestRelease)) return builtin(space) + "." + name.str();
+    if (findScalarFn(name, kind, kNewestComparedRelease)) return builtin(space) + "." + name.str();
     return builtin(space + "Type") + "(" + python::quoted(name) + ")";
   }
 

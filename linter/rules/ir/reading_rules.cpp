@@ -51,7 +51,7 @@ constexpr std::array kReadingRules{
     Rule{
         .name = "op-not-in-release",
         .summary = "The target release has dropped the op, or does not have it yet.",
-        .why = "MLIR says only that the op is unknown. With no target, a Linalg op that LLVM 22 no "
+        .why = "MLIR says only that the op is unknown. With no target, a Linalg op that LLVM 23 no "
                "longer has is a warning.",
         .fix = "Writes the replacement, where it is exact.",
         .bad = R"(func.func @f(%a: memref<4x8xi8>, %b: memref<8x5xi8>, %c: memref<4x5xi32>) {

@@ -38,12 +38,24 @@ void check(ArrayRef<Case> cases) {
   }
 }
 
+TEST(Scalars, FloatsAreFlushedConvertedAndOrdered) {
+  check({{FlushDenormals, "f32", {"-1e-40"}, "-0.0"},
+         {FlushDenormals, "f16", {"0.5"}, "0.5"},
+         {ConvertF, "f16", {"259"}, "260.0", "bf16"},
+         {ConvertF, "f16", {"259"}, "258.0", "bf16", static_cast<uint32_t>(Rounding::TowardZero)},
+         {MaximumNumF, "f32", {"nan", "2"}, "2.0"},
+         {MinimumNumF, "f32", {"0", "-0.0"}, "-0.0"}});
+}
+
 TEST(Scalars, IntegersWrapAtAnyWidth) {
   check({{AddI, "i3", {"3", "1"}, "-4"},
          {MulI, "i128", {"18446744073709551616", "-4"}, "-73786976294838206464"},
          {MaxSI, "i1", {"1", "0"}, "0"},
          {MulUIExtended, "i8", {"255", "255"}, "-2", "i8", 1},
          {AddUIExtended, "i8", {"255", "1"}, "1", "i1", 1},
+         {SubUIExtended, "i8", {"1", "2"}, "-1"},
+         {SubUIExtended, "i8", {"1", "255"}, "1", "i1", 1},
+         {SubUIExtended, "i8", {"2", "2"}, "0", "i1", 1},
          {IPowI, "i32", {"-1", "-3"}, "-1"},
          {CtLz, "i7", {"0"}, "7"}});
 }

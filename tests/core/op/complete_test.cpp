@@ -54,8 +54,7 @@ TEST(Complete, MakesUpSmallSoundArgumentsForEveryFormula) {
   for (const BuiltinOp& builtin : builtinOps()) {
     if (builtin.form != BuiltinOp::Form::Formula) continue;
     const auto made =
-        completeBuiltin(builtin, {.release = std::min(builtin.releases.newest(), kNewestRelease)},
-                        FreeSizes::MakeUp);
+        completeBuiltin(builtin, {.release = builtin.releases.preferred()}, FreeSizes::MakeUp);
     ASSERT_TRUE(made) << made.error().message;
     const auto instance = instantiate(made->op, made->arguments);
     EXPECT_TRUE(instance) << builtin.name.str() << ": " << instance.error().message;

@@ -22,7 +22,9 @@ TEST(Library, HasAsManyOpsAsEachRelease) {
                                        {V19, 98},
                                        {V20, 101},
                                        {V21, 103},
-                                       {V22, 99}}) {
+                                       {V22, 99},
+                                       {V23, 99},
+                                       {Main, 78}}) {
     const auto isIn = [at = release](const BuiltinOp& op) { return op.releases.contains(at); };
     EXPECT_EQ(llvm::count_if(builtinOps(), isIn), count) << describe(release);
   }

@@ -157,11 +157,61 @@ TEST(Migrate, KeepsAnAliasAMapIfItIsUsedAsOne) {
   }
 }
 
+TEST(Migrate, MakesTheChangesOf18) {
+  expectOps(V17, "%0 = arith.maxf %v, %v : f32", V18, "%0 = arith.maximumf %v, %v : f32");
+  expectOps(V17, "memref.tensor_store %t, %m : $M", V18,
+            "bufferization.materialize_in_destination %t in writable %m : ($T, $M) -> ()");
+  const std::string loop =
+      "%0 = scf.parallel (%k) = (%n) to (%n) step (%n) init (%v) -> f32 {\n    ";
+  const std::string region = " { ^bb0(%x: f32, %y: f32): scf.reduce.return %x : f32 }\n  }";
+  expectOps(V17, loop + "scf.reduce(%v) : f32" + region, V18,
+            loop + "scf.reduce(%v : f32)" + region);
+}
+
+TEST(Migrate, MovesInherentAttributesOutOfTheDictionary) {
+  const auto expectMoved = [](const std::string& before, const std::string& after) {
+    expectOps(V23, before, Main, after);
+    expectFix(V23, before, Main, after);
+    expectOps(V22, before, V23, before);
+  };
+  expectMoved("%0 = memref.alloc() {alignment = 64 : i64} : $M",
+              "%0 = memref.alloc() alignment = 64 : $M");
+  expectMoved("%0 = memref.load %m[%n, %n] {nontemporal = true, tag, alignment = 8} : $M",
+              "%0 = memref.load %m[%n, %n] alignment(8) nontemporal(true) {tag} : $M");
+  expectMoved("%0 = arith.addf %v, %v {fastmath = #arith.fastmath<nnan, nsz>} : f32",
+              "%0 = arith.addf %v, %v fastmath<nnan, nsz> : f32");
+  expectMoved("%0 = arith.truncf %v fastmath<fast> {roundingmode = 1 : i32} : f32 to f16",
+              "%0 = arith.truncf %v downward fastmath<fast> : f32 to f16");
+  expectMoved("%0 = arith.addi %i, %i {overflowFlags = #arith.overflow<nsw>, fastmath} : i8",
+              "%0 = arith.addi %i, %i overflow<nsw> {fastmath} : i8");
+  expectMoved("%0 = bufferization.to_tensor %m writable {restrict} : $M to $T",
+              "%0 = bufferization.to_tensor %m restrict writable : $M to $T");
+  expectMoved(
+      "bufferization.materialize_in_destination %t in restrict %m {writable} : ($T, $M) -> ()",
+      "bufferization.materialize_in_destination %t in restrict writable %m : ($T, $M) -> ()");
+  expectMoved("%0 = bufferization.alloc_tensor() {tag, memory_space = 1} : $T",
+              "%0 = bufferization.alloc_tensor() <{memory_space = 1}> {tag} : $T");
+  expectMoved("%0 = affine.linearize_index [%n, %n] by (2, 2) {disjoint} : index",
+              "%0 = affine.linearize_index disjoint [%n, %n] by (2, 2) : index");
+  expectMoved("cf.cond_br %p, ^a, ^a {branch_weights = array<i32: 1, 9>}\n^a:",
+              "cf.cond_br %p weights([1, 9]), ^a, ^a\n^a:");
+  EXPECT_EQ(migrated("memref.global @g : memref<f32> = dense<1.0> {\n  constant, // Read only.\n"
+                     "  alignment = 64, sym_visibility = \"private\"}\n",
+                     V22, Main),
+            "// Read only.\n"
+            "memref.global \"private\" constant @g : memref<f32> = dense<1.0> alignment = 64\n");
+}
+
+TEST(Migrate, LeavesAnInherentAttributeThatNoClauseCanHold) {
+  expectLeftovers("%x = arith.constant 1 : i8\n%r = arith.divsi %x, %x {«isExact = 3»} : i8\n", V23,
+                  Main);
+}
+
 TEST(Migrate, KeepsTheKindOfAnAtomicOp) {
   const auto custom = [](const std::string& kind) {
     return "%0 = memref.atomic_rmw " + kind + " %v, %m[%n, %n] : (f32, $M) -> f32";
   };
-  expectOps(V17, custom("maxf"), V19, custom("maximumf"));
+  expectOps(V17, custom("maxf"), V18, custom("maximumf"));
   expectOps(V14, custom("\"minf\""), V22, custom("\"minimumf\""));
   expectFix(V17, custom("minf"), V22, custom("minimumf"));
 

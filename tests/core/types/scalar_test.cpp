@@ -67,7 +67,7 @@ TEST(ScalarFns, DifferByRelease) {
   EXPECT_EQ(opsOf("add", {"i1", "i1"}), "arith.ori");
   EXPECT_EQ(opsOf("max", {"f32", "f32"}, Release::V13), "arith.cmpf arith.select");
   EXPECT_EQ(opsOf("max_unsigned", {"f32", "f32"}, Release::V21), "arith.maximumf");
-  EXPECT_EQ(opsOf("max_unsigned", {"f32", "f32"}), "'max_unsigned' does not take f32 in LLVM 22");
+  EXPECT_EQ(opsOf("max_unsigned", {"f32", "f32"}), "'max_unsigned' does not take f32 in LLVM 23");
   EXPECT_EQ(findScalarFn("max", FnKind::Binary, Release::V15), nullptr);
 }
 

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "core/affine/affine_parser.h"
+#include "core/types/feature.h"
 
 namespace oplens {
 namespace {
@@ -92,6 +93,18 @@ TEST(Releases, AreDescribedAsSpans) {
   EXPECT_EQ(ReleaseSet::parse("13, 15+")->describe(), "LLVM 13, 15 and later");
   EXPECT_EQ(ReleaseSet::parse("13-2022-02")->describe(), "LLVM 13 and 14");
   EXPECT_FALSE(ReleaseSet::parse("17-13"));
+}
+
+TEST(Releases, AreNamedByARangeOrAFeature) {
+  EXPECT_EQ(parseReleases("22+"), releasesWith(Feature::MapHasOutputArgument));
+  EXPECT_EQ(parseReleases("MapHasOutputArgument"), ReleaseSet::since(Release::V22));
+  EXPECT_EQ(parseReleases("!MapHasOutputArgument"), ReleaseSet::until(Release::V21));
+  EXPECT_FALSE(parseReleases("MapHasOutput"));
+}
+
+TEST(Releases, MainIsPreferredOnlyIfItIsAlone) {
+  EXPECT_EQ(ReleaseSet::all().preferred(), kNewestRelease);
+  EXPECT_EQ(ReleaseSet::only(Release::Main).preferred(), Release::Main);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "core/ir/parse/forms/forms.h"
 #include "core/ir/winograd_sizes.h"
 #include "core/op/library.h"
+#include "core/types/feature.h"
 
 namespace oplens::ir::forms {
 namespace {
@@ -59,7 +60,8 @@ void elementwiseKind(OpParser& parser, Draft& draft) {
     draft.add("kind",
               parser.storage.dialectAttribute("linalg.elementwise_kind", word.in(in.text())),
               in.since(begin));
-    return in.note(SpellingKind::BareKind, in.since(begin), ReleaseSet::only(Main));
+    return in.note(SpellingKind::BareKind, in.since(begin),
+                   releasesWith(Feature::BareElementwiseKind));
   }
   const Range keyword = in.token().range;
   in.expectWord("kind");
@@ -67,7 +69,8 @@ void elementwiseKind(OpParser& parser, Draft& draft) {
   if (in.isHalted()) return;
   parser.attribute(draft, "kind");
   draft.attributes.back().nameRange = keyword;
-  in.note(SpellingKind::KindKeyword, in.since(begin), ReleaseSet::until(V22));
+  in.note(SpellingKind::KindKeyword, in.since(begin),
+          releasesWithout(Feature::BareElementwiseKind));
 }
 
 ReleaseSet releasesWithOwnMaps(const Op& op) {

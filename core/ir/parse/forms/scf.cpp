@@ -2,6 +2,7 @@
 
 #include "core/ir/parse/forms/forms.h"
 #include "core/source/text.h"
+#include "core/types/feature.h"
 
 namespace oplens::ir::forms {
 namespace {
@@ -120,7 +121,8 @@ void reduce(OpParser& parser, Draft& draft) {
     if (!isOld) in.expect(Tok::RParen);
   }
   in.note(isOld ? SpellingKind::ReduceTypeOutside : SpellingKind::ReduceTypeInside, in.since(begin),
-          isOld ? ReleaseSet::until(V18) : ReleaseSet::since(V18));
+          isOld ? releasesWithout(Feature::ReduceIsTerminator)
+                : releasesWith(Feature::ReduceIsTerminator));
   if (values.values.empty()) return;
   do {
     parser.region(draft);

@@ -74,17 +74,60 @@ TEST(Syntax, RestsNoFaultOnAForeignOpOrType) {
   }
 }
 
-TEST(Syntax, ReadsTheSpellingsOfMain) {
+TEST(Syntax, ReadsTheSpellingsOf23) {
   for (const StringRef body :
        {"%r = arith.extui %n «nneg» : i32 to i64",
         "%r = arith.addf %f, %f «downward» fastmath<fast> : f32",
+        "%r = \"a.b\"() {type = «token»} : () -> f32",
+        "%r = arith.constant «dense<tensor<2xi8> : [1 : i8, 2 : i8]>»",
+        "%r = \"a.b\"() {value = «dense<tensor<2x!a.b> : #a.c<1>>»} : () -> f32",
+        "linalg.pack %m inner_dims_pos = [] inner_tiles = [] into %m : «memref<4xf32>» -> "
+        "memref<4xf32>"}) {
+    expectFault(SyntaxNotInRelease, inFunction(body), "LLVM 23 and later", Release::V22);
+    expectSound(oplens::test::MarkedText(inFunction(body)).text, Release::V23);
+  }
+}
+
+TEST(Syntax, ReadsElementsAfterTheirType) {
+  const auto valueOf = [](StringRef value) {
+    return Parsed(inFunction("arith.constant " + value.str()))
+        .op("arith.constant")
+        .attr("value")
+        .str();
+  };
+  EXPECT_EQ(valueOf("dense<tensor<1x2xi8> : [[1 : i8, -2 : i8]]>"),
+            valueOf("dense<[[1, -2]]> : tensor<1x2xi8>"));
+  EXPECT_EQ(valueOf("dense<vector<2xf32> : 0.5 : f32>"), valueOf("dense<0.5> : vector<2xf32>"));
+  EXPECT_EQ(valueOf("dense<tensor<2xcomplex<f32>> : [1.0 : f32, 2.0 : f32]>"),
+            valueOf("dense<(1.0, 2.0)> : tensor<2xcomplex<f32>>"));
+  expectFault(BadConstant, "#a = dense<tensor<2xi8> : «[1 : i8]»>", "in the shape of");
+  expectFault(BadConstant, "#a = dense<tensor<2xi8> : «1 : i16»>", "expected one i8");
+  expectFault(BadConstant, "#a = dense<«tensor<?xi8>» : 1 : i8>", "static shape");
+}
+
+TEST(Syntax, ReadsIntegersOfNoBits) { expectSound("#a = array<si0: 0, 0>"); }
+
+TEST(Syntax, MainRefusesAnInherentAttributeInTheDictionary) {
+  for (const StringRef body : {"%r = memref.alloc() {tag, «alignment = 64»} : memref<4xf32>",
+                               "%r = arith.divsi %n, %n {«isExact»} : i32",
+                               "%r = call @g(%f) {«no_inline»} : (f32) -> f32"}) {
+    expectFault(SyntaxNotInRelease, inFunction(body), "inherent attribute", Release::Main);
+    expectSound(oplens::test::MarkedText(inFunction(body)).text, Release::V23);
+  }
+  expectSound(inFunction("%r = arith.addi %n, %n {alignment = 64} : i32"), Release::Main);
+  expectSound(inFunction("%r = \"arith.divsi\"(%n, %n) {isExact} : (i32, i32) -> i32"),
+              Release::Main);
+}
+
+TEST(Syntax, ReadsTheSpellingsOfMain) {
+  for (const StringRef body :
+       {"%r = call @g(%f) «<{no_inline}>» : (f32) -> f32",
+        "%r = bufferization.alloc_tensor() «<{memory_space = 1}>» : tensor<4xf32>",
         "%r = math.isnan %f «fastmath<fast>» : f32",
         "%r = memref.alloc() «alignment = 64» : memref<4xf32>",
         "%r = memref.load %m[%i] «nontemporal(true) alignment(16)» : memref<4xf32>",
         "memref.store %f, %m[%i] «alignment(16)» : memref<4xf32>",
-        "memref.global @g : memref<2xf32> = dense<1.0> «alignment = 64»",
-        "linalg.pack %m inner_dims_pos = [] inner_tiles = [] into %m : «memref<4xf32>» -> "
-        "memref<4xf32>"}) {
+        "memref.global @g : memref<2xf32> = dense<1.0> «alignment = 64»"}) {
     expectFault(SyntaxNotInRelease, inFunction(body), "main");
     const Parsed parsed(oplens::test::MarkedText(inFunction(body)).text, std::nullopt);
     EXPECT_EQ(parsed.messages(), "");

@@ -34,7 +34,7 @@ void expectSameAttributes(const Op& custom, const Op& generic) {
     const Attr printed = generic.attr(attribute.name);
     SCOPED_TRACE(attribute.name.str());
     // Old releases lack some attributes, and MLIR respells these others.
-    if (custom.release == kNewestRelease) {
+    if (custom.release == kNewestComparedRelease) {
       EXPECT_TRUE(printed);
     }
     if (!printed || attribute.name == "iterator_types" || attribute.name == "reductions") continue;

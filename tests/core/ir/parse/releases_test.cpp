@@ -12,28 +12,30 @@ std::string inferred(const std::string& text) {
 }
 
 TEST(Releases, TheNewestThatFitsIsInferred) {
-  EXPECT_EQ(inferred(""), "22");
+  EXPECT_EQ(inferred(""), "23");
   EXPECT_EQ(inferred(inFunction("addf %f, %f : f32", V13)), "13");
   EXPECT_EQ(inferred(inFunction("math.abs %f : f32")), "15");
+  EXPECT_EQ(inferred(inFunction("arith.maxf %f, %f : f32")), "17");
+  EXPECT_EQ(inferred("!t = f8E5M3FNU"), "main");
   EXPECT_EQ(inferred(inFunction("bufferization.to_tensor %m : memref<4xf32>")), "19");
   EXPECT_EQ(inferred("#cast = #linalg<\"type_fn cast\">"), "2022-02");
   EXPECT_EQ(inferred(inFunction(
                 "linalg.elementwise <exp> ins(%m : memref<4xf32>) outs(%m : memref<4xf32>)")),
             "main");
-  EXPECT_EQ(inferred(inFunction("arith.index_castui %i exact nneg : index to i8")), "main");
+  EXPECT_EQ(inferred(inFunction("arith.index_castui %i nneg : index to i8")), "23");
 }
 
 TEST(Releases, EachUnitHasItsOwn) {
   const Parsed parsed("!t = type f32\n// -----\n!t = f32\n", std::nullopt);
   EXPECT_EQ(parsed->units()[0].release, Feb2022);
-  EXPECT_EQ(parsed->units()[1].release, V22);
+  EXPECT_EQ(parsed->units()[1].release, V23);
 }
 
 TEST(Releases, EachOpHasItsOwnIfNoneFitsAll) {
   const Parsed parsed(inFunction("math.abs %f : f32  math.erfc %f : f32"), std::nullopt);
   EXPECT_EQ(parsed.messages(), "");
   EXPECT_EQ(parsed.op("math.abs").release, V15);
-  EXPECT_EQ(parsed.op("math.erfc").release, V22);
+  EXPECT_EQ(parsed.op("math.erfc").release, V23);
 }
 
 TEST(Releases, ADroppedLinalgOpIsReportedButStillChecked) {

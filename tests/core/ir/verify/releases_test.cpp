@@ -1,4 +1,5 @@
-// What only some releases accept. Each range is the verdict of their `mlir-opt`s.
+// What only some releases accept. Each range is the verdict of their `mlir-opt`s, and past LLVM 22
+// that of upstream's tests and pull requests.
 
 #include <string>
 
@@ -15,7 +16,7 @@ using enum Release;
 /// `releases` is as in "13-15"; empty for none.
 void expectAcceptedOnlyBy(StringRef releases, StringRef arguments, StringRef body) {
   const ReleaseSet accepting = releases.empty() ? ReleaseSet() : *ReleaseSet::parse(releases);
-  for (const Release release : {V13, V14, V15, V16, V17, V19, V20, V21, V22}) {
+  for (const Release release : {V13, V14, V15, V16, V17, V19, V20, V21, V22, V23, Main}) {
     const std::string text = formatted("{0} @f({1}) {2}\n{3}\nreturn\n}",
                                        release < V15 ? "func" : "func.func", arguments, '{', body);
     EXPECT_EQ(verify(*Parsed(text, release)).empty(), accepting.contains(release))
@@ -40,6 +41,64 @@ TEST(VerifyByRelease, ATensorMayKnowLessThanItsBuffer) {
 
 TEST(VerifyByRelease, TheOneTypeOfABufferCastIsAMemRef) {
   expectAcceptedOnlyBy("", "%t: tensor<4xf32>", "%m = bufferization.to_memref %t : tensor<4xf32>");
+}
+
+TEST(VerifyByRelease, ACastMayChangeTheStrideOfAUnitDim) {
+  const auto cast = [](StringRef releases, StringRef from) {
+    expectAcceptedOnlyBy(
+        releases, formatted("%m: {0}", from),
+        formatted("%r = memref.cast %m : {0} to memref<?x2xf32, strided<[8, 1]>>", from));
+  };
+  cast("23+", "memref<1x2xf32>");
+  cast("", "memref<3x2xf32>");
+}
+
+TEST(VerifyByRelease, ACastMayKeepAnUnrankedType) {
+  expectAcceptedOnlyBy("23+", "%m: memref<*xf32>",
+                       "%r = memref.cast %m : memref<*xf32> to memref<*xf32>");
+}
+
+TEST(VerifyByRelease, LinearizingTakesVectorsOfIndices) {
+  expectAcceptedOnlyBy("23+", "%v: vector<4xindex>", R"(
+    %p:2 = affine.delinearize_index %v into (2, 8) : vector<4xindex>, vector<4xindex>
+    %r = affine.linearize_index [%p#0, %p#1] by (2, 8) : vector<4xindex>)");
+  expectAcceptedOnlyBy("", "%v: vector<4xindex>",
+                       "%p:2 = affine.delinearize_index %v into (2, 8) : vector<4xindex>, index");
+  expectAcceptedOnlyBy("", "%v: vector<4xi32>",
+                       "%r = affine.linearize_index [%v, %v] by (2, 8) : vector<4xi32>");
+}
+
+TEST(VerifyByRelease, AWinogradTransformMaySkipADimOfAnySize) {
+  expectAcceptedOnlyBy("21+", "%x: tensor<1x6x2x5xf32>, %o: tensor<6x1x1x2x1x5xf32>", R"(
+    %r = linalg.winograd_input_transform fmr(F_4_3) ins(%x : tensor<1x6x2x5xf32>)
+        outs(%o : tensor<6x1x1x2x1x5xf32>) -> tensor<6x1x1x2x1x5xf32>)");
+}
+
+TEST(VerifyByRelease, ATokenPassesOnlyBetweenOtherDialects) {
+  const std::string produce = "%t = \"a.b\"() : () -> token\n";
+  expectAcceptedOnlyBy("23+", "", produce + "\"a.c\"(%t) : (token) -> ()");
+  expectAcceptedOnlyBy("", "%c: i1", produce + "%r = arith.select %c, %t, %t : token");
+  expectAcceptedOnlyBy("", "%t: token", "");
+}
+
+TEST(VerifyByRelease, ConvertingAFloatKeepsItsWidth) {
+  expectAcceptedOnlyBy("23+", "%x: f16", "%r = arith.convertf %x : f16 to bf16");
+  expectAcceptedOnlyBy("", "%x: f16", "%r = arith.convertf %x : f16 to f32");
+  expectAcceptedOnlyBy("", "%x: f16", "%r = arith.convertf %x : f16 to f16");
+}
+
+TEST(VerifyByRelease, AScaleCoversABlockOfAContraction) {
+  const auto contract = [](StringRef releases, StringRef scale) {
+    expectAcceptedOnlyBy(releases, formatted("%x: memref<64xi8>, %s: {0}, %o: memref<f32>", scale),
+                         formatted(R"(
+      linalg.scaled_contract indexing_maps = [
+          affine_map<(k) -> (k)>, affine_map<(k) -> (k floordiv 32)>,
+          affine_map<(k) -> (k)>, affine_map<(k) -> (k floordiv 32)>, affine_map<(k) -> ()>]
+        ins(%x, %s, %x, %s : memref<64xi8>, {0}, memref<64xi8>, {0}) outs(%o : memref<f32>))",
+                                   scale));
+  };
+  contract("main", "memref<2xf8E8M0FNU>");
+  contract("", "memref<1xf8E8M0FNU>");
 }
 
 TEST(VerifyByRelease, ASubviewHasAnExactOffset) {
