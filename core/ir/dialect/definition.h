@@ -1,0 +1,156 @@
+// The one description of an op, a type or an attribute, wherever it comes from: the built-in
+// records, a registered spec or a project's `.td` files. docs/definitions.md gives the notation.
+//
+// A definition and the text that it refers to belong to its `Catalog`.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/ir/dialect/constraint.h"
+#include "core/ir/dialect/format.h"
+#include "core/ir/op_kind.h"
+#include "core/op/library.h"
+#include "core/types/scalar_op.h"
+
+namespace oplens::ir {
+
+enum class Trait : uint8_t {
+#define OPLENS_TRAIT(name) name,
+#include "core/ir/dialect/traits.def"
+};
+
+/// Written `x`, `x?`, `x*` and `x**`.
+enum class Arity : uint8_t { One, Optional, Many, ManyLists };
+
+/// Some of an op's operands or results, under one name.
+struct ValueGroup {
+  StringRef name;
+  Arity arity = Arity::One;
+  Constraint constraint;
+};
+
+/// An attribute of an op, or a parameter of a type or of an attribute.
+struct AttributeDefinition {
+  StringRef name;
+  Arity arity = Arity::One;  ///< `Optional` also if it has a default; only a parameter is `Many`.
+  Constraint constraint;
+  /// Of a parameter: the text that it stands for when left out, or "?" if that is not known.
+  std::string byDefault;
+};
+
+struct RegionDefinition {
+  /// The op that must end each block.
+  struct Ending {
+    StringRef op;
+    bool isImplicit = false;  ///< The custom form may leave out one that has no operands.
+    ReleaseSet releases = ReleaseSet::all();
+  };
+
+  StringRef name;
+  Arity arity = Arity::One;
+  bool mayBeEmpty = true;
+  bool mayHaveManyBlocks = true;
+  std::vector<Ending> endings;
+
+  /// Null if any terminator will do.
+  const Ending* endingIn(Release release) const;
+};
+
+struct SuccessorDefinition {
+  StringRef name;
+  Arity arity = Arity::One;
+};
+
+/// What the types of some groups, or of typed attributes, have to do with one another. It gives the
+/// types that a custom form leaves out.
+struct TypeRelation {
+  enum class Kind : uint8_t {
+    // Among all members.
+    Same,
+    Compatible,  ///< The same, except that a `?` or an unknown rank matches any.
+    SameShape,
+    SameElement,
+    SameRank,
+    // The first member follows from the second.
+    Element,
+    Bool,      ///< The same shape, of i1.
+    Part,      ///< Of a complex type.
+    AsTensor,  ///< The tensor with a memref's shape and element.
+    Tensors,   ///< Those of the types that are ranked tensors.
+  };
+  struct Member {
+    bool isAttribute = false;
+    uint16_t index = 0;  ///< In `groups` or in `attributes`.
+  };
+
+  Kind kind = Kind::Same;
+  SmallVector<Member, 4> members;
+
+  bool isSymmetric() const;
+};
+
+/// What a hover says of a definition, and where it was written.
+struct Documentation {
+  std::string summary;
+  std::string description;  ///< Markdown.
+  std::string path;         ///< Empty for a built-in one.
+  Range nameRange;          ///< In that file.
+};
+
+struct OpDefinition {
+  StringRef name;  ///< With its dialect.
+  ReleaseSet releases = ReleaseSet::all();
+  StringRef successor;  ///< For an old name: the op that took its place.
+  Documentation docs;
+
+  /// Operands, then results.
+  std::vector<ValueGroup> groups;
+  unsigned operandGroupCount = 0;
+  std::vector<AttributeDefinition> attributes;
+  std::vector<RegionDefinition> regions;
+  std::vector<SuccessorDefinition> successors;
+  std::vector<TypeRelation> relations;
+  std::vector<StringRef> parents;  ///< The ops that it may stand in; any if empty.
+  StringRef defaultDialect;        ///< The one that the ops right inside it need not name.
+  SmallVector<std::pair<Trait, ReleaseSet>, 4> traits;
+
+  /// Empty if C++ reads its custom form, or it has none. Such text is skimmed.
+  std::optional<FormatElement> format;
+
+  OpKind kind = OpKind::Unknown;
+  ScalarOp scalarOp = ScalarOp::AddI;  ///< For `OpKind::Scalar`.
+  /// For an op of the built-in Linalg library.
+  const op::BuiltinOp* builtin = nullptr;
+  /// For an op of a registered spec. Null while that has an error.
+  std::shared_ptr<const op::StructuredOp> registered;
+
+  ArrayRef<ValueGroup> operands() const { return ArrayRef(groups).take_front(operandGroupCount); }
+  ArrayRef<ValueGroup> results() const { return ArrayRef(groups).drop_front(operandGroupCount); }
+  /// Its place in `groups`.
+  std::optional<unsigned> findGroup(StringRef groupName) const;
+  const AttributeDefinition* findAttribute(StringRef attributeName) const;
+
+  /// In any release, and in that one.
+  bool has(Trait trait) const;
+  bool has(Trait trait, Release release) const;
+
+  bool isRegistered() const { return kind == OpKind::LinalgNamed && builtin == nullptr; }
+  /// The model of a named op. Null if it has none.
+  const op::StructuredOp* modelIn(Release release) const;
+};
+
+/// A dialect's type or attribute.
+struct TermDefinition {
+  StringRef name;  ///< With its dialect, and with no `!` or `#`.
+  Documentation docs;
+  std::vector<AttributeDefinition> parameters;
+  /// Of what follows the name. Empty if C++ reads that.
+  std::optional<FormatElement> format;
+  bool isUncertain = false;  ///< As `Trait::Uncertain`.
+};
+
+}  // namespace oplens::ir

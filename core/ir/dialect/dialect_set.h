@@ -1,0 +1,76 @@
+// All the definitions that a file is read with. It never changes, and threads may share it.
+//
+//   auto dialects = DialectSet::builtin()->with(std::make_shared<Catalog>(text));
+//   auto file = File::parse(ir, {.dialects = dialects});
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "core/ir/dialect/catalog.h"
+
+namespace oplens::ir {
+
+/// An op of a registered spec.
+struct SpecOp {
+  std::string name;                               ///< With its dialect.
+  std::shared_ptr<const op::StructuredOp> model;  ///< Null while its spec has an error.
+  std::string path;
+  Range nameRange;  ///< In that file.
+};
+
+class DialectSet {
+ public:
+  /// Gives the catalog of a dialect that is loaded only when a file uses it, or null. It is called
+  /// from any thread and for any word, and must keep what it gives for as long as it lives.
+  using Loader = std::function<const Catalog*(StringRef dialect)>;
+
+  /// The dialects that oplens has code for, and the named Linalg ops.
+  static const std::shared_ptr<const DialectSet>& builtin();
+  /// For a catalog whose records name the built-in forms and constraints.
+  static const std::shared_ptr<const Catalog>& builtinCatalog();
+
+  /// A built-in op wins over one of the catalog's, and an op of a spec over both.
+  std::shared_ptr<const DialectSet> with(std::shared_ptr<const Catalog> catalog) const;
+  std::shared_ptr<const DialectSet> with(std::vector<SpecOp> ops) const;
+  /// `dialects` are those that it can load; it is asked only about those that no catalog has.
+  std::shared_ptr<const DialectSet> with(Loader loader, std::vector<std::string> dialects) const;
+
+  // By the full name, with no `!` or `#`. Each gives null if there is none.
+  const OpDefinition* findOp(StringRef name) const;
+  const TermDefinition* findType(StringRef name) const;
+  const TermDefinition* findAttribute(StringRef name) const;
+  /// The name that the op, or one that it replaced or that replaced it, has in a release; or null.
+  const OpDefinition* findInRelease(const OpDefinition& op, Release release) const;
+
+  /// Whether an op that the set lacks is surely no op of the dialect.
+  bool hasAllOpsOf(StringRef dialect) const;
+  /// Of every release. With no dialect, those of all that need no loading.
+  std::vector<const OpDefinition*> ops(StringRef dialect = {}) const;
+  std::vector<const TermDefinition*> types(StringRef dialect = {}) const;
+  std::vector<const TermDefinition*> attributes(StringRef dialect = {}) const;
+  /// Those that are loaded on first use.
+  ArrayRef<std::string> loadableDialects() const { return loadable_; }
+
+ private:
+  template <typename T>
+  using Finder = const T* (Catalog::*)(StringRef) const;
+  using Lister = ArrayRef<StringRef> (Catalog::*)() const;
+
+  const Catalog* load(StringRef dialect) const;
+  template <typename T>
+  const T* find(Finder<T> finder, StringRef name) const;
+  template <typename T>
+  std::vector<const T*> list(Lister lister, Finder<T> finder, StringRef dialect) const;
+
+  std::vector<std::shared_ptr<const Catalog>> catalogs_;  ///< The first that has a name wins.
+  Loader loader_;
+  std::vector<std::string> loadable_;
+};
+
+/// The `arith` of `arith.addf`.
+inline StringRef dialectOf(StringRef name) { return name.split('.').first; }
+
+}  // namespace oplens::ir
