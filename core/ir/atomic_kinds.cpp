@@ -3,6 +3,7 @@
 #include <iterator>
 
 #include "core/ir/op_table.h"
+#include "core/types/feature.h"
 
 namespace oplens::ir {
 
@@ -12,7 +13,8 @@ std::optional<int64_t> currentAtomicKind(int64_t number, Release release) {
                                             "maxu", "minimumf", "mins",   "minu",     "mulf",
                                             "muli", "ori",      "andi",   "maxnumf",  "minnumf"};
   const ArrayRef<StringRef> sorted = atomicKindNames();
-  const ArrayRef<StringRef> names = release < Release::V22 ? ArrayRef(kUnsorted) : sorted;
+  const ArrayRef<StringRef> names =
+      has(release, Feature::SortedAtomicKinds) ? sorted : ArrayRef(kUnsorted);
   if (number < 0 || number >= std::ssize(names)) return std::nullopt;
   return llvm::find(sorted, names[number]) - sorted.begin();
 }

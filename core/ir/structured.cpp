@@ -10,13 +10,14 @@
 #include "core/op/derived.h"
 #include "core/op/library.h"
 #include "core/source/text.h"
+#include "core/types/feature.h"
 
 namespace oplens::ir {
 namespace {
 
 op::OperandType operandTypeOf(Type type, Release release) {
-  // Since LLVM 19 a vector is one element, and no longer a container of them.
-  if (!type.isShaped() || (type.isVector() && release >= Release::V19)) return {type.scalar()};
+  if (!type.isShaped() || (type.isVector() && has(release, Feature::VectorIsOneElement)))
+    return {type.scalar()};
   return {type.element().scalar(), true, SmallVector<int64_t, 4>(type.shape())};
 }
 
@@ -45,7 +46,7 @@ std::shared_ptr<const op::StructuredOp> withBodyOf(const Op& op, op::StructuredO
 constexpr std::array<StringRef, 2> kPermutations{"inputPermutation", "outputPermutation"};
 
 bool isPermutedCopy(const Op& op, Release release) {
-  return release == Release::V13 && op.name == "linalg.copy" && op.operands.size() == 2 &&
+  return has(release, Feature::CopyIsCall) && op.name == "linalg.copy" && op.operands.size() == 2 &&
          llvm::any_of(kPermutations, [&](StringRef name) { return bool(op.attr(name)); });
 }
 
@@ -96,7 +97,8 @@ Result<op::StructuredOp, Fault> derive(const Op& op, op::Arguments& arguments) {
   auto iterators = readIterators(op, arguments.release);
   if (!iterators) return iterators.error();
   if (auto fault = readIndexingMaps(op, /*isRequired=*/true, arguments)) return *std::move(fault);
-  if (arguments.release < Release::V16) settleWindows(op, *arguments.indexingMaps, *iterators);
+  if (has(arguments.release, Feature::WindowIterators))
+    settleWindows(op, *arguments.indexingMaps, *iterators);
   return located(op::deriveGeneric(arguments, *iterators));
 }
 

@@ -9,6 +9,7 @@
 
 #include "core/ir/structured.h"
 #include "core/source/text.h"
+#include "core/types/feature.h"
 
 namespace oplens::ir {
 namespace {
@@ -55,9 +56,14 @@ std::optional<FnKind> functionKindOf(Attr value) {
   return std::nullopt;
 }
 
-/// The parser gives the quoted attributes of February 2022 today's names.
+/// The parser gives the quoted attributes of February 2022 the names that came after them.
+Release releaseOfFunctionNames(Release release) {
+  const ReleaseSet withNewNames = releasesWith(Feature::SignedFunctionNames);
+  return withNewNames.contains(release) ? release : withNewNames.oldest();
+}
+
 std::vector<StringRef> functionNames(FnKind kind, Release release) {
-  return scalarFnNames(kind, std::max(release, Release::V15));
+  return scalarFnNames(kind, releaseOfFunctionNames(release));
 }
 
 /// A value that is near, or that is the only one to hold the word: `unsigned`.
@@ -173,8 +179,8 @@ std::optional<Fault> readElementwiseKind(const Op& op, op::Arguments& arguments)
 class IteratorSpelling {
  public:
   IteratorSpelling(const Op& op, Release release)
-      : isAttribute_(op.isGenericForm && release >= Release::V16),
-        hasWindow_(release < Release::V16) {}
+      : isAttribute_(op.isGenericForm && has(release, Feature::IteratorAttributes)),
+        hasWindow_(has(release, Feature::WindowIterators)) {}
 
   static StringRef nameIn(Attr item) {
     if (item.dialectName() == kIteratorType) return caseOf(item);
@@ -224,10 +230,11 @@ bool isStoredOnly(const Op& op, const NamedAttr& attribute) {
 }
 
 void suggestFunction(const Op& op, const NamedAttr& attribute, StringRef function, Fault& fault) {
-  if (op.release < Release::V15) return;
-  const std::string value = op.release == Release::Main && attribute.placement == Placement::Syntax
-                                ? formatted("<{0}>", function)
-                                : formatted("#{0}<{1}>", attribute.value.dialectName(), function);
+  if (!has(op.release, Feature::FunctionAttributes)) return;
+  const std::string value =
+      has(op.release, Feature::BareElementwiseKind) && attribute.placement == Placement::Syntax
+          ? formatted("<{0}>", function)
+          : formatted("#{0}<{1}>", attribute.value.dialectName(), function);
   offerValue(op, attribute, value, fault);
 }
 
@@ -236,7 +243,7 @@ std::optional<Fault> findUnknownFunction(const Op& op, Release release) {
     const std::optional<FnKind> kind = functionKindOf(attribute.value);
     if (!kind) continue;
     const StringRef word = caseOf(attribute.value);
-    if (findScalarFn(word, *kind, std::max(release, Release::V15)) != nullptr || !isBuiltin(op)) {
+    if (findScalarFn(word, *kind, releaseOfFunctionNames(release)) != nullptr || !isBuiltin(op)) {
       continue;
     }
     const std::vector<StringRef> values = functionNames(*kind, release);

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/op/library.h"
 #include "core/source/text.h"
 
 namespace oplens::ir {
@@ -175,7 +176,7 @@ Result<WindowOp, std::string> lowerWindowOp(const Op& op) {
                   .input = inputOf(op),
                   .paddingBefore = Sizes(rank, 0),
                   .paddingAfter = Sizes(rank, 0)};
-  window.model.arguments.release = Release::V13;
+  window.model.arguments.release = op::findBuiltinOp(op.name)->releases.newest();
   for (const Use& use : op.operands) {
     window.model.arguments.operands.push_back(
         {use.type.element().scalar(), use.type.isShaped(), Sizes(use.type.shape())});

@@ -5,16 +5,13 @@
 
 #include "core/op/instantiate/stages.h"
 #include "core/source/text.h"
+#include "core/types/feature.h"
 
 namespace oplens::op {
 namespace {
 
 using Derived = Result<StructuredOp, Refusal>;
 using Dims = SmallVector<unsigned, 6>;
-
-constexpr ReleaseSet kGenericNeedsOutput = ReleaseSet::until(Release::V16);
-constexpr ReleaseSet kReductionMayIndexOutput = ReleaseSet::since(Release::V16);
-constexpr ReleaseSet kTransposeLoopsFollowInput = ReleaseSet::until(Release::V17);
 
 unsigned inputCountOf(const Arguments& arguments) {
   return arguments.inputCount.value_or(std::max<size_t>(arguments.operands.size(), 1) - 1);
@@ -139,7 +136,7 @@ Derived deriveTranspose(const Arguments& arguments) {
   addLoops(*op, rank);
   Dims inverse(rank);
   for (unsigned dim = 0; dim < rank; ++dim) inverse[(*permutation)[dim]] = dim;
-  const bool followsInput = kTransposeLoopsFollowInput.contains(arguments.release);
+  const bool followsInput = has(arguments.release, Feature::TransposeLoopsFollowInput);
   op->operands[followsInput ? 0 : 1].indexing = AffineMap::identity(rank);
   op->operands[followsInput ? 1 : 0].indexing =
       AffineMap::ofDims(rank, followsInput ? *permutation : inverse);
@@ -314,7 +311,7 @@ Derived deriveElementwise(const Arguments& arguments) {
 }
 
 Verdict checkReductionsAvoidOutputs(const StructuredOp& op, Release release) {
-  if (kReductionMayIndexOutput.contains(release)) return std::nullopt;
+  if (has(release, Feature::ReductionMayIndexOutput)) return std::nullopt;
   for (unsigned output = op.inputCount(); output < op.operands.size(); ++output) {
     for (const auto& [position, loop] : llvm::enumerate(op.loops)) {
       if (loop.iterator == Iterator::Parallel || !op.operands[output].indexing.usesDim(position)) {
@@ -349,7 +346,7 @@ Derived deriveOp(StringRef name, const Arguments& arguments) {
 
 Derived deriveGeneric(const Arguments& arguments, ArrayRef<Iterator> iterators) {
   StructuredOp op{.name = "generic"};
-  if (outputCountOf(arguments) == 0 && kGenericNeedsOutput.contains(arguments.release)) {
+  if (outputCountOf(arguments) == 0 && has(arguments.release, Feature::GenericNeedsOutput)) {
     return refuseCount(op, arguments, "at least 1 output in " + describe(arguments.release));
   }
   if (arguments.operands.empty()) return refuseCount(op, arguments, "at least 1 operand");

@@ -6,6 +6,7 @@
 #include "core/op/input_traits.h"
 #include "core/source/fill.h"
 #include "core/source/text.h"
+#include "core/types/feature.h"
 
 namespace oplens::op {
 namespace {
@@ -103,7 +104,7 @@ Lines describeReleases(const BuiltinOp& builtin) {
     return attribute.kind == Attribute::Kind::Index && attribute.defaultIndices.empty();
   };
   if (oldest != nullptr && llvm::any_of(oldest->attributes, isRequired) &&
-      builtin.releases.contains(Release::V15)) {
+      has(builtin.releases.newest(), Feature::IndexAttributeDefaults)) {
     lines.emplace_back("'strides' and 'dilations' must be written up to LLVM 14.");
   }
   if (builtin.replacement) {

@@ -28,9 +28,10 @@ constexpr auto kFamilies = std::to_array<llvm::StringLiteral>({
 #include "core/op/library/other.ops.inc"
     ,
 #include "core/op/library/pooling.ops.inc"
+#include "core/types/feature.h"
 });
 
-constexpr ReleaseSet kWithoutIndexDefaults = ReleaseSet::until(Release::V14);
+constexpr ReleaseSet kWithoutIndexDefaults = releasesWithout(Feature::IndexAttributeDefaults);
 
 [[noreturn]] void failOnData(StringRef op, const llvm::Twine& what) {
   llvm::report_fatal_error("the built-in op '" + op + "' is ill-defined: " + what);
@@ -121,7 +122,7 @@ class LibraryReader {
   }
 
   static ReleaseSet releasesIn(const BuiltinOp& op, StringRef text) {
-    const std::optional<ReleaseSet> releases = ReleaseSet::parse(text);
+    const std::optional<ReleaseSet> releases = parseReleases(text);
     if (!releases) failOnData(op.name, "bad releases " + text);
     return *releases;
   }

@@ -12,7 +12,7 @@ namespace {
 /// Before LLVM 16 a strided layout was an affine map. The maps must follow where one of them may
 /// meet a layout that was spelled with strides, or one that an op derives.
 bool needsStridedLayouts(const ir::Unit& unit, Release to) {
-  if (!Move{unit.release, to}.reaches(Release::V16)) return false;
+  if (!Move{unit.release, to}.gains(Feature::StridedLayouts)) return false;
   bool needs = llvm::any_of(unit.spellings, [](const ir::Spelling& spelling) {
     return spelling.kind == ir::SpellingKind::OffsetAndStrides;
   });

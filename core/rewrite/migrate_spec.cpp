@@ -20,10 +20,11 @@ using spec::Field;
 using spec::Generation;
 using spec::Place;
 
+/// The newest generation that the release reads.
 Generation generationOf(Release release) {
-  if (release == Release::V13) return Generation::Llvm13;
-  if (release == Release::V14) return Generation::Llvm14;
-  return release == Release::Feb2022 ? Generation::Feb2022 : Generation::Llvm15;
+  return *llvm::find_if(llvm::reverse(spec::kGenerations), [&](Generation generation) {
+    return spec::Schema(generation, release).release() == release;
+  });
 }
 
 /// Respells the draft of one document, entry by entry, so that comments stay where they are.

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "core/types/feature.h"
+
 namespace oplens {
 namespace {
 
@@ -10,8 +12,8 @@ using enum ScalarOp;
 using Emitted = Result<ScalarId, std::string>;
 
 constexpr ReleaseSet kAll = ReleaseSet::all();
-constexpr ReleaseSet since(Release first) { return ReleaseSet::since(first); }
-constexpr ReleaseSet until(Release last) { return ReleaseSet::until(last); }
+using features::since;
+using features::until;
 
 constexpr ScalarFn unary(llvm::StringLiteral name, ReleaseSet releases,
                          llvm::StringLiteral summary) {
@@ -158,7 +160,7 @@ ScalarId emitLowering(ScalarProgram& program, const Lowering& lowering, ArrayRef
     const ScalarId one = program.constant(ScalarConstant::ofDouble(1, type));
     return program.apply(lowering.op, type, {one, operands[0]});
   }
-  if (release == V13) {
+  if (!has(release, Feature::MinAndMaxOps)) {
     if (const auto chosen = emitByComparing(program, lowering.op, operands)) return *chosen;
   }
   return program.apply(lowering.op, type, operands);
@@ -177,10 +179,9 @@ std::string refusalOf(const ScalarFn& fn, ScalarType type, Release release) {
                    type);
 }
 
-/// tf32 counted as 32 bits wide until LLVM 20.
 ScalarType asMeasuredIn(Release release, ScalarType type) {
   const bool isTf32 = type == ScalarType::floating(FloatFormat::TF32);
-  return isTf32 && release < V20 ? ScalarType::f32() : type;
+  return isTf32 && !has(release, Feature::Tf32Has19Bits) ? ScalarType::f32() : type;
 }
 
 std::optional<ScalarId> emitRealCast(ScalarProgram& program, bool isUnsigned, ScalarId value,
@@ -206,7 +207,7 @@ std::optional<ScalarId> emitRealCast(ScalarProgram& program, bool isUnsigned, Sc
 std::optional<ScalarId> emitComplexCast(ScalarProgram& program, bool isUnsigned, ScalarId value,
                                         ScalarType to, Release release) {
   const ScalarType from = program.typeOf(value);
-  if (release < V17 || classOf(to) != Class::Complex) return std::nullopt;
+  if (!has(release, Feature::CastsToComplex) || classOf(to) != Class::Complex) return std::nullopt;
   SmallVector<ScalarId, 2> parts{value};
   if (classOf(from) == Class::Complex) {
     parts = {program.apply(ComplexRe, from.part(), {value}),
@@ -231,6 +232,10 @@ StringRef nameOf(FnKind kind) {
 unsigned arityOf(FnKind kind) {
   if (kind == FnKind::Ternary) return 3;
   return kind == FnKind::Binary ? 2 : 1;
+}
+
+StringRef ScalarFn::nameIn(Release release) const {
+  return has(release, Feature::SignedFunctionNames) || oldName.empty() ? name : oldName;
 }
 
 bool ScalarFn::takes(ScalarType type) const {

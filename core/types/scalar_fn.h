@@ -29,9 +29,7 @@ struct ScalarFn {
   llvm::StringLiteral oldName;  ///< Its name before LLVM 15, if that was another.
   llvm::StringLiteral summary;
 
-  StringRef nameIn(Release release) const {
-    return release < Release::V15 && !oldName.empty() ? oldName : name;
-  }
+  StringRef nameIn(Release release) const;
   /// Whether the type is in the domain; a release may still refuse it.
   bool takes(ScalarType type) const;
 };

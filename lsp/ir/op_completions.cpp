@@ -8,6 +8,7 @@
 #include "core/ir/op_table.h"
 #include "core/op/formula.h"
 #include "core/op/library.h"
+#include "core/types/feature.h"
 #include "lsp/features/markup.h"
 #include "lsp/ir/queries.h"
 
@@ -130,9 +131,9 @@ std::vector<Completion> opCompletions(const ir::File& file, Release release, boo
         findRegisteredOp(file, name) != nullptr) {
       continue;
     }
-    // Before LLVM 15, some were written as calls.
+    // Where some ops are written as calls, `ins` and `outs` may be wrong.
     items.push_back(namedOpCompletion(name, builtin.summary, builtin.definitionIn(release),
-                                      withOperands && release >= Release::V15));
+                                      withOperands && !has(release, Feature::FillIsCall)));
   }
   for (const ir::OpInfo& info : ir::allOps()) {
     if (!info.releases.contains(release)) continue;

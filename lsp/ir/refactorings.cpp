@@ -2,6 +2,7 @@
 
 #include "core/ir/lexer.h"
 #include "core/rewrite/generalize.h"
+#include "core/types/feature.h"
 #include "lsp/ir/features.h"
 #include "lsp/ir/queries.h"
 
@@ -29,8 +30,8 @@ Edit setAttribute(StringRef text, const ir::Op& op, StringRef name, const std::s
 }
 
 void addCastSwitches(const ir::File& file, const ir::Op& op, std::vector<Refactoring>& found) {
-  // In generic form the region does the casting, and before LLVM 15 no attribute does.
-  if (op.isGenericForm || op.release < Release::V15) return;
+  // In generic form the region does the casting.
+  if (op.isGenericForm || !has(op.release, Feature::FunctionAttributes)) return;
   const std::optional<ir::Instantiated> use = instantiated(file, op);
   if (!use) return;
   for (const auto& [attribute, value] :

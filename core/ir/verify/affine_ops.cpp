@@ -65,8 +65,8 @@ bool checkApply(Check& check) {
   // Any value will do here, except that what is a dim must not pose as a symbol.
   for (const Use& use : check.operandsFrom(map->dimCount)) {
     const bool isCounter = use.value != nullptr && use.value->definingOp == nullptr;
-    if (check.since(Release::V21) && isCounter && mayBeAffineDim(use, check.release) &&
-        !mayBeAffineSymbol(use, check.release)) {
+    if (check.has(Feature::SymbolOperandsAreChecked) && isCounter &&
+        mayBeAffineDim(use, check.release) && !mayBeAffineSymbol(use, check.release)) {
       return failSymbol(check, use);
     }
   }
@@ -75,7 +75,7 @@ bool checkApply(Check& check) {
 
 bool expectSomeResult(Check& check, StringRef name, const AffineMap& map) {
   return !map.results.empty() ||
-         (check.since(Release::V19) &&
+         (check.has(Feature::AffineMapNeedsResult) &&
           check.fail(FaultKind::BadAttribute, check.placeOfAttr(name), "the map has no result"));
 }
 
@@ -97,7 +97,8 @@ bool checkSubscripts(Check& check, size_t position) {
                       check.text(memref.range), memref.type.rank(),
                       counted(map->results.size(), "index", "indices"));
   }
-  const bool tellsSymbols = check.since(Release::V21) && check.op.kind != OpKind::AffinePrefetch;
+  const bool tellsSymbols =
+      check.has(Feature::SymbolOperandsAreChecked) && check.op.kind != OpKind::AffinePrefetch;
   return checkDimsAndSymbols(check, inputs, tellsSymbols ? map->dimCount : inputs.size());
 }
 
@@ -189,7 +190,7 @@ bool checkAffineParallel(Check& check) {
                       counted(op.results.size(), "result"), counted(count, "reduction"));
   }
   for (const auto [kind, result] : llvm::zip_equal(op.attr("reductions").items(), op.results)) {
-    if (check.since(Release::V19) &&
+    if (check.has(Feature::AffineReductionsFitType) &&
         !check.expectCombines(kind, result.type, check.placeOfAttr("reductions")))
       return false;
   }
@@ -203,7 +204,7 @@ bool checkAffineParallel(Check& check) {
 bool checkBasis(Check& check, ArrayRef<Use> dynamic, size_t indexCount) {
   const auto basis = check.requireList("static_basis", dynamic);
   if (!basis) return false;
-  const bool lacksOutermost = check.since(Release::V20) && basis->size() + 1 == indexCount;
+  const bool lacksOutermost = check.has(Feature::StaticBasis) && basis->size() + 1 == indexCount;
   if (basis->size() != indexCount && !lacksOutermost) {
     return check.fail(FaultKind::OperandCount, check.op.nameRange,
                       "a basis of {0} does not fit {1}", counted(basis->size(), "size"),

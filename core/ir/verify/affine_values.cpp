@@ -1,5 +1,7 @@
 #include "core/ir/verify/affine_values.h"
 
+#include "core/types/feature.h"
+
 namespace oplens::ir {
 namespace {
 
@@ -39,11 +41,11 @@ class Tracer {
       case OpKind::FuncCall:
         return false;
       default: {
-        const bool keepsDims =
-            release_ >= Release::V21 && (source->kind == OpKind::AffineDelinearizeIndex ||
-                                         source->kind == OpKind::AffineLinearizeIndex);
-        // Since LLVM 20, whatever a pure op makes of symbols is one.
-        return release_ >= Release::V20 && allMayBe(*source, isDim && keepsDims);
+        const bool keepsDims = has(release_, Feature::LinearizingKeepsDims) &&
+                               (source->kind == OpKind::AffineDelinearizeIndex ||
+                                source->kind == OpKind::AffineLinearizeIndex);
+        // Whatever a pure op makes of symbols is one.
+        return has(release_, Feature::PureOpsKeepSymbols) && allMayBe(*source, isDim && keepsDims);
       }
     }
   }
@@ -52,7 +54,8 @@ class Tracer {
   /// Up to LLVM 20, so did the values that an `affine.for` carries.
   bool countsAsCounter(const Value& argument, const Op& owner) const {
     return owner.kind == OpKind::AffineParallel ||
-           (owner.kind == OpKind::AffineFor && (argument.position == 0 || release_ < Release::V21));
+           (owner.kind == OpKind::AffineFor &&
+            (argument.position == 0 || has(release_, Feature::CarriedValuesAreDims)));
   }
 
   bool allMayBe(const Op& op, bool isDim) {

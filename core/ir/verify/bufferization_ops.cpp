@@ -20,8 +20,10 @@ bool checkToTensor(Check& check) {
   const Type tensor = check.result().type;
   if (!check.expect(buffer, Want::MemRef) || !check.expect(check.result(), Want::Tensor))
     return false;
-  if (check.release != Release::V20) return checkTensorAndBuffer(check, tensor, buffer.type);
-  // In that release alone, either side may know more of the shape.
+  if (!check.has(Feature::ToTensorTakesCompatibleShapes)) {
+    return checkTensorAndBuffer(check, tensor, buffer.type);
+  }
+  // Either side may know more of the shape.
   const Range place = check.op.nameRange;
   return check.expectSameElement(FaultKind::InvalidCast, buffer, tensor, place) &&
          check.expectCompatibleShapes(FaultKind::InvalidCast, buffer.type, tensor, place);

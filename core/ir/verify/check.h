@@ -84,7 +84,6 @@ class Check {
   std::optional<Fault> fault;
 
   bool has(Feature feature) const { return oplens::has(release, feature); }
-  bool since(Release first) const { return release >= first; }
   StringRef text(Range range) const { return range.in(file.text()); }
   const Use& operand(size_t position) const { return op.operands[position]; }
   ArrayRef<Use> operandsFrom(size_t first) const { return op.operands.drop_front(first); }

@@ -2,6 +2,7 @@
 
 #include "core/ir/structured.h"
 #include "core/source/text.h"
+#include "core/types/feature.h"
 
 namespace oplens::ir {
 namespace {
@@ -42,7 +43,9 @@ Ending endingOf(const Region& region, Release release) {
     case OpKind::ScfForall:
       return {OpKind::ScfForallInParallel, "scf.forall.in_parallel", true};
     case OpKind::ScfParallel:
-      return release >= Release::V19 ? Ending{OpKind::ScfReduce, "scf.reduce", true} : kScfYield;
+      return has(release, Feature::ReduceIsTerminator)
+                 ? Ending{OpKind::ScfReduce, "scf.reduce", true}
+                 : kScfYield;
     case OpKind::ScfReduce:
       return {OpKind::ScfReduceReturn, "scf.reduce.return"};
     case OpKind::ScfWhile:
@@ -75,7 +78,7 @@ bool isTerminator(const Op& op, Release release) {
     case OpKind::AffineYield:
       return true;
     case OpKind::ScfReduce:
-      return release >= Release::V19;
+      return has(release, Feature::ReduceIsTerminator);
     default:
       return isBranch(op.kind);
   }

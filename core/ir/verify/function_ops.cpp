@@ -21,7 +21,7 @@ Range placeOfName(const Op& op) {
 bool checkUnique(Check& check, StringRef name) {
   const Op* owner = check.op.parentOp();
   if (owner != nullptr && owner->kind != OpKind::Module) {
-    return !check.parent.isSound || !check.since(Release::V19) ||
+    return !check.parent.isSound || !check.has(Feature::SymbolsNeedSymbolTable) ||
            check.fail(FaultKind::MisplacedOp, check.op.nameRange,
                       "'@{0}' must be defined in a module, not in '{1}'", printable(name),
                       owner->name);
@@ -215,7 +215,7 @@ bool checkGlobal(Check& check) {
                       "a global is a memref of static shape, not {0}", type);
   }
   return checkInitialValue(check, type) &&
-         (!check.since(Release::V14) || checkAlignment(check, Release::V14));
+         (!check.has(Feature::GlobalHasAlignment) || checkAlignment(check));
 }
 
 bool checkGetGlobal(Check& check) {

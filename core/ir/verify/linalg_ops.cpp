@@ -78,9 +78,8 @@ bool checkPackedShape(Check& check, const Packing& packing, const Use& unpacked,
   bool fits = written.size() == expected.size();
   for (size_t dim = 0; fits && dim < expected.size(); ++dim) {
     const bool isTile = dim >= unpacked.type.rank();
-    // Up to LLVM 21 there could be more tiles than are needed.
     fits = compatibleShapes(written[dim], expected[dim]) ||
-           (!isTile && !check.since(Release::V22) && written[dim] > expected[dim]);
+           (!isTile && check.has(Feature::PackTakesSpareTiles) && written[dim] > expected[dim]);
   }
   return fits || check
                      .fail(FaultKind::BadPack, packed.range, "{0} packs into {1}, but '{2}' is {3}",
@@ -96,9 +95,9 @@ bool checkTileKinds(Check& check, const Packing& packing, const Use& packed,
        llvm::zip_equal(packing.tiles, packed.type.shape().take_back(packing.tiles.size()))) {
     const std::optional<int64_t> constant = tile == kDynamic ? constantOf(dynamic.front()) : tile;
     if (tile == kDynamic) dynamic = dynamic.drop_front();
-    // Up to LLVM 19 a constant operand counted as a number, and the type could leave one out.
-    if (tile == size ||
-        (!check.since(Release::V20) && constant && compatibleShapes(*constant, size)))
+    // Where a constant operand counts as a number, the type may still leave it out.
+    if (tile == size || (check.has(Feature::PackFoldsConstantTiles) && constant &&
+                         compatibleShapes(*constant, size)))
       continue;
     return check.fail(
         FaultKind::BadPack, packed.range, "a tile size is {0} in 'inner_tiles' but {1} in '{2}'",
@@ -178,7 +177,7 @@ bool checkWinograd(Check& check) {
               shapeText(*expected), check.text(output.range), shapeText(output.type.shape()))
         .note(input.range, "the input");
   }
-  return !check.since(Release::V21) || checkResultsAreOutputs(check, output);
+  return !check.has(Feature::WinogradResultIsOutput) || checkResultsAreOutputs(check, output);
 }
 
 bool checkTiledLoop(Check& check) {

@@ -12,20 +12,23 @@ bool requireBool(Check& check, StringRef name) { return check.requireInteger(nam
 
 }  // namespace
 
-bool checkAlignment(Check& check, Release powerOf2Since) {
+bool checkAlignment(Check& check) {
   if (check.op.findAttr("alignment") == nullptr) return true;
   const std::optional<int64_t> alignment = check.requireInteger("alignment");
   if (!alignment) return false;
-  return (*alignment >= 0 && (!check.since(powerOf2Since) || llvm::isPowerOf2_64(*alignment))) ||
+  const bool needsPowerOf2 =
+      check.op.kind == OpKind::MemRefGlobal || check.has(Feature::AlignmentIsPowerOf2);
+  return (*alignment >= 0 && (!needsPowerOf2 || llvm::isPowerOf2_64(*alignment))) ||
          check.fail(FaultKind::BadAttribute, check.placeOfAttr("alignment"),
                     "'alignment' must be a power of 2");
 }
 
 bool checkAccessHints(Check& check) {
   if (check.op.attributes.empty()) return true;
-  const bool hasNontemporal = check.since(Release::V17) && check.op.attr("nontemporal");
+  const bool hasNontemporal =
+      check.has(Feature::AccessHasNontemporal) && check.op.attr("nontemporal");
   return (!hasNontemporal || requireBool(check, "nontemporal")) &&
-         (!check.since(Release::V22) || checkAlignment(check));
+         (!check.has(Feature::AccessHasAlignment) || checkAlignment(check));
 }
 
 bool checkPrefetchHints(Check& check) {

@@ -5,9 +5,9 @@
 
 namespace oplens::ir {
 
-/// An `alignment`, if the op has one, is an i64 that is not negative, and from `powerOf2Since` on a
-/// power of 2.
-bool checkAlignment(Check& check, Release powerOf2Since = Release::V22);
+/// An `alignment`, if the op has one, is an i64 that is a power of 2, or in older releases any
+/// that is not negative.
+bool checkAlignment(Check& check);
 /// The optional attributes of `memref.load` and `memref.store`.
 bool checkAccessHints(Check& check);
 /// Those of `memref.prefetch` and `affine.prefetch`.

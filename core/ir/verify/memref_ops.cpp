@@ -57,7 +57,7 @@ bool checkAssumeAlignment(Check& check) {
                       "the alignment is {0}, which is no power of 2", *alignment);
   }
   if (check.op.results.empty()) {
-    return !check.op.isGenericForm || !check.since(Release::V21) ||
+    return !check.op.isGenericForm || !check.has(Feature::AssumeAlignmentHasResult) ||
            check.fail(FaultKind::OperandCount, check.op.nameRange, "'{0}' has 1 result, not 0",
                       check.op.name);
   }

@@ -16,7 +16,7 @@ bool isExpansion(const Op& op) {
 
 bool checkOutputShape(Check& check, const Reassociation& groups) {
   const Type result = check.result().type;
-  if (!check.op.attr("static_output_shape") && !check.since(Release::V19)) {
+  if (!check.op.attr("static_output_shape") && !check.has(Feature::ExpandHasOutputShape)) {
     const auto isDynamic = [&](int64_t dim) { return result.shape()[dim] == kDynamic; };
     const auto isAmbiguous = [&](const auto& group) {
       return llvm::count_if(group, isDynamic) > 1;
@@ -52,9 +52,8 @@ void keepStridesOfLoneDims(const Reassociation& groups, Type source, Type result
 bool checkReshapedLayout(Check& check, const Reassociation& groups) {
   const Type source = check.operand(0).type;
   const Type result = check.result().type;
-  // Older releases found layouts by other rules.
-  if (!check.since(Release::V15)) return true;
-  if (!hasLayout(source) && check.since(Release::V16)) {
+  if (!check.has(Feature::ReshapeInfersLayoutFromStrides)) return true;
+  if (!hasLayout(source) && check.has(Feature::StridedLayouts)) {
     return (!result->strided && !result->layoutMap) ||
            check.fail(FaultKind::BadReshape, check.placeOfType(check.result()),
                       "the source has no layout, so the result must have none");
@@ -66,8 +65,8 @@ bool checkReshapedLayout(Check& check, const Reassociation& groups) {
     return check.fail(FaultKind::BadReshape, check.operand(0).range,
                       "the dims of a group are not contiguous in {0}", source);
   }
-  // LLVM 15 wrote layouts as maps, and several maps may pass for one.
-  if (!check.since(Release::V16)) {
+  // Several affine maps may stand for one layout.
+  if (!check.has(Feature::StridedLayouts)) {
     return compatibleShapes(stridesOf(result)->offset, expected->offset) ||
            check.failLayout(FaultKind::BadReshape, *expected);
   }
@@ -88,12 +87,12 @@ bool checkRegrouping(Check& check, Want kind) {
   const Range place = check.placeOfType(check.result());
   const Type expanded = isExpansion(op) ? check.result().type : source.type;
   const Type collapsed = isExpansion(op) ? source.type : check.result().type;
-  if (expanded.rank() < collapsed.rank() + (check.since(Release::V19) ? 0 : 1)) {
+  if (expanded.rank() < collapsed.rank() + (check.has(Feature::ReshapeMayKeepRank) ? 0 : 1)) {
     return check.fail(FaultKind::BadReshape, place, "'{0}' cannot take rank {1} to rank {2}",
                       op.name, source.type.rank(), check.result().type.rank());
   }
-  // Since LLVM 19, any tensor passes for one of rank 0.
-  const bool comparesSizes = !groups->empty() || expanded.isMemRef() || !check.since(Release::V19);
+  const bool comparesSizes =
+      !groups->empty() || expanded.isMemRef() || !check.has(Feature::AnyTensorCollapsesToRank0);
   return check.refuse(FaultKind::BadReshape, groupsPlace,
                       findBadGroups(*groups, expanded.rank(), collapsed.rank())) &&
          (!comparesSizes ||

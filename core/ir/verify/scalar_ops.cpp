@@ -79,15 +79,15 @@ bool checkSameType(Check& check, ArrayRef<Use> operands) {
   const Type result = check.result().type;
   for (const Use& use : operands.drop_front()) {
     if (!expectCompatible(check, first, use.type, check.placeOfType(use))) return false;
-    if (check.since(Release::V16) && use.type != first.type && first.type.isRanked() &&
-        use.type.isRanked() && !first.type->encoding.empty() &&
+    if (check.has(Feature::OperandsShareEncoding) && use.type != first.type &&
+        first.type.isRanked() && use.type.isRanked() && !first.type->encoding.empty() &&
         differForSure(first.type->encoding, use.type->encoding)) {
       return failToAgree(check, first, use.type, check.placeOfType(use));
     }
   }
   const Range place = check.placeOfType(check.result());
-  return check.since(Release::V15) ? expectIdentical(check, first, result, place)
-                                   : expectCompatible(check, first, result, place);
+  return check.has(Feature::ResultHasOperandType) ? expectIdentical(check, first, result, place)
+                                                  : expectCompatible(check, first, result, place);
 }
 
 bool checkIdenticalOperands(Check& check) {
@@ -119,7 +119,8 @@ bool checkPredicate(Check& check) {
 bool expectSameEncoding(Check& check, FaultKind kind) {
   const Type source = check.operand(0).type;
   const Type result = check.result().type;
-  return !source.isRanked() || !result.isRanked() || !check.since(Release::V17) ||
+  return !source.isRanked() || !result.isRanked() ||
+         !check.has(Feature::ElementwiseKeepsEncoding) ||
          !differForSure(source->encoding, result->encoding) ||
          check.fail(kind, check.placeOfType(check.result()),
                     "'{0}' cannot change the encoding from {1} to {2}", check.op.name, source,
@@ -156,7 +157,7 @@ bool checkSelect(Check& check) {
     return false;
   }
   const bool isMask = !condition.type.isMemRef() && hasSameShape(condition.type, value.type) &&
-                      (!check.since(Release::V17) ||
+                      (!check.has(Feature::ElementwiseKeepsEncoding) ||
                        !differForSure(condition.type->encoding, value.type->encoding));
   return (condition.type.element().scalar().isBool() && (condition.type.isScalar() || isMask)) ||
          check.fail(FaultKind::WrongType, check.placeOfType(condition),
@@ -217,8 +218,8 @@ bool checkCast(Check& check) {
   if (!castConnects(op.scalarOp, from, to)) return failCast(check, from, to);
   if (op.operands.size() > 1 && !expectElement(check, check.operand(1), Element::Float))
     return false;
-  const bool isExact =
-      check.since(Release::V19) && source.isTensor() && source.isRanked() && result.isRanked();
+  const bool isExact = check.has(Feature::CastKeepsDynamicDims) && source.isTensor() &&
+                       source.isRanked() && result.isRanked();
   if (!mayHaveSameShape(source, result) || source.isRanked() != result.isRanked() ||
       (isExact && source.shape() != result.shape())) {
     return check.fail(FaultKind::InvalidCast, check.placeOfType(check.result()),
@@ -325,7 +326,7 @@ bool checkConstant(Check& check) {
   if (value.is(AttrKind::Dialect) || type.is(TypeKind::Dialect)) return false;
   if (check.op.name == "complex.constant") return checkComplexConstant(check, value);
   // `std.constant` also made functions, units and complex numbers.
-  if (!value.type() && !check.since(Release::V15)) return false;
+  if (!value.type() && check.has(Feature::StdDialect)) return false;
   if (!value.type() || value.is(AttrKind::DenseArray) || value.is(AttrKind::String)) {
     return check.fail(FaultKind::BadConstant, place,
                       "a constant is an integer, a float or elements such as dense<...>");
@@ -334,8 +335,8 @@ bool checkConstant(Check& check) {
     return check.fail(FaultKind::BadConstant, place, "the value is {0}, but the result is {1}",
                       value.type(), type);
   }
-  if (type.element().isVector() && check.since(Release::V21) && value.is(AttrKind::Dense) &&
-      elementCount(type.shape()) != 0 && !type->hasDialectPart &&
+  if (type.element().isVector() && check.has(Feature::DenseVectorsNeedHex) &&
+      value.is(AttrKind::Dense) && elementCount(type.shape()) != 0 && !type->hasDialectPart &&
       !StringRef(value.str()).contains('"')) {
     return check.fail(FaultKind::BadConstant, place, "a number is no element of {0}", type);
   }

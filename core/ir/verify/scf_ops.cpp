@@ -20,10 +20,11 @@ bool expectPositiveStep(Check& check, const Use& step) {
 bool checkFor(Check& check) {
   const Use& lower = check.operand(0);
   const ArrayRef<Use> inits = check.operandsFrom(3);
-  if (!check.expect(lower, check.since(Release::V17) ? Want::IntegerOrIndex : Want::Index) ||
+  if (!check.expect(lower,
+                    check.has(Feature::ForTakesIntegers) ? Want::IntegerOrIndex : Want::Index) ||
       !check.expectType(check.operand(1), lower.type, "the type of the lower bound") ||
       !check.expectType(check.operand(2), lower.type, "the type of the lower bound") ||
-      (!check.since(Release::V19) && !expectPositiveStep(check, check.operand(2))) ||
+      (check.has(Feature::ForNeedsPositiveStep) && !expectPositiveStep(check, check.operand(2))) ||
       !checkCarriedValues(check, inits)) {
     return false;
   }
@@ -46,7 +47,7 @@ bool checkForall(Check& check) {
   }
   const ArrayRef<Attr> mapping = op.attr("mapping").items();
   const auto isBuiltin = [](Attr entry) { return entry && !entry.is(AttrKind::Dialect); };
-  if (check.since(Release::V17) && llvm::any_of(mapping, isBuiltin)) {
+  if (check.has(Feature::ForallChecksMapping) && llvm::any_of(mapping, isBuiltin)) {
     return check.fail(FaultKind::BadAttribute, check.placeOfAttr("mapping"),
                       "'mapping' must list attributes such as #gpu.thread<x>");
   }
@@ -57,8 +58,8 @@ bool checkForall(Check& check) {
                       "the loop has {0}, but 'mapping' has {1}", counted(rank, "counter"),
                       counted(mapped, "entry", "entries"));
   }
-  // In LLVM 15 the results came from the terminator alone.
-  if (!check.since(Release::V16)) return true;
+  // Without shared outputs, the results come from the terminator alone.
+  if (!check.has(Feature::ForallHasSharedOutputs)) return true;
   const ArrayRef<Use> outputs = op.segment(3);
   return check.expect(outputs, Want::RankedTensor) && checkCarriedValues(check, outputs) &&
          check.expectIndexArguments(rank, typesOf(outputs),
@@ -179,7 +180,8 @@ bool checkCondition(Check& check) {
 
 bool checkScfYield(Check& check) {
   const Op& owner = *check.op.parentOp();
-  if (owner.kind == OpKind::ScfExecuteRegion && !check.since(Release::V15)) return false;
+  if (owner.kind == OpKind::ScfExecuteRegion && !check.has(Feature::ExecuteRegionChecksYield))
+    return false;
   if (owner.kind != OpKind::ScfWhile && owner.kind != OpKind::ScfParallel) {
     return checkYieldsResults(check);
   }

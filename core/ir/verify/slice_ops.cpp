@@ -24,8 +24,7 @@ std::optional<Slice> readSlice(Check& check, unsigned leading) {
 bool checkLength(Check& check, StringRef attribute, ArrayRef<int64_t> list, size_t length,
                  Type of) {
   if (list.size() == length) return true;
-  // LLVM 13 filled up a short list.
-  if (list.size() < length && !check.since(Release::V14)) return false;
+  if (list.size() < length && check.has(Feature::SliceListsMayBeShort)) return false;
   const StringRef noun = attribute.split('_').second.drop_back();
   return check.fail(FaultKind::BadSlice, check.placeOfAttr(attribute), "{0} needs {1}, not {2}", of,
                     counted(length, noun), list.size());
@@ -33,7 +32,7 @@ bool checkLength(Check& check, StringRef attribute, ArrayRef<int64_t> list, size
 
 bool checkNotNegative(Check& check, StringRef attribute, ArrayRef<int64_t> list) {
   for (const int64_t value : list) {
-    if (value >= 0 || value == kDynamic || !check.since(Release::V19)) continue;
+    if (value >= 0 || value == kDynamic || !check.has(Feature::SlicesRefuseNegatives)) continue;
     return check.fail(FaultKind::BadSlice, check.placeOfAttr(attribute),
                       "the {0} cannot be negative, but one is {1}", attribute.split('_').second,
                       value);
@@ -50,7 +49,7 @@ bool checkLists(Check& check, const Slice& slice, size_t offsetCount, Type of) {
 }
 
 bool checkBounds(Check& check, Slice slice, const Use& whole) {
-  if (!check.since(Release::V21)) return true;
+  if (!check.has(Feature::SlicesCheckBounds)) return true;
   // MLIR does not see a slice leave through the start.
   for (int64_t& stride : slice.strides) stride = stride < 0 ? kDynamic : stride;
   // Yet it wants even an empty slice to start inside.
@@ -60,8 +59,8 @@ bool checkBounds(Check& check, Slice slice, const Use& whole) {
 
 bool checkPart(Check& check, const Slice& slice, const Use& whole, Type part, Range partPlace) {
   if (!checkLists(check, slice, whole.type.rank(), whole.type)) return false;
-  // LLVM 13 did not compare what it inserted with the sizes.
-  if (!check.since(Release::V14) && check.op.kind == OpKind::TensorInsertSlice) return false;
+  if (!check.has(Feature::InsertSliceChecksSizes) && check.op.kind == OpKind::TensorInsertSlice)
+    return false;
   if (!droppedDims(slice.sizes, part.shape())) {
     return check
         .fail(FaultKind::BadSlice, partPlace,
@@ -104,7 +103,7 @@ bool checkParallelInsertSlice(Check& check) {
   const Use& destination = check.operand(1);
   const bool isShared =
       destination.value == nullptr || destination.value->ownerBlock == owner->parent;
-  if (check.parent.isSound && !isShared && check.since(Release::V16)) {
+  if (check.parent.isSound && !isShared && check.has(Feature::ForallHasSharedOutputs)) {
     return check.fail(FaultKind::BadLoop, destination.range,
                       "'{0}' is not one of the loop's 'shared_outs'",
                       check.text(destination.range));
@@ -120,7 +119,7 @@ bool checkSubviewLayout(Check& check, const Slice& slice) {
   const StridedLayout whole = *stridesOf(source);
   StridedLayout expected = sliceLayout(slice, whole);
   // Older releases compared only the offsets, and did not know that 0 times anything is 0.
-  const bool isOld = !check.since(Release::V19);
+  const bool isOld = !check.has(Feature::SubviewChecksStrides);
   if (isOld && llvm::is_contained(whole.strides, kDynamic)) expected.offset = kDynamic;
   const bool fits =
       written->offset == expected.offset &&
@@ -162,7 +161,7 @@ bool checkReinterpretCast(Check& check) {
   // The type may know less than the lists; since LLVM 20 it may not know more.
   const auto agrees = [&](int64_t inType, int64_t given) {
     return inType == given || inType == kDynamic ||
-           (given == kDynamic && !check.since(Release::V20));
+           (given == kDynamic && !check.has(Feature::ReinterpretCastChecksDynamicSizes));
   };
   if (!std::ranges::equal(result.shape(), slice->sizes, agrees)) {
     return check.fail(FaultKind::BadSlice, place,

@@ -10,6 +10,7 @@
 
 #include "core/op/resize.h"
 #include "core/source/text.h"
+#include "core/types/feature.h"
 
 namespace oplens::ir {
 namespace {
@@ -72,19 +73,21 @@ bool checkContainers(Check& check) {
                             op.kind == OpKind::LinalgContract ||
                             op.kind == OpKind::LinalgElementwise;
   if (!takesScalars && !check.expect(op.inputs(), Want::TensorOrMemRef)) return false;
-  if (!check.expect(op.outputs(),
-                    check.since(Release::V16) ? Want::TensorOrMemRef : Want::Shaped)) {
+  if (!check.expect(op.outputs(), check.has(Feature::OutputsAreRankedTensorsOrMemRefs)
+                                      ? Want::TensorOrMemRef
+                                      : Want::Shaped)) {
     return false;
   }
   for (const Use& output : op.outputs()) {
-    if (!check.since(Release::V16) || output.type.isRanked()) continue;
+    if (!check.has(Feature::OutputsAreRankedTensorsOrMemRefs) || output.type.isRanked()) continue;
     return check.expect(output, output.type.isTensor() ? Want::RankedTensor : Want::RankedMemRef);
   }
   const Use* tensor =
       llvm::find_if(op.operands, [](const Use& use) { return use.type.isTensor(); });
   const Use* memref =
       llvm::find_if(op.operands, [](const Use& use) { return use.type.isMemRef(); });
-  if (!check.since(Release::V19) || tensor == op.operands.end() || memref == op.operands.end()) {
+  if (!check.has(Feature::RefusesTensorsWithMemRefs) || tensor == op.operands.end() ||
+      memref == op.operands.end()) {
     return true;
   }
   const Use& first = *std::min(tensor, memref);
@@ -114,7 +117,7 @@ bool checkBodyArguments(Check& check) {
   const Block& body = *op.regions[0].blocks[0];
   // The short form has the arguments that its release wants.
   if (!body.arguments.empty() && body.arguments[0].nameRange.empty()) return true;
-  const bool hasOutputs = op.kind != OpKind::LinalgMap || check.since(Release::V22);
+  const bool hasOutputs = op.kind != OpKind::LinalgMap || check.has(Feature::MapHasOutputArgument);
   const ArrayRef<Use> operands = hasOutputs ? check.operandsFrom(0) : op.inputs();
   if (body.arguments.size() != operands.size()) {
     check.fail(FaultKind::BlockArgumentMismatch,
@@ -143,7 +146,8 @@ bool checkBodyArguments(Check& check) {
 /// A body that the text spells out is typed by its own ops, but `fill` has a rule of its own.
 bool checkWrittenFill(Check& check) {
   const Op& op = check.op;
-  if (!op.isGenericForm || op.name != "linalg.fill" || !check.since(Release::V22)) return true;
+  if (!op.isGenericForm || op.name != "linalg.fill" || !check.has(Feature::FillKeepsType))
+    return true;
   const Type element = op.outputs()[0].type.element();
   return op.inputs()[0].type == element ||
          check.fail(FaultKind::UnsupportedElementType, op.inputs()[0].range,
@@ -160,7 +164,7 @@ bool checkAppliesToNumbers(Check& check, const op::Instance& instance) {
   };
   const Use* culprit = llvm::find_if(op.operands, holdsNoNumbers);
   if (function == nullptr || culprit == op.operands.end() ||
-      (function->kind == FnKind::Unary && !check.since(Release::V21))) {
+      (function->kind == FnKind::Unary && !check.has(Feature::UnaryFunctionsNeedNumbers))) {
     return true;
   }
   return check.fail(FaultKind::UnsupportedElementType, culprit->range,
@@ -203,7 +207,8 @@ void offerOutputTypes(Check& check, ArrayRef<const Use*> tensors) {
 }  // namespace
 
 Type elementInBody(Type operand, Release release) {
-  return operand.isVector() && release >= Release::V19 ? operand : operand.element();
+  return operand.isVector() && has(release, Feature::VectorIsOneElement) ? operand
+                                                                         : operand.element();
 }
 
 bool checkResultsAreOutputs(Check& check, ArrayRef<Use> outputs) {

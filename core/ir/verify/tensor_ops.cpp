@@ -11,9 +11,8 @@
 namespace oplens::ir {
 namespace {
 
-/// Up to LLVM 15, single elements could be read and written at an unknown rank.
 Want indexable(const Check& check) {
-  return check.since(Release::V16) ? Want::RankedTensor : Want::Tensor;
+  return check.has(Feature::ElementAccessNeedsRank) ? Want::RankedTensor : Want::Tensor;
 }
 
 bool checkCastShapes(Check& check) {
@@ -161,8 +160,7 @@ bool checkPad(Check& check) {
                       check.text(source.range), rank, counted(low->size(), "entry", "entries"),
                       high->size());
   }
-  // Up to LLVM 15, -1 stood for a dynamic size in the custom form too.
-  if (!check.since(Release::V16) &&
+  if (check.has(Feature::MinusOneIsDynamic) &&
       (llvm::is_contained(*low, -1) || llvm::is_contained(*high, -1))) {
     return false;
   }
@@ -197,8 +195,8 @@ bool checkCoordinates(Check& check, StringRef attribute, const Use& whole, const
     return check.fail(FaultKind::BadIndexAttribute, check.placeOfAttr(attribute),
                       "'{0}' must list dims of {1} in rising order", attribute, whole.type);
   }
-  if (batch.empty() ||
-      (check.since(Release::V20) && batch.back() != static_cast<int64_t>(dims->size()))) {
+  if (batch.empty() || (check.has(Feature::GatherChecksCoordinateCount) &&
+                        batch.back() != static_cast<int64_t>(dims->size()))) {
     return check.fail(FaultKind::ShapeMismatch, indices.range,
                       "the last dim of '{0}' must be {1}, one for each of '{2}'",
                       check.text(indices.range), dims->size(), attribute);
@@ -238,10 +236,9 @@ bool checkScatter(Check& check) {
 
 bool checkDim(Check& check) {
   const Use& source = check.operand(0);
-  // Up to LLVM 13 the two ops took either kind.
-  const Want kind = !check.since(Release::V14)           ? Want::TensorOrMemRef
-                    : check.op.kind == OpKind::TensorDim ? Want::Tensor
-                                                         : Want::MemRef;
+  const Want kind = check.has(Feature::DimTakesEitherContainer) ? Want::TensorOrMemRef
+                    : check.op.kind == OpKind::TensorDim        ? Want::Tensor
+                                                                : Want::MemRef;
   if (!check.expect(source, kind) || !check.expect(check.operand(1), Want::Index) ||
       !check.expect(check.result(), Want::Index)) {
     return false;
@@ -249,8 +246,8 @@ bool checkDim(Check& check) {
   if (!source.type.isRanked()) return true;
   // Since LLVM 17, a dim that is out of range is undefined behaviour, and no longer invalid.
   const std::optional<int64_t> dim = constantOf(check.operand(1));
-  const bool isRefused =
-      check.since(Release::V17) ? source.type.rank() == 0 : dim && *dim >= source.type.rank();
+  const bool isRefused = check.has(Feature::DimChecksPosition) ? dim && *dim >= source.type.rank()
+                                                               : source.type.rank() == 0;
   return !isRefused || check.fail(FaultKind::OperandRank, source.range, "{0} has no dim{1}",
                                   source.type, dim ? formatted(" {0}", *dim) : "");
 }

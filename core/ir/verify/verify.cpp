@@ -158,14 +158,18 @@ class Verifier {
     return newest;
   }
 
+  /// The first verdict that accepts the op, or else the first of all.
   Verdict judge(const Op& op, Release release, Check::Parent parent) {
-    // No LLVM 18 was at hand to measure, so it takes what either of its neighbours takes.
-    if (release == Release::V18) {
-      Verdict later = judge(op, Release::V19, parent);
-      if (!later.fault) return later;
-      Verdict earlier = judge(op, Release::V17, parent);
-      return std::move(earlier.fault ? later : earlier);
+    Verdict refusal;
+    for (const Release judging : releasesThatJudge(release)) {
+      Verdict verdict = runChecks(op, judging, parent);
+      if (!verdict.fault) return verdict;
+      if (!refusal.fault) refusal = std::move(verdict);
     }
+    return refusal;
+  }
+
+  Verdict runChecks(const Op& op, Release release, Check::Parent parent) {
     Check check(shared_, op, release, parent);
     Verdict verdict;
     if (canLower(op)) {

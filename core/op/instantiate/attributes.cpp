@@ -1,5 +1,6 @@
 #include "core/op/instantiate/stages.h"
 #include "core/source/text.h"
+#include "core/types/feature.h"
 
 namespace oplens::op {
 namespace {
@@ -77,7 +78,8 @@ Verdict resolveIndices(const Instantiation& state, const Attribute& attribute,
                             counted(length, "value"), value.indices.size()));
   }
   // A step of 0 drops a loop from the input's map, and the op is then no convolution.
-  if (llvm::is_contained(value.indices, 0) && state.arguments.release > Release::V13 &&
+  if (llvm::is_contained(value.indices, 0) &&
+      has(state.arguments.release, Feature::ConvolutionRefusesZeroSteps) &&
       state.op.hasInterface(kConvolutionInterface)) {
     return refuse(attribute, formatted("'{0}' cannot hold 0", attribute.name));
   }

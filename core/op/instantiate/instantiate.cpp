@@ -4,12 +4,10 @@
 
 #include "core/op/instantiate/stages.h"
 #include "core/source/text.h"
+#include "core/types/feature.h"
 
 namespace oplens::op {
 namespace {
-
-/// These releases compare only the number of all operands with the definition.
-constexpr ReleaseSet kIgnoresSplit = ReleaseSet::between(Release::V16, Release::V18);
 
 /// "2 inputs (A, B)".
 std::string countedOperands(ArrayRef<Operand> operands, StringRef noun) {
@@ -31,7 +29,7 @@ const AttributeValue* Arguments::findAttribute(StringRef name) const {
 Verdict checkOperandCount(const StructuredOp& op, const Arguments& arguments) {
   const size_t total = arguments.operands.size();
   const bool splitFits = !arguments.inputCount || *arguments.inputCount == op.inputCount() ||
-                         kIgnoresSplit.contains(arguments.release);
+                         has(arguments.release, Feature::CountsInputsAndOutputsTogether);
   if (total == op.operands.size() && splitFits) return std::nullopt;
   const std::string given = arguments.inputCount
                                 ? counted(*arguments.inputCount, "input") + " and " +

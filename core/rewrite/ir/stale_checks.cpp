@@ -10,35 +10,36 @@
 #include "core/ir/op_table.h"
 #include "core/ir/test_comments.h"
 #include "core/op/library.h"
+#include "core/types/feature.h"
 
 namespace oplens::rewrite {
 namespace {
 
 struct OldSpelling {
   llvm::StringLiteral text;
-  Release goneIn;
+  ReleaseSet printedBy;
   StringRef after{};   ///< Text that must come earlier in the line.
   StringRef unless{};  ///< Text that shows the line to be up to date.
 };
 
 constexpr OldSpelling kOldSpellings[] = {
-    {"linalg.fill(", Release::V15},
-    {"linalg.copy(", Release::V14},
-    {"\"window\"", Release::V16},
-    {"operand_segment_sizes", Release::V17},
-    {"= type ", Release::V15, "!"},
-    {"atomic_rmw maxf", Release::V18},
-    {"atomic_rmw minf", Release::V18},
-    {"\"maxf\"", Release::V18, "reduce ("},
-    {"\"minf\"", Release::V18, "reduce ("},
-    {"]] :", Release::V19, "expand_shape", "output_shape"},
-    {"}) :", Release::V18, "scf.reduce("},
-    {"]) :", Release::V18, "scf.reduce("},
-    {") r(", Release::V21, "linalg.winograd_"},
-    {"kind=#linalg.elementwise_kind", Release::Main},
-    {"{alignment =", Release::Main, "memref.", "<{"},
-    {"{nontemporal =", Release::Main, "memref.", "<{"},
-    {"{memory_space =", Release::Main, "alloc_tensor", "<{"},
+    {"linalg.fill(", releasesWith(Feature::FillIsCall)},
+    {"linalg.copy(", releasesWith(Feature::CopyIsCall)},
+    {"\"window\"", releasesWith(Feature::WindowIterators)},
+    {"operand_segment_sizes", releasesWithout(Feature::CamelCaseSegmentSizes)},
+    {"= type ", releasesWith(Feature::TypeAliasKeyword), "!"},
+    {"atomic_rmw maxf", releasesWithout(Feature::MaximumAndMinimum)},
+    {"atomic_rmw minf", releasesWithout(Feature::MaximumAndMinimum)},
+    {"\"maxf\"", releasesWithout(Feature::MaximumAndMinimum), "reduce ("},
+    {"\"minf\"", releasesWithout(Feature::MaximumAndMinimum), "reduce ("},
+    {"]] :", releasesWithout(Feature::ExpandHasOutputShape), "expand_shape", "output_shape"},
+    {"}) :", releasesWithout(Feature::ReduceIsTerminator), "scf.reduce("},
+    {"]) :", releasesWithout(Feature::ReduceIsTerminator), "scf.reduce("},
+    {") r(", releasesWithout(Feature::WinogradFmr), "linalg.winograd_"},
+    {"kind=#linalg.elementwise_kind", releasesWithout(Feature::BareElementwiseKind)},
+    {"{alignment =", releasesWithout(Feature::StrictProperties), "memref.", "<{"},
+    {"{nontemporal =", releasesWithout(Feature::StrictProperties), "memref.", "<{"},
+    {"{memory_space =", releasesWithout(Feature::StrictProperties), "alloc_tensor", "<{"},
 };
 
 bool isInWord(char c) { return llvm::isAlnum(c) || c == '_' || c == '.'; }
@@ -78,14 +79,16 @@ bool namesOldOp(StringRef before, StringRef word, StringRef after, Release relea
 std::optional<StringRef> findOldSpelling(StringRef line, Release release,
                                          const llvm::StringSet<>& replacedOps) {
   for (const OldSpelling& old : kOldSpellings) {
-    if (release < old.goneIn || (!old.unless.empty() && line.contains(old.unless))) continue;
+    if (old.printedBy.contains(release) || (!old.unless.empty() && line.contains(old.unless)))
+      continue;
     const size_t at = line.find(old.text, line.find(old.after));
     if (at == StringRef::npos) continue;
     return line.slice(line.find(old.after.empty() ? old.text : old.after), at + old.text.size());
   }
   // `memref.reinterpret_cast` still writes `offset: [0]`.
   const StringRef layout = line.split(", offset:").second.ltrim();
-  if (release >= Release::V16 && layout.split(',').second.ltrim().starts_with("strides:")) {
+  if (has(release, Feature::StridedLayouts) &&
+      layout.split(',').second.ltrim().starts_with("strides:")) {
     return line.substr(line.find(", offset:") + 2, StringRef("offset:").size());
   }
   for (StringRef rest = line; !(rest = rest.drop_until(isInWord)).empty();) {

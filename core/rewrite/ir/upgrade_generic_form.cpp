@@ -98,7 +98,8 @@ void respellSegmentSizes(Editor& editor, const ir::Op& op, Release to) {
     if (!sizes) continue;
     editor.replace(
         attribute->nameRange.through(attribute->valueRange),
-        formatted("{0} = {1}", to >= Release::V17 ? newName : oldName, arrayText("i32", *sizes)),
+        formatted("{0} = {1}", has(to, Feature::CamelCaseSegmentSizes) ? newName : oldName,
+                  arrayText("i32", *sizes)),
         &op);
   }
 }
@@ -108,19 +109,20 @@ void respellSegmentSizes(Editor& editor, const ir::Op& op, Release to) {
 void upgradeGenericForm(Editor& editor, const ir::Op& op, Move move) {
   const Release to = move.to;
   if (op.info == nullptr) {
-    if (to >= Release::V16) respellSegmentSizes(editor, op, to);
+    if (has(to, Feature::DenseArrays)) respellSegmentSizes(editor, op, to);
     return;
   }
-  if (move.reaches(Release::V22)) {
+  if (move.gains(Feature::SortedAtomicKinds)) {
     if (op.kind == OpKind::MemRefAtomicRmw) renumberAtomicKinds(editor, op, "kind", move.from);
     if (op.kind == OpKind::AffineParallel) renumberAtomicKinds(editor, op, "reductions", move.from);
   }
-  if (to >= Release::V16) respellStaticLists(editor, op);
-  if (op.kind == OpKind::CfSwitch && to >= Release::V16) respellCaseSegments(editor, op);
-  if (op.kind == OpKind::AffineFor && to >= Release::V18) respellLoopBounds(editor, op);
+  if (has(to, Feature::DenseArrays)) respellStaticLists(editor, op);
+  if (op.kind == OpKind::CfSwitch && has(to, Feature::DenseArrays)) respellCaseSegments(editor, op);
+  if (op.kind == OpKind::AffineFor && has(to, Feature::CamelCaseLoopBounds))
+    respellLoopBounds(editor, op);
   const bool isWinograd = op.kind >= OpKind::LinalgWinogradFilterTransform &&
                           op.kind <= OpKind::LinalgWinogradOutputTransform;
-  if (isWinograd && to >= Release::V21) respellWinogradSizes(editor, op);
+  if (isWinograd && has(to, Feature::WinogradFmr)) respellWinogradSizes(editor, op);
 }
 
 }  // namespace oplens::rewrite

@@ -16,7 +16,7 @@ using ir::OpKind;
 using ir::Tok;
 
 bool impliesDialect(const ir::Op* parent, StringRef dialect, Release release) {
-  if (release < Release::V15) return dialect == "std" || dialect == "builtin";
+  if (has(release, Feature::StdDialect)) return dialect == "std" || dialect == "builtin";
   if (parent == nullptr || parent->kind == OpKind::Module) return dialect == "builtin";
   return parent->kind == OpKind::Func && dialect == "func";
 }
@@ -71,8 +71,8 @@ bool leaveGenericForm(Editor& editor, const ir::Op& op, Release to) {
     return true;
   }
   const std::optional<int64_t> alignment = op.attr("alignment").asInteger();
-  if (op.kind == OpKind::MemRefAssumeAlignment && to >= Release::V21 && op.results.empty() &&
-      op.operands.size() == 1 && op.operands[0].type && alignment) {
+  if (op.kind == OpKind::MemRefAssumeAlignment && has(to, Feature::AssumeAlignmentHasResult) &&
+      op.results.empty() && op.operands.size() == 1 && op.operands[0].type && alignment) {
     const ir::Use& buffer = op.operands[0];
     writeCustomForm(editor, op, op.name,
                     formatted(" {0}, {1}", editor.written(buffer.range), *alignment), "alignment",
@@ -81,8 +81,9 @@ bool leaveGenericForm(Editor& editor, const ir::Op& op, Release to) {
   }
   // The parser supplies the basis that old text lacks, and places it at the op's name.
   const ir::NamedAttr* basis = op.findAttr("static_basis");
-  if (op.kind == OpKind::AffineDelinearizeIndex && to >= Release::V20 && basis != nullptr &&
-      !op.operands.empty() && editor.written(basis->nameRange).trim('"') != basis->name) {
+  if (op.kind == OpKind::AffineDelinearizeIndex && has(to, Feature::StaticBasis) &&
+      basis != nullptr && !op.operands.empty() &&
+      editor.written(basis->nameRange).trim('"') != basis->name) {
     const SmallVector<StringRef, 4> types(op.results.size(), "index");
     writeCustomForm(editor, op, op.name,
                     formatted(" {0} into ({1})", editor.written(op.operands[0].range),
@@ -232,7 +233,8 @@ void respellPadYield(Editor& editor, const ir::Op& pad, Release to) {
     if (block->ops.empty()) continue;
     const ir::Op& last = *block->ops.back();
     if (last.kind != OpKind::LinalgYield && last.kind != OpKind::TensorYield) continue;
-    renameOp(editor, last, to == Release::V13 ? "linalg.yield" : "tensor.yield", to);
+    renameOp(editor, last,
+             has(to, Feature::PadEndsWithTensorYield) ? "tensor.yield" : "linalg.yield", to);
   }
 }
 
@@ -262,8 +264,9 @@ bool adaptForm(Editor& editor, const ir::Op& op, StringRef newName, Release to) 
 void renameOp(Editor& editor, const ir::Op& op, StringRef name, Release to) {
   const StringRef written = editor.written(op.nameRange);
   const auto [dialect, mnemonic] = name.split('.');
-  const bool mayBeBare = impliesDialect(op.parentOp(), dialect, to) &&
-                         (!written.contains('.') || (name != op.name && to < Release::V15));
+  const bool mayBeBare =
+      impliesDialect(op.parentOp(), dialect, to) &&
+      (!written.contains('.') || (name != op.name && has(to, Feature::StdDialect)));
   const std::string text =
       op.isGenericForm ? formatted("\"{0}\"", name) : (mayBeBare ? mnemonic : name).str();
   const bool isUnchanged = name == op.name && op.isGenericForm && op.fitting.contains(to);

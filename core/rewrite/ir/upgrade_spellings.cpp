@@ -55,9 +55,10 @@ Respelled functionAttribute(StringRef written) {
 
 Respelled segmentSizes(const ir::Op* op, Release to) {
   if (op == nullptr || op->segmentSizes.empty()) return std::nullopt;
-  return formatted("{0} = array<i32: {1}>",
-                   to >= Release::V17 ? "operandSegmentSizes" : "operand_segment_sizes",
-                   llvm::make_range(op->segmentSizes.begin(), op->segmentSizes.end()));
+  return formatted(
+      "{0} = array<i32: {1}>",
+      has(to, Feature::CamelCaseSegmentSizes) ? "operandSegmentSizes" : "operand_segment_sizes",
+      llvm::make_range(op->segmentSizes.begin(), op->segmentSizes.end()));
 }
 
 Respelled winogradSizes(const ir::Op& op, bool asFmr) {
@@ -102,20 +103,21 @@ Respelled atomicKind(StringRef written, Release to) {
   const StringRef word = written.trim('"');
   if (!llvm::is_contained({"maxf", "minf", "maximumf", "minimumf"}, word)) return std::nullopt;
   const StringRef quote = written.starts_with("\"") ? "\"" : "";
-  return formatted("{0}{1}{2}{0}", quote, word.take_front(3), to >= Release::V18 ? "imumf" : "f");
+  return formatted("{0}{1}{2}{0}", quote, word.take_front(3),
+                   has(to, Feature::MaximumAndMinimum) ? "imumf" : "f");
 }
 
 Respelled newSpelling(Editor& editor, const ir::Spelling& spelling, Release to) {
   const StringRef written = editor.written(spelling.range);
   const ir::Op* op = spelling.op;
-  const auto since = [&](Release first, Respelled text) {
-    return to >= first ? std::move(text) : std::nullopt;
+  const auto given = [&](Feature feature, Respelled text) {
+    return has(to, feature) ? std::move(text) : std::nullopt;
   };
   switch (spelling.kind) {
     case SpellingKind::FunctionTypeName:
       return "function_type";
     case SpellingKind::QuotedFunction:
-      return since(Release::V15, functionAttribute(written));
+      return given(Feature::FunctionAttributes, functionAttribute(written));
     case SpellingKind::Flag:
       return atomicKind(written, to);
     case SpellingKind::KindKeyword:
@@ -128,7 +130,7 @@ Respelled newSpelling(Editor& editor, const ir::Spelling& spelling, Release to) 
     case SpellingKind::DenseSegmentSizes:
       return segmentSizes(op, to);
     case SpellingKind::SegmentSizesName:
-      return since(Release::V16, "operand_segment_sizes");
+      return given(Feature::DenseArrays, "operand_segment_sizes");
     case SpellingKind::OneType:
     case SpellingKind::TwoTypes:
       return conversionTypes(editor, *op, spelling.kind == SpellingKind::OneType);
@@ -136,9 +138,9 @@ Respelled newSpelling(Editor& editor, const ir::Spelling& spelling, Release to) 
       return formatted("offset: {0}, strides: [{1}]", valueAfter(written, "offset"),
                        between(written, '[', ']'));
     case SpellingKind::ScalableGroup:
-      return since(Release::V17, scalableDims(written));
+      return given(Feature::ScalableDimsAnywhere, scalableDims(written));
     case SpellingKind::BracketArray:
-      return since(Release::V16, denseArray(written));
+      return given(Feature::DenseArrays, denseArray(written));
     case SpellingKind::OpaqueElements:
       // Only the mark that the printer leaves for an elided constant has a successor.
       if (!written.contains("\"0xDEADBEEF\"")) return std::nullopt;

@@ -36,7 +36,8 @@ bool isCallStyle(const Editor& editor, const ir::Op& op) {
 }
 
 bool takesCallStyle(StringRef name, Release release) {
-  return (name == "fill" || name == "copy") && release <= Release::V14;
+  return (name == "fill" && has(release, Feature::FillIsCall)) ||
+         (name == "copy" && has(release, Feature::CopyIsCall));
 }
 
 class NamedOpUpgrade {
@@ -70,8 +71,7 @@ class NamedOpUpgrade {
     if (withRegion.region != nullptr) withRegion.body.clear();
     op::Arguments arguments = meaning.model.arguments;
     arguments.release = move_.to;
-    // From LLVM 22 on, not even its own region lets a `fill` convert.
-    if (next.name == "fill" && move_.to >= Release::V22 &&
+    if (next.name == "fill" && has(move_.to, Feature::FillKeepsType) &&
         op_.operands.front().type != op_.operands.back().type.element()) {
       return false;
     }
@@ -167,7 +167,9 @@ class NamedOpUpgrade {
   std::string clauses(const Successor& successor) const {
     std::string text;
     if (!successor.kind.empty()) {
-      text = formatted(move_.to == Release::Main ? " <{0}>" : " kind=#linalg.elementwise_kind<{0}>",
+      text = formatted(has(move_.to, Feature::BareElementwiseKind)
+                           ? " <{0}>"
+                           : " kind=#linalg.elementwise_kind<{0}>",
                        successor.kind);
     }
     if (successor.hasOwnMaps) {
@@ -287,8 +289,10 @@ void addOutputArgument(Editor& editor, const ir::Op& map) {
 }  // namespace
 
 void upgradeStructuredOp(Editor& editor, const ir::Op& op, Move move) {
-  if (op.kind == OpKind::LinalgGeneric && move.to >= Release::V16) respellIterators(editor, op);
-  if (op.kind == OpKind::LinalgMap && move.to >= Release::V22) addOutputArgument(editor, op);
+  if (op.kind == OpKind::LinalgGeneric && has(move.to, Feature::IteratorAttributes))
+    respellIterators(editor, op);
+  if (op.kind == OpKind::LinalgMap && has(move.to, Feature::MapHasOutputArgument))
+    addOutputArgument(editor, op);
   if (move.from == move.to || !ir::isBuiltin(op)) return;
   const op::BuiltinOp* builtin = op::findBuiltinOp(op.name);
   if (op.definition != nullptr) {

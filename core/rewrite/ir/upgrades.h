@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "core/rewrite/ir/editor.h"
+#include "core/types/feature.h"
 
 namespace oplens::rewrite {
 
@@ -13,8 +14,7 @@ struct Move {
   Release from;
   Release to;
 
-  /// Whether it passes a change that came with this release.
-  bool reaches(Release change) const { return from < change && change <= to; }
+  bool gains(Feature feature) const { return !has(from, feature) && has(to, feature); }
 };
 
 /// A type, an attribute or a clause that `to` spells another way.

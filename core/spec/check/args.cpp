@@ -8,6 +8,7 @@
 #include "core/source/text.h"
 #include "core/spec/check/check.h"
 #include "core/spec/check/names.h"
+#include "core/types/feature.h"
 
 namespace oplens::spec {
 namespace {
@@ -36,7 +37,7 @@ void checkAttributeName(Definition& definition, const Arg& attribute) {
 
   const std::string camel = camelCase(*name);
   if (!attribute.is(ArgKind::IndexAttribute) || camel == *name ||
-      definition.schema->release() < Release::V16) {
+      !has(definition.schema->release(), Feature::CamelCaseAccessors)) {
     return;
   }
   Fault& fault = definition.report(

@@ -5,6 +5,7 @@
 
 #include "core/ir/lexer.h"
 #include "core/ir/structured_attributes.h"
+#include "core/types/feature.h"
 #include "linter/rules/ir/rules.h"
 
 namespace oplens::linter {
@@ -49,7 +50,7 @@ std::optional<Edit> addAttribute(const IrContext& context, StringRef entry) {
 }
 
 void offerUnsignedCast(const IrContext& context, const op::ImplicitCast& cast, Diagnostic& found) {
-  if (!cast.attribute || context.op->release < Release::V15) return;
+  if (!cast.attribute || !has(context.op->release, Feature::FunctionAttributes)) return;
   const StringRef name = context.structured->model.definition->attributes[*cast.attribute].name;
   const ir::NamedAttr* written = context.op->findAttr(name);
   if (written != nullptr && (ir::isStoredOnly(*context.op, *written) ||

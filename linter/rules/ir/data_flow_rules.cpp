@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/source/text.h"
+#include "core/types/feature.h"
 #include "linter/rules/ir/rules.h"
 
 namespace oplens::linter {
@@ -81,7 +82,7 @@ Reading readingOf(const IrContext& context, unsigned output) {
 void offerZeroFill(const IrContext& context, const ir::Use& output, Diagnostic& found) {
   const ScalarType element = output.type.element().scalar();
   const bool isNumber = element.isFloat() || element.isSignless() || element.isIndex();
-  if (!isNumber || context.op->release < Release::V15) return;
+  if (!isNumber || has(context.op->release, Feature::FillIsCall)) return;
   const bool isTensor = output.type.isTensor();
   // A buffer is filled where it is made, since the op may stand in a loop that sums into it.
   const ir::Op& anchor = isTensor ? *context.op : *output.value->definingOp;

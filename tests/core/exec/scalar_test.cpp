@@ -39,12 +39,12 @@ void check(ArrayRef<Case> cases) {
 }
 
 TEST(Scalars, FloatsAreFlushedConvertedAndOrdered) {
-  check({{FlushDenormals, "f32", {"-1e-40"}, "-0.0"},
+  check({{FlushDenormals, "f32", {"-1e-40"}, "-0"},
          {FlushDenormals, "f16", {"0.5"}, "0.5"},
-         {ConvertF, "f16", {"259"}, "260.0", "bf16"},
-         {ConvertF, "f16", {"259"}, "258.0", "bf16", static_cast<uint32_t>(Rounding::TowardZero)},
-         {MaximumNumF, "f32", {"nan", "2"}, "2.0"},
-         {MinimumNumF, "f32", {"0", "-0.0"}, "-0.0"}});
+         {ConvertF, "f16", {"259"}, "260", "bf16"},
+         {ConvertF, "f16", {"259"}, "258", "bf16", static_cast<uint32_t>(Rounding::TowardZero)},
+         {MaximumNumF, "f32", {"nan", "2"}, "2"},
+         {MinimumNumF, "f32", {"0", "-0.0"}, "-0"}});
 }
 
 TEST(Scalars, IntegersWrapAtAnyWidth) {
