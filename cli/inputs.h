@@ -64,6 +64,10 @@ class Inputs {
   Input open(StringRef path);
   /// What applies to IR in the current folder, for commands that name no file. Throws likewise.
   FileSettings settingsHere();
+  /// The configuration that applies to an input which is already open.
+  std::shared_ptr<const workspace::Config> configOf(const Input& input) {
+    return *workspace_.configFor(input.path);
+  }
 
   /// Whether a command may change the input: `oplens fmt *` also names READMEs and scripts.
   bool mayEdit(const Input& input);

@@ -22,6 +22,13 @@ struct SpecSource {
   std::vector<std::string> unreadableOps;  ///< The names of those that have errors.
 };
 
+/// What a project calls its dialect in ODS and C++. Each may be empty; see docs/generating.md.
+struct OdsNames {
+  std::string cppNamespace;
+  std::string baseClass;   ///< The TableGen class that its ops derive from.
+  std::string dialectDef;  ///< The TableGen record of the dialect.
+};
+
 /// All that configuration and flags say about one file.
 struct FileSettings {
   Language language = Language::Ir;
@@ -34,6 +41,7 @@ struct FileSettings {
 
   // For op definitions; set if the file is registered.
   std::string dialect;
+  OdsNames odsNames;
   std::shared_ptr<const spec::Fork> fork;
   std::map<std::string, RuleLevels, std::less<>> levelsByOp;
   std::shared_ptr<const SpecSource> source;

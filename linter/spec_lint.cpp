@@ -1,6 +1,7 @@
 #include "linter/spec_lint.h"
 
 #include "core/source/text.h"
+#include "linter/lint.h"
 
 namespace oplens::linter {
 namespace {
@@ -81,6 +82,7 @@ void reportFaults(spec::FaultKind kind, const SpecContext& context, Reporter& ou
       if (fault.kind != kind) continue;
       Diagnostic& reported = report(fault, file.text(), out);
       if (addFixes && definition.node) addFixes(definition, fault, reported);
+      if (context.fork) reported.fixes.clear();
     }
   }
 }
@@ -96,8 +98,16 @@ void lintSpec(const spec::File& file, const FileSettings& settings, Reporter& ou
     const auto levels = settings.levelsByOp.find(definition.name.value.value_or(""));
     if (levels != settings.levelsByOp.end()) out.overrideLevels(definition.range, levels->second);
   }
-  const SpecContext context{file, settings};
-  for (const Rule* rule : specRules()) out.run(*rule, [&] { rule->checkSpec(context, out); });
+  const SpecContext context{file, settings, guessFork(file)};
+  constexpr StringRef kForkRule = "unconfigured-fork";
+  const auto level = settings.levels.find(kForkRule);
+  const bool stopsAtFork = context.fork && !context.fork->differsOnlyInTags() &&
+                           (level == settings.levels.end() || level->second != RuleLevel::Off);
+  for (const Rule* rule : specRules()) {
+    if (stopsAtFork && rule->name != kForkRule && rule->name != syntaxRuleOf(file.language()))
+      continue;
+    out.run(*rule, [&] { rule->checkSpec(context, out); });
+  }
 }
 
 }  // namespace oplens::linter

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "core/file_settings.h"
 #include "core/spec/file.h"
 #include "core/spec/yaml/edits.h"
+#include "linter/fork_guess.h"
 #include "linter/reporter.h"
 
 namespace oplens::linter {
@@ -13,6 +15,8 @@ namespace oplens::linter {
 struct SpecContext {
   const spec::File& file;
   const FileSettings& settings;
+  /// Set if the file is in a fork that is not configured. No word of it is then taken for a typo.
+  std::optional<ForkGuess> fork;
 
   yaml::Editor editor() const { return {file.text(), file.comments()}; }
 

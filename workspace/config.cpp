@@ -134,6 +134,13 @@ const SpecEntry* Config::entryFor(StringRef file) const {
   return nullptr;
 }
 
+const SpecEntry* Config::entryMadeFrom(StringRef file) const {
+  const auto found = llvm::find_if(specs, [&](const SpecEntry& entry) {
+    return entry.source && entry.source->glob.base() == file;
+  });
+  return found == specs.end() ? nullptr : &*found;
+}
+
 std::vector<StringRef> targetNames() {
   std::vector<StringRef> names;
   for (const Release release : (~ReleaseSet::only(Release::Feb2022)).members()) {

@@ -27,6 +27,7 @@ struct ConfiguredPath {
 struct SpecEntry {
   std::vector<ConfiguredPath> files;
   std::string dialect;  ///< If empty, the ops are not looked for in IR.
+  OdsNames odsNames;
   std::optional<ConfiguredPath> source;
   std::optional<Release> target;
   RuleLevels levels;
@@ -46,6 +47,8 @@ struct Config {
   bool excludes(StringRef file) const;
   /// The first entry that names the file; null if none does.
   const SpecEntry* entryFor(StringRef file) const;
+  /// The first entry whose `source` it is; null if there is none.
+  const SpecEntry* entryMadeFrom(StringRef file) const;
 };
 
 /// The narrowest and widest `max-width`.

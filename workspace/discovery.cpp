@@ -8,6 +8,7 @@
 #include <llvm/Support/Path.h>
 
 #include "core/spec/file.h"
+#include "core/spec/formula/formula_file.h"
 #include "workspace/content.h"
 
 namespace oplens::workspace {
@@ -48,6 +49,7 @@ std::optional<Language> languageOfName(StringRef path) {
       .CaseLower(".yml", Language::Yaml)
       .CaseLower(".py", Language::OpDsl)
       .CaseLower(".tc", Language::Tc)
+      .CaseLower(".formula", Language::Formula)
       .Default(std::nullopt);
 }
 
@@ -56,6 +58,7 @@ Language languageOf(StringRef path, StringRef text) {
   for (const Language language : {Language::OpDsl, Language::Yaml}) {
     if (looksLikeInput(language, text)) return language;
   }
+  if (spec::looksLikeFormulas(text)) return Language::Formula;
   return text.contains("ods_def<") ? Language::Tc : Language::Ir;
 }
 

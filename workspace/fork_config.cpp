@@ -93,22 +93,11 @@ void readKeyChanges(Node node, Place place, Fork& fork) {
 }
 
 void readKeys(Node node, Fork& fork) {
-  constexpr std::pair<StringRef, Place> kPlaces[] = {
-      {"op", Place::Document},
-      {"metadata", Place::Metadata},
-      {"structured-op", Place::StructuredOp},
-      {"arg", Place::Arg},
-      {"indexing-maps", Place::IndexingMaps},
-      {"assignment", Place::Assignment},
-      {"expression", Place::Expression},
-      {"function", Place::Function},
-      {"arithmetic", Place::Arithmetic},
-      {"conversion", Place::Conversion},
-  };
   std::vector<ConfigKey> keys;
-  for (const auto& entry : kPlaces) {
-    keys.push_back({entry.first,
-                    [&fork, entry](Node changes) { readKeyChanges(changes, entry.second, fork); }});
+  for (size_t position = 0; position < spec::kPlaceCount; ++position) {
+    const auto place = static_cast<Place>(position);
+    keys.push_back(
+        {nameOf(place), [&fork, place](Node changes) { readKeyChanges(changes, place, fork); }});
   }
   node.readKeys(keys);
 }

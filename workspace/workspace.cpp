@@ -66,10 +66,13 @@ FileSettings Workspace::ownSettings(const Config& config, StringRef file, Langua
                         .target = config.target,
                         .levels = config.levels,
                         .maxWidth = config.maxWidth};
-  if (const SpecEntry* entry = language == Language::Ir ? nullptr : config.entryFor(file)) {
+  const SpecEntry* entry = config.entryFor(file);
+  if (entry == nullptr) entry = config.entryMadeFrom(file);
+  if (entry != nullptr && language != Language::Ir) {
     if (entry->target) settings.target = entry->target;
     for (const auto& [rule, level] : entry->levels) settings.levels[rule] = level;
     settings.dialect = entry->dialect;
+    settings.odsNames = entry->odsNames;
     settings.fork = entry->fork;
     settings.levelsByOp = entry->levelsByOp;
   }

@@ -25,8 +25,8 @@ using Library = llvm::MapVector<std::string, std::shared_ptr<const op::Structure
 
 Library libraryOf(const Input& input, Output& output) {
   if (input.settings.language == Language::Ir) {
-    throw UsageError(
-        formatted("'{0}' is IR; diff takes op definitions in .py, .tc or .yaml files", input.path));
+    throw UsageError(formatted(
+        "'{0}' is IR; diff takes op definitions in .py, .tc, .formula or .yaml files", input.path));
   }
   const spec::File file = spec::File::read(input.text, input.settings);
   std::vector<Diagnostic> errors;
@@ -120,7 +120,8 @@ Command diffCommand() {
       .summary = "Compare two op libraries by meaning",
       .operands = "OLD NEW",
       .description =
-          "Each file is OpDSL Python, .tc, or op YAML of any generation. Ops are paired by name, "
+          "Each file is OpDSL Python, .tc, formulas, or op YAML of any generation. Ops are paired "
+          "by name, "
           "and each difference is shown as formulas.\n\n"
           "Layout, the numbering of symbols, docs, and the names of operands, loops and type "
           "variables make no difference. The exit status is 1 if anything else differs.",

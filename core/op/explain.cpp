@@ -56,7 +56,8 @@ std::string describeAttribute(const StructuredOp& op, const Attribute& attribute
     text += formatted("{0} ({1})", counted(attribute.symbols.size(), "integer"),
                       llvm::join(llvm::map_range(attribute.symbols, spell), ", "));
   } else if (attribute.fnKind == FnKind::Other) {
-    text += "a value that the spec's fork declares";
+    text += attribute.ownValues.empty() ? "a value that the spec's fork declares"
+                                        : "one of " + llvm::join(attribute.ownValues, ", ");
   } else {
     text += formatted("a {0} function", nameOf(attribute.fnKind));
     if (!op.ownFunctions)
@@ -115,6 +116,9 @@ Lines describeReleases(const BuiltinOp& builtin) {
 
 void applyAttributes(Expr& expr, const Instance& instance) {
   if (expr.attribute) expr.fnName = instance.attributes[*expr.attribute].fn;
+  for (const unsigned further : std::exchange(expr.furtherAttributes, {})) {
+    expr.fnName += ", " + instance.attributes[further].fn;
+  }
   expr.attribute.reset();
   for (Expr& operand : expr.operands) applyAttributes(operand, instance);
 }

@@ -27,10 +27,17 @@ Expr Expr::binary(StringRef fn, Expr lhs, Expr rhs) {
   return call;
 }
 
-const OwnFunction* StructuredOp::findOwnFunction(StringRef fnName, FnKind kind) const {
+bool Expr::usesAttribute(unsigned attributePosition) const {
+  const auto usesIt = [&](const Expr& inner) { return inner.usesAttribute(attributePosition); };
+  return attribute == attributePosition ||
+         llvm::is_contained(furtherAttributes, attributePosition) || llvm::any_of(operands, usesIt);
+}
+
+const OwnFunction* StructuredOp::findOwnFunction(StringRef fnName, FnKind kind,
+                                                 StringRef ownKind) const {
   if (!ownFunctions) return nullptr;
   const auto found = llvm::find_if(*ownFunctions, [&](const OwnFunction& function) {
-    return function.name == fnName && function.kind == kind;
+    return function.name == fnName && function.kind == kind && function.ownKind == ownKind;
   });
   return found == ownFunctions->end() ? nullptr : &*found;
 }

@@ -54,6 +54,14 @@ struct Attribute {
   std::string defaultFn;  ///< Spelled as in the newest release.
 
   Range range;
+
+  // Set if a fork declares its kind, and `fnKind` is therefore `Other`.
+  std::string ownKind;  ///< `round_mode_attr`.
+  std::vector<std::string> ownValues;
+  /// It is meant for the compiler's passes, so the body need not name it.
+  bool isForPasses = false;
+
+  bool isBoolean() const { return ownValues == std::vector<std::string>{"true", "false"}; }
 };
 
 /// A scalar expression, before types are known.
@@ -73,6 +81,13 @@ struct Expr {
 
   Range range;
 
+  std::string ownKind;  ///< The fork's name for a `fnKind` of `Other`.
+  /// In a fork, the attributes that the call names after `attribute`.
+  std::vector<unsigned> furtherAttributes;
+
+  /// Whether this call, or one below it, names the attribute.
+  bool usesAttribute(unsigned attributePosition) const;
+
   static Expr operand(unsigned position) { return {.kind = Kind::Operand, .position = position}; }
   static Expr binary(StringRef fn, Expr lhs, Expr rhs);
 };
@@ -83,6 +98,7 @@ struct OwnFunction {
   FnKind kind = FnKind::Unary;
   /// Its operands stand for the function's. Without it the op can be checked but not evaluated.
   std::optional<Expr> body;
+  std::string ownKind;  ///< The fork's name for a `kind` of `Other`.
 };
 
 struct Loop {
@@ -123,7 +139,7 @@ struct StructuredOp {
                         [](const Operand& operand) { return !operand.allowedIndexings.empty(); });
   }
   bool hasInterface(StringRef interface) const { return llvm::is_contained(implements, interface); }
-  const OwnFunction* findOwnFunction(StringRef fnName, FnKind kind) const;
+  const OwnFunction* findOwnFunction(StringRef fnName, FnKind kind, StringRef ownKind = {}) const;
   const Attribute* findAttribute(StringRef attributeName) const {
     for (const Attribute& attribute : attributes) {
       if (attribute.name == attributeName) return &attribute;

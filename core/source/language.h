@@ -5,6 +5,6 @@
 namespace oplens {
 
 /// All but `Ir` define ops.
-enum class Language : uint8_t { Ir, Yaml, OpDsl, Tc };
+enum class Language : uint8_t { Ir, Yaml, OpDsl, Tc, Formula };
 
 }  // namespace oplens

@@ -78,7 +78,8 @@ class Keys {
       return formatted("{0}{1}", expr.kind == Expr::Kind::Operand ? '%' : '#', expr.position);
     }
     std::string key = expr.attribute ? "$" + op_.attributes[*expr.attribute].name : expr.fnName;
-    key += "<" + (expr.typeVar.empty() ? "" : ofType(expr.typeVar)) + ">(";
+    for (const unsigned further : expr.furtherAttributes) key += "$" + op_.attributes[further].name;
+    key += expr.ownKind + "<" + (expr.typeVar.empty() ? "" : ofType(expr.typeVar)) + ">(";
     for (const Expr& operand : expr.operands) key += of(operand) + ",";
     return key + ")";
   }

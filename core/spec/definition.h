@@ -1,4 +1,4 @@
-// An op as its author wrote it, in YAML, OpDSL or `.tc`: located, and possibly wrong.
+// An op as its author wrote it, in YAML, OpDSL, `.tc` or a formula: located, and possibly wrong.
 //
 // A reader fills it in and reports what it could not read. `check` then finds every other fault,
 // skipping whatever needs a value that is missing, and `lower` makes the op model from it.

@@ -13,7 +13,7 @@ namespace oplens::spec {
 /// What makes an op definition invalid. Each is one rule of the linter.
 enum class FaultKind : uint8_t {
   Syntax,        ///< Of YAML.
-  SourceSyntax,  ///< Of OpDSL or `.tc`.
+  SourceSyntax,  ///< Of OpDSL, `.tc` or a formula.
   NotStatic,     ///< OpDSL that cannot be read without running it.
   UnknownKey,
   MissingKey,

@@ -3,6 +3,7 @@
 #include "core/source/parallel.h"
 #include "core/source/text.h"
 #include "core/spec/check/check.h"
+#include "core/spec/formula/formula_file.h"
 #include "core/spec/opdsl/opdsl_reader.h"
 #include "core/spec/tc/tc_reader.h"
 #include "core/spec/yaml/reader.h"
@@ -55,14 +56,30 @@ Source readAndCheckYaml(StringRef text, const FileSettings& settings, yaml::Stre
   return source;
 }
 
+using SourceReader = Source (*)(StringRef, const FileSettings&);
+
+/// Null for YAML, which is read a batch at a time.
+SourceReader readerOf(Language language) {
+  switch (language) {
+    case Language::OpDsl:
+      return readOpDsl;
+    case Language::Tc:
+      return readTc;
+    case Language::Formula:
+      return readFormulas;
+    default:
+      return nullptr;
+  }
+}
+
 }  // namespace
 
 File File::read(StringRef text, const FileSettings& settings) {
   File file;
   file.text_ = text;
-  if (settings.language == Language::OpDsl || settings.language == Language::Tc) {
+  if (const SourceReader readSource = readerOf(settings.language)) {
     file.language_ = settings.language;
-    file.source_ = (settings.language == Language::Tc ? readTc : readOpDsl)(text, settings);
+    file.source_ = readSource(text, settings);
     for (Definition& definition : file.source_.definitions) check(definition, text);
   } else {
     file.source_ = readAndCheckYaml(text, settings, file.yaml_);

@@ -9,6 +9,10 @@
 namespace oplens::spec {
 namespace {
 
+std::string ownNameOf(const FunctionKind& kind) {
+  return kind.kind == FnKind::Other ? kind.name.str() : "";
+}
+
 /// The functions whose meaning is not upstream's; null if there are none.
 std::shared_ptr<const std::vector<op::OwnFunction>> ownFunctionsOf(const Schema& schema) {
   if (!schema.fork()) return nullptr;
@@ -18,16 +22,9 @@ std::shared_ptr<const std::vector<op::OwnFunction>> ownFunctionsOf(const Schema&
     if (!kind) continue;
     for (const Fork::Function& function : set.functions) {
       const Function* known = kind->find(function.name);
-      if (known && !known->upstream) own.push_back({function.name, kind->kind, function.formula});
-    }
-  }
-  // An attribute of the fork's own kind chooses among its values.
-  for (const Fork::AttributeKind& kind : schema.fork()->attributeKinds) {
-    for (const std::string& value : kind.values) {
-      const auto isIt = [&](const op::OwnFunction& function) {
-        return function.name == value && function.kind == FnKind::Other;
-      };
-      if (llvm::none_of(own, isIt)) own.push_back({value, FnKind::Other, std::nullopt});
+      if (known && !known->upstream) {
+        own.push_back({function.name, kind->kind, function.formula, ownNameOf(*kind)});
+      }
     }
   }
   return std::make_shared<const std::vector<op::OwnFunction>>(std::move(own));
@@ -98,6 +95,11 @@ class Lowering {
     if (arg.is(ArgKind::FnAttribute)) {
       result.fnKind = arg.role->fnKind;
       result.defaultFn = newestName(*arg.defaultFn, schema_.findFunctionKind(result.fnKind));
+      if (result.fnKind == FnKind::Other) {
+        result.ownKind = arg.role->spelling;
+        result.ownValues = {arg.role->values.begin(), arg.role->values.end()};
+        result.isForPasses = !arg.role->usedByBody;
+      }
       return result;
     }
     result.kind = op::Attribute::Kind::Index;
@@ -126,10 +128,14 @@ class Lowering {
     } else {
       result.kind = op::Expr::Kind::Apply;
       result.fnKind = source.fnKind->kind;
+      result.ownKind = ownNameOf(*source.fnKind);
       if (source.word) {
         result.fnName = newestName(*source.word, source.fnKind);
       } else {
         result.attribute = positionOf(source.callee()) - op_.operands.size();
+        for (const Word& further : llvm::drop_begin(source.attributes)) {
+          result.furtherAttributes.push_back(positionOf(further) - op_.operands.size());
+        }
       }
       result.typeVar = source.typeVar.value.value_or("");
       for (const Expression& operand : *source.operands) {

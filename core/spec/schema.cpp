@@ -87,6 +87,13 @@ StringRef describe(Place place) {
   return kNames[static_cast<size_t>(place)];
 }
 
+StringRef nameOf(Place place) {
+  constexpr std::array<StringRef, kPlaceCount> kNames{
+      "op",         "metadata",   "structured-op", "arg",        "indexing-maps",
+      "assignment", "expression", "function",      "arithmetic", "conversion"};
+  return kNames[static_cast<size_t>(place)];
+}
+
 const Function* FunctionKind::find(StringRef function) const {
   return findIn(functions, [&](const Function& known) { return known.name == function; });
 }

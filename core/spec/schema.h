@@ -23,6 +23,8 @@ inline constexpr size_t kPlaceCount = static_cast<size_t>(Place::Conversion) + 1
 StringRef nameOf(Generation generation);
 /// For messages: "an arg", "the metadata".
 StringRef describe(Place place);
+/// As the configuration names it: "arg", "structured-op".
+StringRef nameOf(Place place);
 
 enum class ValueType : uint8_t { Text, Integer, AffineMap, Mapping, Anything };
 

@@ -97,6 +97,10 @@ std::vector<AttributeSetting> settingsOf(const op::StructuredOp& definition,
       setting.value = llvm::join(llvm::map_range(value.indices, llvm::itostr), ",");
       continue;
     }
+    if (attribute.fnKind == FnKind::Other) {
+      setting.choices = attribute.ownValues;
+      continue;
+    }
     // Values are spelled as in the newest release, whatever the op's own.
     for (const StringRef name : scalarFnNames(attribute.fnKind, release)) {
       setting.choices.push_back(findScalarFn(name)->name.str());

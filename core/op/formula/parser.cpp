@@ -19,6 +19,14 @@ FnKind kindByArity(size_t arity) {
   return arity == 3 ? FnKind::Ternary : FnKind::Other;
 }
 
+/// `Other` for any word but upstream's four.
+FnKind kindNamed(StringRef word) {
+  for (const FnKind kind : {FnKind::Unary, FnKind::Binary, FnKind::Ternary, FnKind::Type}) {
+    if (nameOf(kind) == word) return kind;
+  }
+  return FnKind::Other;
+}
+
 class Parser {
  public:
   explicit Parser(StringRef text) : in_(text) {}
@@ -50,6 +58,7 @@ class Parser {
  private:
   void signature() {
     op_.name = in_.name("the op's name");
+    while (in_.eat(".")) op_.name += "." + in_.name("the rest of the op's name").str();
     in_.expect("(");
     in_.list(")", [&] { declaration(Role::Input); });
     in_.expect("->");
@@ -131,11 +140,8 @@ class Parser {
     std::optional<FnKind> kind;
     if (in_.eat(":")) {
       const StringRef word = in_.name("a kind of function");
-      for (const FnKind candidate :
-           {FnKind::Unary, FnKind::Binary, FnKind::Ternary, FnKind::Type, FnKind::Other}) {
-        if (nameOf(candidate) == word) kind = candidate;
-      }
-      if (!kind) in_.fail(word, "expected 'unary', 'binary', 'ternary', 'type' or 'other'");
+      kind = kindNamed(word);
+      if (kind == FnKind::Other && word != nameOf(FnKind::Other)) declared.ownKind = word;
     }
     if (!kind || in_.at("=")) {
       in_.expect("=");
@@ -179,6 +185,7 @@ class Parser {
   }
 
   // statement ::= access (`=` | `+=`) expression | (`with` | `allow`) access, ...
+  //             | `class` name | (`implements` | `defines`) name, ...
   void statement() {
     if (in_.eatKeyword("with")) {
       do {
@@ -189,9 +196,21 @@ class Parser {
         const auto operand = findOperand(in_.name("an operand"));
         if (operand) op_.operands[*operand].allowedIndexings.push_back(indices(*operand));
       } while (in_.eat(","));
+    } else if (in_.eatKeyword("class")) {
+      op_.className = in_.name("the class name");
+    } else if (in_.eatKeyword("implements")) {
+      readNames("an interface", op_.implements);
+    } else if (in_.eatKeyword("defines")) {
+      readNames("a flag", op_.defines);
     } else {
       assignment();
     }
+  }
+
+  void readNames(StringRef what, std::vector<std::string>& names) {
+    do {
+      names.push_back(in_.name(what).str());
+    } while (in_.eat(","));
   }
 
   void assignment() {
@@ -302,6 +321,7 @@ class Parser {
     }
     if (in_.at("-") || (!in_.atEnd() && llvm::isDigit(in_.rest().front()))) return bareNumber();
     const StringRef name = in_.name("an operand, a number or a call");
+    if (in_.at("{") && !isFunction_) return callOfKind(name, depth);
     if (!in_.at("(") && !in_.at("<")) return access(name);
     return name == "index" && !positionOf(op_.attributes, name) ? loopIndex() : call(name, depth);
   }
@@ -341,9 +361,8 @@ class Parser {
     return {.kind = Expr::Kind::LoopIndex, .position = loop.value_or(0)};
   }
 
-  // call ::= (function | attribute) (`<` type `>`)? `(` expression, ... `)`
-  Expr call(StringRef name, unsigned depth) {
-    Expr result{.kind = Expr::Kind::Apply, .attribute = positionOf(op_.attributes, name)};
+  // arguments ::= (`<` type `>`)? `(` expression, ... `)`
+  void arguments(Expr& result, unsigned depth) {
     if (in_.eat("<")) {
       result.typeVar = typeVariable();
       in_.expect(">");
@@ -355,6 +374,32 @@ class Parser {
       tallest = std::max(tallest, height_);
     });
     height_ = tallest + 1;
+  }
+
+  // call ::= kind `{` (function | attribute, ...) `}` arguments
+  Expr callOfKind(StringRef kind, unsigned depth) {
+    Expr result{.kind = Expr::Kind::Apply, .fnKind = kindNamed(kind)};
+    if (result.fnKind == FnKind::Other) result.ownKind = kind;
+    in_.expect("{");
+    const StringRef first = in_.name("a function or an attribute");
+    result.attribute = positionOf(op_.attributes, first);
+    if (!result.attribute) result.fnName = first;
+    while (result.attribute && in_.eat(",")) {
+      const StringRef name = in_.name("an attribute");
+      const std::optional<unsigned> further = positionOf(op_.attributes, name);
+      if (!further) in_.fail(name, formatted("there is no attribute '{0}'", name));
+      result.furtherAttributes.push_back(further.value_or(0));
+    }
+    in_.expect("}");
+    arguments(result, depth);
+    checkCall(first, result);
+    return result;
+  }
+
+  // call ::= (function | attribute) arguments
+  Expr call(StringRef name, unsigned depth) {
+    Expr result{.kind = Expr::Kind::Apply, .attribute = positionOf(op_.attributes, name)};
+    arguments(result, depth);
     result.fnKind = result.typeVar.empty() ? kindByArity(result.operands.size()) : FnKind::Type;
     if (result.attribute) {
       result.fnKind = op_.attributes[*result.attribute].fnKind;

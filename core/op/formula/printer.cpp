@@ -36,7 +36,8 @@ std::string constantText(const ScalarConstant& constant) {
 }
 
 const Operator* operatorOf(const Expr& expr) {
-  if (expr.kind != Expr::Kind::Apply || expr.operands.size() != 2) return nullptr;
+  if (expr.kind != Expr::Kind::Apply || expr.operands.size() != 2 || !expr.ownKind.empty())
+    return nullptr;
   const auto* found =
       llvm::find_if(kOperators, [&](const Operator& entry) { return entry.fn == expr.fnName; });
   return found == kOperators.end() ? nullptr : found;
@@ -97,7 +98,12 @@ class ExprPrinter {
 
  private:
   std::string callee(const Expr& call) const {
-    const std::string& name = call.attribute ? op_.attributes[*call.attribute].name : call.fnName;
+    std::string name = call.attribute ? op_.attributes[*call.attribute].name : call.fnName;
+    for (const unsigned further : call.furtherAttributes)
+      name += ", " + op_.attributes[further].name;
+    if (!call.ownKind.empty() || !call.furtherAttributes.empty()) {
+      name = (call.ownKind.empty() ? nameOf(call.fnKind).str() : call.ownKind) + "{" + name + "}";
+    }
     return call.typeVar.empty() ? name : name + "<" + call.typeVar + ">";
   }
 
@@ -105,7 +111,7 @@ class ExprPrinter {
 };
 
 std::string statementOf(const StructuredOp& op, unsigned output, const Expr& value) {
-  const bool accumulates = value.fnName == "add" && value.operands.size() == 2 &&
+  const bool accumulates = operatorOf(value) != nullptr && value.fnName == "add" &&
                            value.operands[0].kind == Expr::Kind::Operand &&
                            value.operands[0].position == output;
   const Expr& shown = accumulates ? value.operands[1] : value;
@@ -268,7 +274,9 @@ std::string declarationOf(const StructuredOp& op, const Attribute& attribute) {
                                                          attribute.defaultIndices.end()));
   }
   const ScalarFn* known = findScalarFn(attribute.defaultFn);
-  if (known == nullptr || known->kind != attribute.fnKind) {
+  if (!attribute.ownKind.empty()) {
+    text += ": " + attribute.ownKind;
+  } else if (known == nullptr || known->kind != attribute.fnKind) {
     text += ": " + nameOf(attribute.fnKind).str();
   }
   return attribute.defaultFn.empty() ? text : text + " = " + attribute.defaultFn;

@@ -40,6 +40,12 @@ Verdict resolveFunction(const Instantiation& state, const Attribute& attribute,
     return refuse(attribute, formatted("'{0}' must name a {1} function", attribute.name,
                                        nameOf(attribute.fnKind)));
   }
+  // IR spells the case `FLOOR` of an enum as `floor`.
+  if (!llvm::is_contained(attribute.ownValues, value.fn)) {
+    for (const std::string& declared : attribute.ownValues) {
+      if (StringRef(declared).equals_insensitive(value.fn)) value.fn = declared;
+    }
+  }
   if (given == nullptr || attribute.fnKind == FnKind::Other ||
       state.op.findOwnFunction(value.fn, attribute.fnKind) != nullptr) {
     return std::nullopt;

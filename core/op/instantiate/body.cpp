@@ -68,12 +68,13 @@ class BodyBuilder {
     const std::optional<ScalarType> target = typeNamed(call.typeVar, caller);
     // A formula uses only upstream's functions, so it can wrap the one it replaces and never loops.
     const OwnFunction* own =
-        caller == nullptr ? state_.op.findOwnFunction(name, call.fnKind) : nullptr;
+        caller == nullptr ? state_.op.findOwnFunction(name, call.fnKind, call.ownKind) : nullptr;
     if (own != nullptr) {
       if (!own->body || !fitsCall(*own->body, values.size())) return undefined(name);
       const OwnCall inner{values, target};
       return emit(*own->body, &inner);
     }
+    if (!call.furtherAttributes.empty() && !call.ownKind.empty()) return undefined(call.ownKind);
     const ScalarFn* fn = findScalarFn(name);
     if (fn == nullptr || fn->kind != call.fnKind || values.size() != arityOf(fn->kind) ||
         (fn->kind == FnKind::Type && !target)) {

@@ -3,7 +3,7 @@
 #include <memory>
 #include <utility>
 
-#include "core/op/formula.h"
+#include "core/spec/formula/formula_file.h"
 #include "core/spec/lower.h"
 #include "core/spec/write/opdsl_writer.h"
 #include "core/spec/write/upgrade.h"
@@ -76,6 +76,36 @@ Definition completed(const Definition& source, const Schema& today, Conversion& 
   return definition;
 }
 
+Schema schemaToWrite(const File& file, Form form, const FileSettings& settings) {
+  const bool isForksYaml = file.language() == Language::Yaml && !file.definitions().empty() &&
+                           file.definitions().front().schema->fork() == settings.fork.get();
+  const bool keepsGeneration = settings.fork && form == Form::Yaml && !isForksYaml;
+  return Schema(
+      keepsGeneration ? settings.fork->generation.value_or(Generation::Llvm15) : Generation::Llvm15,
+      settings.target, settings.fork);
+}
+
+/// A fork may lack a role, function or key that the op needs, or require a key that it lacks.
+/// Reading the result back finds all of these.
+std::optional<Note> findWhatForkRefuses(const Definition& source, const Schema& schema,
+                                        StringRef yaml, const FileSettings& settings) {
+  const auto refusal = [&](StringRef reason) {
+    return Note{source.name.range,
+                formatted("the fork's format cannot say '{0}': {1}", *source.name, reason)};
+  };
+  if (source.isRankPolymorphic() && !schema.hasRankPolymorphism())
+    return refusal("it has no ops of any rank");
+  Fork fork = *settings.fork;
+  fork.generation = schema.generation();
+  const File written = File::read(yaml, {.language = Language::Yaml,
+                                         .target = settings.target,
+                                         .fork = std::make_shared<const Fork>(std::move(fork))});
+  for (const Fault& fault : written.definitions().front().faults) {
+    if (!survivesRewriting(fault)) return refusal(fault.message);
+  }
+  return std::nullopt;
+}
+
 void addThroughModel(const Definition& definition, Form form, OpDslWriter& python,
                      Conversion& conversion) {
   const Result<std::shared_ptr<const op::StructuredOp>> op = lower(definition);
@@ -85,7 +115,7 @@ void addThroughModel(const Definition& definition, Form form, OpDslWriter& pytho
     });
     conversion.errors.push_back({op.error().range, op.error().message});
   } else if (form == Form::Formula) {
-    conversion.text += (conversion.text.empty() ? "" : "\n") + op::formulaOf(**op) + "\n";
+    conversion.text += (conversion.text.empty() ? "" : "\n") + writeFormula(**op);
   } else if (const std::optional<Problem> problem = python.add(**op, conversion.warnings)) {
     conversion.errors.push_back({problem->range, problem->message});
   }
@@ -98,7 +128,7 @@ Conversion convert(const File& file, Form form, const FileSettings& settings) {
   for (const Fault& fault : file.strayFaults()) {
     conversion.errors.push_back({fault.range, fault.message});
   }
-  const Schema today(Generation::Llvm15, settings.target, settings.fork);
+  const Schema schema = schemaToWrite(file, form, settings);
   OpDslWriter python;
   for (const Definition& source : file.definitions()) {
     if (source.isLocal) {
@@ -114,10 +144,16 @@ Conversion convert(const File& file, Form form, const FileSettings& settings) {
       continue;
     }
     const size_t errorsBefore = conversion.errors.size();
-    const Definition definition = completed(source, today, conversion);
+    const Definition definition = completed(source, schema, conversion);
     if (conversion.errors.size() > errorsBefore) continue;
     if (form == Form::Yaml) {
-      conversion.text += writeYaml(definition, today, file.text());
+      const std::string yaml = writeYaml(definition, schema, file.text());
+      conversion.text += yaml;
+      if (const auto refusal = settings.fork
+                                   ? findWhatForkRefuses(definition, schema, yaml, settings)
+                                   : std::nullopt) {
+        conversion.errors.push_back(*refusal);
+      }
     } else {
       addThroughModel(definition, form, python, conversion);
     }

@@ -19,7 +19,8 @@ struct Conversion {
   std::vector<Note> warnings;
 };
 
-/// YAML is today's, byte for byte as OpDSL dumps it.
+/// YAML is today's, byte for byte as OpDSL dumps it, with the changes of the settings' fork. A file
+/// that is not yet in that fork's YAML gets the fork's generation too.
 Conversion convert(const File& file, Form form, const FileSettings& settings);
 
 }  // namespace oplens::spec

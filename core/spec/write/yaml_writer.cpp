@@ -111,6 +111,7 @@ class YamlWriter {
     const Role* role = source.role->fnKind == FnKind::Other && source.is(ArgKind::FnAttribute)
                            ? source.role
                            : schema_.findRole(source.role->kind, source.role->fnKind);
+    if (!role) role = source.role;
     Mapping arg = open(Place::Arg, source.node);
     arg.set(Field::Name, stringOf(source.name));
     arg.set(Field::Role, Draft::string(role->spelling));
@@ -118,6 +119,9 @@ class YamlWriter {
       return value && schema_.uses(*role, field);
     };
     if (has(Field::TypeVar, source.typeVar)) arg.set(Field::TypeVar, stringOf(source.typeVar));
+    if (!source.typeVar && schema_.uses(*role, Field::TypeVar)) {
+      arg.set(Field::TypeVar, Draft::string("I64"));  // Older formats give index attributes a type.
+    }
     if (has(Field::Shape, source.shape)) arg.set(Field::Shape, mapOf(source.shape));
     if (has(Field::IndexMap, source.indexMap)) arg.set(Field::IndexMap, mapOf(source.indexMap));
     if (has(Field::DefaultIndices, source.defaultIndices)) {
@@ -147,20 +151,28 @@ class YamlWriter {
     } else if (source.kind == Expression::Kind::LoopIndex) {
       expression.set(Field::ScalarIndex, integerOf(*source.loop));
     } else {
-      expression.set(Field::Apply, function(source));
+      const Place older = source.fnKind->takesTypeVar ? Place::Conversion : Place::Arithmetic;
+      const Key* form = schema_.formKey(schema_.formKey(older) ? older : Place::Function);
+      expression.draft.add(form->spelling, function(source, form->inner));
     }
     return std::move(expression.draft);
   }
 
-  Draft function(const Expression& source) const {
-    Mapping function =
-        open(Place::Function, source.operands.node ? source.operands.node->parent : nullptr);
+  Draft function(const Expression& source, Place place) const {
+    Mapping function = open(place, source.operands.node ? source.operands.node->parent : nullptr);
     function.set(Field::FnKind, Draft::string(source.fnKind->name));
-    if (source.word) function.set(Field::FnName, functionName(source.word));
+    if (source.word) {
+      Draft name = functionName(source.word);
+      // Up to LLVM 13 a conversion has no name and is signed. Any other must not pass for it.
+      if (!schema_.findKey(place, Field::FnName) && name.text != schema_.signedCast()) {
+        function.draft.add("fn_name", name);
+      }
+      function.set(Field::FnName, std::move(name));
+    }
     if (!source.word && source.attributes.empty()) {
       function.set(Field::FnName, Draft::string(schema_.signedCast()));
     }
-    const Key* attribute = schema_.findKey(Place::Function, Field::AttrName);
+    const Key* attribute = schema_.findKey(place, Field::AttrName);
     if (attribute && attribute->isList && (attribute->required || !source.attributes.empty())) {
       function.set(Field::AttrName, listOf(source.attributes, stringOf));
     } else if (!source.attributes.empty()) {

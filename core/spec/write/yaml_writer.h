@@ -6,8 +6,8 @@
 
 namespace oplens::spec {
 
-/// One document, in the spellings of `schema`, which is of the newest generation. Nothing that the
-/// schema requires may be missing. `text` is what the definition was read from.
+/// One document, in the spellings of `schema`. A role or function that the schema lacks keeps its
+/// spelling. `text` is what the definition was read from.
 std::string writeYaml(const Definition& definition, const Schema& schema, StringRef text);
 
 }  // namespace oplens::spec

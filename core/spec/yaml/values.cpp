@@ -118,6 +118,11 @@ void ValueReader::reportUnknownKey(const yaml::Node& entry, Place place) {
   } else if (reason.empty()) {
     meant = nearMatch(spelling, absent).value_or("");
   }
+  // Renaming `attr_names: [a]` to `attr_name` would only trade one error for another.
+  if (!meant.empty() && entry.isSequence() && !schema_.findKey(place, meant)->isList &&
+      schema_.findKey(place, meant)->type != ValueType::Anything) {
+    meant = {};
+  }
   report(FaultKind::UnknownKey, *entry.key, rangeOf(entry.key),
          formatted("unknown key '{0}' for {1}{2}", spelling, describe(place), reason))
       .suggest(meant);

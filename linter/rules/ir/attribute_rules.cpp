@@ -57,11 +57,6 @@ void checkMisspelled(const IrContext& context, Reporter& out) {
 
 enum class Effect : uint8_t { AsWritten, NotDefined, NotUsed, StoredOnly };
 
-bool isUsed(const op::Expr& expr, unsigned attribute) {
-  return expr.attribute == attribute ||
-         llvm::any_of(expr.operands, [&](const op::Expr& each) { return isUsed(each, attribute); });
-}
-
 bool isAllOnes(ir::Attr value) {
   bool allOnes = true;
   if (value.is(ir::AttrKind::Dense)) {
@@ -87,13 +82,14 @@ Effect effectOf(const IrContext& context, const ir::NamedAttr& written) {
             : (written.name == "cast" || written.name == "fun") && function != "cast_signed";
     return isIgnored ? Effect::NotDefined : Effect::AsWritten;
   }
-  if (defined->kind == op::Attribute::Kind::Index || function == defined->defaultFn ||
-      definition.body.empty()) {
+  if (defined->kind == op::Attribute::Kind::Index ||
+      function.equals_insensitive(defined->defaultFn) || definition.body.empty()) {
     return Effect::AsWritten;
   }
   const unsigned position = defined - definition.attributes.data();
-  if (llvm::none_of(definition.body,
-                    [&](const op::Expr& each) { return isUsed(each, position); })) {
+  if (!defined->isForPasses && llvm::none_of(definition.body, [&](const op::Expr& each) {
+        return each.usesAttribute(position);
+      })) {
     return Effect::NotUsed;
   }
   return ir::isStoredOnly(op, written) ? Effect::StoredOnly : Effect::AsWritten;

@@ -11,7 +11,7 @@ constexpr Changed kMendedSourceSyntax(kWithSourceSyntax.text(), "domain(D.m)", "
 
 extern const Rule kSourceSyntax{
     .name = "source-syntax",
-    .summary = "OpDSL Python or a `.tc` file does not parse, or its own tool would refuse an op.",
+    .summary = "OpDSL, `.tc` or a formula does not parse, or its own tool would refuse an op.",
     .why =
         "OpDSL stops at the first such fault with a traceback into its own code, and "
         "`mlir-linalg-ods-gen` stops too, so no op of the file is generated. Examples are `A[D.m - "

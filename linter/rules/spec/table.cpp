@@ -3,6 +3,7 @@
 namespace oplens::linter {
 
 extern const Rule kYamlSyntax;
+extern const Rule kUnconfiguredFork;
 extern const Rule kUnknownKey;
 extern const Rule kMissingKey;
 extern const Rule kInvalidValue;
@@ -43,44 +44,16 @@ extern const Rule kSpecDrift;
 
 ArrayRef<const Rule*> specRules() {
   static constexpr const Rule* kRules[] = {
-      &kYamlSyntax,
-      &kUnknownKey,
-      &kMissingKey,
-      &kInvalidValue,
-      &kBadAffineMap,
-      &kUnknownTag,
-      &kIgnoredEntry,
-      &kInvalidName,
-      &kDuplicateName,
-      &kReservedAttrName,
-      &kOperandOrder,
-      &kMissingDefaultFn,
-      &kBadIndexAttr,
-      &kUnusedArg,
-      &kMapCount,
-      &kMapDomain,
-      &kRankMismatch,
-      &kUnboundSymbol,
-      &kUnboundedLoop,
-      &kReductionInOutput,
-      &kParallelNotInOutput,
-      &kShapeConflict,
-      &kAssignmentMismatch,
-      &kMalformedExpression,
-      &kUnknownScalarArg,
-      &kUnknownFn,
-      &kUnknownAttrName,
-      &kWrongArity,
-      &kUnknownTypeVar,
-      &kInvalidConst,
-      &kIndexOutOfRange,
-      &kTypeMismatch,
-      &kMissingCast,
-      &kNoAccumulation,
-      &kInterfaceNotSatisfied,
-      &kSourceSyntax,
-      &kNotStatic,
-      &kSpecDrift,
+      &kYamlSyntax,          &kUnconfiguredFork,    &kUnknownKey,       &kMissingKey,
+      &kInvalidValue,        &kBadAffineMap,        &kUnknownTag,       &kIgnoredEntry,
+      &kInvalidName,         &kDuplicateName,       &kReservedAttrName, &kOperandOrder,
+      &kMissingDefaultFn,    &kBadIndexAttr,        &kUnusedArg,        &kMapCount,
+      &kMapDomain,           &kRankMismatch,        &kUnboundSymbol,    &kUnboundedLoop,
+      &kReductionInOutput,   &kParallelNotInOutput, &kShapeConflict,    &kAssignmentMismatch,
+      &kMalformedExpression, &kUnknownScalarArg,    &kUnknownFn,        &kUnknownAttrName,
+      &kWrongArity,          &kUnknownTypeVar,      &kInvalidConst,     &kIndexOutOfRange,
+      &kTypeMismatch,        &kMissingCast,         &kNoAccumulation,   &kInterfaceNotSatisfied,
+      &kSourceSyntax,        &kNotStatic,           &kSpecDrift,
   };
   return kRules;
 }

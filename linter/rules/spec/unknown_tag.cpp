@@ -31,6 +31,14 @@ void checkTag(const spec::OddTag& odd, const spec::Schema& schema, StringRef tex
 }
 
 void checkUnknownTag(const SpecContext& context, Reporter& out) {
+  if (context.fork && context.fork->hasOwnTags) {
+    if (!context.fork->differsOnlyInTags()) return;
+    const Note& prefix = context.fork->declarations.front();
+    out.report(prefix.range,
+               "these tags are a fork's; add '{0}' to this file's item of 'specs' in .oplens.yaml",
+               prefix.message);
+    return;
+  }
   context.forEachYamlOp([&](const spec::Definition& op) {
     for (const spec::OddTag& odd : op.oddTags) checkTag(odd, *op.schema, context.file.text(), out);
   });
