@@ -6,6 +6,7 @@
 
 #include "linter/lint.h"
 #include "lsp/protocol/uri.h"
+#include "workspace/content.h"
 #include "workspace/file_io.h"
 
 namespace oplens::lsp {
@@ -32,6 +33,14 @@ class EmptyYamlAnalysis : public NoAnalysis {
   std::unique_ptr<Analysis> spec_;
 };
 
+std::optional<Language> languageOfId(StringRef id) {
+  if (id == "mlir") return Language::Ir;
+  if (id == "yaml" || id == "oplens-spec") return Language::Yaml;
+  if (id == "python") return Language::OpDsl;
+  if (id == "oplens-tc") return Language::Tc;
+  return std::nullopt;
+}
+
 bool isConfiguration(StringRef path) {
   return llvm::sys::path::filename(path) == workspace::kConfigName;
 }
@@ -53,12 +62,10 @@ const Positions& Snapshot::positions() const {
   return positions_.get([&] { return Positions(text(), unit_); });
 }
 
-Language Snapshot::language() const {
-  const StringRef id = source_->languageId;
-  if (id == "mlir") return Language::Ir;
-  if (id == "yaml" || id == "oplens-spec") return Language::Yaml;
-  if (id == "python") return Language::OpDsl;
-  return workspace::languageOf(path_.empty() ? uri() : path_, text());
+bool Snapshot::holdsOps(Language language) const {
+  if (source_->languageId == "oplens-spec") return true;
+  return path_.empty() ? workspace::looksLikeInput(language, text())
+                       : workspace_.isInput(path_, language, text());
 }
 
 const Snapshot::Configured& Snapshot::configured() const {
@@ -66,23 +73,36 @@ const Snapshot::Configured& Snapshot::configured() const {
 }
 
 Snapshot::Configured Snapshot::configure() const {
-  Configured found{.settings = {.language = language()}};
-  const Language language = found.settings.language;
-  const bool isDeclaredSpec = source_->languageId == "oplens-spec";
-  if (path_.empty()) {
-    found.isInput = isDeclaredSpec || workspace::looksLikeInput(language, text());
-  } else if (isConfiguration(path_)) {
+  const std::string& name = path_.empty() ? uri() : path_;
+  const std::optional<Language> declared = languageOfId(source_->languageId);
+  const Language language = declared ? *declared : workspace::languageOf(name, text());
+  Configured found{.settings = {.language = language}};
+  if (isConfiguration(path_)) {
     // Asking as for IR also finds the specs that the configuration names and that are missing.
     const auto settings = workspace_.settingsFor(path_, Language::Ir);
     if (!settings && settings.error().path == path_) found.failure = settings.error();
-  } else if (isDeclaredSpec || workspace_.isInput(path_, language, text())) {
-    found.isInput = true;
+    return found;
+  }
+  if (workspace::isTableGen(name) || !holdsOps(language)) return found;
+
+  const bool isGuess = !declared && !workspace::languageOfName(name);
+  if (const std::optional<Problem> problem = workspace::whyUnreadable(name, text(), language)) {
+    if (!isGuess || workspace::isBytecode(text())) {
+      found.failure = workspace::unreadableFile(path_, text(), *problem);
+    }
+    return found;
+  }
+  if (!path_.empty()) {
     if (auto settings = workspace_.settingsFor(path_, language)) {
       found.settings = std::move(*settings);
     } else {
       found.failure = settings.error();
     }
   }
+  // Most answers carry edits, so a text that oplens may not change gets none.
+  found.isInput = !isGuess || (path_.empty() ? workspace::isEvidentlyIn(found.settings, text())
+                                             : workspace_.mayEdit(path_, found.settings, text()));
+  if (!found.isInput) found.failure.reset();
   return found;
 }
 

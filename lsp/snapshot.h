@@ -35,11 +35,11 @@ class Snapshot : public std::enable_shared_from_this<Snapshot> {
   const std::string& path() const { return path_; }
 
   const Positions& positions() const;
-  /// False for YAML and Python that define no ops.
+  /// False for YAML and Python that define no ops, and for any text in another language.
   bool isInput() const { return configured().isInput; }
   /// The defaults if there is a `failure`.
   const FileSettings& settings() const { return configured().settings; }
-  /// What is wrong with its configuration; or with itself, if it is one.
+  /// What is wrong with its configuration; or with itself, if it is one or cannot be read.
   const std::optional<workspace::Failure>& failure() const { return configured().failure; }
   const Analysis& analysis() const;
   const std::vector<Diagnostic>& findings() const;
@@ -53,7 +53,7 @@ class Snapshot : public std::enable_shared_from_this<Snapshot> {
 
   const Configured& configured() const;
   Configured configure() const;
-  Language language() const;
+  bool holdsOps(Language language) const;
 
   std::shared_ptr<const Source> source_;
   std::string path_;

@@ -66,10 +66,17 @@ void writeFix(OStream& json, const ReportedFile& file, const Fix& fix) {
   json.attributeObject("properties", [&] { json.attribute("safe", fix.safety == Safety::Safe); });
 }
 
+std::string helpFor(const Rule& rule) {
+  std::string help = formatted("{0}\n\n{1}\n\n", rule.summary, rule.why);
+  if (!rule.fix.empty()) help += formatted("Quick fix: {0}\n\n", rule.fix);
+  return help + formatted("`oplens explain {0}` shows an example.", rule.name);
+}
+
 void writeRule(OStream& json, const Rule& rule) {
   json.attribute("id", rule.name);
   writeMessage(json, "shortDescription", rule.summary);
   writeMessage(json, "fullDescription", rule.why);
+  writeMessage(json, "help", helpFor(rule));
   json.attributeObject("defaultConfiguration",
                        [&] { json.attribute("level", nameOf(rule.severity)); });
 }

@@ -189,6 +189,13 @@ TEST_F(Check, GitHubsLogHasEachPlaceAndTheTotal) {
   EXPECT_EQ(done.err, "Checked 1 file: 1 error.\n");
 }
 
+TEST_F(Check, SarifHasHelpForEachRule) {
+  const json sarif = json::parse(project.oplens({"check", "--format", "sarif"}).out);
+  for (const json& rule : sarif["runs"][0]["tool"]["driver"]["rules"]) {
+    EXPECT_THAT(rule.at("help").value("text", ""), HasSubstr("explain " + rule.value("id", "")));
+  }
+}
+
 TEST_F(Check, AnEditToARegisteredSpecAppliesToIr) {
   project.write(".oplens.yaml", "specs: [{files: 'ops/*.tc', dialect: my}]");
   project.write("a.mlir", R"(func.func @f(%a: memref<4xf32>, %b: memref<5xf32>) {
