@@ -45,6 +45,7 @@ void writeTrace(llvm::json::OStream& json, const exec::Trace& trace) {
                          [&](const exec::Trace::Step& step) { writeStep(json, step); });
     json.attribute("stepCount", trace.stepCount);
     json.attribute("value", jsonString(trace.final));
+    if (!trace.origin.empty()) json.attribute("origin", jsonString(trace.origin));
   });
 }
 

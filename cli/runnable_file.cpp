@@ -9,12 +9,17 @@
 namespace oplens::cli {
 
 std::vector<Diagnostic> RunnableFile::errorsIn(Range range) const {
-  std::vector<Diagnostic> findings = ir() != nullptr ? linter::lint(*ir(), input_.settings)
-                                                     : linter::lint(*spec(), input_.settings);
-  std::erase_if(findings, [&](const Diagnostic& found) {
-    return found.severity != Severity::Error || !range.touches(found.range);
-  });
-  return findings;
+  if (!errors_) {
+    errors_ = ir() != nullptr ? linter::lint(*ir(), input_.settings)
+                              : linter::lint(*spec(), input_.settings);
+    std::erase_if(*errors_,
+                  [](const Diagnostic& found) { return found.severity != Severity::Error; });
+  }
+  std::vector<Diagnostic> touching;
+  for (const Diagnostic& error : *errors_) {
+    if (range.touches(error.range)) touching.push_back(error);
+  }
+  return touching;
 }
 
 std::vector<Diagnostic> RunnableFile::explain(const exec::Outcome& outcome) const {

@@ -1,6 +1,7 @@
 // What `run` and `test` share.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "cli/inputs.h"
@@ -20,6 +21,8 @@ class RunnableFile : public exec::Program {
 
  private:
   const Input& input_;
+  /// All of the file's, found when first asked for.
+  mutable std::optional<std::vector<Diagnostic>> errors_;
 };
 
 /// One that reads `@path` from the disk, relative to the folder.

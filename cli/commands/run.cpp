@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "cli/entry_choice.h"
 #include "cli/progress_line.h"
 #include "cli/run_json.h"
 #include "cli/runnable_file.h"
@@ -85,14 +86,24 @@ Status runFile(const Invocation& invocation, const exec::Request& request, const
   if (const std::string& dialect = input.settings.dialect; !dialect.empty()) {
     name.consume_front(dialect + ".");
   }
-  const Result<const exec::Entry*, std::string> entry = exec::findEntry(file.entries(), name);
+  const Selection selection = selectEntries(invocation, input, file);
+  Output output;
+  if (const auto named = exec::entriesNamed(selection.entries, name); named.size() > 1) {
+    output.complain(input, askToChoose(input, file, named));
+    output.raise(Status::CallAtFault);
+    return output.flush();
+  }
+  const Result<const exec::Entry*, std::string> entry = exec::findEntry(selection.entries, name);
   if (entry && (*entry)->isRunnable()) {
     return runSubject(invocation, (*entry)->subject, request, &input, &file);
   }
   // An error may be why the entry was not found.
-  Output output;
-  output.complain(input, file.errorsIn(entry ? (*entry)->range : Range::at(0, input.text.size())));
+  output.complain(input, file.errorsIn(entry ? (*entry)->range : selection.range));
   if (output.status != Status::Fine) return output.flush();
+  if (!entry && !selection.title.empty()) {
+    throw UsageError(selection.entries.empty() ? selection.title + " has nothing to run"
+                                               : "in " + selection.title + ": " + entry.error());
+  }
   if (!entry && !file.entries().empty()) throw UsageError(entry.error());
   output.complain(input, entry ? Problem{(*entry)->nameRange, "this op's definition has errors"}
                                : Problem{{}, entry.error()});
@@ -117,6 +128,9 @@ Status runEvaluation(const Invocation& invocation) {
     request.entry = StringRef(request.builtin).split('.').second;
     return runFile(invocation, request, inputs.open(registered.specPath));
   }
+  if (invocation.has("unit") || invocation.has("line")) {
+    throw UsageError("--unit and --line choose within a FILE, and a built-in op has none");
+  }
   return runSubject(invocation, subject, request, nullptr, nullptr);
 }
 
@@ -134,6 +148,8 @@ Command runCommand() {
           "scalar such as f32=0.5, or @a.npy. An op's output may be an element type alone: its "
           "shape is inferred, and it starts at 0.",
       .options = {{"entry", "NAME", "The function or op of FILE; by default main, or the only one"},
+                  {"unit", "N", "Look only in the Nth of the parts that '// -----' lines split"},
+                  {"line", "N", "The function or op on that line, where a name is not enough"},
                   {"op", "NAME", "A built-in or registered op, such as linalg.matmul"},
                   {"input", "VALUE", "The next argument or operand"},
                   {"attr", "NAME=VALUE", "An op's attribute: cast=cast_unsigned, strides=2,2"},

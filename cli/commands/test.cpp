@@ -1,16 +1,97 @@
-#include <atomic>
-#include <utility>
+#include <unistd.h>
 
+#include <atomic>
+#include <map>
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/Path.h>
 
 #include "cli/commands.h"
 #include "cli/runnable_file.h"
 #include "core/source/text.h"
+#include "linter/reports/report.h"
 
 namespace oplens::cli {
 namespace {
 
 using exec::Stop;
+
+/// The tests of one file. Nothing here may take time that grows with the file for each test.
+class FileTester {
+ public:
+  FileTester(const Invocation& invocation, const Input& input, const RunnableFile& file,
+             Output& output)
+      : invocation_(invocation),
+        input_(input),
+        file_(file),
+        output_(output),
+        reported_(input.path, input.text, input.settings.language) {}
+
+  bool passes(const exec::RunComment& comment) {
+    if (comment.problem) return fail(comment, comment.problem->message);
+    const ir::Unit* unit =
+        comment.subject.op != nullptr ? &file_.ir()->unitAt(comment.entry->range.begin) : nullptr;
+    if (unitsWithErrors_.contains(unit)) return fail(comment, kHasErrors);
+
+    const exec::Outcome outcome = evaluate(comment);
+    if (!outcome.stop) {
+      for (const std::string& mismatch : outcome.mismatches) fail(comment, mismatch);
+      return outcome.mismatches.empty();
+    }
+    const Stop& stop = *outcome.stop;
+    if (stop.kind == Stop::Kind::Invalid) {
+      if (!outcome.errors.empty() && unit != nullptr && unit->range.contains(stop.range)) {
+        unitsWithErrors_.insert(unit);
+      }
+      for (const Diagnostic& error : file_.explain(outcome)) errors_.emplace(error.range, error);
+      return fail(comment, kHasErrors);
+    }
+    if (stop.range.empty()) return fail(comment, stop.message);
+    show(stop.diagnostic().note(comment.range, "in this run"));
+    return false;
+  }
+
+  /// Those that kept a test from running, each once.
+  void showErrors() {
+    output_.complain(input_, llvm::to_vector<0>(llvm::make_second_range(errors_)));
+  }
+
+ private:
+  static constexpr llvm::StringLiteral kHasErrors = "this cannot run, because the file has errors";
+
+  exec::Outcome evaluate(const exec::RunComment& comment) const {
+    exec::Request request = comment.request;
+    applyOptions(invocation_, request);
+    // The flag is for comments that state no tolerance of their own.
+    if (comment.request.tolerance > 0) request.tolerance = comment.request.tolerance;
+    exec::Host host = hostIn(llvm::sys::path::parent_path(input_.path));
+    host.print = [](StringRef) {};
+    return exec::evaluate(comment.subject, request, host);
+  }
+
+  /// Always false.
+  bool fail(const exec::RunComment& comment, StringRef text) {
+    const auto [message, details] = text.split('\n');
+    show({.range = comment.range, .message = message.str()});
+    if (!details.empty()) output_.err += details.str() + "\n";
+    return false;
+  }
+
+  void show(const Diagnostic& failure) {
+    output_.err +=
+        renderFindings(linter::ReportFormat::Text, reported_, failure, wantsColor(STDERR_FILENO));
+    output_.raise(Status::InputAtFault);
+  }
+
+  const Invocation& invocation_;
+  const Input& input_;
+  const RunnableFile& file_;
+  Output& output_;
+  const linter::ReportedFile reported_;
+  llvm::DenseSet<const ir::Unit*> unitsWithErrors_;
+  std::map<Range, Diagnostic> errors_;
+};
 
 class Tester {
  public:
@@ -41,38 +122,9 @@ class Tester {
     const std::vector<exec::RunComment> comments = file.runComments();
     files_ += comments.empty() ? 0 : 1;
     runs_ += comments.size();
-    bool hasShownErrors = false;
-    for (const exec::RunComment& comment : comments) {
-      const size_t before = output.err.size();
-      const auto failHere = [&](StringRef text) {
-        const auto [message, details] = text.split('\n');
-        output.complain(input, Problem{comment.range, message.str()});
-        if (!details.empty()) output.err += details.str() + "\n";
-      };
-      if (comment.problem) {
-        failHere(comment.problem->message);
-      } else if (const exec::Outcome outcome = evaluate(input, comment); !outcome.stop) {
-        llvm::for_each(outcome.mismatches, failHere);
-      } else if (outcome.stop->kind == Stop::Kind::Invalid) {
-        failHere("this cannot run, because the file has errors");
-        if (!std::exchange(hasShownErrors, true)) output.complain(input, file.explain(outcome));
-      } else if (outcome.stop->range.empty()) {
-        failHere(outcome.stop->message);
-      } else {
-        output.complain(input, outcome.stop->diagnostic().note(comment.range, "in this run"));
-      }
-      failures_ += output.err.size() > before ? 1 : 0;
-    }
-  }
-
-  exec::Outcome evaluate(const Input& input, const exec::RunComment& comment) const {
-    exec::Request request = comment.request;
-    applyOptions(invocation_, request);
-    // The flag is for comments that state no tolerance of their own.
-    if (comment.request.tolerance > 0) request.tolerance = comment.request.tolerance;
-    exec::Host host = hostIn(llvm::sys::path::parent_path(input.path));
-    host.print = [](StringRef) {};
-    return exec::evaluate(comment.subject, request, host);
+    FileTester tester(invocation_, input, file, output);
+    for (const exec::RunComment& comment : comments) failures_ += tester.passes(comment) ? 0 : 1;
+    tester.showErrors();
   }
 
   const Invocation& invocation_;

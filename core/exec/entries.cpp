@@ -1,10 +1,15 @@
 #include "core/exec/entries.h"
 
+#include <algorithm>
+
+#include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringMap.h>
 #include <llvm/Support/Allocator.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/StringSaver.h>
 
+#include "core/exec/interpreter/file_facts.h"
 #include "core/exec/values/value_text.h"
 #include "core/ir/symbols.h"
 #include "core/op/library.h"
@@ -77,19 +82,83 @@ bool endsDocument(StringRef text, Range comment, const Entry& before, const Entr
          hasBlankLine(text.slice(comment.end, after.range.begin));
 }
 
-Result<const Entry*, std::string> entryFor(StringRef text, const RunComment& comment,
-                                           ArrayRef<Entry> entries) {
-  const auto* near = llvm::partition_point(
-      entries, [&](const Entry& entry) { return entry.range.end <= comment.range.begin; });
-  if (near != entries.begin() &&
-      (near == entries.end() || endsDocument(text, comment.range, near[-1], *near))) {
-    --near;
+/// Finds the entry that a comment is about.
+class EntryIndex {
+ public:
+  EntryIndex(StringRef text, ArrayRef<Entry> entries) : text_(text), entries_(entries) {
+    for (const Entry& entry : entries) {
+      all_.push_back(&entry);
+      byName_[entry.name].push_back(&entry);
+    }
   }
-  const StringRef name = StringRef(comment.request.entry).ltrim('@');
-  // Each part of a split file may have a function of that name.
-  if (near != entries.end() && (name.empty() || near->name == name)) return near;
-  return findEntry(entries, name);
-}
+
+  Result<const Entry*, std::string> entryFor(const RunComment& comment) const {
+    const StringRef name = StringRef(comment.request.entry).ltrim('@');
+    const auto named = byName_.find(name);
+    if (entries_.empty() || (!name.empty() && named == byName_.end())) {
+      return findEntry(entries_, name);
+    }
+    for (const Range scope : scopesAround(comment.range, /*leavesUnit=*/!name.empty())) {
+      const ArrayRef<const Entry*> candidates =
+          overlapping(name.empty() ? all_ : named->second, scope);
+      if (candidates.empty()) continue;
+      if (candidates.size() == 1) return candidates.front();
+      const Entry* near = nearest(overlapping(all_, scope), comment.range);
+      if (name.empty() || (near->name == name && isInUnitOf(comment.range, *near))) return near;
+      return formatted("'{0}' is defined {1} times; move this comment to the one that it is for",
+                       printable(name), candidates.size());
+    }
+    return std::string("this unit has no function to run");
+  }
+
+ private:
+  static ArrayRef<const Entry*> overlapping(ArrayRef<const Entry*> entries, Range scope) {
+    const auto* end = llvm::partition_point(
+        entries, [&](const Entry* entry) { return entry->range.begin < scope.end; });
+    const auto* begin = std::partition_point(
+        entries.begin(), end, [&](const Entry* entry) { return entry->range.end <= scope.begin; });
+    return {begin, end};
+  }
+
+  /// Null for a spec.
+  const ir::File* file() const { return entries_.front().subject.file; }
+
+  bool isInUnitOf(Range comment, const Entry& entry) const {
+    return file() == nullptr || file()->unitAt(comment.begin).range.contains(entry.range);
+  }
+
+  /// From the inside out: the ops that hold the comment, its unit, and the whole text.
+  SmallVector<Range, 4> scopesAround(Range comment, bool leavesUnit) const {
+    SmallVector<Range, 4> scopes;
+    if (file() != nullptr) {
+      for (const ir::Op* op = file()->opAt(comment.begin); op != nullptr; op = op->parentOp()) {
+        if (op->range.contains(comment)) scopes.push_back(op->range);
+      }
+      const ir::Unit& unit = file()->unitAt(comment.begin);
+      scopes.push_back(unit.range);
+      // A unit of comments alone is the heading of the next one.
+      if (!leavesUnit && !unit.body->ops.empty()) return scopes;
+    }
+    scopes.push_back(Range::at(0, text_.size()));
+    return scopes;
+  }
+
+  /// The one that holds or follows the comment, or else the last.
+  const Entry* nearest(ArrayRef<const Entry*> entries, Range comment) const {
+    const auto* near = llvm::partition_point(
+        entries, [&](const Entry* entry) { return entry->range.end <= comment.begin; });
+    if (near != entries.begin() &&
+        (near == entries.end() || endsDocument(text_, comment, *near[-1], **near))) {
+      --near;
+    }
+    return *near;
+  }
+
+  const StringRef text_;
+  const ArrayRef<Entry> entries_;
+  std::vector<const Entry*> all_;
+  llvm::StringMap<std::vector<const Entry*>> byName_;
+};
 
 std::string definitionHasErrors(StringRef name) {
   return formatted("the definition of '{0}' has errors", printable(name));
@@ -97,8 +166,8 @@ std::string definitionHasErrors(StringRef name) {
 
 // These two set the comment's subject, or give the reason why it has none.
 
-std::optional<std::string> bindEntry(StringRef text, ArrayRef<Entry> entries, RunComment& comment) {
-  const Result<const Entry*, std::string> entry = entryFor(text, comment, entries);
+std::optional<std::string> bindEntry(const EntryIndex& index, RunComment& comment) {
+  const Result<const Entry*, std::string> entry = index.entryFor(comment);
   if (!entry) return entry.error();
   if (!(*entry)->isRunnable()) return definitionHasErrors((*entry)->name);
   comment.entry = *entry;
@@ -159,6 +228,8 @@ void addFunctions(const ir::File& file, const ir::Unit& unit, const ir::Block& s
 std::vector<Entry> entriesOf(const ir::File& file) {
   std::vector<Entry> entries;
   for (const ir::Unit& unit : file.units()) addFunctions(file, unit, *unit.body, entries);
+  const auto facts = std::make_shared<FileFacts>(file);
+  for (Entry& entry : entries) entry.subject.facts = facts;
   return entries;
 }
 
@@ -181,17 +252,32 @@ std::vector<Entry> entriesOf(const spec::File& file) {
   return entries;
 }
 
-Result<const Entry*, std::string> findEntry(ArrayRef<Entry> entries, StringRef name) {
+std::vector<const Entry*> entriesNamed(ArrayRef<Entry> entries, StringRef name) {
   name.consume_front("@");
-  if (entries.empty()) return std::string("the file has no function or op to run");
-  if (name.empty() && entries.size() == 1) return entries.begin();
-  std::vector<StringRef> names;
-  for (const Entry& entry : entries) {
-    if (entry.name == (name.empty() ? "main" : name)) return &entry;
-    if (!llvm::is_contained(ArrayRef(names).take_front(kMaxNamesListed), entry.name)) {
-      names.emplace_back(entry.name);
-    }
+  if (name.empty() && !entries.empty()) {
+    const auto hasFirstName = [&](const Entry& entry) {
+      return entry.name == entries.front().name;
+    };
+    name = llvm::all_of(entries, hasFirstName) ? StringRef(entries.front().name) : "main";
   }
+  std::vector<const Entry*> found;
+  for (const Entry& entry : entries) {
+    if (entry.name == name) found.push_back(&entry);
+  }
+  return found;
+}
+
+Result<const Entry*, std::string> findEntry(ArrayRef<Entry> entries, StringRef name) {
+  if (entries.empty()) return std::string("the file has no function or op to run");
+  const std::vector<const Entry*> named = entriesNamed(entries, name);
+  if (named.size() == 1) return named.front();
+  if (!named.empty()) {
+    return formatted("'{0}' is defined {1} times", printable(named.front()->name), named.size());
+  }
+  name.consume_front("@");
+  llvm::SetVector<StringRef> distinct;
+  for (const Entry& entry : entries) distinct.insert(entry.name);
+  const ArrayRef<StringRef> names = distinct.getArrayRef();
   const StringRef noun = entries.front().subject.file != nullptr ? "function" : "op";
   if (!name.empty() && nearMatch(name, names)) return unknownName(noun, name, names);
   const std::string choices = names.size() > kMaxNamesListed
@@ -218,6 +304,7 @@ std::vector<Range> RunComment::mentions(StringRef text, StringRef flag, StringRe
 std::vector<RunComment> runComments(StringRef text, ArrayRef<Range> comments,
                                     ArrayRef<Entry> entries, const FileSettings& settings,
                                     const ir::File* file) {
+  const EntryIndex index(text, entries);
   std::vector<RunComment> found;
   for (size_t n = 0; n < comments.size(); ++n) {
     const std::optional<Directive> directive = runDirectiveOf(comments[n].in(text));
@@ -235,7 +322,7 @@ std::vector<RunComment> runComments(StringRef text, ArrayRef<Range> comments,
             ? parseFlags(flags, comment.request)
             : formatted("expected 'run' after 'oplens:', not '{0}'", printable(directive->word));
     if (!problem) {
-      problem = comment.request.builtin.empty() ? bindEntry(text, entries, comment)
+      problem = comment.request.builtin.empty() ? bindEntry(index, comment)
                                                 : bindOp(settings, file, comment);
     }
     if (problem) comment.problem = Problem{comment.range, std::move(*problem)};

@@ -31,14 +31,16 @@ struct Entry {
 std::vector<Entry> entriesOf(const ir::File& file);
 std::vector<Entry> entriesOf(const spec::File& file);
 
-/// By name, with or without `@`. With no name: `main`, or the only one.
+/// Those of that name, with or without `@`. No name means `main`, or the only name there is.
+std::vector<const Entry*> entriesNamed(ArrayRef<Entry> entries, StringRef name);
+/// The only one of those, or the reason why there is none.
 Result<const Entry*, std::string> findEntry(ArrayRef<Entry> entries, StringRef name);
 
 struct RunComment {
   Range range;  ///< A line that ends in a backslash goes on in the next comment.
   Request request;
-  /// The one that `--entry` names, else the one that holds or follows the comment. Null for
-  /// `--op`, and if there is a problem.
+  /// The one that `--entry` names, else the one that holds or follows the comment; those of the
+  /// comment's own module and unit come first. Null for `--op`, and if there is a problem.
   const Entry* entry = nullptr;
   Subject subject;                                     ///< The entry's, or what `--op` names.
   std::shared_ptr<const op::StructuredOp> definition;  ///< Keeps a registered op's subject alive.

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <functional>
+#include <memory>
 #include <string>
 
 #include "core/exec/outcome.h"
@@ -16,6 +17,8 @@ struct Op;
 
 namespace oplens::exec {
 
+class FileFacts;
+
 /// What to evaluate. If it is empty, that is the request's built-in op.
 struct Subject {
   const ir::File* file = nullptr;
@@ -27,6 +30,8 @@ struct Subject {
   std::optional<Release> release;
   /// For an editor: an error in an op that the run does not come to is no reason to refuse it.
   bool toleratesErrorsElsewhere = false;
+  /// Shared by the entries of a file. Without it, the run verifies the file by itself.
+  std::shared_ptr<FileFacts> facts;
 };
 
 /// The world outside a run. Any part may be left out. The functions are called on other threads,

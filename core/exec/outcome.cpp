@@ -58,7 +58,7 @@ std::string Trace::str() const {
     row.push_back("-> " + step.value);
   }
   std::string text = formatted("{0} = {1}\n", printable(element), final);
-  if (stepCount == 0) return text + "  the op does not write this element\n";
+  if (!origin.empty()) text += "  " + printable(origin) + "\n";
   if (!initial.empty()) text += "  starts at " + initial + "\n";
   text += alignedColumns(rows);
   if (stepCount > rows.size())

@@ -24,7 +24,7 @@ struct AttributeSetting {
   std::vector<std::string> choices;  ///< For a function attribute.
 };
 
-/// How one element of a structured op's output came about.
+/// How one element came about. It has steps if a structured op computed it.
 struct Trace {
   struct Read {
     std::string operand;
@@ -49,6 +49,8 @@ struct Trace {
   std::vector<Step> steps;  ///< The first `kMaxSteps`.
   uint64_t stepCount = 0;
   std::string final;
+  /// Where the element is from, if the steps do not tell: `comes from memref.store on line 4`.
+  std::string origin;
 
   /// For a terminal; ends with a line break.
   std::string str() const;

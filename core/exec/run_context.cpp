@@ -19,7 +19,10 @@ View RunContext::allocate(ScalarType element, ArrayRef<int64_t> shape, Range whe
   for (const int64_t size : shape) {
     if (size < 0) undefinedBehaviour(where, formatted("the size {0} is negative", size));
   }
-  if (std::optional<View> view = View::allocate(budget_, element, shape)) return std::move(*view);
+  if (std::optional<View> view = View::allocate(budget_, element, shape)) {
+    if (writer) view->buffer->keepStamps(writer);
+    return std::move(*view);
+  }
   auto bytes = static_cast<double>(bytesOf(element));
   for (const int64_t size : shape) bytes *= static_cast<double>(size);
   budget_->refuse(where, valueTypeText({.element = element, .shape = Indices(shape)}), bytes);
@@ -45,6 +48,7 @@ View RunContext::copyOf(const View& view, Range where) const {
 }
 
 void RunContext::print(StringRef text, Range where) {
+  if (isSilent) return;
   if (host_.print) return host_.print(text);
   budget_->require(text.size(), where, "the printed text");
   outcome_.printed += text;

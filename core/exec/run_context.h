@@ -32,7 +32,7 @@ class RunContext {
 
   /// Reports progress when that is due. False once the run is cancelled.
   bool keepGoing();
-  /// The same now and then, for every turn of a loop. Throws `Stop`.
+  /// Cheap enough for every loop iteration: calls `keepGoing` only now and then. Throws `Stop`.
   void tick() {
     if (++ticks_ % kTicksBetweenPolls == 0 && !keepGoing()) cancel();
   }
@@ -54,6 +54,11 @@ class RunContext {
     RunContext& context_;
     const bool isOutermost_;
   };
+
+  /// While it is set, new buffers keep stamps, and a write leaves this one.
+  std::shared_ptr<Stamp> writer;
+  /// Whether what the program prints is dropped.
+  bool isSilent = false;
 
  private:
   using Clock = std::chrono::steady_clock;

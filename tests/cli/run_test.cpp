@@ -45,6 +45,81 @@ TEST(Run, AResultGoesThroughAFile) {
             "O: tensor<1x2xf16>\n  32  32\n");
 }
 
+std::string constantFunction(StringRef name, int value) {
+  return formatted(
+      "func.func @{0}() -> i8 {{\n  %c = arith.constant {1} : i8\n  return %c : i8\n}\n", name,
+      value);
+}
+
+TEST(Run, AsksWhichOfSeveralUnitsIsMeant) {
+  const Project project;
+  project.write("log.mlir", "// -----// IR Dump After A (a) //----- //\n" +
+                                constantFunction("f", 1) +
+                                "// -----// IR Dump After B (b) //----- //\n" +
+                                constantFunction("f", 2) + "// -----\n%broken = \n");
+  for (const Words& words : {Words{"run", "log.mlir"}, Words{"run", "log.mlir", "--entry", "f"}}) {
+    const Finished done = project.oplens(words);
+    EXPECT_EQ(done.status, 2);
+    EXPECT_EQ(done.out, "");
+    EXPECT_THAT(done.err, HasSubstr("'f' is defined 2 times"));
+    EXPECT_THAT(done.err,
+                HasSubstr("log.mlir:7:11: note: --unit 2 runs this one: IR Dump After B (b)\n"));
+  }
+  EXPECT_EQ(project.oplens({"run", "log.mlir", "--unit", "2"}).out, "result: i8 = 2\n");
+  EXPECT_EQ(project.oplens({"run", "log.mlir", "--line", "3"}).out, "result: i8 = 1\n");
+  EXPECT_THAT(project.oplens({"run", "log.mlir", "--unit", "4"}).err, HasSubstr("from 1 to 3"));
+  EXPECT_THAT(project.oplens({"run", "log.mlir", "--line", "1"}).err,
+              HasSubstr("line 1 has nothing to run"));
+}
+
+TEST(Run, ALineChoosesAmongTheModulesOfOneUnit) {
+  const Project project;
+  project.write("a.mlir", "module {\n" + constantFunction("main", 1) + "}\nmodule {\n" +
+                              constantFunction("main", 2) + "}\n");
+  EXPECT_THAT(project.oplens({"run", "a.mlir"}).err, HasSubstr("--line 8 runs this one"));
+  EXPECT_EQ(project.oplens({"run", "a.mlir", "--line", "8"}).out, "result: i8 = 2\n");
+}
+
+TEST(TestCommand, ACommentStaysInItsOwnUnitAndModule) {
+  const Project project;
+  project.write("a.mlir", "// oplens: run --expect 1\n// -----\n" + constantFunction("f", 1) +
+                              "// oplens: run --expect 1\n// oplens: run --entry f --expect 1\n"
+                              "// -----\n// oplens: run --entry f --expect 3\n" +
+                              constantFunction("g", 2) + constantFunction("f", 3) +
+                              "// -----\n// oplens: run --entry g --expect 2\nmodule {\n" +
+                              constantFunction("f", 4) +
+                              "// oplens: run --expect 4\n}\nmodule {\n" +
+                              constantFunction("f", 5) + "}\n");
+  const Finished done = project.oplens({"test"});
+  EXPECT_EQ(done.out, "Ran 6 tests in 1 file: all passed.\n") << done.err;
+}
+
+TEST(TestCommand, DoesNotGuessAmongOtherUnits) {
+  const Project project;
+  project.write("a.mlir", "// oplens: run --entry f\n// oplens: run\nacme.kernel @k\n// -----\n" +
+                              constantFunction("f", 1) + "// -----\n" + constantFunction("f", 2) +
+                              "// -----\n// oplens: run\nfunc.func @caller() {\n"
+                              "  %r = call @f() : () -> i8\n  return\n}\n");
+  const Finished done = project.oplens({"test"});
+  EXPECT_THAT(done.err, HasSubstr("a.mlir:1:1: error: 'f' is defined 2 times"));
+  EXPECT_THAT(done.err, HasSubstr("a.mlir:2:1: error: this unit has no function to run"));
+  EXPECT_THAT(done.err, HasSubstr("'@f', which this unit lacks and 2 others define"));
+}
+
+TEST(TestCommand, ShowsTheErrorsOfEveryUnitThatCannotRun) {
+  const Project project;
+  project.write(
+      "a.mlir",
+      "// oplens: run\n// oplens: run\nfunc.func @f() -> i8 { return %x : i8 }\n// -----\n"
+      "// oplens: run\nfunc.func @f() -> i8 { return %y : i8 }\n// -----\n"
+      "// oplens: run --expect 1\n" +
+          constantFunction("f", 1));
+  const Finished done = project.oplens({"test"});
+  EXPECT_EQ(StringRef(done.err).count("a.mlir:3:31: error"), 1U) << done.err;
+  EXPECT_EQ(StringRef(done.err).count("a.mlir:6:31: error"), 1U);
+  EXPECT_EQ(done.out, "Ran 4 tests in 1 file: 3 failed.\n");
+}
+
 TEST(TestCommand, ShowsTheFirstDifferingElements) {
   const Project project;
   project.write("kernels/a.mlir",

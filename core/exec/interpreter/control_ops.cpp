@@ -10,7 +10,7 @@ namespace {
 using ir::OpKind;
 
 const ir::Op& functionNamedBy(Frame& frame, const ir::Op& op, StringRef attribute) {
-  const ir::Op* function = frame.machine().symbols.lookUp(op, op.attr(attribute).asSymbolPath());
+  const ir::Op* function = frame.machine().facts->symbolNamedBy(op, attribute);
   if (function == nullptr || function->kind != OpKind::Func) {
     malformed(op, "it names no function of the func dialect");
   }

@@ -7,7 +7,6 @@
 
 #include "core/exec/interpreter/handlers.h"
 #include "core/exec/values/value_text.h"
-#include "core/ir/verify/verify.h"
 #include "core/source/text.h"
 
 namespace oplens::exec {
@@ -46,23 +45,17 @@ Range placeOf(const ir::Value& value) {
 
 }  // namespace
 
-Verified::Verified(const ir::File& file) {
-  for (ir::Fault& fault : ir::verify(file)) {
-    if (ir::isTolerated(file, fault)) {
-      releases[fault.op] = fault.acceptedBy.newest();
-    } else {
-      errors.push_back(std::move(fault));
-    }
-  }
+void Machine::restart() {
+  statics.clear();
+  nextAddress = kFirstAddress;
 }
 
 void Machine::requireSound(const ir::Op& op) const {
-  const Range unit = file.unitAt(op.range.begin).range;
   std::vector<Diagnostic>& found = context.outcome().errors;
-  for (const ir::Fault& error : verified_.errors) {
+  for (const ir::Fault& error : facts->errorsIn(file.unitAt(op.range.begin))) {
     const bool concernsOp =
         error.op == nullptr || op.range.contains(error.op->range) || op.range.contains(error.range);
-    if (!unit.contains(error.range) || (toleratesErrorsElsewhere_ && !concernsOp)) continue;
+    if (toleratesErrorsElsewhere_ && !concernsOp) continue;
     found.push_back({.range = error.range, .message = error.message, .notes = error.notes});
   }
   if (!found.empty())
@@ -73,7 +66,7 @@ Values Machine::call(const ir::Op& function, Values arguments, const ir::Op& sit
   if (function.isBroken) requireSound(function);
   const ir::Region& body = function.regions.front();
   if (body.blocks.empty()) {
-    const StringRef name = symbols.nameOf(function).value_or("");
+    const StringRef name = facts->nameOf(function);
     std::optional<Values> results = callRuntime(*this, name, arguments, site);
     if (!results) {
       cannotEvaluate(site.nameRange, formatted("'@{0}', which has no body", printable(name)));
@@ -90,7 +83,8 @@ const Liveness& Machine::livenessOf(const ir::Op& root) {
   std::unique_ptr<Liveness>& liveness = liveness_[&root];
   if (!liveness) {
     requireSound(root);
-    liveness = std::make_unique<Liveness>(root);
+    liveness = std::make_unique<Liveness>(
+        root, tracing ? tracing->namedValues() : llvm::DenseSet<const ir::Value*>());
   }
   return *liveness;
 }
@@ -102,9 +96,7 @@ Machine::Prepared& Machine::prepared(const ir::Op& op) {
     cannotEvaluate(op.nameRange,
                    formatted("'{0}': its definition is missing or has errors", op.name));
   }
-  const Release release =
-      verified_.releases.contains(&op) ? verified_.releases.lookup(&op) : op.release;
-  Result<ir::Structured, ir::Fault> model = ir::lowerWithNames(file, op, release);
+  Result<ir::Structured, ir::Fault> model = ir::lowerWithNames(file, op, facts->releaseOf(op));
   if (!model) throw Stop{Stop::Kind::Invalid, model.error().range, model.error().message};
   known = std::make_unique<Prepared>(Prepared{std::move(*model)});
   return *known;
@@ -116,7 +108,7 @@ std::string Machine::nameOf(const ir::Use& use) const {
 }
 
 Frame::Frame(Machine& machine, const ir::Op& root)
-    : machine_(machine), liveness_(machine.livenessOf(root)) {
+    : machine_(machine), liveness_(machine.livenessOf(root)), isOutermost_(machine.depth == 0) {
   context().budget()->require(liveness_.slotCount() * sizeof(Value), root.nameRange, "this call");
   slots_.resize(liveness_.slotCount());
 }
@@ -126,6 +118,7 @@ Frame::~Frame() { context().budget()->used -= slots_.size() * sizeof(Value); }
 void Frame::execute(const ir::Op& op) {
   const Handler handler = handlerOf(op.kind);
   if (handler == nullptr) cannotEvaluate(op.nameRange, "'" + printable(op.name) + "'");
+  if (machine_.tracing) return machine_.tracing->during(op, [&] { handler(*this, op); });
   handler(*this, op);
 }
 
@@ -148,6 +141,7 @@ void Frame::runInPlace(const ir::Region& region, Values& values) {
     for (const ir::Op* op : std::exchange(block, nullptr)->ops) {
       if (leavesRegion(op->kind)) {
         takeInto(op->operands, values);
+        if (op->kind == OpKind::FuncReturn) machine_.lastReturn = op;
       } else if (isBranch(op->kind)) {
         const ir::Successor& successor = chooseSuccessor(*op);
         takeInto(successor.operands, values);
@@ -155,26 +149,27 @@ void Frame::runInPlace(const ir::Region& region, Values& values) {
       } else {
         execute(*op);
       }
-      releaseDead(*op);
+      releaseElements(liveness_.deadAfter(*op));
     }
   }
 }
 
 void Frame::bind(const ir::Block& block, Values& arguments) {
-  const bool isShared = block.parent->parent->kind == OpKind::ScfForall;
   for (const auto [argument, value] : llvm::zip(block.arguments, arguments)) {
     if (Scalar* scalar = std::get_if<Scalar>(&value)) {
       set(argument, std::move(*scalar));
-      continue;
+    } else {
+      set(argument, std::move(value));
     }
-    set(argument, std::move(value));
-    if (argument.firstUse == nullptr && !isShared) slot(argument) = {};
   }
   arguments.clear();
+  releaseElements(liveness_.deadOnEntry(block));
 }
 
-void Frame::releaseDead(const ir::Op& op) {
-  for (const uint32_t dead : liveness_.deadAfter(op)) slots_[dead] = {};
+void Frame::releaseElements(ArrayRef<uint32_t> slots) {
+  for (const uint32_t dead : slots) {
+    if (View* view = std::get_if<View>(&slots_[dead])) view->buffer.reset();
+  }
 }
 
 const ir::Successor& Frame::chooseSuccessor(const ir::Op& branch) {
@@ -283,8 +278,10 @@ int64_t Frame::locate(const ir::Use& shaped, const View& view, ArrayRef<int64_t>
 
 Value Frame::take(const ir::Use& use) {
   Value& value = slot(*use.value);
-  if (std::holds_alternative<View>(value) && liveness_.isLast(use)) return std::exchange(value, {});
-  return value;
+  Value taken = value;
+  View* view = std::get_if<View>(&value);
+  if (view != nullptr && liveness_.isLast(use)) view->buffer.reset();
+  return taken;
 }
 
 Values Frame::take(ArrayRef<ir::Use> uses) {
@@ -320,6 +317,7 @@ void Frame::set(const ir::Value& target, Value value) {
       undefinedBehaviour(placeOf(target), formatted("at run time this is {0}, which is not a {1}",
                                                     valueTypeText(*view), type));
     }
+    if (machine_.tracing && isOutermost_) machine_.tracing->noteValue(target, *view);
   }
   slot(target) = std::move(value);
 }

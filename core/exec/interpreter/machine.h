@@ -11,11 +11,11 @@
 
 #include <llvm/ADT/DenseMap.h>
 
+#include "core/exec/interpreter/file_facts.h"
 #include "core/exec/interpreter/liveness.h"
+#include "core/exec/interpreter/tracing.h"
 #include "core/exec/run_context.h"
-#include "core/exec/structured/trace.h"
 #include "core/ir/structured.h"
-#include "core/ir/symbols.h"
 
 namespace oplens::exec {
 
@@ -31,36 +31,23 @@ using Values = SmallVector<Value, 2>;
 /// value only as an input of a single op.
 inline Type typeOf(const ir::Use& use) { return use.value->type ? use.value->type : use.type; }
 
-/// What verifying a file found.
-struct Verified {
-  explicit Verified(const ir::File& file);
-
-  std::vector<ir::Fault> errors;
-  /// For the ops that their own release refuses and an older one accepts.
-  llvm::DenseMap<const ir::Op*, Release> releases;
-};
-
 struct Machine {
   /// A structured op, and its instance for the shapes that it last had.
   struct Prepared {
     ir::Structured model;
     std::optional<op::Instance> instance;
   };
-  struct Tracing {
-    TracedElement element;
-    const ir::Value* value = nullptr;  ///< Null if the element's name is that of an op's output.
-    ArrayRef<const ir::Value*> inputs;
-  };
 
   Machine(RunContext& context, const Subject& subject)
       : context(context),
         file(*subject.file),
-        symbols(file),
-        verified_(file),
+        facts(subject.facts ? subject.facts : std::make_shared<FileFacts>(file)),
         toleratesErrorsElsewhere_(subject.toleratesErrorsElsewhere) {}
 
   /// `site` is the call, or the function itself.
   Values call(const ir::Op& function, Values arguments, const ir::Op& site);
+  /// Forgets what the program has done, so that it can run again.
+  void restart();
   /// Stops if the op's part of the file has errors.
   void requireSound(const ir::Op& op) const;
   const Liveness& livenessOf(const ir::Op& root);
@@ -71,15 +58,17 @@ struct Machine {
 
   RunContext& context;
   const ir::File& file;
-  ir::Symbols symbols;
+  const std::shared_ptr<FileFacts> facts;
   std::optional<Tracing> tracing;
   /// Globals, and constants that are worth keeping.
   llvm::DenseMap<const ir::Op*, View> statics;
-  int64_t nextAddress = int64_t{1} << 32;
+  int64_t nextAddress = kFirstAddress;
+  const ir::Op* lastReturn = nullptr;
   unsigned depth = 0;
 
  private:
-  const Verified verified_;
+  static constexpr int64_t kFirstAddress = int64_t{1} << 32;
+
   const bool toleratesErrorsElsewhere_;
   llvm::DenseMap<const ir::Op*, std::unique_ptr<Liveness>> liveness_;
   llvm::DenseMap<const ir::Op*, std::unique_ptr<Prepared>> prepared_;
@@ -101,7 +90,8 @@ class Frame {
   /// Gives the operands of the terminator that leaves the region. Block arguments beyond those
   /// given keep their values.
   Values run(const ir::Region& region, Values arguments = {});
-  /// The same for a turn of a loop: the terminator's operands take the place of the arguments.
+  /// The same for an iteration of a loop: the terminator's operands take the place of the
+  /// arguments.
   void runInPlace(const ir::Region& region, Values& values);
 
   Value& slot(const ir::Value& value) { return slots_[value.slot]; }
@@ -119,14 +109,14 @@ class Frame {
   const View& writableMemRef(const ir::Use& use);
   /// The position of one element. The view's buffer may be smaller than its shape.
   int64_t locate(const ir::Use& shaped, const View& view, ArrayRef<int64_t> index);
-  /// Leaves the slot empty if this is the value's last use.
+  /// Leaves only the shape in the slot if this is the last use of the value's elements.
   Value take(const ir::Use& use);
   Values take(ArrayRef<ir::Use> uses);
 
   /// The value must fit the declared type, static sizes included.
   void set(const ir::Value& target, Value value);
   void setResult(const ir::Op& op, Value value) { set(op.results.front(), std::move(value)); }
-  // Loops set scalars at every turn, and a `Value` is slow to move.
+  // Loops set scalars in every iteration, and a `Value` is slow to move.
   void set(const ir::Value& target, Scalar value);
   void setResult(const ir::Op& op, Scalar value) { set(op.results.front(), std::move(value)); }
   void setResults(const ir::Op& op, Values values);
@@ -136,19 +126,21 @@ class Frame {
   void freeStack(Range where);
   /// Of the innermost structured op.
   ArrayRef<int64_t> point;
-  /// The running values of the innermost `scf.parallel` that have not had this turn's share.
+  /// The accumulators of the innermost `scf.parallel` that no `scf.reduce` has updated in this
+  /// iteration.
   MutableArrayRef<Value> reductions;
 
  private:
   /// Leaves the list empty.
   void bind(const ir::Block& block, Values& arguments);
   void takeInto(ArrayRef<ir::Use> uses, Values& values);
-  void releaseDead(const ir::Op& op);
+  void releaseElements(ArrayRef<uint32_t> slots);
   const ir::Successor& chooseSuccessor(const ir::Op& branch);
   void checkAlive(const ir::Use& use, const View& view) const;
 
   Machine& machine_;
   const Liveness& liveness_;
+  const bool isOutermost_;
   std::vector<Value> slots_;
 };
 

@@ -93,7 +93,7 @@ void conditionalDealloc(Frame& frame, const ir::Op& op) {
 
 void getGlobal(Frame& frame, const ir::Op& op) {
   Machine& machine = frame.machine();
-  const ir::Op* global = machine.symbols.lookUp(op, op.attr("name").asSymbolPath());
+  const ir::Op* global = machine.facts->symbolNamedBy(op, "name");
   if (global == nullptr || global->kind != OpKind::MemRefGlobal)
     malformed(op, "it names no global");
   if (!machine.statics.contains(global)) {

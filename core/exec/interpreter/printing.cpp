@@ -26,8 +26,31 @@ StringRef punctuation(StringRef name) {
       .Default("");
 }
 
-void printMemRef(RunContext& context, const View& view, bool isUnranked, const ir::Op& site) {
+/// The element type of the library's function, from the end of its name: `f32`, `ind`, `c64`.
+std::optional<ScalarType> elementNamedBy(StringRef suffix) {
+  if (suffix == "ind") return ScalarType::index();
+  if (suffix == "c32") return ScalarType::complex(ScalarType::f32());
+  if (suffix == "c64") return ScalarType::complex(ScalarType::f64());
+  return ScalarType::parse(suffix);
+}
+
+/// The library writes elements to a C++ stream, which takes an `int8_t` for a character.
+std::string streamed(const Scalar& value) {
+  if (value.type != ScalarType::integer(8)) return printed(value);
+  return {static_cast<char>(value.bits.getZExtValue())};
+}
+
+/// `variant` is what follows `printMemref` in lower case: `f32`, `2df32`, `shapef32`.
+void printMemRef(RunContext& context, View view, StringRef variant, const ir::Op& site) {
   const Range where = site.nameRange;
+  const bool isShapeOnly = variant.consume_front("shape");
+  const bool isUnranked = variant.empty() || !llvm::isDigit(variant.front());
+  std::string text =
+      formatted("{0}Memref base@ = {1:x} rank = {2} offset = {3} sizes = {4} strides = {5}",
+                isUnranked ? "Unranked " : "", view.buffer->life.address, view.rank(), view.offset,
+                indexText(view.shape), indexText(view.strides));
+  if (isShapeOnly) return context.print(text + "\n", where);
+
   if (view.buffer->life.freedAt) {
     undefinedBehaviour(where, "the memref to print was freed",
                        {{*view.buffer->life.freedAt, "it was freed here"}});
@@ -36,10 +59,11 @@ void printMemRef(RunContext& context, const View& view, bool isUnranked, const i
   if (const std::optional<Indices> index = view.firstUndefined()) {
     usedUndefined(where, "the printed element " + indexText(*index), view.at(*index).undefined);
   }
-  std::string text = formatted(
-      "{0}Memref base@ = {1:x} rank = {2} offset = {3} sizes = {4} strides = {5} data = \n",
-      isUnranked ? "Unranked " : "", view.buffer->life.address, view.rank(), view.offset,
-      indexText(view.shape), indexText(view.strides));
+  // The function reads the bytes as its own type, whatever the declaration says.
+  const std::optional<ScalarType> element =
+      elementNamedBy(isUnranked ? variant : variant.split('d').second);
+  if (element && bytesOf(*element) == bytesOf(view.element)) view.element = *element;
+  text += " data = \n";
   const size_t depth = std::max(view.rank(), 1U);
   text.append(depth, '[');
   bool isFirst = true;
@@ -50,7 +74,7 @@ void printMemRef(RunContext& context, const View& view, bool isUnranked, const i
       text.append(restarted, ']').append(restarted > 0 ? ", \n" : ", ");
       text.append(depth - restarted, ' ').append(restarted, '[');
     }
-    context.print(text + printed(view.at(index)), where);
+    context.print(text + streamed(view.at(index)), where);
     text.clear();
     context.tick();
   });
@@ -84,8 +108,8 @@ std::optional<Values> callRuntime(Machine& machine, StringRef name, ArrayRef<Val
     if (punctuation(rest).empty()) return std::nullopt;
     machine.context.print(punctuation(rest), site.nameRange);
   } else if (const auto* view = std::get_if<View>(&arguments.front())) {
-    if (!rest.consume_front("memref") || rest.starts_with("shape")) return std::nullopt;
-    printMemRef(machine.context, *view, rest.empty() || !llvm::isDigit(rest.front()), site);
+    if (!rest.consume_front("memref")) return std::nullopt;
+    printMemRef(machine.context, *view, rest, site);
   } else {
     const auto* scalar = std::get_if<Scalar>(&arguments.front());
     if (scalar == nullptr || (rest != scalar->type.str() && rest != "u64")) return std::nullopt;

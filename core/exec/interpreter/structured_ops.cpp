@@ -31,38 +31,6 @@ const op::Instance& instanceFor(const ir::Op& op, Machine::Prepared& prepared,
   return prepared.instance.emplace(std::move(*instance));
 }
 
-/// The operand whose element the run was asked to explain, if this op writes it.
-std::optional<unsigned> tracedOutput(const Machine::Tracing& tracing, const ir::Op& op,
-                                     const op::StructuredOp& definition) {
-  const ir::Value* result = op.results.begin();
-  for (unsigned operand = definition.inputCount(); operand < op.operands.size(); ++operand) {
-    const ir::Value* written = op.operands[operand].value;
-    if (typeOf(op.operands[operand]).isTensor() && result != op.results.end()) written = result++;
-    const bool isMeant = tracing.value != nullptr
-                             ? tracing.value == written
-                             : tracing.element.name == definition.operands[operand].name;
-    if (isMeant) return operand;
-  }
-  return std::nullopt;
-}
-
-void runAndTrace(Machine& machine, const ir::Op& op, const NestRun& run,
-                 const op::StructuredOp& definition, const op::Instance& instance) {
-  const std::optional<unsigned> output =
-      machine.tracing ? tracedOutput(*machine.tracing, op, definition) : std::nullopt;
-  if (!output) return runNest(machine.context, run);
-  const ArrayRef<const ir::Value*> inputs = machine.tracing->inputs;
-  SmallVector<TracedOperand, 4> operands;
-  for (const ir::Use& use : op.operands) {
-    TracedOperand& operand = operands.emplace_back();
-    operand.name = use.range.in(machine.file.text()).str();
-    const auto* input = llvm::find(inputs, use.value);
-    if (input != inputs.end()) operand.input = input - inputs.begin();
-  }
-  machine.context.outcome().trace =
-      runTraced(machine.context, run, instance, operands, *output, machine.tracing->element);
-}
-
 /// Runs a region that holds more than scalar ops: loads, loops, calls.
 void interpretPoint(Frame& frame, const ir::Op& op, ArrayRef<View> outputs,
                     ArrayRef<Scalar> elements, SmallVectorImpl<Scalar>& yields) {
@@ -112,7 +80,11 @@ void runStructured(Frame& frame, const ir::Op& op) {
     run.nest.maps = instance->maps;
     run.region = interpret;
   }
-  runAndTrace(machine, op, run, definition, *instance);
+  if (machine.tracing) {
+    machine.tracing->runStructured(op, run, definition, *instance);
+  } else {
+    runNest(machine.context, run);
+  }
 
   Values results;
   for (size_t operand = inputCount; operand < operands.size(); ++operand) {

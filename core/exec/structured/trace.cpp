@@ -119,6 +119,14 @@ TracedElement TracedElement::parse(StringRef text) {
   return element;
 }
 
+std::string TracedElement::str() const { return name + (index.empty() ? "" : indexText(index)); }
+
+void TracedElement::requireWithin(const View& value) const {
+  if (value.contains(index)) return;
+  refuseRequest(formatted("cannot trace {0}: {1} is {2}", printable(str()), printable(name),
+                          valueTypeText(value)));
+}
+
 std::optional<size_t> TracedElement::resultPosition() const {
   StringRef digits = name;
   size_t position = 0;
@@ -131,11 +139,7 @@ std::optional<size_t> TracedElement::resultPosition() const {
 Trace runTraced(RunContext& context, const NestRun& run, const op::Instance& instance,
                 ArrayRef<TracedOperand> operands, unsigned output, const TracedElement& element) {
   const View& target = run.nest.operands[output];
-  const std::string label = element.name + (element.index.empty() ? "" : indexText(element.index));
-  if (!target.contains(element.index)) {
-    refuseRequest(formatted("cannot trace {0}: {1} is {2}", printable(label),
-                            printable(element.name), valueTypeText(target)));
-  }
+  element.requireWithin(target);
   Tracer tracer(run, instance, operands, output, element.index);
   if (standsAlone(run.nest)) {
     tracer.replay(context);
@@ -144,7 +148,8 @@ Trace runTraced(RunContext& context, const NestRun& run, const op::Instance& ins
     runPointByPoint(context, run, tracer);
   }
   Trace trace = std::move(tracer.trace);
-  trace.element = label;
+  trace.element = element.str();
+  if (trace.stepCount == 0) trace.origin = "the op does not write this element";
   trace.range = run.where;
   trace.final = scalarText(target.at(element.index));
   for (const op::LoopInstance& loop : instance.loops) trace.loops.push_back(loop.loop.name);

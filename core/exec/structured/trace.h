@@ -14,6 +14,10 @@ struct TracedElement {
 
   /// Throws `Stop` if the text is none.
   static TracedElement parse(StringRef text);
+  /// `C[1, 2]`.
+  std::string str() const;
+  /// Throws `Stop` if the value that has this name has no such element.
+  void requireWithin(const View& value) const;
   /// For the names `result`, `result0`, `result1`, ...
   std::optional<size_t> resultPosition() const;
 };

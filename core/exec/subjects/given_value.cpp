@@ -24,7 +24,7 @@ void GivenValue::load(StringRef path) {
   if (!context_.host().readFile) refuse("files cannot be read here");
   const Result<std::string> bytes = context_.host().readFile(path);
   if (!bytes) refuse(formatted("{0}: {1}", printable(path), bytes.error().message));
-  const Result<View, std::string> view = readNpy(*bytes, context_.budget());
+  const Result<View, std::string> view = readNpy(*bytes, context_.budget(), spec_.element);
   if (!view) refuse(formatted("cannot use {0}: {1}", printable(path), view.error()));
   if (spec_.shape && *spec_.shape != view->shape) {
     refuse(formatted("{0} holds {1}", printable(path), valueTypeText(*view)));
@@ -40,7 +40,7 @@ View GivenValue::make(ScalarType element, ArrayRef<int64_t> shape, bool isOutput
     const Result<View, std::string> view =
         convertElements(*file_, element, hasFileType_ ? loss : Loss::Round, context_.budget());
     if (view) return *view;
-    const bool couldRound = hasFileType_ && element.isFloat() && file_->element.isFloat();
+    const bool couldRound = hasFileType_ && element.isFloat() && !file_->element.isComplex();
     refuse(formatted("cannot use {0}: {1}{2}", printable(spec_.content->drop_front()), view.error(),
                      couldRound ? formatted("; {0}={1} rounds it", element, *spec_.content) : ""));
   }

@@ -31,7 +31,11 @@ Buffer::Buffer(std::shared_ptr<MemoryBudget> budget, std::byte* data, size_t byt
       size_(bytes),
       cellShift_(std::countr_zero(cellBytes)) {}
 
-void Buffer::release() {
+void Buffer::keepStamps(std::shared_ptr<const Stamp> writer) {
+  stamps_ = std::make_unique<Stamps>(budget_, std::move(writer), size_, cellShift_);
+}
+
+void Buffer::freeData() {
   if (data_ == nullptr) return;
   std::free(std::exchange(data_, nullptr));
   budget_->used -= size_;

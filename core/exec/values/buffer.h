@@ -9,6 +9,7 @@
 
 #include "core/exec/values/memory_budget.h"
 #include "core/exec/values/scalar.h"
+#include "core/exec/values/stamps.h"
 
 namespace oplens::exec {
 
@@ -21,14 +22,21 @@ class Buffer {
   static std::shared_ptr<Buffer> allocate(std::shared_ptr<MemoryBudget> budget, uint64_t bytes,
                                           size_t cellBytes);
   Buffer(std::shared_ptr<MemoryBudget> budget, std::byte* data, size_t bytes, size_t cellBytes);
-  ~Buffer() { release(); }
+  ~Buffer() { freeData(); }
   Buffer(const Buffer&) = delete;
   Buffer& operator=(const Buffer&) = delete;
 
   std::byte* data() const { return data_; }
   size_t size() const { return size_; }
-  /// Gives the memory back; views of the buffer must not be read or written afterwards.
-  void release();
+  /// Gives the memory back; the program must not read or write views of the buffer afterwards. One
+  /// with stamps keeps it, since a trace may ask what it held last.
+  void release() {
+    if (!stamps_) freeData();
+  }
+
+  /// Null unless the run is traced.
+  Stamps* stamps() const { return stamps_.get(); }
+  void keepStamps(std::shared_ptr<const Stamp> writer);
 
   bool isDefined() const { return mask_.empty() ? !uniform_ : undefinedCells_ == 0; }
   /// False unless every byte is undefined for this one reason.
@@ -55,6 +63,7 @@ class Buffer {
   } life;
 
  private:
+  void freeData();
   Origin maskedOriginAt(size_t offset, size_t bytes) const;
   void changeOrigin(size_t offset, size_t bytes, Origin origin);
   void dropMask();
@@ -69,6 +78,7 @@ class Buffer {
   std::vector<uint8_t> mask_;  ///< For each cell: 0, or 1 + its place in `origins_`.
   std::vector<Origin> origins_;
   size_t undefinedCells_ = 0;
+  std::unique_ptr<Stamps> stamps_;
 };
 
 }  // namespace oplens::exec

@@ -25,9 +25,23 @@ struct Dtype {
 };
 
 constexpr Dtype kDtypes[] = {
-    {"b1", "i1"},  {"i1", "i8"},   {"i2", "i16"},          {"i4", "i32"},           {"i8", "i64"},
-    {"u1", "ui8"}, {"u2", "ui16"}, {"u4", "ui32"},         {"u8", "ui64"},          {"f2", "f16"},
-    {"f4", "f32"}, {"f8", "f64"},  {"c8", "complex<f32>"}, {"c16", "complex<f64>"},
+    {"b1", "i1"},
+    {"i1", "i8"},
+    {"i2", "i16"},
+    {"i4", "i32"},
+    {"i8", "i64"},
+    {"u1", "ui8"},
+    {"u2", "ui16"},
+    {"u4", "ui32"},
+    {"u8", "ui64"},
+    {"f2", "f16"},
+    {"f4", "f32"},
+    {"f8", "f64"},
+    {"c8", "complex<f32>"},
+    {"c16", "complex<f64>"},
+    // As `ml_dtypes` saves them. They are never written, since NumPy cannot load them as numbers.
+    {"V2", "bf16"},
+    {"f1", "f8E5M2"},
 };
 
 struct Header {
@@ -43,7 +57,23 @@ StringRef valueOf(StringRef dictionary, StringRef key) {
   return rest.consume_front(":") ? rest.ltrim() : StringRef();
 }
 
-Result<Header, std::string> parseHeader(StringRef dictionary) {
+Result<ScalarType, std::string> elementOfDtype(StringRef code,
+                                               std::optional<ScalarType> oneByteType) {
+  const StringRef plain = code.ltrim("<>|=");
+  if (plain == "V1") {
+    if (oneByteType && isSupported(*oneByteType) && bytesOf(*oneByteType) == 1) return *oneByteType;
+    return std::string(
+        "it does not say which one-byte type it holds; write that first, as in f8E4M3FN=@FILE");
+  }
+  for (const Dtype& dtype : kDtypes) {
+    if (dtype.code == plain) return *ScalarType::parse(dtype.element);
+  }
+  return formatted("its dtype '{0}' is not a boolean, integer, float or complex type",
+                   printable(code));
+}
+
+Result<Header, std::string> parseHeader(StringRef dictionary,
+                                        std::optional<ScalarType> oneByteType) {
   const StringRef descr = valueOf(dictionary, "descr");
   const StringRef order = valueOf(dictionary, "fortran_order");
   StringRef sizes = valueOf(dictionary, "shape");
@@ -53,13 +83,9 @@ Result<Header, std::string> parseHeader(StringRef dictionary) {
     return std::string("its header is damaged");
   }
   const StringRef code = descr.drop_front().split(descr.front()).first;
-  const auto* dtype = llvm::find_if(
-      kDtypes, [&](const Dtype& candidate) { return candidate.code == code.ltrim("<>|="); });
-  if (dtype == std::end(kDtypes)) {
-    return formatted("its dtype '{0}' is not a boolean, integer, float or complex type",
-                     printable(code));
-  }
-  Header header{*ScalarType::parse(dtype->element), code.starts_with(">"), order.starts_with("T")};
+  const Result<ScalarType, std::string> element = elementOfDtype(code, oneByteType);
+  if (!element) return element.error();
+  Header header{*element, code.starts_with(">"), order.starts_with("T")};
   SmallVector<StringRef, 4> items;
   llvm::SplitString(sizes.split(')').first, items, ", L");
   for (const StringRef item : items) {
@@ -70,7 +96,7 @@ Result<Header, std::string> parseHeader(StringRef dictionary) {
 }
 
 /// Takes the header off the front of the bytes.
-Result<Header, std::string> takeHeader(StringRef& bytes) {
+Result<Header, std::string> takeHeader(StringRef& bytes, std::optional<ScalarType> oneByteType) {
   if (bytes.starts_with("PK")) return std::string("it is an .npz archive; save one array as .npy");
   if (!bytes.consume_front(kMagic) || bytes.size() < kVersionBytes + 4) {
     return std::string("it is not a .npy file");
@@ -84,7 +110,7 @@ Result<Header, std::string> takeHeader(StringRef& bytes) {
   if (length > bytes.size()) return std::string("its header is cut short");
   const StringRef dictionary = bytes.take_front(length);
   bytes = bytes.drop_front(length);
-  return parseHeader(dictionary);
+  return parseHeader(dictionary, oneByteType);
 }
 
 void copyElements(StringRef data, const Header& header, const View& view) {
@@ -109,6 +135,9 @@ void copyElements(StringRef data, const Header& header, const View& view) {
   }
   if (view.element.isBool()) {
     std::replace_if(begin, end, [](std::byte byte) { return byte != std::byte{0}; }, std::byte{1});
+  } else if (view.element.width() < 8) {
+    const std::byte used{llvm::maskTrailingOnes<uint8_t>(view.element.width())};
+    for (std::byte* at = begin; at != end; ++at) *at &= used;
   }
 }
 
@@ -144,8 +173,9 @@ std::string headerFor(StringRef code, const View& view) {
 
 }  // namespace
 
-Result<View, std::string> readNpy(StringRef bytes, const std::shared_ptr<MemoryBudget>& budget) {
-  const Result<Header, std::string> header = takeHeader(bytes);
+Result<View, std::string> readNpy(StringRef bytes, const std::shared_ptr<MemoryBudget>& budget,
+                                  std::optional<ScalarType> oneByteType) {
+  const Result<Header, std::string> header = takeHeader(bytes, oneByteType);
   if (!header) return header.error();
   const auto wanted = llvm::SaturatingMultiply<uint64_t>(View{.shape = header->shape}.count(),
                                                          bytesOf(header->element));

@@ -120,6 +120,7 @@ void View::store(int64_t position, const Scalar& value) const {
     writeBits(to, value.bits);
   }
   buffer->setOrigin(byte, bytesOf(element), value.undefined);
+  if (Stamps* stamps = buffer->stamps()) stamps->noteWrite(byte, bytesOf(element));
 }
 
 View View::slice(ArrayRef<int64_t> offsets, ArrayRef<int64_t> sizes,
@@ -155,6 +156,7 @@ void View::fill(const Scalar& value) const {
 
 void View::copyFrom(const View& source) const {
   const size_t bytes = bytesOf(element);
+  if (buffer->stamps() != nullptr && source.buffer->stamps() != nullptr) copyStampsFrom(source);
   const Origin uniform = source.buffer->uniformOrigin();
   const bool isMixed = !uniform && !source.buffer->isDefined();
   forEachRun(*this, source, [&](int64_t to, int64_t from, int64_t length) {
@@ -173,11 +175,34 @@ void View::copyFrom(const View& source) const {
   });
 }
 
+void View::copyStampsFrom(const View& source) const {
+  const size_t bytes = bytesOf(element);
+  forEachRun(*this, source, [&](int64_t to, int64_t from, int64_t length) {
+    // Like `memmove`, in case the two overlap.
+    const bool goesBackwards = byteAt(to) > source.byteAt(from);
+    for (int64_t step = 0; step < length; ++step) {
+      const int64_t n = goesBackwards ? length - 1 - step : step;
+      buffer->stamps()->set(byteAt(to + n), bytes,
+                            source.buffer->stamps()->at(source.byteAt(from + n), bytes));
+    }
+  });
+}
+
 void View::setOrigin(Origin origin) const {
-  if (!origin && buffer->isDefined()) return;
+  Stamps* stamps = buffer->stamps();
+  if (!origin && buffer->isDefined() && stamps == nullptr) return;
   forEachRun(*this, *this, [&](int64_t position, int64_t, int64_t length) {
     buffer->setOrigin(byteAt(position), bytesOf(element) * length, origin);
+    if (stamps != nullptr) stamps->noteWrite(byteAt(position), bytesOf(element) * length);
   });
+}
+
+Stamp View::stampAt(ArrayRef<int64_t> index) const {
+  return buffer->stamps()->at(byteAt(positionOf(index)), bytesOf(element));
+}
+
+void View::setStamp(ArrayRef<int64_t> index, Stamp stamp) const {
+  buffer->stamps()->set(byteAt(positionOf(index)), bytesOf(element), stamp);
 }
 
 std::optional<Indices> View::firstUndefined() const {

@@ -57,11 +57,17 @@ struct View {
   void fill(const Scalar& value) const;
   /// From a view of the same shape and element size, undefined elements included.
   void copyFrom(const View& source) const;
+  /// Counts as a write of every element.
   void setOrigin(Origin origin) const;
   /// The first in row-major order.
   std::optional<Indices> firstUndefined() const;
 
+  // The buffer must have stamps.
+  Stamp stampAt(ArrayRef<int64_t> index) const;
+  void setStamp(ArrayRef<int64_t> index, Stamp stamp) const;
+
  private:
+  void copyStampsFrom(const View& source) const;
   size_t byteAt(int64_t position) const {
     return static_cast<size_t>(byteShift) +
            static_cast<size_t>(offset + position) * bytesOf(element);

@@ -73,6 +73,85 @@ TEST(Tensors, AreUpdatedInPlaceAtTheirLastUse) {
   ^done:)");
 }
 
+TEST(Tensors, AskingForTheOldSizeCausesNoCopy) {
+  expectNoCopy(R"(%r = scf.for %i = %c0 to %c9 step %c1 iter_args(%a = %t) -> !t {
+    %b = tensor.insert %x into %a[%i] : !t
+    %any = tensor.cast %a : !t to tensor<?xi32>
+    %size = tensor.dim %any, %c0 : tensor<?xi32>
+    %rank = tensor.rank %t : !t
+    scf.yield %b : !t })");
+  expectResults(R"(func.func @f(%t: tensor<?xi8>, %x: i8) -> (tensor<?xi8>, index) {
+    %c0 = arith.constant 0 : index
+    %new = tensor.insert %x into %t[%c0] : tensor<?xi8>
+    cf.br ^next(%t : tensor<?xi8>)
+  ^next(%old: tensor<?xi8>):
+    %size = tensor.dim %old, %c0 : tensor<?xi8>
+    return %new, %size : tensor<?xi8>, index })",
+                "3xi8=9,2,3 index=3", {.inputs = {"3xi8=1,2,3", "9"}});
+}
+
+TEST(Tensors, DieOnTheBranchesThatDoNotNeedThem) {
+  expectNoCopy(R"(cf.br ^loop(%c0, %t : index, !t)
+  ^loop(%i: index, %a: !t):
+    %r = tensor.insert %x into %a[%i] : !t
+    cf.br ^latch
+  ^latch:
+    %j = arith.addi %i, %c1 : index
+    %more = arith.cmpi ult, %j, %c9 : index
+    cf.cond_br %more, ^loop(%j, %r : index, !t), ^done
+  ^done:)");
+  expectNoCopy(R"(%r = scf.for %i = %c0 to %c9 step %c1 iter_args(%a = %t) -> !t {
+    %b = scf.execute_region -> !t {
+      cf.br ^write
+    ^write:
+      %n = tensor.insert %x into %a[%i] : !t
+      scf.yield %n : !t }
+    scf.yield %b : !t })");
+}
+
+TEST(Tensors, SurviveALoopOfBranchesThatStillNeedsThem) {
+  expectResults(R"(func.func @f(%n: index, %x: i8) -> tensor<3xi8> {
+    %c0 = arith.constant 0 : index
+    %c1 = arith.constant 1 : index
+    %t = arith.constant dense<0> : tensor<3xi8>
+    cf.br ^loop(%c0 : index)
+  ^loop(%i: index):
+    %r = tensor.insert %x into %t[%i] : tensor<3xi8>
+    %j = arith.addi %i, %c1 : index
+    %more = arith.cmpi ult, %j, %n : index
+    cf.cond_br %more, ^loop(%j : index), ^done
+  ^done:
+    return %r : tensor<3xi8> })",
+                "3xi8=0,0,7", {.inputs = {"3", "7"}});
+}
+
+TEST(Functions, AnUndefinedResultIsReportedAtTheReturnThatWasTaken) {
+  expectStop(R"(func.func @f(%c: i1, %t: tensor<1xi8>) -> tensor<1xi8> {
+    %e = «tensor.empty»() : tensor<1xi8>
+    cf.cond_br %c, ^a, ^b
+  ^a:
+    return «%e» : tensor<1xi8>
+  ^b:
+    return %t : tensor<1xi8> })",
+             Stop::Kind::UndefinedBehaviour, "uninitialised", {.inputs = {"1"}});
+}
+
+TEST(Functions, PrintElementsAsTheTypeInTheirName) {
+  const auto printedBy = [](StringRef function, StringRef type, const std::string& input) {
+    return runIr(formatted(
+                     "func.func private @{0}(memref<2x{1}>)\nfunc.func @f(%m: memref<2x{1}>) {{\n"
+                     "call @{0}(%m) : (memref<2x{1}>) -> ()\nreturn }",
+                     function, type),
+                 {.inputs = {input}})
+        .printed;
+  };
+  EXPECT_THAT(printedBy("printMemrefI8", "i8", "65,-56"), testing::EndsWith("[A,  \xC8]\n"));
+  EXPECT_THAT(printedBy("printMemref1dI8", "ui8", "65,66"), testing::EndsWith("[A,  B]\n"));
+  EXPECT_THAT(printedBy("printMemrefI32", "ui32", "4294967295,1"), testing::EndsWith("[-1,  1]\n"));
+  EXPECT_THAT(printedBy("printMemrefShapeI8", "i8", "0"),
+              testing::EndsWith("sizes = [2] strides = [1]\n"));
+}
+
 TEST(Functions, ReportTheMemRefsThatTheyWrite) {
   expectResults(R"(func.func @f(%a: memref<2xi8>, %b: memref<2xi8, strided<[3], offset: 2>>) {
     linalg.copy ins(%a : memref<2xi8>) outs(%b : memref<2xi8, strided<[3], offset: 2>>)

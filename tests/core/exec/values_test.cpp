@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "core/exec/values/compare.h"
+#include "core/exec/values/convert.h"
 #include "core/exec/values/npy.h"
 #include "core/exec/values/value_syntax.h"
 #include "core/exec/values/value_text.h"
@@ -98,6 +99,46 @@ TEST(Npy, ReadsAnyOrderAndVersion) {
     EXPECT_EQ(fromNpy(npy("{'descr': '>u2', 'fortran_order': True, 'shape': (2, 2)}",
                           "\0\1\0\2\0\3\1\0"s, version)),
               "2x2xui16=1,3,2,256");
+  }
+}
+
+TEST(Npy, ReadsTheTypesOfMlDtypes) {
+  const auto file = [](const std::string& dtype, const std::string& data) {
+    return npy("{'descr': '" + dtype + "', 'fortran_order': False, 'shape': (2,), }", data);
+  };
+  EXPECT_EQ(fromNpy(file("<V2", "\x80\x3F\0\xC0"s)), "2xbf16=1,-2");
+  EXPECT_EQ(fromNpy(file("|V2", "\x80\x3F\0\xC0"s)), "2xbf16=1,-2");
+  EXPECT_EQ(fromNpy(file("<f1", "\x3C\xC0")), "2xf8E5M2=1,-2");
+  EXPECT_THAT(fromNpy(file("<V1", "\x38\xC0")), HasSubstr("which one-byte type"));
+  const auto readAs = [&](StringRef type, const std::string& data) {
+    return textOf(
+        readNpy(file("<V1", data), std::make_shared<MemoryBudget>(), ScalarType::parse(type)));
+  };
+  EXPECT_EQ(readAs("f8E4M3FN", "\x38\xC0"), "2xf8E4M3FN=1,-2");
+  EXPECT_EQ(readAs("i4", "\x01\x0E"), "2xi4=1,-2");
+}
+
+TEST(Conversion, TakesWhatIsExactInAnyKindOfType) {
+  const auto converted = [](StringRef value, StringRef type, Loss loss = Loss::Refuse) {
+    return textOf(convertElements(*read(value), *ScalarType::parse(type), loss,
+                                  std::make_shared<MemoryBudget>()));
+  };
+  EXPECT_EQ(converted("3xi64=1,-2,3", "f32"), "3xf32=1,-2,3");
+  EXPECT_EQ(converted("2xi1=1,0", "f16"), "2xf16=1,0");
+  EXPECT_EQ(converted("ui8=200", "bf16"), "bf16=200");
+  EXPECT_EQ(converted("3xf32=-7,-0.0,100", "i32"), "3xi32=-7,0,100");
+  EXPECT_EQ(converted("i32=2", "complex<f32>"), "complex<f32>=2+0i");
+  EXPECT_EQ(converted("complex<f64>=2", "i8"), "i8=2");
+  EXPECT_EQ(converted("i64=16777217", "f32", Loss::Round), converted("i64=16777216", "f32"));
+  for (const auto& [value, type] : {std::pair("i64=16777217", "f32"),
+                                    {"i64=9007199254740993", "f64"},
+                                    {"i32=70000", "f16"},
+                                    {"f32=1.5", "i32"},
+                                    {"f32=nan", "i32"},
+                                    {"f32=1e30", "i64"},
+                                    {"f32=-1", "ui8"},
+                                    {"complex<f32>=1+1i", "f32"}}) {
+    EXPECT_THAT(converted(value, type), HasSubstr("cannot hold its element")) << value;
   }
 }
 

@@ -1,0 +1,44 @@
+// Where each element of a buffer was computed. Only a run with `--trace` keeps this.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "core/exec/values/memory_budget.h"
+
+namespace oplens::exec {
+
+/// A copy keeps an element's stamp, and any other write replaces it. interpreter/tracing.h gives
+/// the numbers their meaning.
+using Stamp = uint64_t;
+/// Of an element whose bytes were written separately.
+inline constexpr Stamp kMixedStamp = UINT64_MAX;
+
+class Stamps {
+ public:
+  /// `writer` always holds the stamp of the op that is running. Every cell starts with that one.
+  Stamps(std::shared_ptr<MemoryBudget> budget, std::shared_ptr<const Stamp> writer, size_t bytes,
+         unsigned cellShift);
+  ~Stamps() { dropCells(); }
+  Stamps(const Stamps&) = delete;
+  Stamps& operator=(const Stamps&) = delete;
+
+  Stamp at(size_t offset, size_t bytes) const;
+  /// Throws `Stop` if the budget has no room for a stamp on each cell.
+  void set(size_t offset, size_t bytes, Stamp stamp);
+  void noteWrite(size_t offset, size_t bytes) { set(offset, bytes, *writer_); }
+
+ private:
+  void dropCells();
+
+  std::shared_ptr<MemoryBudget> budget_;
+  std::shared_ptr<const Stamp> writer_;
+  size_t size_;
+  unsigned cellShift_;
+  Stamp uniform_;  ///< Of every cell, while `cells_` is empty.
+  std::vector<Stamp> cells_;
+};
+
+}  // namespace oplens::exec
