@@ -65,7 +65,7 @@ void winograd(Frame& frame, const ir::Op& op) {
   const Winograd transform{op.kind, ir::winogradSizeOf(op).value_or(ir::WinogradSize())};
   if (const auto reason = transform.findUnsupported(input)) malformed(op, *reason);
   if (input.element != output.element) malformed(op, "it takes floats of one type");
-  const auto shape = ir::winogradShape(op.kind, transform.size, input.shape);
+  const auto shape = ir::winogradShape(op.kind, transform.size, input.shape, output.shape);
   if (!shape) undefinedBehaviour(op.nameRange, "at run time " + shape.error());
   if (ArrayRef(*shape) != ArrayRef(output.shape)) {
     undefinedBehaviour(op.nameRange,

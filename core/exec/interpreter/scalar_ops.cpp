@@ -122,25 +122,22 @@ std::optional<Scalar> scalarConstantOf(const ir::Op& op) {
 }
 
 uint32_t immediateOf(const ir::Op& op, unsigned result) {
+  using enum ScalarOp;
   uint32_t immediate = result;
   for (const ir::NamedAttr& attribute : op.attributes) {
-    const bool compares = op.scalarOp == ScalarOp::CmpI || op.scalarOp == ScalarOp::CmpF;
+    const bool compares = op.scalarOp == CmpI || op.scalarOp == CmpF;
     const bool rounds = llvm::is_contained(
-        {ScalarOp::TruncF, ScalarOp::ConvertF, ScalarOp::ScalingTruncF}, op.scalarOp);
+        {AddF, SubF, MulF, DivF, Fma, TruncF, ConvertF, ScalingTruncF}, op.scalarOp);
     if ((compares && attribute.name == "predicate") ||
         (rounds && attribute.name == "roundingmode")) {
       const auto value = static_cast<uint64_t>(attribute.value.asInteger().value_or(-1));
-      const size_t count = compares ? predicateNames(op.scalarOp).size()
-                                    : static_cast<size_t>(Rounding::NearestAway) + 1;
+      const size_t count = (compares ? predicateNames(op.scalarOp) : roundingModeNames()).size();
       if (value >= count) malformed(op, formatted("its '{0}' is unknown", attribute.name));
       return value;
     }
-    if (attribute.name == "roundingmode" &&
-        attribute.value.asInteger() != static_cast<int64_t>(Rounding::NearestEven)) {
-      cannotEvaluate(op.nameRange, formatted("'{0}' with this rounding mode", op.name));
-    }
     if (compares || rounds || op.results.size() > 1) continue;
     if (attribute.name == "isExact") immediate |= kExact;
+    if (attribute.name == "nonNeg") immediate |= kNonNegative;
     if (attribute.name == "overflowFlags") {
       const StringRef flags = attribute.value.dialectBody();
       immediate |= (flags.contains("nsw") ? kNoSignedWrap : 0) |

@@ -13,7 +13,8 @@ namespace oplens::exec {
 inline constexpr uint32_t kNoSignedWrap = 1;
 inline constexpr uint32_t kNoUnsignedWrap = 2;
 inline constexpr uint32_t kExact = 4;
-/// For `arith.truncf`, in the order of MLIR's attribute.
+inline constexpr uint32_t kNonNegative = 8;
+/// For the float ops that take a rounding mode, in the order of MLIR's attribute.
 enum class Rounding : uint8_t { NearestEven, Downward, Upward, TowardZero, NearestAway };
 
 struct Operation {

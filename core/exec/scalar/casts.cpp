@@ -1,5 +1,3 @@
-#include <array>
-
 #include <llvm/ADT/APSInt.h>
 
 #include "core/exec/scalar/families.h"
@@ -10,12 +8,10 @@ namespace {
 
 using llvm::APFloat;
 
-APFloat converted(APFloat value, ScalarType to, Rounding rounding = Rounding::NearestEven) {
-  static constexpr std::array kModes{APFloat::rmNearestTiesToEven, APFloat::rmTowardNegative,
-                                     APFloat::rmTowardPositive, APFloat::rmTowardZero,
-                                     APFloat::rmNearestTiesToAway};
+APFloat converted(APFloat value, ScalarType to,
+                  llvm::RoundingMode rounding = APFloat::rmNearestTiesToEven) {
   bool inexact = false;
-  value.convert(*to.semantics(), kModes[static_cast<size_t>(rounding)], &inexact);
+  value.convert(*to.semantics(), rounding, &inexact);
   return value;
 }
 
@@ -50,7 +46,9 @@ Scalar floatToInteger(const Operation& operation, const APFloat& value) {
 Scalar applyCast(const Operation& operation, ArrayRef<const Scalar*> operands) {
   const Scalar& value = *operands.front();
   const ScalarType to = operation.type;
-  const auto rounding = static_cast<Rounding>(operation.immediate);
+  if ((operation.immediate & kNonNegative) != 0 && value.bits.isNegative()) {
+    return poison(operation, Cause::NotRepresentable);
+  }
   switch (operation.op) {
     case ScalarOp::ExtSI:
     case ScalarOp::IndexCast:
@@ -64,12 +62,13 @@ Scalar applyCast(const Operation& operation, ArrayRef<const Scalar*> operands) {
       return Scalar::ofFloat(converted(value.asFloat(), to), to);
     case ScalarOp::TruncF:
     case ScalarOp::ConvertF:
-      return Scalar::ofFloat(converted(value.asFloat(), to, rounding), to);
+      return Scalar::ofFloat(converted(value.asFloat(), to, roundingOf(operation)), to);
     case ScalarOp::ScalingExtF:
       return Scalar::ofFloat(converted(value.asFloat(), to) * scaleOf(*operands[1], to), to);
     case ScalarOp::ScalingTruncF:
       return Scalar::ofFloat(
-          converted(value.asFloat() / scaleOf(*operands[1], value.type), to, rounding), to);
+          converted(value.asFloat() / scaleOf(*operands[1], value.type), to, roundingOf(operation)),
+          to);
     case ScalarOp::SIToFP:
     case ScalarOp::UIToFP: {
       APFloat result(*to.semantics());

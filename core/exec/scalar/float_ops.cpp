@@ -73,16 +73,20 @@ Scalar callLibm(const Operation& operation, ScalarOp op, const Scalar& a, const 
 }
 
 /// The ops whose result has the type of all their operands and is fixed by IEEE 754.
-std::optional<APFloat> arithmetic(ScalarOp op, APFloat a, const APFloat& b) {
-  switch (op) {
+std::optional<APFloat> arithmetic(const Operation& operation, APFloat a, const APFloat& b) {
+  switch (operation.op) {
     case ScalarOp::AddF:
-      return a + b;
+      a.add(b, roundingOf(operation));
+      return a;
     case ScalarOp::SubF:
-      return a - b;
+      a.subtract(b, roundingOf(operation));
+      return a;
     case ScalarOp::MulF:
-      return a * b;
+      a.multiply(b, roundingOf(operation));
+      return a;
     case ScalarOp::DivF:
-      return a / b;
+      a.divide(b, roundingOf(operation));
+      return a;
     case ScalarOp::RemF:
       a.mod(b);
       return a;
@@ -128,7 +132,7 @@ Scalar applyFloat(const Operation& operation, ArrayRef<const Scalar*> operands) 
   APFloat a = first.asFloat();
   if (operation.op == ScalarOp::FPowI) return Scalar::ofFloat(power(a, last.bits), type);
   const APFloat b = last.asFloat();
-  if (const auto result = arithmetic(operation.op, a, b)) return Scalar::ofFloat(*result, type);
+  if (const auto result = arithmetic(operation, a, b)) return Scalar::ofFloat(*result, type);
   switch (operation.op) {
     case ScalarOp::CmpF:
       return Scalar::ofBool(compare(static_cast<FloatPredicate>(operation.immediate), a, b));
@@ -141,7 +145,7 @@ Scalar applyFloat(const Operation& operation, ArrayRef<const Scalar*> operands) 
     case ScalarOp::IsNormal:
       return Scalar::ofBool(a.isNormal());
     case ScalarOp::Fma:
-      a.fusedMultiplyAdd(operands[1]->asFloat(), b, APFloat::rmNearestTiesToEven);
+      a.fusedMultiplyAdd(operands[1]->asFloat(), b, roundingOf(operation));
       return Scalar::ofFloat(a, type);
     case ScalarOp::ClampF: {
       const APFloat lowest = operands[1]->asFloat();

@@ -65,12 +65,13 @@ View withDims(View view, Indices shape, Indices strides) {
   return view;
 }
 
-/// An (N, H, W, C) image as (row, column, tile down, tile across, N, C), with tiles `step` apart.
-View tiled(const View& image, ArrayRef<int64_t> shape, int64_t step) {
+/// An (N, H, W, C) image as (row, column, tile down, tile across, N, C), with tiles `m` apart,
+/// or side by side in a dim that the transform skips.
+View tiled(const View& image, ArrayRef<int64_t> shape, int64_t m) {
   const Indices& strides = image.strides;
-  return withDims(
-      image, Indices(shape),
-      {strides[1], strides[2], step * strides[1], step * strides[2], strides[0], strides[3]});
+  const auto step = [&](unsigned side) { return (shape[side] == 1 ? 1 : m) * strides[side + 1]; };
+  return withDims(image, Indices(shape),
+                  {strides[1], strides[2], step(0), step(1), strides[0], strides[3]});
 }
 
 class Transform {
@@ -140,9 +141,7 @@ void transformOutput(RunContext& context, const Algorithm& algorithm, const View
     shape[side] = algorithm.size.m;
     factor *= algorithm.outputScale;
   }
-  View tiles = tiled(output, shape, 1);
-  tiles.strides[2] *= shape[0];
-  tiles.strides[3] *= shape[1];
+  const View tiles = tiled(output, shape, algorithm.size.m);
   const Transform transform(context, algorithm.output, input.element, where);
   if (factor == 1 && shape != input.shape) {
     transform.of(input, &tiles);

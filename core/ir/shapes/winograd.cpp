@@ -22,14 +22,17 @@ Result<Shape, std::string> filterShape(WinogradSize size, ArrayRef<int64_t> filt
   return Shape{tile(height), tile(width), filter[3], filter[0]};
 }
 
-/// From (N, H, W, C).
-Shape inputShape(WinogradSize size, ArrayRef<int64_t> input) {
-  const auto tile = [&](int64_t extent) { return extent == 1 ? 1 : size.tile(); };
-  const auto tileCount = [&](int64_t extent) {
-    return extent == 1 || extent == kDynamic ? extent : (extent - (size.r - 1)) / size.m;
-  };
-  return {tile(input[1]),      tile(input[2]), tileCount(input[1]),
-          tileCount(input[2]), input[0],       input[3]};
+/// From (N, H, W, C). A dim that is skipped has one tile of size 1 for each position.
+Shape inputShape(WinogradSize size, ArrayRef<int64_t> input, ArrayRef<int64_t> output) {
+  Shape shape{size.tile(), size.tile(), kDynamic, kDynamic, input[0], input[3]};
+  for (const size_t dim : {0, 1}) {
+    const int64_t extent = input[dim + 1];
+    if (extent == kDynamic) continue;
+    const bool isSkipped = extent == 1 || (output.size() == shape.size() && output[dim] == 1);
+    if (isSkipped) shape[dim] = 1;
+    shape[dim + 2] = isSkipped ? extent : (extent - (size.r - 1)) / size.m;
+  }
+  return shape;
 }
 
 /// From (tile height, tile width, tiles down, tiles across, N, F).
@@ -57,9 +60,10 @@ std::optional<WinogradSize> winogradSizeOf(const Op& op) {
   return size;
 }
 
-Result<Shape, std::string> winogradShape(OpKind kind, WinogradSize size, ArrayRef<int64_t> input) {
+Result<Shape, std::string> winogradShape(OpKind kind, WinogradSize size, ArrayRef<int64_t> input,
+                                         ArrayRef<int64_t> output) {
   if (kind == OpKind::LinalgWinogradFilterTransform) return filterShape(size, input);
-  if (kind == OpKind::LinalgWinogradInputTransform) return inputShape(size, input);
+  if (kind == OpKind::LinalgWinogradInputTransform) return inputShape(size, input, output);
   return outputShape(size, input);
 }
 

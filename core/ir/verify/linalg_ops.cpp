@@ -159,18 +159,10 @@ bool checkWinograd(Check& check) {
   const std::optional<WinogradSize> size = winogradSizeOf(op);
   if (!size)
     return check.fail(FaultKind::BadAttribute, op.nameRange, "'{0}' needs its sizes", op.name);
-  auto expected = winogradShape(op.kind, *size, input.type.shape());
+  const ArrayRef<int64_t> written =
+      check.has(Feature::WinogradSkipsDimsByOutput) ? output.type.shape() : ArrayRef<int64_t>();
+  const auto expected = winogradShape(op.kind, *size, input.type.shape(), written);
   if (!expected) return check.fail(FaultKind::ShapeMismatch, input.range, expected.error());
-  if (op.kind == OpKind::LinalgWinogradInputTransform &&
-      check.has(Feature::WinogradSkipsDimsByOutput)) {
-    // A tile of size 1 leaves its dim as it is, with one tile for each position.
-    for (const size_t dim : {0, 1}) {
-      const int64_t extent = input.type.shape()[dim + 1];
-      if (output.type.shape()[dim] != 1 || extent == kDynamic) continue;
-      (*expected)[dim] = 1;
-      (*expected)[dim + 2] = extent;
-    }
-  }
   if (!compatibleShapes(*expected, output.type.shape())) {
     return check
         .fail(FaultKind::ShapeMismatch, output.range, "the transform gives {0}, but '{1}' is {2}",

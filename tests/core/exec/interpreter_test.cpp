@@ -20,6 +20,24 @@ TEST(Tensors, AWriteLeavesTheOldValueAlone) {
       "2xi8=9,2 2xi8=10,4 1x2xi8=1,2", {.inputs = {"1,2", "9"}});
 }
 
+TEST(Tensors, AreRoundedAsTheOpSays) {
+  expectResults(
+      R"(func.func @f(%a: tensor<2xf16>, %b: tensor<2xf16>) -> (tensor<2xf16>, tensor<2xf16>) {
+    %up = arith.addf %a, %b upward : tensor<2xf16>
+    %in = math.fma %a, %b, %b toward_zero : tensor<2xf16>
+    return %up, %in : tensor<2xf16>, tensor<2xf16> })",
+      "2xf16=2050,-2048 2xf16=2048,2047", {.inputs = {"2048,-2048", "1,-1"}});
+}
+
+TEST(Tensors, AWinogradTransformSkipsADimWhoseTilesHaveSize1) {
+  expectResults(R"(func.func @f(%x: tensor<1x4x2x1xf32>) -> tensor<4x1x1x2x1x1xf32> {
+    %e = tensor.empty() : tensor<4x1x1x2x1x1xf32>
+    %r = linalg.winograd_input_transform fmr(F_2_3) ins(%x : tensor<1x4x2x1xf32>)
+        outs(%e : tensor<4x1x1x2x1x1xf32>) -> tensor<4x1x1x2x1x1xf32>
+    return %r : tensor<4x1x1x2x1x1xf32> })",
+                "4x1x1x2x1x1xf32=2,20,1,10,5,50,2,20", {.inputs = {"1,10,2,20,3,30,4,40"}});
+}
+
 TEST(Tensors, AValueFromOutsideALoopSurvivesEachTurn) {
   expectResults(R"(func.func @f(%n: index, %x: i8) -> tensor<3xi8> {
     %c0 = arith.constant 0 : index

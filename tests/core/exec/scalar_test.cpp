@@ -75,6 +75,8 @@ TEST(Scalars, BrokenPromisesGivePoison) {
          {AddI, "i8", {"127", "1"}, "poison", "i8", kNoSignedWrap},
          {AddI, "i8", {"127", "1"}, "-128", "i8", kNoUnsignedWrap},
          {DivUI, "i8", {"7", "2"}, "poison", "i8", kExact},
+         {ExtUI, "i8", {"-1"}, "poison", "i16", kNonNegative},
+         {UIToFP, "i8", {"127"}, "127", "f32", kNonNegative},
          {FPToSI, "f32", {"128"}, "poison", "i8"},
          {FPToSI, "f32", {"-128.9"}, "-128", "i8"},
          {FPToUI, "f32", {"-0.9"}, "0", "i8"},

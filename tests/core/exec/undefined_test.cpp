@@ -128,8 +128,6 @@ TEST(Undefined, ShapesThatDisagreeAtRunTime) {
 TEST(Stops, WhatHasNoMeaningHere) {
   expectStop("func.func @f() {\n «acme.launch» 3\n return }", Stop::Kind::Unsupported,
              "cannot evaluate 'acme.launch'");
-  expectStop("func.func @f(%x: f32) {\n «arith.addf» %x, %x upward : f32\n return }",
-             Stop::Kind::Unsupported, "rounding mode", {.inputs = {"f32=1"}});
   expectStop("func.func private @g()\nfunc.func @f() {\n «call» @g() : () -> ()\n return }",
              Stop::Kind::Unsupported, "'@g', which has no body");
   expectStop("func.func @f(%b: i1) {\n «cf.assert» %b, \"oh\"\n return }",
