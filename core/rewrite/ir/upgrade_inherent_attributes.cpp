@@ -21,7 +21,7 @@ enum class ClausePlace : uint8_t { AfterName, AfterFirstOperand, AfterOperands }
 
 struct InherentClause {
   StringRef attribute;
-  const char* pattern;
+  StringRef pattern;  ///< `{0}` stands for the value.
   ClauseValue value = ClauseValue::None;
   ClausePlace place = ClausePlace::AfterOperands;
 };
@@ -124,22 +124,26 @@ class InherentAttributeMover {
       // Only loads and stores put their alignment in parentheses.
       const bool isAccess =
           op_.kind == ir::OpKind::MemRefLoad || op_.kind == ir::OpKind::MemRefStore;
-      const StringRef pattern =
-          clause.attribute == "alignment" && !isAccess ? "alignment = {0}" : clause.pattern;
+      const StringRef pattern = clause.attribute == "alignment" && !isAccess
+                                    ? StringRef("alignment = {0}")
+                                    : clause.pattern;
       const auto [before, after] = pattern.split("{0}");
       insertions_[offsetOf(clause)] += formatted(" {0}{1}{2}", before, *value, after);
     }
     return true;
   }
 
+  Offset offsetOf(ClausePlace place) const {
+    if (place == ClausePlace::AfterName) return op_.nameRange.end;
+    if (place == ClausePlace::AfterFirstOperand) return op_.operands.front().range.end;
+    // This op alone has its flags in front of its last operand: `%t in writable %m`.
+    const bool isInfix = op_.kind == ir::OpKind::BufferizationMaterializeInDestination;
+    return endBefore(isInfix ? op_.operands.back().range.begin : dictionary_.begin);
+  }
+
   /// Where the clause goes: at its place, and in order with the clauses that are written there.
   Offset offsetOf(const InherentClause& clause) const {
-    Offset offset = clause.place == ClausePlace::AfterName ? op_.nameRange.end
-                    : clause.place == ClausePlace::AfterFirstOperand
-                        ? op_.operands.front().range.end
-                    : op_.kind == ir::OpKind::BufferizationMaterializeInDestination
-                        ? endBefore(op_.operands.back().range.begin)
-                        : endBefore(dictionary_.begin);
+    Offset offset = offsetOf(clause.place);
     for (const InherentClause& other : kInherentClauses) {
       // The booleans of a load or a store may come in any order.
       const ir::NamedAttr* written = op_.findAttr(other.attribute);

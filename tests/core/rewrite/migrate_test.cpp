@@ -193,6 +193,9 @@ TEST(Migrate, MovesInherentAttributesOutOfTheDictionary) {
               "%0 = bufferization.alloc_tensor() <{memory_space = 1}> {tag} : $T");
   expectMoved("%0 = affine.linearize_index [%n, %n] by (2, 2) {disjoint} : index",
               "%0 = affine.linearize_index disjoint [%n, %n] by (2, 2) : index");
+  const std::string pad = " low[0] high[0] { ^bb0(%k: index): tensor.yield %v : f32 }";
+  expectMoved("%0 = tensor.pad %d" + pad + " {nofold} : tensor<?xf32> to tensor<?xf32>",
+              "%0 = tensor.pad %d nofold" + pad + " : tensor<?xf32> to tensor<?xf32>");
   expectMoved("cf.cond_br %p, ^a, ^a {branch_weights = array<i32: 1, 9>}\n^a:",
               "cf.cond_br %p weights([1, 9]), ^a, ^a\n^a:");
   EXPECT_EQ(migrated("memref.global @g : memref<f32> = dense<1.0> {\n  constant, // Read only.\n"
@@ -200,6 +203,11 @@ TEST(Migrate, MovesInherentAttributesOutOfTheDictionary) {
                      V22, Main),
             "// Read only.\n"
             "memref.global \"private\" constant @g : memref<f32> = dense<1.0> alignment = 64\n");
+}
+
+TEST(Migrate, ListsACheckLineThatExpectsAnInherentAttributeInTheDictionary) {
+  const std::string check = "// CHECK: «memref.alloc() {alignment =» 64 : i64}\n";
+  expectLeftovers(check + "// CHECK: \"memref.alloc\"() <{alignment = 64 : i64}>\n", V23, Main);
 }
 
 TEST(Migrate, LeavesAnInherentAttributeThatNoClauseCanHold) {
