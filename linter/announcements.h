@@ -1,26 +1,30 @@
 #pragma once
 
+#include <vector>
+
 #include "core/ir/file.h"
 #include "core/source/range_set.h"
 
 namespace oplens::linter {
 
-/// The faults that a test file says it has: by `expected-error` comments, or by a `RUN: not` line.
+/// The faults that a test file says it has: by `expected-error` comments, or by a `RUN` line with a
+/// command that must fail.
 class Announcements {
  public:
   explicit Announcements(const ir::File& file);
 
-  /// Whether an error is expected on a line of this range.
-  bool covers(Range range) const { return expected_.touches(range); }
-  /// MLIR often points at another line than we do: the op's first, its parent's, or the next op's.
-  bool covers(const ir::Fault& fault) const;
+  /// Whether an error is expected on a line of this range, or ends its unit before it.
+  bool covers(Range range) const { return expected_.touches(range) || afterLast_.touches(range); }
+  /// Drops the faults that are announced, and those that MLIR never reaches because it stops there.
+  void dropFrom(std::vector<ir::Fault>& faults) const;
 
  private:
-  bool coversTokenAfter(Range range) const;
-
   const ir::File& file_;
-  bool wholeFile_ = false;
-  RangeSet expected_;
+  RangeSet failing_;   ///< The whole file, or the parts that a failing command names.
+  RangeSet expected_;  ///< The lines on which an error is expected.
+  /// The last such line of each unit that has one. MLIR evidently goes on after the others.
+  std::vector<Range> lastLines_;
+  RangeSet afterLast_;
 };
 
 }  // namespace oplens::linter

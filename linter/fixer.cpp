@@ -1,39 +1,13 @@
 #include "linter/fixer.h"
 
-#include <set>
-
 #include <llvm/ADT/SmallPtrSet.h>
 
 #include "core/ir/file.h"
+#include "linter/fix_batch.h"
 #include "linter/lint.h"
 
 namespace oplens::linter {
 namespace {
-
-/// Fixes that can go in together. Those that touch another wait for the next pass.
-class Batch {
- public:
-  void offer(const Fix& fix) {
-    if (llvm::any_of(fix.edits, [&](const Edit& edit) { return isTaken(edit.range); })) return;
-    for (const Edit& edit : fix.edits) taken_.insert(edit.range);
-    llvm::append_range(edits_, fix.edits);
-    ++size_;
-  }
-
-  size_t size() const { return size_; }
-  std::string applyTo(StringRef text) const { return applyEdits(text, edits_); }
-
- private:
-  bool isTaken(Range range) const {
-    const auto next = taken_.lower_bound(range);
-    return (next != taken_.end() && next->touches(range)) ||
-           (next != taken_.begin() && std::prev(next)->touches(range));
-  }
-
-  std::set<Range> taken_;
-  std::vector<Edit> edits_;
-  size_t size_ = 0;
-};
 
 bool hasSyntaxError(ArrayRef<Diagnostic> findings, Language language) {
   return llvm::any_of(
@@ -77,13 +51,16 @@ Fixed fixAll(StringRef text, const FileSettings& settings, Safety allowed) {
   constexpr unsigned kMaxPasses = 100;
   Fixed fixed{.text = text.str(), .remaining = lint(text, settings)};
   for (unsigned pass = 0; pass < kMaxPasses; ++pass) {
-    Batch batch;
+    // A fix that touches another waits for the next pass.
+    FixBatch batch;
+    size_t count = 0;
     for (const Diagnostic& found : fixed.remaining) {
-      if (const Fix* fix = preferredFix(found, allowed)) batch.offer(*fix);
+      const Fix* fix = preferredFix(found, allowed);
+      if (fix != nullptr && batch.offer(fix->edits)) ++count;
     }
-    if (batch.size() == 0) return fixed;
+    if (count == 0) return fixed;
 
-    std::string next = batch.applyTo(fixed.text);
+    std::string next = applyEdits(fixed.text, batch.edits());
     // Mending one syntax error can uncover others, so only a sound text has to stay so.
     if (!hasSyntaxError(fixed.remaining, settings.language) &&
         breaksAPart(fixed.text, next, settings)) {
@@ -91,7 +68,7 @@ Fixed fixAll(StringRef text, const FileSettings& settings, Safety allowed) {
       return fixed;
     }
     fixed.text = std::move(next);
-    fixed.fixCount += batch.size();
+    fixed.fixCount += count;
     fixed.remaining = lint(fixed.text, settings);
   }
   return {.text = text.str(),

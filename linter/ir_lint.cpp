@@ -8,6 +8,7 @@
 #include "core/source/parallel.h"
 #include "core/source/text.h"
 #include "linter/announcements.h"
+#include "linter/fix_trials.h"
 #include "linter/rules/ir/rules.h"
 
 namespace oplens::linter {
@@ -36,20 +37,23 @@ bool isLinalg(const ir::Op& op) {
           op.kind <= ir::OpKind::LinalgWinogradOutputTransform && op.name.starts_with("linalg."));
 }
 
-void runRules(const ir::File& file, const Announcements& announced,
-              function_ref<bool(const ir::Op& function)> skips, Reporter& out) {
+void runRules(ArrayRef<const Rule*> rules, const IrContext& context, Reporter& out) {
+  for (const Rule* rule : rules) out.run(*rule, [&] { rule->checkIr(context, out); });
+}
+
+/// Reports the warnings, and gives the faults that the file does not announce.
+std::vector<ir::Fault> verifyAndWarn(const ir::File& file, const Announcements& announced,
+                                     function_ref<bool(const ir::Op& function)> skips,
+                                     Reporter& out) {
   ir::FreshNames names(file.text());
-  const auto run = [&](ArrayRef<const Rule*> rules, const IrContext& context) {
-    for (const Rule* rule : rules) out.run(*rule, [&] { rule->checkIr(context, out); });
-  };
   const ArrayRef<const Rule*> warnings = irWarningRules();
   const auto warn = [&](const ir::Op& op, const ir::Instantiated* structured) {
     if (!isLinalg(op) || announced.covers(op.range)) return;
-    run(warnings, {.file = file, .names = names, .op = &op, .structured = structured});
+    runRules(warnings, {.file = file, .names = names, .op = &op, .structured = structured}, out);
   };
   std::vector<ir::Fault> faults = ir::verify(file, warn, skips);
-  std::erase_if(faults, [&](const ir::Fault& fault) { return announced.covers(fault); });
-  run(irErrorRules(), {.file = file, .names = names, .faults = faults});
+  announced.dropFrom(faults);
+  return faults;
 }
 
 /// The shares of a large file in which no function that starts draws a finding, sought on several
@@ -73,8 +77,8 @@ std::vector<Range> cleanShares(const ir::File& file, const Announcements& announ
       return function.range.begin < own.back().begin;
     };
     Reporter scratch(file.text(), levels);
-    runRules(file, announced, isElsewhere, scratch);
-    if (!std::move(scratch).finish().empty()) return;
+    const bool hasFaults = !verifyAndWarn(file, announced, isElsewhere, scratch).empty();
+    if (hasFaults || !std::move(scratch).finish().empty()) return;
     const std::scoped_lock lock(adding);
     llvm::append_range(clean, own);
   });
@@ -92,7 +96,10 @@ void lintIr(const ir::File& file, const FileSettings& settings, Reporter& out) {
   const auto isClean = [&](const ir::Op& function) {
     return llvm::any_of(clean, [&](Range share) { return share.contains(function.range.begin); });
   };
-  runRules(file, announced, isClean, out);
+  std::vector<ir::Fault> faults = verifyAndWarn(file, announced, isClean, out);
+  tryFixes(file, faults, out.reported());
+  ir::FreshNames names(file.text());
+  runRules(irErrorRules(), {.file = file, .names = names, .faults = faults}, out);
 }
 
 }  // namespace oplens::linter

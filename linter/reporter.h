@@ -32,6 +32,8 @@ class Reporter {
   void readComment(Range comment, function_ref<Range()> nextItem);
   /// Other levels for the findings that start in a range. Call it before `run`.
   void overrideLevels(Range range, const RuleLevels& levels);
+  /// What has been reported so far, before levels and comments apply.
+  std::deque<Diagnostic>& reported() { return found_; }
   /// Sorted by position, with the fixes in the file's own line ends.
   std::vector<Diagnostic> finish() &&;
 

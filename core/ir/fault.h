@@ -53,6 +53,13 @@ enum class FaultKind : uint8_t {
   BadAffineOperand,
 };
 
+/// Why a name that oplens does not know may be right all the same.
+enum class Doubt : uint8_t {
+  None,
+  LaterRelease,  ///< An op, a type or an enum value of a built-in dialect.
+  OutsideSpecs,  ///< An op of a registered dialect, which may also define ops by hand.
+};
+
 /// A reason why MLIR refuses a text.
 struct Fault {
   FaultKind kind = FaultKind::SyntaxError;
@@ -65,6 +72,7 @@ struct Fault {
   std::optional<Spelling> spelling;
   std::vector<Note> notes;
   std::vector<Fix> fixes;  ///< Those that need no rewrite of the op.
+  Doubt doubt = Doubt::None;
 
   Fault& note(Range where, std::string text) {
     notes.push_back({where, std::move(text)});

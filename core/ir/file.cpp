@@ -25,7 +25,9 @@ std::pair<int, Range> rankOf(const Fault& fault) {
                                   SyntaxError,  UndefinedAlias, UndefinedValue,
                                   Redefinition, UseTypeMismatch};
   const auto rank = static_cast<int>(llvm::find(kOrder, fault.kind) - kOrder);
-  return {isAdvice(fault) ? INT32_MAX : rank, fault.range};
+  if (isAdvice(fault)) return {INT32_MAX, fault.range};
+  // An unknown name may end as a warning, and must not hide an error.
+  return {fault.doubt != Doubt::None ? INT32_MAX - 1 : rank, fault.range};
 }
 
 /// Keeps one fault of each op, and marks the op as broken.
@@ -66,8 +68,10 @@ const Op* innermostOpAt(const Block& block, Offset offset) {
 }  // namespace
 
 File::File(StringRef text, const Options& options)
-    : text_(text), options_(options), storage_(std::make_unique<Storage>()) {
-  for (const Range range : splitIntoUnits(text)) units_.push_back({range});
+    : text_(text),
+      options_(options),
+      storage_(std::make_unique<Storage>()),
+      units_(splitIntoUnits(text)) {
   FileState state(text, *storage_, options_);
   for (Unit& unit : units_) {
     Cursor in(text, unit, comments_);

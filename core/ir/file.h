@@ -39,10 +39,14 @@ struct SymbolMention {
   bool isDefinition = false;
 };
 
-/// The text between two `// -----` lines, or the whole of a file that has none. Such a line does
-/// not split an op that goes on after it.
+/// The text between two split markers or headers of `split-file` parts, or the whole of a file that
+/// has none. A marker does not split an op that goes on after it.
 struct Unit {
   Range range;
+  /// It opens with this many bytes that are not IR: a marker that is no comment, or a whole part in
+  /// another language.
+  Offset foreignSize = 0;
+  StringRef part;  ///< The name of the `split-file` part that it lies in, if any.
   Release release = kNewestRelease;
   /// The releases that its op names and spellings fit; only the target, if one was given. If it is
   /// empty, each op has its own release.
@@ -54,6 +58,8 @@ struct Unit {
   std::vector<Spelling> spellings;     ///< Whether `release` reads them or not.
   /// Some of its text could not be read, so a definition or a use may be missing from the tree.
   bool hasSyntaxErrors = false;
+
+  Range code() const { return {range.begin + foreignSize, range.end}; }
 };
 
 struct Storage;

@@ -21,6 +21,7 @@ class Printer {
       Range range;
       const Op* op = nullptr;
     };
+    if (unit.foreignSize > 0) ownTextTo(unit.code().begin);
     std::vector<Item> items;
     for (const AliasDef& alias : unit.aliases) items.push_back({alias.range});
     for (const Range metadata : unit.metadata) items.push_back({metadata});

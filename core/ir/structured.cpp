@@ -214,6 +214,9 @@ Fault faultOf(const Op& op, const op::Refusal& refusal) {
   if (attribute != nullptr && !refusal.suggestion.empty()) {
     suggestFunction(op, *attribute, refusal.suggestion, fault);
   }
+  if (attribute != nullptr && refusal.kind == op::Refusal::Kind::FunctionAttribute) {
+    fault.doubt = doubtAboutFunction(op, *attribute);
+  }
   return fault;
 }
 

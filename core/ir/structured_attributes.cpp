@@ -40,9 +40,10 @@ Fault missing(FaultKind kind, const Op& op, StringRef attribute) {
 }
 
 /// A value that stands in an alias may serve other ops, and is left alone.
-void offerValue(const Op& op, const NamedAttr& attribute, const std::string& value, Fault& fault) {
+void offerValue(const Op& op, const NamedAttr& attribute, const std::string& value, Fault& fault,
+                Safety safety = Safety::Safe) {
   if (!op.range.contains(attribute.valueRange) || attribute.valueRange.empty()) return;
-  fault.fix(Safety::Safe, "Write " + value, Edit::replace(attribute.valueRange, value));
+  fault.fix(safety, "Write " + value, Edit::replace(attribute.valueRange, value));
 }
 
 std::string attributeNameOf(FnKind kind) { return formatted("linalg.{0}_fn", nameOf(kind)); }
@@ -186,6 +187,9 @@ class IteratorSpelling {
     if (item.dialectName() == kIteratorType) return caseOf(item);
     return item.asString().value_or("");
   }
+  static bool isUnknown(Attr item) {
+    return !nameIn(item).empty() && !llvm::is_contained(kNames, nameIn(item));
+  }
   ArrayRef<StringRef> names() const { return ArrayRef(kNames).drop_back(hasWindow_ ? 0 : 1); }
   bool accepts(Attr item) const {
     return item.is(AttrKind::String) != isAttribute_ && llvm::is_contained(names(), nameIn(item));
@@ -235,7 +239,16 @@ void suggestFunction(const Op& op, const NamedAttr& attribute, StringRef functio
       has(op.release, Feature::BareElementwiseKind) && attribute.placement == Placement::Syntax
           ? formatted("<{0}>", function)
           : formatted("#{0}<{1}>", attribute.value.dialectName(), function);
-  offerValue(op, attribute, value, fault);
+  // The `sinh` of a later release is near `sin`, and computes something else.
+  const bool isGuess =
+      doubtAboutFunction(op, attribute) != Doubt::None && !function.starts_with("cast");
+  offerValue(op, attribute, value, fault, isGuess ? Safety::Unsafe : Safety::Safe);
+}
+
+Doubt doubtAboutFunction(const Op& op, const NamedAttr& attribute) {
+  const StringRef word = caseOf(attribute.value);
+  return isBuiltin(op) && !word.empty() && findScalarFn(word) == nullptr ? Doubt::LaterRelease
+                                                                         : Doubt::None;
 }
 
 std::optional<Fault> findUnknownFunction(const Op& op, Release release) {
@@ -253,6 +266,7 @@ std::optional<Fault> findUnknownFunction(const Op& op, Release release) {
     fault.message +=
         intended ? formatted("did you mean '{0}'?", *intended) : "expected " + quotedList(values);
     if (intended) suggestFunction(op, attribute, *intended, fault);
+    fault.doubt = doubtAboutFunction(op, attribute);
     return fault;
   }
   return std::nullopt;
@@ -324,6 +338,7 @@ Result<SmallVector<op::Iterator, 8>, Fault> readIterators(const Op& op, Release 
       if (const auto mended = spelling.mend(written->value.items())) {
         offerValue(op, *written, *mended, fault);
       }
+      if (IteratorSpelling::isUnknown(item)) fault.doubt = Doubt::LaterRelease;
       return fault;
     }
     const bool isParallel = IteratorSpelling::nameIn(item) == "parallel";

@@ -32,7 +32,7 @@ StringRef withoutSuffix(StringRef word) {
 
 }  // namespace
 
-TestComments::TestComments(StringRef text, ArrayRef<Range> comments) {
+TestComments::TestComments(StringRef text, ArrayRef<Range> comments) : run_(text) {
   for (const Range comment : comments) {
     StringRef rest = bodyOf(comment.in(text));
     if (!isForLit(rest.take_while(isInPrefix))) continue;
@@ -61,7 +61,7 @@ bool TestComments::isCheck(StringRef comment) const {
 bool TestComments::isDirective(StringRef comment) const {
   const StringRef body = bodyOf(comment);
   const StringRef word = body.take_while(isInPrefix);
-  return comment.rtrim().ends_with("// -----") || isCheck(comment) ||
+  return run_.splitsAt(comment) || !run_.partOpenedBy(comment).empty() || isCheck(comment) ||
          (isForLit(word) && body.drop_front(word.size()).starts_with(":"));
 }
 

@@ -3,6 +3,7 @@
 
 #include <llvm/ADT/StringSet.h>
 
+#include "core/ir/run_lines.h"
 #include "core/source/range.h"
 
 namespace oplens::ir {
@@ -14,10 +15,11 @@ class TestComments {
 
   /// Whether the comment is a line for FileCheck.
   bool isCheck(StringRef comment) const;
-  /// The same, or a line for lit, or a split line.
+  /// The same, or a line for lit, a split marker or the header of a part.
   bool isDirective(StringRef comment) const;
 
  private:
+  RunLines run_;
   llvm::StringSet<> prefixes_;
 };
 

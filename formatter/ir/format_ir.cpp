@@ -1,9 +1,11 @@
 #include "formatter/ir/format_ir.h"
 
+#include <algorithm>
 #include <utility>
 
 #include <llvm/ADT/StringExtras.h>
 
+#include "core/ir/parse/units.h"
 #include "core/source/text.h"
 #include "formatter/ir/passes.h"
 
@@ -130,10 +132,8 @@ class Writer {
   std::string blanks_;
 };
 
-}  // namespace
-
-Result<std::string> formatIr(StringRef text, std::optional<unsigned> maxWidth,
-                             std::vector<Edit>* edits) {
+Result<std::string> formatCode(StringRef text, std::optional<unsigned> maxWidth,
+                               std::vector<Edit>* edits) {
   Result<Pieces> pieces = Pieces::read(text);
   if (!pieces) return pieces.error();
   const Directives directives(text, pieces->comments());
@@ -146,6 +146,30 @@ Result<std::string> formatIr(StringRef text, std::optional<unsigned> maxWidth,
     return Problem{*changed, "formatting would change how this reads, which is a bug in oplens"};
   }
   return result;
+}
+
+}  // namespace
+
+Result<std::string> formatIr(StringRef text, std::optional<unsigned> maxWidth,
+                             std::vector<Edit>* edits) {
+  const std::vector<Range> foreign = ir::foreignText(text);
+  if (foreign.empty()) return formatCode(text, maxWidth, edits);
+
+  // What is not IR is blanked out for the layout, and then none of the edits may touch it.
+  std::string code = text.str();
+  for (const Range range : foreign) {
+    const auto isInLine = [](char c) { return c != '\n' && c != '\r'; };
+    std::replace_if(code.begin() + range.begin, code.begin() + range.end, isInLine, ' ');
+  }
+  std::vector<Edit> kept;
+  if (const auto result = formatCode(code, maxWidth, &kept); !result) return result.error();
+  std::erase_if(kept, [&](const Edit& edit) {
+    const auto next =
+        llvm::partition_point(foreign, [&](Range range) { return range.end <= edit.range.begin; });
+    return next != foreign.end() && next->begin < edit.range.end;
+  });
+  if (edits != nullptr) llvm::append_range(*edits, kept);
+  return applyEdits(text, std::move(kept));
 }
 
 }  // namespace oplens::formatter

@@ -20,7 +20,6 @@ TEST(Fixer, KeepsAFixThatOnlyUncoversASyntaxError) {
       "%p = linalg.pack %t inner_dims_pos = [0] inner_tiles = [4]\n"
       "    inqo %out : tensor<8xf32> -> tensor<2x4xf32>",
       "tensor.pack");
-  expectUncoversSyntaxError("%z = arith.constantt nothing<> : i8", "arith.constant ");
 }
 
 }  // namespace

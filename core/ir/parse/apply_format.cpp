@@ -12,10 +12,13 @@ std::optional<ScalarType> typeArgument(const Step& step) {
   return step.words.size() > 1 ? ScalarType::parse(step.words[1]) : std::nullopt;
 }
 
-/// A misspelled one too.
+/// A misspelled or a newer one too: any word that the rest of the op follows.
 bool atRoundingMode(const Cursor& in) {
-  return in.at(Tok::BareId) && (llvm::is_contained(roundingModeNames(), in.spelling()) ||
-                                nearMatch(in.spelling(), roundingModeNames(), 3));
+  if (!in.at(Tok::BareId) || in.atWord("fastmath")) return false;
+  Lookahead ahead = in.ahead();
+  const Tok next = ahead.next();
+  return llvm::is_contained(roundingModeNames(), in.spelling()) || next == Tok::Colon ||
+         next == Tok::LBrace || ahead.spelling() == "fastmath";
 }
 
 bool bindsAttribute(const Step& step, StringRef name) {

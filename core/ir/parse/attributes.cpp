@@ -38,7 +38,9 @@ void checkWords(Cursor& in, Range token, StringRef name, StringRef body) {
                   formatted("#{0} holds {1}", name, quotedList(allowed)));
     // LLVM 13 has no arith dialect, and so no opinion on its attributes.
     if (name.starts_with("arith.")) fault.acceptedBy = ReleaseSet::only(V13);
-    if (!word.empty()) in.suggest(fault, word, [&] { return allowed.vec(); });
+    if (word.empty()) return;
+    fault.doubt = Doubt::LaterRelease;
+    in.suggest(fault, word, [&] { return allowed.vec(); });
     return;
   }
 }
@@ -149,7 +151,8 @@ Attr TermParser::wordAttribute(Type given) {
     in_.note(SpellingKind::DenseArray, in_.since(begin), ReleaseSet::since(V16));
     return values;
   }
-  if (startsType(word)) return storage_.typeAttribute(type());
+  const bool isLikeFloatType = word.size() > 1 && word[0] == 'f' && llvm::isDigit(word[1]);
+  if (startsType(word) || isLikeFloatType) return storage_.typeAttribute(type());
   Fault& fault = in_.expected("an attribute");
   if (fault.range == in_.token().range) adviseOnWord(in_, fault, word);
   return {};

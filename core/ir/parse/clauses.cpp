@@ -140,8 +140,15 @@ int64_t OpParser::choice(ArrayRef<StringRef> words) {
     in.bump();
     return found - words.begin();
   }
-  Fault& fault = in.expected(quotedList(words));
-  if (isWord && fault.range == in.token().range) {
+  const Range range = in.token().range;
+  // `lt` is as near to `slt` as to `ult`, so it is a slip although nothing can be suggested.
+  const bool isAmbiguousSlip = !nearMatch(word, words) && llvm::any_of(words, [&](StringRef each) {
+    return nearMatch(word, each).has_value();
+  });
+  const bool mayBeNew = isWord && !isAmbiguousSlip && !word.contains('.') && word != "return" &&
+                        words.size() > 2;  // Two words stand for a boolean.
+  Fault& fault = mayBeNew ? in.skipUnknownWord(quotedList(words)) : in.expected(quotedList(words));
+  if (isWord && fault.range == range) {
     in.suggest(fault, word, [&] { return words.vec(); });
   }
   return 0;

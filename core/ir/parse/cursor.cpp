@@ -23,9 +23,9 @@ std::string excerpt(StringRef token) {
 }  // namespace
 
 Cursor::Cursor(StringRef text, Unit& unit, std::vector<Range>& comments)
-    : text_(text), unit_(unit), comments_(comments), lexer_(text, unit.range) {
+    : text_(text), unit_(unit), comments_(comments), lexer_(text, unit.code()) {
   previous_.range = Range::at(unit.range.begin);
-  if (unit.range.begin == 0 && text.starts_with(kByteOrderMark)) {
+  if (unit.code().begin == 0 && text.starts_with(kByteOrderMark)) {
     const Range mark = Range::at(0, kByteOrderMark.size());
     report(FaultKind::SyntaxError, mark, "MLIR refuses a file that starts with a byte order mark")
         .fix(Safety::Safe, "Remove the byte order mark", Edit::erase(mark));
@@ -129,6 +129,16 @@ Fault& Cursor::expected(StringRef what) {
                 formatted("expected {0} after '{1}'", what, excerpt(previous_.range.in(text_))));
   }
   return fail(token_.range, formatted("expected {0}, found '{1}'", what, excerpt(spelling())));
+}
+
+Fault& Cursor::skipUnknownWord(StringRef what) {
+  const bool hadSyntaxErrors = unit_.hasSyntaxErrors;
+  Fault& fault = report(FaultKind::SyntaxError, token_.range,
+                        formatted("expected {0}, found '{1}'", what, excerpt(spelling())));
+  fault.doubt = Doubt::LaterRelease;
+  unit_.hasSyntaxErrors = hadSyntaxErrors;
+  bump();
+  return fault;
 }
 
 std::optional<std::string> Cursor::lexicalError() const {

@@ -89,6 +89,8 @@ class Cursor {
   Fault& fail(Range range, std::string message);
   /// Fails with "expected WHAT, found ...".
   Fault& expected(StringRef what);
+  /// Reports the same about a word that a later release may know, takes it, and goes on.
+  Fault& skipUnknownWord(StringRef what);
   bool isHalted() const { return haltedAt_.has_value(); }
   void resume();
   /// Why no text may hold the current token; nothing if some may.

@@ -17,10 +17,23 @@ constexpr ReleaseSet kWithStd = ReleaseSet::until(Feb2022);
 
 llvm::SmallString<32> inDialect(StringRef dialect, StringRef word) { return {dialect, ".", word}; }
 
+/// The ops that registered specs give the dialect, without its name.
+std::vector<StringRef> registeredIn(StringRef dialect, const Options& options) {
+  std::vector<StringRef> names;
+  if (options.registry == nullptr) return names;
+  for (auto next = options.registry->lower_bound(dialect); next != options.registry->end();
+       ++next) {
+    StringRef name = next->first;
+    if (!name.consume_front(dialect)) break;
+    if (name.consume_front(".")) names.push_back(name);
+  }
+  return names;
+}
+
 /// The names that a typo may have been meant as, without their dialect.
 std::vector<StringRef> namesIn(StringRef dialect, const Options& options) {
   const Release release = options.target.value_or(kNewestRelease);
-  std::vector<StringRef> names;
+  std::vector<StringRef> names = registeredIn(dialect, options);
   if (dialect == "linalg") {
     for (const op::BuiltinOp& builtin : op::builtinOps()) {
       if (builtin.releases.contains(release)) names.push_back(builtin.name);
@@ -43,6 +56,34 @@ std::optional<std::string> withDialect(StringRef word, const Op* parent) {
       return name;
   }
   return std::nullopt;
+}
+
+/// With the cursor after a name: whether `{...}? ins(...) outs(...)` follows, and then at most the
+/// result types. Every op of a spec is written so.
+bool atFormOfSpecOp(const Cursor& in) {
+  Lookahead ahead = in.ahead();
+  const auto skipGroup = [&](Tok open, Tok close) {
+    for (int depth = 1; depth > 0 && ahead.next() != Tok::End;) {
+      depth += ahead.token().kind == open ? 1 : ahead.token().kind == close ? -1 : 0;
+    }
+    ahead.next();
+  };
+  StringRef word = in.spelling();
+  if (in.at(Tok::LBrace)) {
+    skipGroup(Tok::LBrace, Tok::RBrace);
+    word = ahead.spelling();
+  }
+  for (const StringRef clause : {"ins", "outs"}) {
+    if (word != clause) continue;
+    if (ahead.next() != Tok::LParen) return false;
+    skipGroup(Tok::LParen, Tok::RParen);
+    word = ahead.spelling();
+    if (clause == "ins") continue;
+    return llvm::is_contained({"->", "loc", "}", ""}, word) ||
+           (ahead.token().startsLine && ahead.token().kind != Tok::LParen &&
+            (ahead.token().kind != Tok::BareId || ahead.next() != Tok::Equal));
+  }
+  return false;
 }
 
 }  // namespace
@@ -153,7 +194,7 @@ void OpNames::reportUnknown(Cursor& in, const Op& op, StringRef written) {
   const StringRef dialect = !isShort ? written.take_front(dot)
                             : parent != nullptr && parent->kind == OpKind::Func ? "func"
                                                                                 : "builtin";
-  if (!isKnownDialect(dialect)) return;
+  if (!isKnownDialect(dialect)) return reportOutsideSpecs(in, written);
 
   const StringRef word = isShort ? written : written.substr(dot + 1);
   // A fork or a later release may have added an op, which only a typo or a target rules out.
@@ -173,7 +214,20 @@ void OpNames::reportUnknown(Cursor& in, const Op& op, StringRef written) {
   } else if (near) {
     Cursor::offer(fault, isShort ? *near : StringRef(inDialect(dialect, *near)));
   }
+  if (!isShort && !isPinned) fault.doubt = Doubt::LaterRelease;
   in.unit().hasSyntaxErrors |= isShort;
+}
+
+void OpNames::reportOutsideSpecs(Cursor& in, StringRef written) {
+  const StringRef dialect = written.split('.').first;
+  if (registeredIn(dialect, options_).empty()) return;
+  const std::optional<StringRef> near = intendedName(written);
+  // An op in a form of its own is one that the dialect defines by hand.
+  if (!near && !atFormOfSpecOp(in)) return;
+  Fault& fault = in.report(FaultKind::UnknownOp, Range::of(written, in.text()),
+                           formatted("no registered spec has an op '{0}'", written));
+  fault.doubt = Doubt::OutsideSpecs;
+  if (near) Cursor::offer(fault, inDialect(dialect, *near));
 }
 
 }  // namespace oplens::ir

@@ -39,6 +39,7 @@ class OpNames {
   const OpMeaning& readShortName(Cursor& in, Op& op, StringRef word);
   std::optional<StringRef> intendedName(StringRef written);
   void reportUnknown(Cursor& in, const Op& op, StringRef written);
+  void reportOutsideSpecs(Cursor& in, StringRef written);
 
   Storage& storage_;
   const Options& options_;

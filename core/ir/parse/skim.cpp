@@ -33,7 +33,7 @@ bool skipResults(Lookahead& ahead, unsigned mostResults) {
 /// With the lookahead on a token: whether that is the name of an op.
 bool isOpName(Lookahead ahead, bool anyName) {
   const StringRef word = ahead.spelling();
-  if (ahead.token().kind == Tok::String) return word.contains('.') && ahead.next() == Tok::LParen;
+  if (ahead.token().kind == Tok::String) return ahead.next() == Tok::LParen;
   return ahead.token().kind == Tok::BareId &&
          (anyName || word.contains('.') || OpNames::isShortName(word));
 }
@@ -181,7 +181,8 @@ bool OpParser::atNextItem(bool isNested, bool isRecovering) const {
   if (atTopLevelItem()) return true;
   if (in.at(Tok::BlockId)) return atBlockLabel();
   if (in.at(Tok::String)) {
-    return startsLine && in.spelling().contains('.') && in.ahead().next() == Tok::LParen;
+    return startsLine && in.ahead().next() == Tok::LParen &&
+           (in.spelling().contains('.') || in.op == nullptr || !looksLikeContinuation(in));
   }
   if (!in.at(Tok::BareId)) return false;
   const StringRef word = in.spelling();

@@ -92,6 +92,8 @@ class TermParser {
 
   Type uncachedType();
   Type namedType();
+  /// Always null, which every use accepts.
+  Type unknownType();
   Type dialectType();
   Type shapedType(TypeKind kind);
   void dimensions(TypeParts& type);

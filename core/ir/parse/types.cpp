@@ -40,7 +40,26 @@ bool mayBeMemorySpace(Attr space) {
 }
 
 std::vector<StringRef> commonTypeNames() {
-  return {"tensor", "memref", "vector", "complex", "tuple", "index"};
+  return {"tensor", "memref", "vector", "complex", "tuple", "index",
+          "f16",    "bf16",   "f32",    "f64",     "i32",   "i64"};
+}
+
+/// Whether the word at the cursor could be a type of a later release, and is not what a slip leaves
+/// there: a size such as the `N` of `Nxf32`, too wide an integer, or the next word of the op.
+bool mayBeNewType(const Cursor& in) {
+  const StringRef word = in.spelling();
+  const bool isInteger = llvm::is_contained({"i", "si", "ui"}, word.rtrim("0123456789"));
+  if (!llvm::isLower(word.front()) || isInteger || word.contains('.') || word == "return" ||
+      word == "x" || ScalarType::parse(word.rsplit('x').second)) {
+    return false;
+  }
+  Lookahead ahead = in.ahead();
+  using enum Tok;
+  const Tok next = ahead.next();
+  return ahead.token().startsLine ||
+         llvm::is_contained({"to", "into", "loc", "attributes"}, ahead.spelling()) ||
+         llvm::is_contained(
+             {End, Comma, Arrow, Equal, Less, Greater, RParen, RSquare, LBrace, RBrace}, next);
 }
 
 }  // namespace
@@ -156,16 +175,29 @@ Type TermParser::namedType() {
     return in_.isHalted() ? Type() : storage_.types.get(std::move(tuple));
   }
   const std::optional<ScalarType> scalar = ScalarType::parse(word);
-  if (!scalar) {
-    Fault& fault = in_.expected("a type");
-    if (fault.range == in_.token().range) in_.suggest(fault, word, commonTypeNames);
-    return {};
-  }
+  if (!scalar) return unknownType();
   const Range range = in_.bump();
   if (scalar->releases() != ReleaseSet::all()) {
     in_.note(SpellingKind::ElementType, range, scalar->releases());
   }
   return storage_.types.scalar(*scalar);
+}
+
+Type TermParser::unknownType() {
+  const Range word = in_.token().range;
+  const bool mayBeNew = mayBeNewType(in_);
+  Fault& fault = mayBeNew ? in_.skipUnknownWord("a type") : in_.expected("a type");
+  if (fault.range == word) in_.suggest(fault, word.in(in_.text()), commonTypeNames);
+  if (!in_.at(Tok::Less)) return {};
+  for (int depth = 0; !in_.at(Tok::End) && !in_.at(Tok::ValueId);) {
+    depth += in_.at(Tok::Less) ? 1 : in_.at(Tok::Greater) ? -1 : 0;
+    if (in_.at(Tok::HashId) || in_.at(Tok::BangId))
+      tables_.aliases.mentionAllIn(in_, in_.token().range);
+    in_.bump();
+    if (depth == 0) return {};
+  }
+  in_.expect(Tok::Greater);
+  return {};
 }
 
 Type TermParser::dialectType() {

@@ -3,12 +3,16 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/source/range.h"
+#include "core/ir/file.h"
 
 namespace oplens::ir {
 
-/// Cuts a text before each `// -----` line, except those inside an op that goes on after them.
-std::vector<Range> splitIntoUnits(StringRef text);
+/// Cuts a text before each part for `split-file`, and before each split marker except those inside
+/// an op that goes on after them. Sets only `range`, `foreignSize` and `part`.
+std::vector<Unit> splitIntoUnits(StringRef text);
+
+/// The starts of units that are not IR, in order.
+std::vector<Range> foreignText(StringRef text);
 
 /// How many more `{` than `}` a part of the text has.
 int64_t unclosedBraces(StringRef text, Range part);

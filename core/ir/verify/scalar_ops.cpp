@@ -111,9 +111,12 @@ bool checkPredicate(Check& check) {
   const ScalarOp op = check.op.scalarOp;
   if (op != ScalarOp::CmpI && op != ScalarOp::CmpF) return true;
   const std::optional<int64_t> predicate = check.requireInteger("predicate");
-  return predicate && (static_cast<uint64_t>(*predicate) < predicateNames(op).size() ||
-                       check.fail(FaultKind::BadAttribute, check.placeOfAttr("predicate"),
-                                  "'{0}' has no predicate {1}", check.op.name, *predicate));
+  if (!predicate) return false;
+  if (static_cast<uint64_t>(*predicate) < predicateNames(op).size()) return true;
+  check.fail(FaultKind::BadAttribute, check.placeOfAttr("predicate"), "'{0}' has no predicate {1}",
+             check.op.name, *predicate);
+  if (*predicate > 0) check.fault->doubt = Doubt::LaterRelease;
+  return false;
 }
 
 bool expectSameEncoding(Check& check, FaultKind kind) {

@@ -143,6 +143,9 @@ void checkUnusedResults(const IrContext& context, Reporter& out) {
   for (const ir::Region& region : op.regions) {
     if (!region.blocks.empty() && !llvm::all_of(region.blocks[0]->ops, isPure)) return;
   }
+  // An unknown op may take the last op of its region as a value, as a matcher takes its root.
+  const ir::Op* parent = op.parentOp();
+  if (parent != nullptr && parent->kind == OpKind::Unknown && op.parent->ops.back() == &op) return;
   // The use may be in text that was not read, or be misspelled.
   const Range unit = context.file.unitAt(op.range.begin).range;
   const ArrayRef<ir::Fault> misread = context.file.faults();

@@ -30,6 +30,11 @@ void reportFaults(ir::FaultKind kind, const IrContext& context, Reporter& out) {
       found.severity = Severity::Warning;
       if (!isAboutRelease(kind))
         found.message += formatted(" (accepted by {0})", fault.acceptedBy.describe());
+    } else if (fault.doubt != ir::Doubt::None) {
+      found.severity = Severity::Warning;
+      found.message += fault.doubt == ir::Doubt::OutsideSpecs
+                           ? " (the dialect may define it by hand)"
+                           : formatted(" (it may be newer than {0})", describe(kNewestRelease));
     }
     if (isAboutRelease(kind) && found.fixes.empty()) {
       if (!rewrites) rewrites.emplace(file);

@@ -2,12 +2,41 @@
 
 #include <array>
 
+#include <llvm/ADT/StringMap.h>
+
+#include "core/source/text.h"
 #include "linter/rules/ir/rules.h"
 
 namespace oplens::linter {
 namespace {
 
 using ir::FaultKind;
+
+/// Warns at the first use of each registered op that has no definition to be checked against.
+void reportBrokenSpecs(const ir::File& file, Reporter& out) {
+  if (file.options().registry == nullptr) return;
+  llvm::StringMap<StringRef> specsByOp;
+  for (const auto& [name, registered] : *file.options().registry) {
+    if (registered.definition == nullptr) specsByOp[name] = registered.specPath;
+  }
+  for (const ir::Unit& unit : file.units()) {
+    if (specsByOp.empty()) return;
+    ir::walk(*unit.body, [&](const ir::Op& op) {
+      const StringRef spec = specsByOp.lookup(op.name);
+      if (!specsByOp.erase(op.name)) return;
+      out.report(op.nameRange,
+                 "'{0}' is not checked, because its definition in {1} has an error; "
+                 "'oplens check' on that file shows it",
+                 op.name, printable(spec))
+          .severity = Severity::Warning;
+    });
+  }
+}
+
+void checkUnknownOps(const IrContext& context, Reporter& out) {
+  reportFaults(FaultKind::UnknownOp, context, out);
+  reportBrokenSpecs(context.file, out);
+}
 
 constexpr std::array kReadingRules{
     Rule{
@@ -30,10 +59,11 @@ constexpr std::array kReadingRules{
     },
     Rule{
         .name = "unknown-op",
-        .summary = "No release has this op in its dialect.",
-        .why = "MLIR refuses a name that a dialect it knows does not define. Ops of other dialects "
-               "are never reported.",
-        .fix = "Writes the one op whose name is within two edits.",
+        .summary = "Neither a release nor a registered spec defines this op of a known dialect.",
+        .why = "MLIR refuses a name that a dialect it knows does not define. It is only a warning "
+               "where a later release, or a dialect with specs, may have the op, and where the "
+               "op's spec has an error. Ops of other dialects are never reported.",
+        .fix = "Writes the one op whose name is within two edits, if the rest of the op fits it.",
         .bad = R"(func.func @f(%a: memref<4x8xi8>, %b: memref<8x5xi8>, %c: memref<4x5xi32>) {
   linalg.matmull
       ins(%a, %b : memref<4x8xi8>, memref<8x5xi8>) outs(%c : memref<4x5xi32>)
@@ -46,7 +76,7 @@ constexpr std::array kReadingRules{
   return
 }
 )",
-        .checkIr = reportFaults<FaultKind::UnknownOp>,
+        .checkIr = checkUnknownOps,
     },
     Rule{
         .name = "op-not-in-release",

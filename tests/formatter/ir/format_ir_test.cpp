@@ -145,6 +145,20 @@ TEST(FormatIr, CopiesADialectBodyOfSeveralLines) {
   expectLayout("  #a=#d<[ \n     x ,y\n ]>\n", "#a = #d<[ \n     x ,y\n ]>\n", 20);
 }
 
+TEST(FormatIr, LeavesThePartsOfATestThatAreNotIr) {
+  const std::string head = "// RUN: split-file %s %t\n//--- a.mlir\n";
+  const std::string script = "#--- Makefile\nall:  (\n\techo 'a ,b  \n\n";
+  expectLayout(head + " acme.op  %a\n" + script + "//--- b.mlir\n acme.op  %b\n" + script,
+               head + "acme.op %a\n" + script + "//--- b.mlir\nacme.op %b\n" + script);
+  expectKept(head + "  //--- indented, and so no header\nacme.op\n");
+}
+
+TEST(FormatIr, KeepsTheSplitMarkersOfRunLines) {
+  expectKept("// RUN: acme-opt --split-input-file='// next '\nacme.a\n// next \nacme.b\n");
+  expectLayout("// RUN: acme-opt --split-input-file==,=\n acme.a\n=,=\n acme.b\n",
+               "// RUN: acme-opt --split-input-file==,=\nacme.a\n=,=\nacme.b\n");
+}
+
 TEST(FormatIr, KeepsTheSpacingThatAnUnknownOpMayHaveChosen) {
   expectKept("acme.run @f[%n](%a as %b: i32) key(\"a\" :: \"b\") ops{[\"x\"]} : !t{%d} => %e\n");
   expectKept("acme.take %a [0:4] dims: (1) where %i < %n\n");

@@ -65,13 +65,6 @@ TEST(Announcements, CoverTheLineThatTheyName) {
   }
 }
 
-TEST(Announcements, CoverNoOtherOp) {
-  expectIrFindings("invalid-cast", inFunction("%x: f32", R"(// expected-error @+1 {{x}}
-    %a = arith.extf %x : f32 to f16
-    // expected-remark @+1 {{x}}
-    %b = «arith.extf» %x : f32 to f16)"));
-}
-
 TEST(Announcements, CoverAYieldThatMlirBlamesOnItsParent) {
   expectCleanIr(inFunction("%c: i1, %x: f32", R"(// expected-error @+1 {{x}}
     scf.if %c {
