@@ -5,12 +5,15 @@
 #include <string>
 #include <vector>
 
-#include "core/op/registry.h"
+#include "core/op/structured_op.h"
 #include "core/source/language.h"
 #include "core/source/rule_levels.h"
 
 namespace oplens {
 
+namespace ir {
+class DialectSet;
+}
 namespace spec {
 struct Fork;
 }
@@ -36,8 +39,8 @@ struct FileSettings {
   RuleLevels levels;
   std::optional<unsigned> maxWidth;
 
-  /// For IR: the ops of the registered specs. May be null.
-  std::shared_ptr<const op::Registry> registry;
+  /// For IR. Null if the configuration adds nothing to the built-in ones.
+  std::shared_ptr<const ir::DialectSet> dialects;
 
   // For op definitions; set if the file is registered.
   std::string dialect;

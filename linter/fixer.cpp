@@ -18,7 +18,7 @@ bool hasSyntaxError(ArrayRef<Diagnostic> findings, Language language) {
 /// off, and another fault of the same op may stand in front of a syntax error.
 size_t brokenPartsOf(StringRef text, const FileSettings& settings) {
   if (settings.language == Language::Ir) {
-    const auto file = ir::File::parse(text, {settings.target, settings.registry.get()});
+    const auto file = ir::File::parse(text, {settings.target, settings.dialects});
     llvm::SmallPtrSet<const ir::Unit*, 8> broken;
     for (const ir::Unit& unit : file->units()) {
       if (unit.hasSyntaxErrors) broken.insert(&unit);

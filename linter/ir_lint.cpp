@@ -32,9 +32,13 @@ Range itemAfter(const ir::File& file, Range comment) {
 }
 
 bool isLinalg(const ir::Op& op) {
+  using enum ir::OpKind;
   return ir::isStructured(op) ||
-         (op.kind >= ir::OpKind::LinalgSoftmax &&
-          op.kind <= ir::OpKind::LinalgWinogradOutputTransform && op.name.starts_with("linalg."));
+         (ir::dialectOf(op.name) == "linalg" &&
+          llvm::is_contained(
+              {LinalgSoftmax, LinalgPack, LinalgUnpack, LinalgWinogradFilterTransform,
+               LinalgWinogradInputTransform, LinalgWinogradOutputTransform},
+              op.kind));
 }
 
 void runRules(ArrayRef<const Rule*> rules, const IrContext& context, Reporter& out) {

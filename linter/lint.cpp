@@ -33,7 +33,7 @@ std::vector<Diagnostic> lint(StringRef text, const FileSettings& settings, Memor
     return findings;
   };
   return settings.language == Language::Ir
-             ? lintOwned(ir::File::parse(text, {settings.target, settings.registry.get()}))
+             ? lintOwned(ir::File::parse(text, {settings.target, settings.dialects}))
              : lintOwned(std::make_unique<spec::File>(spec::File::read(text, settings)));
 }
 

@@ -28,7 +28,7 @@ bool isEvidentlyIr(const ir::File& file) {
   bool hasEvidence = false;
   for (const ir::Unit& unit : file.units()) {
     ir::walk(*unit.body, [&](const ir::Op& op) {
-      hasEvidence |= op.kind != ir::OpKind::Unknown || op.isGenericForm || !op.results.empty();
+      hasEvidence |= op.kind != ir::OpKind::None || op.isGenericForm || !op.results.empty();
     });
   }
   return hasEvidence;
@@ -102,7 +102,7 @@ Failure unreadableFile(StringRef path, StringRef bytes, const Problem& problem) 
 
 bool isEvidentlyIn(const FileSettings& settings, StringRef text) {
   return settings.language == Language::Ir
-             ? isEvidentlyIr(*ir::File::parse(text, {settings.target, settings.registry.get()}))
+             ? isEvidentlyIr(*ir::File::parse(text, {settings.target, settings.dialects}))
              : isEvidentlySpec(spec::File::read(text, settings));
 }
 

@@ -96,19 +96,20 @@ std::optional<Failure> Workspace::readOps(const Config& config, const Configured
   for (const spec::Definition& definition : specs.definitions()) {
     if (!definition.name || definition.isLocal) continue;
     const auto lowered = spec::lower(definition);
-    visit(*definition.name, {lowered ? *lowered : nullptr, file, definition.name.range});
+    visit({*definition.name, lowered ? *lowered : nullptr, file, definition.name.range});
   }
   return std::nullopt;
 }
 
-Result<std::shared_ptr<const op::Registry>, Failure> Workspace::registryOf(const Config& config) {
-  using Loaded = Result<std::shared_ptr<const op::Registry>, Failure>;
-  return cached(registriesByConfig_, config.path, [&]() -> Loaded {
-    op::Registry registry;
+Result<std::shared_ptr<const ir::DialectSet>, Failure> Workspace::dialectsOf(const Config& config) {
+  using Loaded = Result<std::shared_ptr<const ir::DialectSet>, Failure>;
+  return cached(dialectsByConfig_, config.path, [&]() -> Loaded {
+    std::vector<ir::SpecOp> ops;
     for (const SpecEntry& entry : config.specs) {
       if (entry.dialect.empty()) continue;
-      const auto add = [&](StringRef name, const op::RegisteredOp& op) {
-        registry.emplace(entry.dialect + "." + name.str(), op);
+      const auto add = [&](ir::SpecOp op) {
+        op.name = entry.dialect + "." + op.name;
+        ops.push_back(std::move(op));
       };
       for (const ConfiguredPath& pattern : entry.files) {
         const std::vector<std::string> files = specsMatching(pattern.glob);
@@ -122,7 +123,8 @@ Result<std::shared_ptr<const op::Registry>, Failure> Workspace::registryOf(const
         }
       }
     }
-    return std::make_shared<const op::Registry>(std::move(registry));
+    const auto& builtin = ir::DialectSet::builtin();
+    return ops.empty() ? builtin : builtin->with(std::move(ops));
   });
 }
 
@@ -131,11 +133,11 @@ Result<std::shared_ptr<const SpecSource>, Failure> Workspace::sourceOf(const Con
   using Loaded = Result<std::shared_ptr<const SpecSource>, Failure>;
   return cached(sourcesByPath_, path.glob.base(), [&]() -> Loaded {
     SpecSource source{.path = path.written};
-    const auto add = [&](StringRef name, const op::RegisteredOp& op) {
-      if (op.definition) {
-        source.ops.push_back(op.definition);
+    const auto add = [&](const ir::SpecOp& op) {
+      if (op.model) {
+        source.ops.push_back(op.model);
       } else {
-        source.unreadableOps.push_back(name.str());
+        source.unreadableOps.push_back(op.name);
       }
     };
     if (auto failure = readOps(config, path, path.glob.base(), add)) return *failure;
@@ -151,9 +153,9 @@ Result<FileSettings, Failure> Workspace::settingsFor(StringRef path, Language la
   const std::string file = absolutePath(path);
   FileSettings settings = ownSettings(config, file, language);
   if (language == Language::Ir) {
-    const auto registry = registryOf(config);
-    if (!registry) return registry.error();
-    settings.registry = *registry;
+    const auto dialects = dialectsOf(config);
+    if (!dialects) return dialects.error();
+    settings.dialects = *dialects;
   } else if (const SpecEntry* entry = config.entryFor(file);
              entry != nullptr && entry->source && entry->source->glob.base() != file) {
     const auto source = sourceOf(config, *entry->source);
@@ -211,7 +213,7 @@ void Workspace::reload() {
   const std::scoped_lock lock(mutex_);
   filesRead_.clear();
   configsByFolder_.clear();
-  registriesByConfig_.clear();
+  dialectsByConfig_.clear();
   sourcesByPath_.clear();
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/file_settings.h"
+#include "core/ir/dialect/dialect_set.h"
 #include "workspace/config.h"
 #include "workspace/discovery.h"
 
@@ -41,11 +42,11 @@ class Workspace {
  private:
   template <typename T>
   using Cache = std::map<std::string, Result<std::shared_ptr<const T>, Failure>, std::less<>>;
-  using OpVisitor = function_ref<void(StringRef name, const op::RegisteredOp&)>;
+  using OpVisitor = function_ref<void(ir::SpecOp)>;
 
   Result<std::string, Failure> read(const std::string& path);
   Result<std::shared_ptr<const Config>, Failure> configIn(StringRef folder);
-  Result<std::shared_ptr<const op::Registry>, Failure> registryOf(const Config& config);
+  Result<std::shared_ptr<const ir::DialectSet>, Failure> dialectsOf(const Config& config);
   Result<std::shared_ptr<const SpecSource>, Failure> sourceOf(const Config& config,
                                                               const ConfiguredPath& path);
   /// `named` is where the configuration asks for the file.
@@ -61,7 +62,7 @@ class Workspace {
   std::map<std::string, std::string, std::less<>> overlays_;
   std::vector<std::string> filesRead_;
   Cache<Config> configsByFolder_;
-  Cache<op::Registry> registriesByConfig_;
+  Cache<ir::DialectSet> dialectsByConfig_;
   Cache<SpecSource> sourcesByPath_;
 };
 

@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/help.h"
 #include "cli/inputs.h"
+#include "core/ir/dialect/dialect_set.h"
 #include "core/source/text.h"
 #include "linter/rule.h"
 
@@ -30,7 +31,7 @@ std::string explainRule(const linter::Rule& rule) {
                           indented(rule.good));
 }
 
-std::string listEverything(const op::Registry& registry) {
+std::string listEverything(ArrayRef<const ir::OpDefinition*> registered) {
   std::string text;
   const auto row = [&](StringRef name, StringRef summary) {
     text += StringRef(formatted("  {0,-34} {1}", printable(name), summary)).rtrim().str() + "\n";
@@ -39,12 +40,12 @@ std::string listEverything(const op::Registry& registry) {
   for (const linter::Rule* rule : linter::allRules()) row(rule->name, rule->summary);
   text += "\nBuilt-in ops:\n";
   for (const op::BuiltinOp& op : op::builtinOps()) row("linalg." + op.name.str(), op.summary);
-  if (!registry.empty()) text += "\nRegistered ops:\n";
-  for (const auto& [name, op] : registry) row(name, printable(op.specPath));
+  if (!registered.empty()) text += "\nRegistered ops:\n";
+  for (const ir::OpDefinition* op : registered) row(op->name, printable(op->docs.path));
   return text;
 }
 
-[[noreturn]] void refuseUnknown(StringRef name, const op::Registry& registry) {
+[[noreturn]] void refuseUnknown(StringRef name, ArrayRef<const ir::OpDefinition*> registered) {
   std::vector<std::string> qualified;
   std::vector<StringRef> names = linter::ruleNames();
   for (const op::BuiltinOp& op : op::builtinOps()) {
@@ -52,17 +53,19 @@ std::string listEverything(const op::Registry& registry) {
     qualified.push_back("linalg." + op.name.str());
   }
   llvm::append_range(names, qualified);
-  llvm::append_range(names, llvm::make_first_range(registry));
+  for (const ir::OpDefinition* op : registered) names.push_back(op->name);
   throw UsageError(unknownName("rule or op", name, names));
 }
 
 /// By its full name or, where no built-in op has that name, without its dialect.
-op::Registry::const_iterator findRegistered(StringRef name, const op::Registry& registry) {
-  const auto exact = registry.find(name);
-  if (exact != registry.end() || op::findBuiltinOp(name) != nullptr) return exact;
-  return llvm::find_if(registry, [&](const auto& entry) {
-    return StringRef(entry.first).split('.').second == name;
-  });
+const ir::OpDefinition* findRegistered(StringRef name,
+                                       ArrayRef<const ir::OpDefinition*> registered) {
+  const ir::OpDefinition* found = nullptr;
+  for (const ir::OpDefinition* op : registered) {
+    if (op->name == name) return op;
+    if (found == nullptr && op->name.split('.').second == name) found = op;
+  }
+  return op::findBuiltinOp(name) == nullptr ? found : nullptr;
 }
 
 Status explain(const Invocation& invocation) {
@@ -72,23 +75,25 @@ Status explain(const Invocation& invocation) {
     return Status::Fine;
   }
   const FileSettings settings = Inputs(invocation).settingsHere();
-  const op::Registry registry = settings.registry ? *settings.registry : op::Registry();
+  std::vector<const ir::OpDefinition*> registered =
+      ir::DialectSet::orBuiltin(settings.dialects).ops();
+  std::erase_if(registered, [](const ir::OpDefinition* op) { return !op->isRegistered(); });
+  llvm::sort(registered, [](const auto* a, const auto* b) { return a->name < b->name; });
   if (invocation.operands.empty()) {
-    llvm::outs() << listEverything(registry);
-  } else if (const auto found = findRegistered(name, registry); found != registry.end()) {
-    const auto& [fullName, op] = *found;
-    if (!op.definition) {
+    llvm::outs() << listEverything(registered);
+  } else if (const ir::OpDefinition* op = findRegistered(name, registered)) {
+    if (!op->registered) {
       llvm::errs() << printable(formatted("{0}: error: the definition of {1} has errors; 'oplens "
                                           "check' shows them",
-                                          op.specPath, fullName))
+                                          op->docs.path, op->name))
                    << "\n";
       return Status::InputAtFault;
     }
-    llvm::outs() << op::explain(*op.definition, StringRef(fullName).split('.').first).str();
+    llvm::outs() << op::explain(*op->registered, ir::dialectOf(op->name)).str();
   } else if (const op::BuiltinOp* builtin = op::findBuiltinOp(name)) {
     llvm::outs() << op::explain(*builtin, settings.target).str();
   } else {
-    refuseUnknown(name, registry);
+    refuseUnknown(name, registered);
   }
   return Status::Fine;
 }

@@ -13,7 +13,7 @@ Status runGeneralize(const Invocation& invocation) {
   }
   Output output;
   const Result<rewrite::Rewritten> result =
-      rewrite::generalize(input.text, {input.settings.target, input.settings.registry.get()});
+      rewrite::generalize(input.text, {input.settings.target, input.settings.dialects});
   if (!result) {
     output.complain(input, result.error());
     return output.flush();

@@ -42,7 +42,7 @@ class Migrator {
     std::optional<Release> from = input.settings.target;
     if (from >= to_ && !invocation_.has("llvm")) from.reset();
     Result<rewrite::Rewritten> result =
-        rewrite::migrateIr(input.text, {from, input.settings.registry.get()}, to_);
+        rewrite::migrateIr(input.text, {from, input.settings.dialects}, to_);
     if (!result) {
       ++leftovers_;
       return output.complain(input, Problem{result.error().range,

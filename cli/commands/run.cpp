@@ -123,10 +123,10 @@ Status runEvaluation(const Invocation& invocation) {
   }
   const FileSettings settings = inputs.settingsHere();
   exec::Subject subject{.release = settings.target};
-  if (settings.registry && settings.registry->contains(request.builtin)) {
-    const op::RegisteredOp& registered = settings.registry->at(request.builtin);
+  if (const ir::OpDefinition* op =
+          ir::DialectSet::orBuiltin(settings.dialects).findRegistered(request.builtin)) {
     request.entry = StringRef(request.builtin).split('.').second;
-    return runFile(invocation, request, inputs.open(registered.specPath));
+    return runFile(invocation, request, inputs.open(op->docs.path));
   }
   if (invocation.has("unit") || invocation.has("line")) {
     throw UsageError("--unit and --line choose within a FILE, and a built-in op has none");

@@ -179,10 +179,10 @@ std::optional<std::string> bindOp(const FileSettings& settings, const ir::File* 
                                   RunComment& comment) {
   const std::string& name = comment.request.builtin;
   comment.subject.release = settings.target;
-  if (settings.registry && settings.registry->contains(name)) {
-    const op::RegisteredOp& registered = settings.registry->at(name);
-    if (!registered.definition) return definitionHasErrors(name);
-    op::StructuredOp definition = *registered.definition;
+  if (const ir::OpDefinition* op =
+          ir::DialectSet::orBuiltin(settings.dialects).findRegistered(name)) {
+    if (!op->registered) return definitionHasErrors(name);
+    op::StructuredOp definition = *op->registered;
     // Its own range is in another file.
     definition.range = {};
     comment.definition = std::make_shared<const op::StructuredOp>(std::move(definition));

@@ -4,7 +4,7 @@ namespace oplens::exec {
 
 Program::Program(StringRef text, const FileSettings& settings) : text_(text), settings_(settings) {
   if (settings.language == Language::Ir) {
-    ir_ = ir::File::parse(text, {settings.target, settings.registry.get()});
+    ir_ = ir::File::parse(text, {settings.target, settings.dialects});
     entries_ = entriesOf(*ir_);
   } else {
     entries_ = entriesOf(spec_.emplace(spec::File::read(text, settings)));

@@ -2,10 +2,16 @@
 
 #include <iterator>
 
-#include "core/ir/op_table.h"
 #include "core/types/feature.h"
 
 namespace oplens::ir {
+
+ArrayRef<StringRef> atomicKindNames() {
+  static constexpr StringRef kNames[] = {
+      "addf",     "addi",    "andi", "assign", "maximumf", "maxnumf", "maxs", "maxu",
+      "minimumf", "minnumf", "mins", "minu",   "mulf",     "muli",    "ori",  "xori"};
+  return kNames;
+}
 
 std::optional<int64_t> currentAtomicKind(int64_t number, Release release) {
   // LLVM 22 sorted the kinds by name.

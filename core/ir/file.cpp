@@ -72,6 +72,7 @@ File::File(StringRef text, const Options& options)
       options_(options),
       storage_(std::make_unique<Storage>()),
       units_(splitIntoUnits(text)) {
+  if (!options_.dialects) options_.dialects = DialectSet::builtin();
   FileState state(text, *storage_, options_);
   for (Unit& unit : units_) {
     Cursor in(text, unit, comments_);

@@ -5,17 +5,17 @@
 #include <string>
 #include <vector>
 
+#include "core/ir/dialect/dialect_set.h"
 #include "core/ir/fault.h"
 #include "core/ir/tree.h"
-#include "core/op/registry.h"
 
 namespace oplens::ir {
 
 struct Options {
   /// Without one, each unit gets the newest release that its spellings fit.
   std::optional<Release> target;
-  /// Must outlive the file.
-  const op::Registry* registry = nullptr;
+  /// The built-in ones if null.
+  std::shared_ptr<const DialectSet> dialects;
 };
 
 /// `#name = ...` or `!name = ...`.
@@ -72,6 +72,7 @@ class File {
 
   StringRef text() const { return text_; }
   const Options& options() const { return options_; }
+  const DialectSet& dialects() const { return *options_.dialects; }
   /// At least one; together they cover the text.
   ArrayRef<Unit> units() const { return units_; }
   ArrayRef<Range> comments() const { return comments_; }

@@ -182,6 +182,12 @@ Tok Lexer::scanDialectName(Tok kind) {
   return Tok::UnclosedBody;
 }
 
+std::optional<Range> Lexer::body() {
+  const Offset begin = at_;
+  if (!eat("<") || !skipBody(kMaxNesting)) return std::nullopt;
+  return Range{begin, at_};
+}
+
 bool Lexer::skipBody(size_t mostLevels) {
   constexpr StringRef kOpeners = "<([{";
   constexpr StringRef kClosers = ">)]}";

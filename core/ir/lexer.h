@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 
 #include "core/source/range.h"
@@ -65,6 +66,8 @@ class Lexer {
 
   /// At the end, an empty `Tok::End` for ever.
   Token next();
+  /// Takes the `<...>` that comes next as a dialect body is taken, if its brackets balance.
+  std::optional<Range> body();
   void seek(Offset offset) { at_ = offset; }
 
  private:

@@ -8,7 +8,7 @@ namespace oplens::ir {
 /// An old name has the kind of today's op, so `linalg.init_tensor` is `TensorEmpty`. For what ops
 /// have in common, ask for a `Trait`.
 enum class OpKind : uint8_t {
-  Unknown,  ///< It has no C++ of its own, or no definition at all.
+  None,  ///< It has no C++ of its own, or no definition at all.
 #define OPLENS_OP_KIND(name) name,
 #include "core/ir/op_kinds.def"
 };

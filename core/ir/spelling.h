@@ -14,7 +14,7 @@ enum class SpellingKind : uint8_t {
 #include "core/ir/spellings.def"
 };
 
-/// A piece of text that only some releases read. For the names of ops, see `OpInfo`.
+/// A piece of text that only some releases read. For the names of ops, see `OpDefinition`.
 struct Spelling {
   SpellingKind kind = SpellingKind::Form;
   ReleaseSet releases;

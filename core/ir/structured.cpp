@@ -27,8 +27,7 @@ std::shared_ptr<const op::StructuredOp> borrow(const op::StructuredOp* definitio
 }
 
 const op::StructuredOp* namedDefinition(const Op& op, Release release) {
-  if (release == op.release || !isBuiltin(op)) return op.definition;
-  return op::findBuiltinOp(op.name)->definitionIn(release);
+  return release == op.release ? op.model : op.definition->modelIn(release);
 }
 
 const Region* writtenBody(const Op& op) {
@@ -139,20 +138,15 @@ FaultKind faultKindOf(op::Refusal::Kind kind) {
 
 }  // namespace
 
-bool isStructured(const Op& op) {
-  return op.kind >= OpKind::LinalgNamed && op.kind <= OpKind::LinalgElementwise;
-}
+bool isStructured(const Op& op) { return op.has(Trait::Structured); }
 
 bool isBuiltin(const Op& op) {
-  const op::BuiltinOp* builtin =
-      op.name.starts_with("linalg.") ? op::findBuiltinOp(op.name) : nullptr;
-  return builtin != nullptr &&
-         (op.kind != OpKind::LinalgNamed || builtin->definitionIn(op.release) == op.definition);
+  return op.definition != nullptr && op.definition->builtin != nullptr;
 }
 
 bool canLower(const Op& op) {
   if (!isStructured(op) || op.isBroken) return false;
-  if (op.kind == OpKind::LinalgNamed && op.definition == nullptr) return false;
+  if (op.kind == OpKind::LinalgNamed && op.model == nullptr) return false;
   // A dialect's type may well have a shape.
   return llvm::none_of(op.operands,
                        [](const Use& use) { return !use.type || use.type.is(TypeKind::Dialect); });

@@ -5,13 +5,14 @@
 namespace oplens::ir {
 namespace {
 
-bool isOpaque(const Op& op) { return op.kind == OpKind::Unknown || op.isBroken; }
+bool isOpaque(const Op& op) { return !op.isCertain() || op.isBroken; }
 
 }  // namespace
 
 std::optional<StringRef> Symbols::nameOf(const Op& op) const {
   if (const std::optional<StringRef> name = op.attr("sym_name").asString()) return name;
-  if (!isOpaque(op) || op.isGenericForm || !op.results.empty()) return std::nullopt;
+  if ((op.definition != nullptr && !op.isBroken) || op.isGenericForm || !op.results.empty())
+    return std::nullopt;
   const std::vector<SymbolMention>& mentions = file_.unitAt(op.range.begin).symbols;
   const auto first = std::partition_point(
       mentions.begin(), mentions.end(),
@@ -44,7 +45,7 @@ const Op* Symbols::lookUpIn(const Block& scope, StringRef name) {
 const Op* Symbols::lookUp(const Op& from, StringRef name) {
   const Block* scope = from.parent;
   for (const Op* owner = from.parentOp(); owner != nullptr; owner = owner->parentOp()) {
-    if (owner->kind == OpKind::Module) return lookUpIn(*scope, name);
+    if (owner->surelyHas(Trait::SymbolTable)) return lookUpIn(*scope, name);
     if (isOpaque(*owner)) {
       if (const Op* found = lookUpIn(*scope, name)) return found;
     }
@@ -75,7 +76,7 @@ const Block* Symbols::certainScopeOf(const Op& op) {
   const Op* inner = &op;
   for (const Op* owner = op.parentOp(); owner != nullptr; owner = owner->parentOp()) {
     if (isOpaque(*owner)) return nullptr;
-    if (owner->kind == OpKind::Module) break;
+    if (owner->surelyHas(Trait::SymbolTable)) break;
     inner = owner;
   }
   return inner->parent;

@@ -4,7 +4,25 @@
 
 namespace oplens::ir {
 
+void Op::define(const OpDefinition& newDefinition) {
+  definition = &newDefinition;
+  name = definition->name;
+  kind = definition->kind;
+  scalarOp = definition->scalarOp;
+  model = definition->modelIn(release);
+}
+
+ArrayRef<Use> Op::operandGroup(StringRef groupName) const {
+  const std::optional<unsigned> position =
+      definition != nullptr ? definition->findGroup(groupName) : std::nullopt;
+  return position ? segment(*position) : ArrayRef<Use>();
+}
+
 ArrayRef<Use> Op::segment(unsigned position) const {
+  if (segmentSizes.empty() && position == 0 && definition != nullptr &&
+      definition->operandGroupCount == 1 && reading != Reading::Skimmed) {
+    return operands;
+  }
   if (position >= segmentSizes.size()) return {};
   const size_t first =
       std::accumulate(segmentSizes.begin(), segmentSizes.begin() + position, size_t{0});

@@ -30,7 +30,7 @@
 // - `linalg.tiled_loop` has five segments: lower bounds, upper bounds, steps, inputs, outputs.
 // - A function with no body, and an `if` with no `else`, have a region with no block. A region
 //   written `{}` has one empty block, except in generic form.
-// - An unknown op in custom form has each value that it mentions as an operand, and the names that
+// - A skimmed op has each value that it mentions as an operand, and the names that
 //   it binds as arguments of the region after them. Text that is no op at all is a broken op with
 //   no name.
 #pragma once
@@ -38,14 +38,12 @@
 #include <cstdint>
 
 #include "core/ir/attribute.h"
-#include "core/ir/op_kind.h"
-#include "core/op/structured_op.h"
+#include "core/ir/dialect/definition.h"
 
 namespace oplens::ir {
 
 struct Block;
 struct Op;
-struct OpInfo;
 struct Region;
 struct Use;
 
@@ -92,26 +90,36 @@ struct Region {
   uint32_t slotCount = 0;  ///< Of a function or a module: see `Value::slot`.
 };
 
+/// How much of an op's text was understood.
+enum class Reading : uint8_t {
+  Exact,
+  /// Its operands, results and regions are right, but its attributes may be missing or misnamed.
+  Approximate,
+  /// Its operands are the values that its text mentions, in no groups and with no types.
+  Skimmed,
+};
+
 struct Op {
-  OpKind kind = OpKind::Unknown;
+  OpKind kind = OpKind::None;
   ScalarOp scalarOp = ScalarOp::AddI;  ///< For `OpKind::Scalar`.
   /// The release that this op is read and judged by.
   Release release = kNewestRelease;
+  Reading reading = Reading::Exact;
   bool isGenericForm = false;
   /// It drew a fault while it was read, so its parts may be incomplete and are not checked.
   bool isBroken = false;
   /// The releases that read its name and its own spellings.
   ReleaseSet fitting = ReleaseSet::all();
 
-  StringRef name;                ///< With the dialect, even where the text omits it.
-  Range range;                   ///< From its first result to its last token.
-  Range nameRange;               ///< In generic form, with the quotes.
-  const OpInfo* info = nullptr;  ///< Null for `OpKind::Unknown` and `OpKind::LinalgNamed`.
+  StringRef name;                            ///< With the dialect, even where the text omits it.
+  Range range;                               ///< From its first result to its last token.
+  Range nameRange;                           ///< In generic form, with the quotes.
+  const OpDefinition* definition = nullptr;  ///< Null for an unknown op.
   /// For `OpKind::LinalgNamed`; null if the op's spec has an error or the library has no formula.
-  const op::StructuredOp* definition = nullptr;
+  const op::StructuredOp* model = nullptr;
 
   MutableArrayRef<Use> operands;
-  /// The size of each group of operands, for the ops that have several, scalar ones aside. Every
+  /// The size of each group of operands, for an op that has several. Every
   /// structured op has two, its inputs and its outputs.
   ArrayRef<uint32_t> segmentSizes;
   MutableArrayRef<Value> results;
@@ -120,6 +128,18 @@ struct Op {
   MutableArrayRef<Successor> successors;
   Block* parent = nullptr;
 
+  /// Takes its name, kind and model from the definition.
+  void define(const OpDefinition& newDefinition);
+  bool has(Trait trait) const { return definition != nullptr && definition->has(trait, release); }
+  /// Whether it has a definition that an error may rest on.
+  bool isCertain() const { return definition != nullptr && !definition->has(Trait::Uncertain); }
+  bool surelyHas(Trait trait) const { return has(trait) && isCertain(); }
+
+  /// By the name in its definition. Empty if the op is skimmed or has no such group.
+  ArrayRef<Use> operandGroup(StringRef groupName) const;
+  /// The op must be whole, and the group must hold one operand.
+  const Use& operand(StringRef groupName) const { return operandGroup(groupName).front(); }
+  /// By its place in the definition.
   ArrayRef<Use> segment(unsigned position) const;
   ArrayRef<Use> inputs() const { return segment(0); }
   ArrayRef<Use> outputs() const { return segment(1); }

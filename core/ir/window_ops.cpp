@@ -97,7 +97,7 @@ unsigned dimsOnEachSide(const Op& op) { return isConvolution(op) ? 1 : 0; }
 }  // namespace
 
 bool isWindowOp(const Op& op) {
-  return op.definition == nullptr &&
+  return op.model == nullptr &&
          (isConvolution(op) || op.name == "linalg.pooling_max" || op.name == "linalg.pooling_min" ||
           op.name == "linalg.pooling_sum");
 }

@@ -52,7 +52,7 @@ Result<Rewritten> migrateIr(StringRef text, const ir::Options& options, Release 
 
   std::vector<Edit> edits = withLineBreaksOf(text, editor.take());
   const EditMap map(edits);
-  Result<CheckedFile::Outcome> outcome = checked.apply(std::move(edits), {to, options.registry});
+  Result<CheckedFile::Outcome> outcome = checked.apply(std::move(edits), {to, options.dialects});
   if (!outcome) return outcome.error();
   Rewritten result{.text = std::move(outcome->text)};
   result.leftovers = findStaleChecks(text, result.text, to);

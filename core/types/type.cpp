@@ -188,6 +188,16 @@ llvm::SmallString<128> keyOf(const TypeParts& type, ArrayRef<Type> nested) {
   return key;
 }
 
+uint64_t parameterHashOf(const TypeParts& type, ArrayRef<Type> nested) {
+  if (type.kind == TypeKind::Dialect && !type.parameterKey) return 0;
+  llvm::hash_code hash = llvm::hash_value(type.parameterKey.value_or(""));
+  for (const Type each : nested) {
+    if (each->parameterHash == 0) return 0;
+    hash = llvm::hash_combine(hash, each->parameterHash);
+  }
+  return static_cast<size_t>(hash) | 1U;
+}
+
 void normalise(TypeParts& type) {
   // Parts copied from a type hold the stand-in that `get` gave it.
   if (type.kind != TypeKind::Scalar) type.scalar = {};
@@ -267,6 +277,7 @@ Type TypeContext::get(TypeParts parts) {
       llvm::any_of(ArrayRef<StringRef>{data.dialectText, data.dialectLayout, data.encoding,
                                        data.memorySpace},
                    [](StringRef text) { return text.contains('#') || text.contains('!'); });
+  data.parameterHash = parameterHashOf(data, nested);
   data.representative = &data;
   if (data.hasDialectPart || data.layoutMap || llvm::any_of(nested, [&](Type type) {
         return tables_->represented.contains(type.operator->());

@@ -42,7 +42,8 @@ struct TypeData;
 /// A handle into a `TypeContext`. The null type means "not known", and no check may rest on it.
 ///
 /// `==` is MLIR's type equality, except that only its dialect could tell whether two bodies
-/// (`!llvm.ptr<0>`, `!llvm.ptr`) mean the same. So types that differ only there are equal.
+/// (`!llvm.ptr<0>`, `!llvm.ptr`) mean the same. So types that differ only there are equal,
+/// unless the parameters of both have been parsed.
 class Type {
  public:
   Type() = default;
@@ -98,12 +99,16 @@ struct TypeParts {
   SmallVector<Type, 1> results;
 
   std::string dialectText;  ///< `!dialect.name<body>`.
+  /// Equal for all spellings of the same parameters. Empty if the body could not be parsed.
+  std::optional<std::string> parameterKey;
 };
 
 struct TypeData : TypeParts {
   std::string text;
   /// The first type interned that differs from this one only inside dialect bodies.
   const TypeData* representative = nullptr;
+  /// Of the `parameterKey`s of all dialect types in it, or 0 if one has none.
+  uint64_t parameterHash = 0;
   /// Some part of it belongs to a dialect, so its meaning is not wholly known.
   bool hasDialectPart = false;
 };
@@ -151,7 +156,9 @@ inline Type Type::element() const { return isShaped() ? data_->element : *this; 
 inline ScalarType Type::scalar() const { return data_ != nullptr ? data_->scalar : ScalarType(); }
 inline StringRef Type::str() const { return data_ != nullptr ? StringRef(data_->text) : "?"; }
 inline bool operator==(Type a, Type b) {
-  return a.data_ == b.data_ || (a && b && a->representative == b->representative);
+  if (a.data_ == b.data_) return true;
+  return a && b && a->representative == b->representative &&
+         (a->parameterHash == b->parameterHash || a->parameterHash == 0 || b->parameterHash == 0);
 }
 
 }  // namespace oplens

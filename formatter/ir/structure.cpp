@@ -1,6 +1,6 @@
 #include <llvm/ADT/StringSwitch.h>
 
-#include "core/ir/op_table.h"
+#include "core/ir/dialect/dialect_set.h"
 #include "core/types/scalar_type.h"
 #include "formatter/ir/passes.h"
 
@@ -226,7 +226,7 @@ class StructureFinder {
 bool isKnownOp(StringRef name) {
   if (name.starts_with("\"")) return true;
   const auto [dialect, rest] = name.split('.');
-  if (!rest.empty()) return ir::isKnownDialect(dialect);
+  if (!rest.empty()) return ir::DialectSet::isBuiltIn(dialect);
   return name == "return" || name == "call" || name == "module" || name == "func";
 }
 

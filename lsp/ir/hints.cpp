@@ -7,8 +7,8 @@ namespace oplens::lsp {
 namespace {
 
 void addRoles(StringRef text, const ir::Op& op, std::vector<InlayHint>& hints) {
-  if (op.definition == nullptr || op.operands.size() != op.definition->operands.size()) return;
-  for (const auto& [use, operand] : llvm::zip(op.operands, op.definition->operands)) {
+  if (op.model == nullptr || op.operands.size() != op.model->operands.size()) return;
+  for (const auto& [use, operand] : llvm::zip(op.operands, op.model->operands)) {
     if (use.range.in(text).drop_front().equals_insensitive(operand.name)) continue;
     hints.push_back({use.range.begin, operand.name + ":", InlayHint::Kind::Role});
   }

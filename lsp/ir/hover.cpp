@@ -2,8 +2,8 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include "core/ir/dialect/dialect_set.h"
 #include "core/ir/lexer.h"
-#include "core/ir/op_table.h"
 #include "core/ir/value_name.h"
 #include "core/op/formula.h"
 #include "core/rewrite/generalize.h"
@@ -83,11 +83,11 @@ Prose describeOp(const ir::File& file, const ir::Op& op) {
   if (const std::optional<ir::Instantiated> use = instantiated(file, op)) {
     return describeInstance(file, op, *use);
   }
-  if (const op::RegisteredOp* registered = findRegisteredOp(file, op.name)) {
-    if (!registered->definition) {
+  if (const ir::OpDefinition* spec = file.dialects().findRegistered(op.name)) {
+    if (!spec->registered) {
       return Prose().code(op.name, "mlir").paragraph("Its spec has errors, so it is not checked.");
     }
-    return proseOf(op::explain(*registered->definition, op.name.split('.').first));
+    return proseOf(op::explain(*spec->registered, op.name.split('.').first));
   }
   if (op.name.starts_with("linalg.")) {
     if (const op::BuiltinOp* builtin = op::findBuiltinOp(op.name)) {
@@ -95,8 +95,8 @@ Prose describeOp(const ir::File& file, const ir::Op& op) {
     }
   }
   Prose prose;
-  if (const ir::OpInfo* info = ir::findOp(op.name)) {
-    prose.code(info->name, "mlir").paragraph(ir::summaryOf(*info));
+  if (const ir::OpDefinition* info = op.definition) {
+    prose.code(info->name, "mlir").paragraph(info->docs.summary);
     if (info->releases != ReleaseSet::all())
       prose.paragraph("In " + info->releases.describe() + ".");
   }
@@ -200,10 +200,10 @@ std::optional<Hover> hoverOnAttribute(const ir::File& file, const ir::Op& op, Of
     if (!whole.touches(offset)) continue;
     if (auto hover = hoverOnMap(file, attribute.value, attribute.valueRange, offset)) return hover;
     Prose prose;
-    if (op.definition != nullptr) {
-      if (const op::Attribute* declared = op.definition->findAttribute(attribute.name)) {
+    if (op.model != nullptr) {
+      if (const op::Attribute* declared = op.model->findAttribute(attribute.name)) {
         prose.paragraph(formatted("The definition of {0} declares:", op.name))
-            .code(op::declarationOf(*op.definition, *declared), kFormulaLanguage);
+            .code(op::declarationOf(*op.model, *declared), kFormulaLanguage);
       }
     }
     if (attribute.value.dialectName().starts_with("linalg.")) {

@@ -10,8 +10,7 @@ namespace {
 class IrAnalysis : public Analysis {
  public:
   IrAnalysis(StringRef text, const FileSettings& settings)
-      : settings_(settings),
-        file_(ir::File::parse(text, {settings.target, settings.registry.get()})) {}
+      : settings_(settings), file_(ir::File::parse(text, {settings.target, settings.dialects})) {}
 
   std::vector<Diagnostic> lint() const override { return linter::lint(*file_, settings_); }
   ArrayRef<Range> comments() const override { return file_->comments(); }

@@ -69,11 +69,11 @@ Name nameOf(const ir::File& file, const Referent& referent) {
 std::optional<Name> registeredOpAt(const ir::File& file, Offset offset) {
   const ir::Op* op = file.opAt(offset);
   if (op == nullptr || !op->nameRange.touches(offset)) return std::nullopt;
-  const op::RegisteredOp* registered = findRegisteredOp(file, op->name);
+  const ir::OpDefinition* registered = file.dialects().findRegistered(op->name);
   if (registered == nullptr) return std::nullopt;
   Name name{.atCursor = bareNameRange(*op),
-            .definition = registered->nameRange,
-            .definitionPath = registered->specPath,
+            .definition = registered->docs.nameRange,
+            .definitionPath = registered->docs.path,
             .opName = op->name.str()};
   name.uses = usesInIr(file, name);
   return name;
@@ -140,7 +140,7 @@ std::optional<Name> nameInIr(const ir::File& file, Offset offset) {
 std::vector<Range> usesInIr(const ir::File& file, const Name& name) {
   std::vector<Range> uses;
   // Under another configuration the same name is some other op.
-  if (findRegisteredOp(file, name.opName) == nullptr) return uses;
+  if (file.dialects().findRegistered(name.opName) == nullptr) return uses;
   forEachOp(file, [&](const ir::Op& op) {
     if (op.name != name.opName) return;
     if (name.attributeName.empty()) return uses.push_back(bareNameRange(op));

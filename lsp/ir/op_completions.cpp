@@ -5,7 +5,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 
-#include "core/ir/op_table.h"
+#include "core/ir/dialect/dialect_set.h"
 #include "core/op/formula.h"
 #include "core/op/library.h"
 #include "core/types/feature.h"
@@ -54,7 +54,7 @@ std::string scalarSnippet(ScalarOp op) {
   return {};
 }
 
-std::string operandSnippet(const ir::OpInfo& info) {
+std::string operandSnippet(const ir::OpDefinition& info) {
   // An old name has today's kind, and not always today's form.
   if (!info.successor.empty()) return {};
   if (info.kind == OpKind::Scalar) return scalarSnippet(info.scalarOp);
@@ -118,27 +118,18 @@ Completion operandGroup(StringRef keyword) {
 
 std::vector<Completion> opCompletions(const ir::File& file, Release release, bool withOperands) {
   std::vector<Completion> items;
-  if (const op::Registry* registry = file.options().registry) {
-    for (const auto& [name, registered] : *registry) {
-      const op::StructuredOp* definition = registered.definition.get();
-      const std::string doc = definition != nullptr ? definition->doc.value_or("") : "";
-      items.push_back(namedOpCompletion(name, doc, definition, withOperands));
-    }
-  }
-  for (const op::BuiltinOp& builtin : op::builtinOps()) {
-    const std::string name = "linalg." + builtin.name.str();
-    if (!builtin.releases.contains(release) || ir::findOp(name) != nullptr ||
-        findRegisteredOp(file, name) != nullptr) {
-      continue;
-    }
-    // Where some ops are written as calls, `ins` and `outs` may be wrong.
-    items.push_back(namedOpCompletion(name, builtin.summary, builtin.definitionIn(release),
-                                      withOperands && !has(release, Feature::FillIsCall)));
-  }
-  for (const ir::OpInfo& info : ir::allOps()) {
-    if (!info.releases.contains(release)) continue;
-    items.push_back(opCompletion(info.name.str(), ir::summaryOf(info),
-                                 withOperands ? operandSnippet(info) : ""));
+  std::vector<const ir::OpDefinition*> ops = file.dialects().ops();
+  std::ranges::stable_partition(ops,
+                                [](const auto* op) { return op->kind == OpKind::LinalgNamed; });
+  for (const ir::OpDefinition* op : ops) {
+    if (!op->releases.contains(release)) continue;
+    // Some named ops were once written as calls.
+    const bool hasClauses = op->isRegistered() || !has(release, Feature::FillIsCall);
+    items.push_back(op->kind == OpKind::LinalgNamed
+                        ? namedOpCompletion(op->name.str(), op->docs.summary, op->modelIn(release),
+                                            withOperands && hasClauses)
+                        : opCompletion(op->name.str(), op->docs.summary,
+                                       withOperands ? operandSnippet(*op) : ""));
   }
   return items;
 }
@@ -173,9 +164,10 @@ std::vector<Completion> functionCompletions(FnKind kind, Release release, bool a
 
 std::vector<Completion> payloadCompletions(Release release) {
   std::vector<Completion> items;
-  for (const ir::OpInfo& info : ir::allOps()) {
+  const auto ops = ir::DialectSet::builtin()->ops();
+  for (const ir::OpDefinition& info : llvm::make_pointee_range(ops)) {
     if (info.kind != OpKind::Scalar || !info.releases.contains(release)) continue;
-    items.push_back(opCompletion(info.name.str(), ir::summaryOf(info), ""));
+    items.push_back(opCompletion(info.name.str(), info.docs.summary, ""));
   }
   return items;
 }

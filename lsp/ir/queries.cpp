@@ -33,19 +33,9 @@ void forEachBlockOf(const ir::Op& op, function_ref<void(const ir::Block&)> visit
   }
 }
 
-const op::RegisteredOp* findRegisteredOp(const ir::File& file, StringRef name) {
-  const op::Registry* registry = file.options().registry;
-  if (registry == nullptr) return nullptr;
-  const auto found = registry->find(name);
-  return found == registry->end() ? nullptr : &found->second;
-}
-
 const op::StructuredOp* findDefinition(const ir::File& file, StringRef name, Release release) {
-  if (const op::RegisteredOp* registered = findRegisteredOp(file, name)) {
-    return registered->definition.get();
-  }
-  const op::BuiltinOp* builtin = name.starts_with("linalg.") ? op::findBuiltinOp(name) : nullptr;
-  return builtin == nullptr ? nullptr : builtin->definitionIn(release);
+  const ir::OpDefinition* op = file.dialects().findOp(name);
+  return op != nullptr ? op->modelIn(release) : nullptr;
 }
 
 Range bareNameRange(const ir::Op& op) {

@@ -15,8 +15,6 @@ void forEachOpIn(const ir::File& file, Range range, function_ref<void(const ir::
 void forEachOp(const ir::File& file, function_ref<void(const ir::Op&)> visit);
 void forEachBlockOf(const ir::Op& op, function_ref<void(const ir::Block&)> visit);
 
-/// Null unless a registered spec defines the op.
-const op::RegisteredOp* findRegisteredOp(const ir::File& file, StringRef name);
 /// Of a registered or a built-in named op; null if there is none.
 const op::StructuredOp* findDefinition(const ir::File& file, StringRef name, Release release);
 /// Where an op's name is written, without quotes.

@@ -48,7 +48,7 @@ Scope::Scope(const ir::File& file, Offset statement) {
       }
       if (earlier == block) break;
     }
-    const ir::OpKind owner = inner != nullptr ? inner->parent->parent->kind : ir::OpKind::Unknown;
+    const ir::OpKind owner = inner != nullptr ? inner->parent->parent->kind : ir::OpKind::None;
     if (owner == ir::OpKind::Func || owner == ir::OpKind::Module) values.clear();
     block = inner;
   }

@@ -6,7 +6,7 @@
 #include "core/exec/subjects/given_value.h"
 #include "core/exec/subjects/subjects.h"
 #include "core/exec/values/value_text.h"
-#include "core/ir/op_table.h"
+#include "core/ir/dialect/dialect_set.h"
 #include "core/op/complete.h"
 #include "core/source/text.h"
 
@@ -19,7 +19,7 @@ using op::FreeSizes;
 const op::BuiltinOp& builtinNamed(StringRef name, std::optional<Release> release) {
   const op::BuiltinOp* builtin = op::findBuiltinOp(name);
   if (builtin == nullptr) {
-    if (ir::findOp(name) != nullptr) {
+    if (ir::DialectSet::builtin()->findOp(name) != nullptr) {
       refuseRequest(formatted("{0} is not a Linalg op; write it in a function and run that", name));
     }
     std::vector<StringRef> names;

@@ -8,7 +8,7 @@
 #include "core/exec/unstructured/softmax.h"
 #include "core/exec/unstructured/winograd.h"
 #include "core/exec/values/value_text.h"
-#include "core/ir/op_table.h"
+#include "core/ir/dialect/dialect_set.h"
 #include "core/source/text.h"
 
 namespace oplens::exec {
@@ -192,7 +192,7 @@ bool evaluateUnstructured(RunContext& context, StringRef name) {
     unpack(Call(context, name, packAttributes));
   } else if (name.starts_with("winograd_")) {
     winograd(Call(context, name, {StringRef("m"), StringRef("r")}),
-             ir::findOp("linalg." + name.str())->kind);
+             ir::DialectSet::builtin()->findOp("linalg." + name.str())->kind);
   } else {
     return false;
   }

@@ -26,12 +26,32 @@ enum class Trait : uint8_t {
 /// Written `x`, `x?`, `x*` and `x**`.
 enum class Arity : uint8_t { One, Optional, Many, ManyLists };
 
+inline bool isList(Arity arity) { return arity == Arity::Many || arity == Arity::ManyLists; }
+
 /// Some of an op's operands or results, under one name.
 struct ValueGroup {
   StringRef name;
   Arity arity = Arity::One;
   Constraint constraint;
 };
+
+using GroupSizes = SmallVector<uint32_t, 4>;
+
+/// How many of `count` values each group has, if the first that may vary takes all it can. Empty if
+/// there are too few or too many.
+std::optional<GroupSizes> splitIntoGroups(size_t count, ArrayRef<ValueGroup> groups);
+
+/// "'scf.if' has 2 regions, not 1", unless the count lies between the bounds.
+std::optional<std::string> wrongCount(StringRef op, StringRef noun, size_t count, size_t least,
+                                      size_t most);
+/// The same, by the arities of groups, regions or successors.
+template <typename Parts>
+std::optional<std::string> wrongCount(StringRef op, StringRef noun, size_t count,
+                                      const Parts& parts) {
+  const size_t least = llvm::count_if(parts, [](const auto& p) { return p.arity == Arity::One; });
+  const bool isOpen = llvm::any_of(parts, [](const auto& p) { return isList(p.arity); });
+  return wrongCount(op, noun, count, least, isOpen ? SIZE_MAX : parts.size());
+}
 
 /// An attribute of an op, or a parameter of a type or of an attribute.
 struct AttributeDefinition {
@@ -91,6 +111,8 @@ struct TypeRelation {
   SmallVector<Member, 4> members;
 
   bool isSymmetric() const;
+  /// The first member's type, given the second's. Null if that has no such part.
+  Type derive(Type source, TypeContext& types) const;
 };
 
 /// What a hover says of a definition, and where it was written.
@@ -121,7 +143,7 @@ struct OpDefinition {
   /// Empty if C++ reads its custom form, or it has none. Such text is skimmed.
   std::optional<FormatElement> format;
 
-  OpKind kind = OpKind::Unknown;
+  OpKind kind = OpKind::None;
   ScalarOp scalarOp = ScalarOp::AddI;  ///< For `OpKind::Scalar`.
   /// For an op of the built-in Linalg library.
   const op::BuiltinOp* builtin = nullptr;
@@ -133,6 +155,10 @@ struct OpDefinition {
   /// Its place in `groups`.
   std::optional<unsigned> findGroup(StringRef groupName) const;
   const AttributeDefinition* findAttribute(StringRef attributeName) const;
+
+  /// Whether the number of operands alone cannot say how many each group has.
+  bool needsSegmentSizes() const;
+  std::optional<GroupSizes> splitOperands(size_t count) const;
 
   /// In any release, and in that one.
   bool has(Trait trait) const;

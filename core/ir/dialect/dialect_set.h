@@ -29,8 +29,14 @@ class DialectSet {
 
   /// The dialects that oplens has code for, and the named Linalg ops.
   static const std::shared_ptr<const DialectSet>& builtin();
+  /// That set, or the built-in one if it is null.
+  static const DialectSet& orBuiltin(const std::shared_ptr<const DialectSet>& set) {
+    return set ? *set : *builtin();
+  }
   /// For a catalog whose records name the built-in forms and constraints.
   static const std::shared_ptr<const Catalog>& builtinCatalog();
+
+  static bool isBuiltIn(StringRef dialect) { return builtinCatalog()->hasDialect(dialect); }
 
   /// A built-in op wins over one of the catalog's, and an op of a spec over both.
   std::shared_ptr<const DialectSet> with(std::shared_ptr<const Catalog> catalog) const;
@@ -42,6 +48,11 @@ class DialectSet {
   const OpDefinition* findOp(StringRef name) const;
   const TermDefinition* findType(StringRef name) const;
   const TermDefinition* findAttribute(StringRef name) const;
+  /// Null unless a registered spec defines the op.
+  const OpDefinition* findRegistered(StringRef name) const {
+    const OpDefinition* op = findOp(name);
+    return op != nullptr && op->isRegistered() ? op : nullptr;
+  }
   /// The name that the op, or one that it replaced or that replaced it, has in a release; or null.
   const OpDefinition* findInRelease(const OpDefinition& op, Release release) const;
 

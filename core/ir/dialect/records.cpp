@@ -4,6 +4,8 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include "core/types/feature.h"
+
 namespace oplens::ir {
 namespace {
 
@@ -81,7 +83,7 @@ class RecordReader {
   Constraint constraint(ArrayRef<Term> terms) { return take(readConstraint(terms, names_)); }
 
   ReleaseSet releases(StringRef text) {
-    const std::optional<ReleaseSet> set = ReleaseSet::parse(text);
+    const std::optional<ReleaseSet> set = parseReleases(text);
     if (!set && !text.empty()) fail("'{0}' names no releases", text);
     return set.value_or(ReleaseSet::all());
   }

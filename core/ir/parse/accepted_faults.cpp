@@ -5,13 +5,15 @@
 
 #include <llvm/ADT/DenseMap.h>
 
+#include "core/types/feature.h"
+
 namespace oplens::ir {
 namespace {
 
 /// The releases in which a use may have this type, though its value has another.
 ReleaseSet releasesTaking(const Use& use) {
   if (use.user->kind == OpKind::AffineParallel && !use.user->isGenericForm) {
-    return ReleaseSet::until(Release::Feb2022);
+    return releasesWith(Feature::AffineParallelTakesAnyType);
   }
   // The result of a comparison did not keep the encoding of its operands.
   const Op* source = use.value->definingOp;
@@ -23,7 +25,8 @@ ReleaseSet releasesTaking(const Use& use) {
                                  use.type->encoding.empty() && defined.isRanked() &&
                                  use.type.shape() == defined.shape() &&
                                  use.type.element() == defined.element();
-  return isComparison && lacksOnlyEncoding ? ReleaseSet::until(Release::V16) : ReleaseSet();
+  return isComparison && lacksOnlyEncoding ? releasesWithout(Feature::ElementwiseKeepsEncoding)
+                                           : ReleaseSet();
 }
 
 ReleaseSet releasesTakingUses(const Op& op) {

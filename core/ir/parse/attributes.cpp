@@ -4,43 +4,44 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "core/affine/affine_parser.h"
-#include "core/ir/parse/flags.h"
 #include "core/ir/parse/term_parser.h"
 #include "core/source/text.h"
+#include "core/types/feature.h"
 
 namespace oplens::ir {
 namespace {
-
-using enum Release;
 
 bool isFunctionAttribute(StringRef name) {
   return name == "linalg.type_fn" || name == "linalg.unary_fn" || name == "linalg.binary_fn";
 }
 
-/// Empty if any will do here. Structured ops check their iterators and functions, and offer fixes.
-ArrayRef<StringRef> wordsAllowedIn(StringRef attribute, const Op* op) {
-  static constexpr StringRef kIterators[] = {"parallel", "reduction"};
-  if (attribute == "arith.fastmath") return kFastMathWords;
-  if (attribute == "arith.overflow") return kOverflowWords;
-  const bool isOutsideGeneric = op != nullptr && op->kind != OpKind::LinalgGeneric;
-  return isOutsideGeneric && attribute == "linalg.iterator_type" ? kIterators
-                                                                 : ArrayRef<StringRef>();
+/// The enum of an attribute that is written `<word>`; null for any other.
+const EnumDefinition* soleEnumOf(const TermDefinition* attribute) {
+  if (attribute == nullptr || !attribute->format || attribute->parameters.size() != 1)
+    return nullptr;
+  const ArrayRef<FormatElement> format = attribute->format->children;
+  const Constraint* word = attribute->parameters.front().constraint.find(Test::Enum);
+  const bool isInBrackets =
+      format.size() == 3 && format[0].token == Tok::Less && format[1].is(FormatKind::Parameter);
+  return isInBrackets && word != nullptr ? word->enumeration : nullptr;
 }
 
-void checkWords(Cursor& in, Range token, StringRef name, StringRef body) {
-  const ArrayRef<StringRef> allowed = wordsAllowedIn(name, in.op);
-  if (allowed.empty() || body.contains("//")) return;
-  for (const StringRef item : llvm::split(body, ',')) {
+void checkWords(Cursor& in, Range token, StringRef name, StringRef body,
+                const EnumDefinition& enumeration) {
+  // Structured ops check their own iterators, and offer fixes.
+  const bool isCheckedLater = in.op == nullptr || in.op->kind == OpKind::LinalgGeneric;
+  if (body.contains("//") || (name == "linalg.iterator_type" && isCheckedLater)) return;
+  const std::vector<StringRef> allowed = enumeration.words();
+  for (const StringRef item : llvm::split(body, enumeration.separator == "|" ? '|' : ',')) {
     const StringRef word = item.trim(" \t\r\n\"");
     if (llvm::is_contained(allowed, word)) continue;
     Fault& fault =
         in.report(FaultKind::BadAttribute, word.empty() ? token : Range::of(word, in.text()),
                   formatted("#{0} holds {1}", name, quotedList(allowed)));
-    // LLVM 13 has no arith dialect, and so no opinion on its attributes.
-    if (name.starts_with("arith.")) fault.acceptedBy = ReleaseSet::only(V13);
+    if (dialectOf(name) == "arith") fault.acceptedBy = releasesWithout(Feature::ArithDialect);
     if (word.empty()) return;
-    fault.doubt = Doubt::LaterRelease;
-    in.suggest(fault, word, [&] { return allowed.vec(); });
+    if (DialectSet::isBuiltIn(dialectOf(name))) fault.doubt = Doubt::LaterRelease;
+    in.suggest(fault, word, [&] { return allowed; });
     return;
   }
 }
@@ -90,6 +91,53 @@ StringRef affineMapSpelling(StringRef text) {
 }
 
 }  // namespace
+
+bool TermParser::atType() const {
+  if (in_.at(Tok::BangId)) return !in_.token().startsLine || in_.ahead().next() != Tok::Equal;
+  return in_.at(Tok::LParen) || (in_.at(Tok::BareId) && startsType(in_.spelling()));
+}
+
+bool TermParser::atAttributeKeyword() const {
+  constexpr StringRef kWords[] = {"affine_map",     "affine_set", "array", "dense",
+                                  "dense_resource", "distinct",   "false", "sparse",
+                                  "strided",        "true",       "unit"};
+  return in_.at(Tok::BareId) && llvm::is_contained(kWords, in_.spelling());
+}
+
+void TermParser::skipToken() {
+  if (in_.at(Tok::SymbolId)) {
+    symbolName();
+    return;
+  }
+  const bool isName = in_.at(Tok::HashId) || in_.at(Tok::BangId);
+  const Range token = in_.bump();
+  if (isName) tables_.aliases.mentionAllIn(in_, token);
+}
+
+int64_t TermParser::choice(ArrayRef<StringRef> words) {
+  const bool isWord = in_.at(Tok::BareId) || in_.at(Tok::String);
+  const StringRef word = in_.spelling().trim('"');
+  const auto* found = llvm::find(words, word);
+  if (isWord && found != words.end()) {
+    in_.bump();
+    return found - words.begin();
+  }
+  const Range range = in_.token().range;
+  // `lt` is as near to `slt` as to `ult`, so it is a slip although nothing can be suggested.
+  const bool isAmbiguousSlip = !nearMatch(word, words) && llvm::any_of(words, [&](StringRef each) {
+    return nearMatch(word, each).has_value();
+  });
+  const bool mayBeNew = isWord && !isAmbiguousSlip && !word.contains('.') && word != "return" &&
+                        words.size() > 2;  // Two words stand for a boolean.
+  Fault& fault =
+      mayBeNew ? in_.skipUnknownWord(quotedList(words)) : in_.expected(quotedList(words));
+  // A learned dialect has no later release.
+  if (in_.op != nullptr && in_.op->kind == OpKind::None) fault.doubt = Doubt::None;
+  if (isWord && fault.range == range) {
+    in_.suggest(fault, word, [&] { return words.vec(); });
+  }
+  return 0;
+}
 
 Attr TermParser::attribute(Type given) {
   switch (in_.kind()) {
@@ -148,7 +196,7 @@ Attr TermParser::wordAttribute(Type given) {
     const Offset begin = in_.bump().begin;
     in_.expect(Tok::Less);
     const Attr values = denseArray(begin, Tok::Colon, Tok::Greater);
-    in_.note(SpellingKind::DenseArray, in_.since(begin), ReleaseSet::since(V16));
+    in_.note(SpellingKind::DenseArray, in_.since(begin), releasesWith(Feature::DenseArrays));
     return values;
   }
   const bool isLikeFloatType = word.size() > 1 && word[0] == 'f' && llvm::isDigit(word[1]);
@@ -265,7 +313,7 @@ Attr TermParser::array() {
     const Offset begin = in_.bump().begin;
     in_.bump();
     const Attr values = denseArray(begin, Tok::End, Tok::RSquare);
-    in_.note(SpellingKind::BracketArray, in_.since(begin), ReleaseSet::only(V15));
+    in_.note(SpellingKind::BracketArray, in_.since(begin), releasesWith(Feature::BracketArrays));
     return values;
   }
   SmallVector<Attr, 8> items;
@@ -313,32 +361,50 @@ Attr TermParser::hashAttribute(Type given) {
 }
 
 TermParser::DialectParts TermParser::dialectParts(Range token) {
-  auto [name, body] = token.in(in_.text()).drop_front().split('<');
-  if (body.empty()) return {name, body};
-  if (body.contains('#') || body.contains('!')) tables_.aliases.mentionAllIn(in_, token);
-  body = body.drop_back().trim();
-  if (name.contains('.') || body.starts_with("\"")) return {name, body};
+  const StringRef text = token.in(in_.text());
+  const auto find = [&](StringRef name) {
+    return text.front() == '!' ? tables_.dialects->findType(name)
+                               : tables_.dialects->findAttribute(name);
+  };
+  const StringRef name = text.drop_front().split('<').first;
+  const StringRef brackets = text.drop_front(1 + name.size());
+  const StringRef body = brackets.empty() ? brackets : brackets.drop_front().drop_back().trim();
+  if (name.contains('.')) return {name, body, find(name), Range::of(brackets, in_.text())};
+  if (brackets.empty() || body.starts_with("\"")) return {name, body};
 
-  in_.note(SpellingKind::UnquotedBody, token, ReleaseSet::since(V15));
-  const auto [mnemonic, inner] = body.split('<');
-  if (!isBareId(mnemonic.rtrim()) || (!inner.empty() && !inner.ends_with(">"))) return {name, body};
-  return {storage_.save((name + "." + mnemonic.rtrim()).str()),
-          inner.drop_back(inner.empty() ? 0 : 1).trim()};
+  in_.note(SpellingKind::UnquotedBody, token, releasesWith(Feature::UnquotedDialectBodies));
+  const Token mnemonic = Lexer(body).next();
+  if (mnemonic.kind != Tok::BareId) return {name, body};
+  const StringRef fullName = storage_.save((name + "." + mnemonic.range.in(body)).str());
+  const StringRef rest = body.drop_front(mnemonic.range.end).ltrim();
+  DialectParts parts{fullName, rest, find(fullName), Range::of(rest, in_.text())};
+  if (rest.starts_with("<") && rest.ends_with(">")) {
+    parts.body = rest.drop_front().drop_back().trim();
+  } else if (!rest.empty() && parts.definition == nullptr) {
+    return {name, body};
+  }
+  return parts;
 }
 
 Attr TermParser::dialectAttribute(Range token) {
-  const auto [name, body] = dialectParts(token);
+  const DialectParts parts = dialectParts(token);
+  const StringRef name = parts.name;
+  const StringRef body = parts.body;
+  if (const EnumDefinition* enumeration = soleEnumOf(parts.definition)) {
+    if (!parts.definition->isUncertain) checkWords(in_, token, name, body, *enumeration);
+  } else {
+    parametersOf(token, parts);
+  }
   if (isFunctionAttribute(name)) {
-    in_.note(SpellingKind::FunctionAttribute, token, ReleaseSet::since(V15));
+    in_.note(SpellingKind::FunctionAttribute, token, releasesWith(Feature::FunctionAttributes));
   } else if (name == "linalg" && body.starts_with("\"")) {
     const auto [mnemonic, value] = body.trim('"').split(' ');
     const StringRef fullName = storage_.save(("linalg." + mnemonic).str());
     if (isFunctionAttribute(fullName)) {
-      in_.note(SpellingKind::QuotedFunction, token, ReleaseSet::only(Feb2022));
+      in_.note(SpellingKind::QuotedFunction, token,
+               releasesWith(Feature::QuotedFunctionAttributes));
       return storage_.dialectAttribute(fullName, value == "cast" ? "cast_signed" : value);
     }
-  } else {
-    checkWords(in_, token, name, body);
   }
   return storage_.dialectAttribute(name, body);
 }
@@ -387,7 +453,7 @@ Attr TermParser::strided() {
     const Range stride = in_.token().range;
     layout.strides.push_back(integerOrDynamic());
     if (layout.strides.back() == 0)
-      in_.note(SpellingKind::ZeroStride, stride, ReleaseSet::since(V20));
+      in_.note(SpellingKind::ZeroStride, stride, releasesWith(Feature::ZeroStrides));
   });
   if (in_.eat(Tok::Comma)) {
     in_.expectWord("offset");
@@ -395,7 +461,7 @@ Attr TermParser::strided() {
     layout.offset = integerOrDynamic();
   }
   in_.expect(Tok::Greater);
-  in_.note(SpellingKind::Strided, in_.since(begin), ReleaseSet::since(V16));
+  in_.note(SpellingKind::Strided, in_.since(begin), releasesWith(Feature::StridedLayouts));
   return asWritten(AttrKind::Strided, begin, {}, &layout);
 }
 
@@ -408,7 +474,7 @@ Attr TermParser::distinct() {
   in_.expect(Tok::Less);
   if (!in_.at(Tok::Greater)) attribute();
   in_.expect(Tok::Greater);
-  in_.note(SpellingKind::Distinct, in_.since(begin), ReleaseSet::since(V17));
+  in_.note(SpellingKind::Distinct, in_.since(begin), releasesWith(Feature::DistinctAttributes));
   if (in_.isHalted()) return {};
   // Its number alone identifies it.
   return storage_.attribute(

@@ -15,7 +15,8 @@ bool atNumber(const Cursor& in) {
 bool OpParser::atValue() const {
   // Looking no further keeps a long list with one value a line from taking quadratic time.
   constexpr unsigned kMostResults = 8;
-  return in.at(Tok::ValueId) && !(in.token().startsLine && atResultsAndName(false, kMostResults));
+  return in.at(Tok::ValueId) &&
+         !(in.token().startsLine && statements().atResultsAndName(false, kMostResults));
 }
 
 ValueRef OpParser::valueRef() {
@@ -34,6 +35,10 @@ void OpParser::value(Group& group) {
     const StringRef advice = atNumber(in) ? "; name the number with 'arith.constant' first" : "";
     in.expected("a value such as '%x'").message += advice;
   }
+}
+
+void OpParser::optionalValue(Group& group) {
+  if (atValue() || atNumber(in)) value(group);
 }
 
 void OpParser::values(Group& group) {
@@ -87,13 +92,13 @@ void OpParser::properties(Draft& draft) {
   if (!in.at(Tok::Less)) return;
   const Offset begin = in.bump().begin;
   // An unknown op may keep its properties in any attribute.
-  if (draft.op->kind == OpKind::Unknown && !in.at(Tok::LBrace)) {
+  if (draft.op->kind == OpKind::None && !in.at(Tok::LBrace)) {
     terms.attribute();
   } else {
     dictionaryOrAlias(draft, Placement::Properties);
   }
   in.expect(Tok::Greater);
-  in.note(SpellingKind::Properties, in.since(begin), ReleaseSet::since(Release::V17));
+  in.note(SpellingKind::Properties, in.since(begin), releasesWith(Feature::Properties));
 }
 
 void OpParser::arrow(Draft& draft) {
@@ -105,14 +110,6 @@ void OpParser::attribute(Draft& draft, StringRef name, Type given) {
   const Offset begin = in.here();
   const Attr value = terms.attribute(given);
   draft.add(name, value, in.since(begin));
-}
-
-void OpParser::integers(Draft& draft, StringRef name, ScalarType element) {
-  if (in.atWord("array") || in.at(Tok::HashId)) return attribute(draft, name);
-  const Offset begin = in.here();
-  SmallVector<int64_t, 8> numbers;
-  in.list(Tok::LSquare, Tok::RSquare, [&] { numbers.push_back(terms.integer()); });
-  draft.add(name, storage.denseArray(numbers, element), in.since(begin));
 }
 
 size_t OpParser::mixedList(Draft& draft, StringRef name, Group& group, Tok open) {
@@ -132,54 +129,9 @@ size_t OpParser::mixedList(Draft& draft, StringRef name, Group& group, Tok open)
   return numbers.size();
 }
 
-int64_t OpParser::choice(ArrayRef<StringRef> words) {
-  const bool isWord = in.at(Tok::BareId) || in.at(Tok::String);
-  const StringRef word = in.spelling().trim('"');
-  const auto* found = llvm::find(words, word);
-  if (isWord && found != words.end()) {
-    in.bump();
-    return found - words.begin();
-  }
-  const Range range = in.token().range;
-  // `lt` is as near to `slt` as to `ult`, so it is a slip although nothing can be suggested.
-  const bool isAmbiguousSlip = !nearMatch(word, words) && llvm::any_of(words, [&](StringRef each) {
-    return nearMatch(word, each).has_value();
-  });
-  const bool mayBeNew = isWord && !isAmbiguousSlip && !word.contains('.') && word != "return" &&
-                        words.size() > 2;  // Two words stand for a boolean.
-  Fault& fault = mayBeNew ? in.skipUnknownWord(quotedList(words)) : in.expected(quotedList(words));
-  if (isWord && fault.range == range) {
-    in.suggest(fault, word, [&] { return words.vec(); });
-  }
-  return 0;
-}
-
-int64_t OpParser::atomicKind() {
-  using enum Release;
-  const ArrayRef<StringRef> names = atomicKindNames();
-  const Range range = in.token().range;
-  const StringRef word = in.spelling().trim('"');
-  if (word == "maxf" || word == "minf") {
-    in.note(SpellingKind::Flag, in.bump(), releasesWithout(Feature::MaximumAndMinimum));
-    return llvm::find(names, word == "maxf" ? "maximumf" : "minimumf") - names.begin();
-  }
-  const int64_t kind = choice(names);
-  if (word == "xori" || word.ends_with("umf")) {
-    in.note(SpellingKind::Flag, range, ReleaseSet::since(word == "xori" ? V22 : V18));
-  }
-  return kind;
-}
-
-void OpParser::successor(Draft& draft, unsigned group) {
-  if (!in.at(Tok::BlockId)) {
-    in.expected("a block such as '^bb1'");
-    return;
-  }
-  Group& operands = draft.groups[group];
-  Branch branch{in.bump(), group, operands.values.size()};
-  if (in.at(Tok::LParen)) valuesAndTypes(operands);
-  branch.count = operands.values.size() - branch.first;
-  draft.branches.push_back(branch);
+void OpParser::successor(Draft& draft) {
+  if (in.at(Tok::BlockId)) return draft.branches.push_back({in.bump()});
+  in.expected("a block such as '^bb1'");
 }
 
 void OpParser::argumentName(Draft& draft, Type type) {
@@ -198,13 +150,6 @@ Attr OpParser::typedArgument(Draft& draft, bool takesAttributes) {
   const Attr attributes = takesAttributes && in.at(Tok::LBrace) ? terms.attribute() : Attr();
   terms.optionalLocation();
   return attributes;
-}
-
-void OpParser::counters(Draft& draft) {
-  in.list(Tok::LParen, Tok::RParen, [&] {
-    argumentName(draft, indexType());
-    terms.optionalLocation();
-  });
 }
 
 void OpParser::assignments(Draft& draft, Group& group) {

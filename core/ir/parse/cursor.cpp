@@ -158,6 +158,37 @@ void Cursor::resume() {
   if (haltedAt_) token_.kind = *std::exchange(haltedAt_, std::nullopt);
 }
 
+void Cursor::startGuess() {
+  if (!guess_) guess_ = {faults.size(), unit_.hasSyntaxErrors};
+}
+
+void Cursor::abandon() {
+  if (isHalted()) return;
+  startGuess();
+  haltedAt_ = std::exchange(token_.kind, Tok::End);
+}
+
+bool Cursor::endGuess() {
+  const bool held = guessHolds();
+  if (!held && !gaveUp_) {
+    faults.resize(guess_->faultCount);
+    unit_.hasSyntaxErrors = guess_->hadSyntaxErrors;
+  }
+  resume();
+  guess_.reset();
+  return held;
+}
+
+Cursor::OutsideGuess::OutsideGuess(Cursor& cursor)
+    : cursor_(cursor),
+      held_(cursor.isGuessing() && cursor.guessHolds()),
+      guess_(std::exchange(cursor.guess_, std::nullopt)) {}
+
+Cursor::OutsideGuess::~OutsideGuess() {
+  cursor_.guess_ = held_ ? std::nullopt : guess_;
+  if (held_) cursor_.startGuess();
+}
+
 std::optional<StringRef> Cursor::nearName(StringRef word,
                                           function_ref<std::vector<StringRef>()> candidates) {
   constexpr size_t kLongestName = 100;

@@ -71,6 +71,9 @@ class Cursor {
     if (!eat(punctuation)) missing(punctuation, false);
   }
   void expectWord(StringRef word);
+  /// For a literal of a format: a word if `kind` is `Tok::BareId`, else punctuation.
+  bool at(Tok kind, StringRef word) const { return kind == Tok::BareId ? atWord(word) : at(kind); }
+  void expect(Tok kind, StringRef word) { kind == Tok::BareId ? expectWord(word) : expect(kind); }
   /// `item, item, ...` between brackets; there may be none.
   void list(Tok open, Tok close, function_ref<void()> item);
   /// Takes the text up to `end`, which was read by other means, as if it were one token.
@@ -100,6 +103,33 @@ class Cursor {
   std::optional<StringRef> nearName(StringRef word,
                                     function_ref<std::vector<StringRef>()> candidates);
   static void offer(Fault& fault, StringRef name);
+
+  /// From here until `endGuess`, a fault only means that the text has another grammar.
+  void startGuess();
+  bool isGuessing() const { return guess_.has_value(); }
+  bool guessHolds() const { return !isHalted() && faults.size() == guess_->faultCount; }
+  /// Halts with no fault, within a guess that it starts if need be.
+  void abandon();
+  /// Whether it held. If not, its faults are dropped and the cursor resumes where it stopped.
+  bool endGuess();
+
+  struct Guess {
+    size_t faultCount = 0;
+    bool hadSyntaxErrors = false;
+  };
+  /// Sets the current guess aside, for text that is read on its own terms.
+  class OutsideGuess {
+   public:
+    explicit OutsideGuess(Cursor& cursor);
+    ~OutsideGuess();
+    OutsideGuess(const OutsideGuess&) = delete;
+    OutsideGuess& operator=(const OutsideGuess&) = delete;
+
+   private:
+    Cursor& cursor_;
+    bool held_;
+    std::optional<Guess> guess_;
+  };
 
   void note(SpellingKind kind, Range range, ReleaseSet releases) {
     if (!isHalted()) unit_.spellings.push_back({kind, releases, range, op});
@@ -138,6 +168,7 @@ class Cursor {
   Token token_;
   Token previous_;
   std::optional<Tok> haltedAt_;
+  std::optional<Guess> guess_;
   unsigned depth_ = 0;
   unsigned suggestionsLeft_ = 200;
   bool gaveUp_ = false;

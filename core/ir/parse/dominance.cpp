@@ -105,12 +105,13 @@ const Block& blockOf(const Value& value) {
 
 /// A module's ops have no order, and only its dialect knows whether an unknown op's have.
 bool isOrdered(const Region* region) {
-  return region != nullptr && region->parent->kind != OpKind::Module &&
-         region->parent->kind != OpKind::Unknown;
+  return region != nullptr && region->parent->isCertain() &&
+         !region->parent->has(Trait::GraphRegions);
 }
 
 void checkUse(Cursor& in, const Use& use, const DominatorTree* tree) {
-  if (use.user->kind == OpKind::Unknown && !use.user->isGenericForm) return;
+  if (use.user->reading == Reading::Skimmed || (!use.user->isGenericForm && !use.user->isCertain()))
+    return;
   const Value& value = *use.value;
   const Block& home = blockOf(value);
   const Op* user = use.user;

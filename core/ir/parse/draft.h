@@ -1,10 +1,9 @@
 // The parts of an op while it is being read. Operands get their types only at its end.
 #pragma once
 
-#include <algorithm>
-#include <array>
+#include <optional>
 
-#include "core/ir/parse/format.h"
+#include "core/ir/dialect/definition.h"
 #include "core/ir/parse/names.h"
 #include "core/ir/parse/term_parser.h"
 
@@ -38,41 +37,30 @@ struct Branch {
   Certainty certainty = Certainty::Sure;
 };
 
-struct Draft {
-  void start(Op& newOp) {
-    const size_t used = form != nullptr ? std::max<size_t>(form->groups.size(), 1) : 0;
-    for (Group& group : MutableArrayRef<Group>(groups).take_front(used)) {
-      group.values.clear();
-      group.types.clear();
-      group.hasWrittenTypes = false;
-    }
-    op = &newOp;
-    form = nullptr;
-    resultNames.clear();
-    attributes.clear();
-    regions.clear();
-    branches.clear();
-    arguments.clear();
-    mentions.clear();
-    guessedValues.clear();
-    segmentSizes.clear();
-    genericResults.clear();
-  }
+/// One is kept for each level of nesting and used again, so that reading an op allocates nothing.
+class Draft {
+ public:
+  void start(Op& newOp);
+  /// A custom form has the groups of its definition. Any other has one of operands and one of
+  /// results.
+  void makeGroups(const OpDefinition* definition);
 
+  MutableArrayRef<Group> groups() { return {groups_.data(), groupCount_}; }
+  MutableArrayRef<Group> operandGroups() { return groups().take_front(operandGroupCount_); }
+  MutableArrayRef<Group> resultGroups() { return groups().drop_front(operandGroupCount_); }
+  /// The op's definition must have it.
+  Group& group(StringRef name) { return groups_[*op->definition->findGroup(name)]; }
   /// The first group of results, which is most ops' only one.
-  Group& results() { return groups[form->operandGroups]; }
+  Group& results() { return groups_[operandGroupCount_]; }
+  size_t namedResultCount() const;
+
   void add(StringRef name, Attr value, Range range) {
     attributes.push_back({name, value, range, range, Placement::Syntax});
   }
-  NamedAttr* findAttribute(StringRef name) {
-    auto* found = llvm::find_if(attributes, [&](const NamedAttr& a) { return a.name == name; });
-    return found == attributes.end() ? nullptr : found;
-  }
+  NamedAttr* findAttribute(StringRef name);
 
   Op* op = nullptr;
-  const Form* form = nullptr;
   SmallVector<ResultName, 2> resultNames;
-  std::array<Group, Form::kMaxGroups> groups;
   SmallVector<NamedAttr, 4> attributes;
   SmallVector<Region, 2> regions;
   SmallVector<Branch, 2> branches;
@@ -82,11 +70,14 @@ struct Draft {
   SmallVector<ValueRef, 4> mentions;
   /// What such text's names may stand for, in each region that follows.
   SmallVector<MutableArrayRef<Value>, 4> guessedValues;
-  // A generic form has all its operands in the first group.
   SmallVector<uint32_t, 4> segmentSizes;
-  SmallVector<WrittenType, 2> genericResults;
   bool lostItsBrace = false;  ///< The region being read ends here, though no `}` is its own.
   Offset formEnd = 0;         ///< Before any location.
+
+ private:
+  SmallVector<Group, 8> groups_;
+  size_t groupCount_ = 0;
+  size_t operandGroupCount_ = 0;
 };
 
 }  // namespace oplens::ir

@@ -1,53 +1,46 @@
-// Turns a draft into its op: infers the types that the text implies, and resolves the names.
+// Turns a draft into its op: gives its values their types, and resolves their names.
 #include <llvm/ADT/StringExtras.h>
 
 #include "core/ir/parse/op_parser.h"
+#include "core/ir/parse/type_inference.h"
 #include "core/source/text.h"
 #include "core/types/feature.h"
 
 namespace oplens::ir {
 namespace {
 
-Type applyRule(TypeRule rule, Type source, TypeContext& types) {
-  switch (rule) {
-    case TypeRule::Index:
-      return types.scalar(ScalarType::index());
-    case TypeRule::I1:
-      return types.scalar(ScalarType::i1());
-    case TypeRule::Element:
-      return source.isShaped() ? source.element() : Type();
-    case TypeRule::Bool:
-      return source.is(TypeKind::Dialect)
-                 ? Type()
-                 : types.withElement(source, types.scalar(ScalarType::i1()));
-    case TypeRule::Part:
-      return source.scalar().isComplex() ? types.scalar(source.scalar().part()) : Type();
-    case TypeRule::AsTensor:
-      if (!source.isMemRef()) return {};
-      return types.get({.kind = TypeKind::Tensor,
-                        .element = source.element(),
-                        .ranked = source.isRanked(),
-                        .shape = source->shape});
-    default:
-      return source;
-  }
-}
-
-bool isStructured(const Form& form) {
-  return form.operandGroups == 2 && form.groups[1].name == "outputs";
-}
-
-/// Up to LLVM 22 these ops take tensors only. On memrefs they have no result.
+/// Before `PackTakesMemRefs` these ops take tensors only. On memrefs they have no result.
 void settlePackResult(Cursor& in, Draft& draft) {
   const Op& op = *draft.op;
-  const ArrayRef<WrittenType> source = draft.groups[0].types;
+  const ArrayRef<WrittenType> source = draft.operandGroups().front().types;
   if (source.empty()) return;
   if (op.name.starts_with("linalg.") && source.front().type.isMemRef() &&
       draft.resultNames.empty()) {
     in.note(SpellingKind::Form, source.front().range, releasesWith(Feature::PackTakesMemRefs));
   } else if (!op.isGenericForm) {
-    draft.results().types = draft.groups[1].types;
+    draft.results().types = draft.group("dest").types;
   }
+}
+
+bool hasFixedResults(const OpDefinition& op) {
+  return llvm::all_of(op.results(),
+                      [](const ValueGroup& group) { return group.arity == Arity::One; });
+}
+
+/// Of a skimmed op, only results that its definition fixes keep their types.
+void keepFixedTypes(Draft& draft) {
+  const bool keepsResults = hasFixedResults(*draft.op->definition);
+  for (Group& group : keepsResults ? draft.operandGroups() : draft.groups()) group.types.clear();
+}
+
+bool knowsResultCount(Draft& draft) {
+  const Op& op = *draft.op;
+  if (op.isGenericForm || op.kind != OpKind::None) return true;
+  if (!op.isCertain()) return false;
+  // Where neither the text nor the definition gives their types, C++ decides how many there are.
+  const auto isWritten = [](const Group& group) { return group.hasWrittenTypes; };
+  return hasFixedResults(*op.definition) ||
+         (op.reading == Reading::Exact && llvm::all_of(draft.resultGroups(), isWritten));
 }
 
 Range rangeOf(ArrayRef<WrittenType> types) {
@@ -59,8 +52,11 @@ Range rangeOf(ArrayRef<WrittenType> types) {
 void OpParser::finish(Draft& draft) {
   Op& op = *draft.op;
   if (op.kind == OpKind::LinalgPack || op.kind == OpKind::LinalgUnpack) settlePackResult(in, draft);
-  if (op.kind != OpKind::Unknown && !op.isGenericForm) inferTypes(draft);
-  if (!op.isBroken && (op.kind != OpKind::Unknown || op.isGenericForm)) checkTypeCounts(draft);
+  if (op.definition != nullptr && !op.isGenericForm) {
+    inferTypes(draft, terms, storage.types);
+    if (op.reading == Reading::Skimmed) keepFixedTypes(draft);
+  }
+  if (!op.isBroken && op.reading != Reading::Skimmed) checkTypeCounts(draft);
   op.attributes = storage.copy(draft.attributes);
   op.regions = storage.copy(draft.regions);
   for (Region& region : op.regions) {
@@ -73,41 +69,11 @@ void OpParser::finish(Draft& draft) {
   addResults(draft);
 }
 
-void OpParser::inferTypes(Draft& draft) {
-  const Form& form = *draft.form;
-  for (size_t position = 0; position < form.groups.size(); ++position) {
-    const GroupInfo& info = form.groups[position];
-    Group& group = draft.groups[position];
-    if (!group.types.empty() || group.hasWrittenTypes) continue;
-    const bool isResult = position >= form.operandGroups;
-    const size_t count = isResult ? (info.arity == Arity::One ? 1 : 0) : group.values.size();
-    const Group& source = draft.groups[info.source];
-    WrittenType type = source.types.empty() ? WrittenType() : source.types.front();
-
-    if (info.rule == TypeRule::Written) {
-      if (draft.op->isBroken) group.types.resize(count);
-    } else if (info.rule == TypeRule::Tensors) {
-      for (const WrittenType& each : source.types) {
-        if (each.type.isTensor() && each.type.isRanked()) group.types.push_back({each.type});
-        draft.op->isBroken |= !each.type;
-      }
-    } else if (info.rule == TypeRule::Same && info.arity == Arity::Many &&
-               form.groups[info.source].arity == Arity::Many) {
-      group.types = source.types;
-    } else if (info.rule == TypeRule::Attribute) {
-      const NamedAttr* value = draft.findAttribute("value");
-      group.types.push_back({value != nullptr ? value->value.type() : Type()});
-    } else {
-      if (info.rule != TypeRule::Same) type = {applyRule(info.rule, type.type, storage.types)};
-      group.types.assign(count, type);
-    }
-  }
-}
-
 void OpParser::checkTypeCounts(Draft& draft) {
-  const unsigned groups = draft.op->isGenericForm ? 1 : draft.form->operandGroups;
-  for (const Group& group : ArrayRef(draft.groups).take_front(groups)) {
+  for (const Group& group : draft.operandGroups()) {
     if (group.values.size() == group.types.size()) continue;
+    draft.op->isBroken = true;
+    if (!draft.op->isGenericForm && !draft.op->isCertain()) return;
     const bool hasTypes = !group.types.empty() && !group.types.front().range.empty();
     const Range values = group.values.empty()
                              ? draft.op->nameRange
@@ -116,14 +82,12 @@ void OpParser::checkTypeCounts(Draft& draft) {
         FaultKind::OperandCount, hasTypes ? rangeOf(group.types) : values,
         formatted("there {0} {1} but {2}", group.values.size() == 1 ? "is" : "are",
                   counted(group.values.size(), "value"), counted(group.types.size(), "type")));
-    draft.op->isBroken = true;
   }
 }
 
 void OpParser::addOperands(Draft& draft) {
   Op& op = *draft.op;
-  const auto groups =
-      ArrayRef(draft.groups).take_front(op.isGenericForm ? 1 : draft.form->operandGroups);
+  const ArrayRef<Group> groups = draft.operandGroups();
   size_t count = draft.mentions.size();
   for (const Group& group : groups) count += group.values.size();
   op.operands = storage.makeArray<Use>(count);
@@ -134,16 +98,22 @@ void OpParser::addOperands(Draft& draft) {
     file_.names.use(*use++, ref, certainty);
   };
   // In a broken op, what looked like an operand may have been meant as something else.
-  const Certainty certainty = op.isBroken ? Certainty::Guessed : Certainty::Sure;
+  const bool isSure = !op.isBroken && (op.isGenericForm || op.isCertain());
+  const Certainty certainty = isSure ? Certainty::Sure : Certainty::Guessed;
   for (const Group& group : groups) {
     for (size_t at = 0; at < group.values.size(); ++at) {
       add(group.values[at], at < group.types.size() ? group.types[at] : WrittenType(), certainty);
     }
-    if (groups.size() > 1 && op.kind != OpKind::Scalar) {
+    if (groups.size() > 1 && op.reading != Reading::Skimmed) {
       draft.segmentSizes.push_back(group.values.size());
     }
   }
-  for (const ValueRef& mention : draft.mentions) add(mention, {}, Certainty::Guessed);
+  // A name in skimmed text may be declared there, but only for a region.
+  const bool mayDeclare =
+      !isSure || op.isGenericForm || !op.definition->regions.empty() || !draft.regions.empty();
+  for (const ValueRef& mention : draft.mentions) {
+    add(mention, {}, mayDeclare ? Certainty::Guessed : Certainty::Sure);
+  }
   op.segmentSizes = storage.copy(draft.segmentSizes);
 }
 
@@ -152,27 +122,27 @@ void OpParser::addSuccessors(Draft& draft) {
   op.successors = storage.makeArray<Successor>(draft.branches.size());
   for (auto [successor, branch] : llvm::zip(op.successors, draft.branches)) {
     size_t first = branch.first;
-    for (const Group& earlier : ArrayRef(draft.groups).take_front(branch.group)) {
+    for (const Group& earlier : draft.groups().take_front(branch.group)) {
       first += earlier.values.size();
     }
     successor = {.range = branch.label, .operands = op.operands.slice(first, branch.count)};
-    file_.names.useBlock(successor, op, branch.certainty);
+    file_.names.useBlock(
+        successor, op, op.isGenericForm || op.isCertain() ? branch.certainty : Certainty::Guessed);
   }
 }
 
 void OpParser::addResults(Draft& draft) {
   Op& op = *draft.op;
-  const auto groups =
-      ArrayRef(draft.groups).slice(draft.form->operandGroups, draft.form->results().size());
   SmallVector<WrittenType, 4> types;
-  for (const Group& group : groups) types.append(group.types);
-  if (op.isGenericForm) types.append(draft.genericResults);
-  size_t named = 0;
-  for (const ResultName& result : draft.resultNames) named += result.count;
-
-  const bool isTyped = op.kind != OpKind::Unknown || op.isGenericForm;
-  if (isTyped && !op.isBroken && named != 0 && named != types.size()) {
-    reportResultCount(draft, named, types.size());
+  for (const Group& group : draft.resultGroups()) types.append(group.types);
+  const size_t named = draft.namedResultCount();
+  if (!op.isBroken && named != 0 && named != types.size()) {
+    if (knowsResultCount(draft)) {
+      reportResultCount(draft, named, types.size());
+    } else {
+      types.clear();
+      op.reading = Reading::Skimmed;
+    }
   }
   op.results = storage.makeArray<Value>(std::max(named, types.size()));
   for (size_t position = 0; position < op.results.size(); ++position) {
@@ -196,7 +166,7 @@ void OpParser::reportResultCount(Draft& draft, size_t named, size_t typed) {
   Op& op = *draft.op;
   op.isBroken = true;
   const Range names = draft.resultNames.front().name.through(draft.resultNames.back().name);
-  const bool hasOutputs = isStructured(*draft.form);
+  const bool hasOutputs = op.has(Trait::Structured);
   Fault& fault =
       in.report(hasOutputs ? FaultKind::ResultTypeMismatch : FaultKind::SyntaxError, names,
                 formatted("{0} {1} named, but '{2}' has {3}", counted(named, "result"),
@@ -204,10 +174,10 @@ void OpParser::reportResultCount(Draft& draft, size_t named, size_t typed) {
                           typed == 0 ? "none here" : std::to_string(typed)));
   if (!hasOutputs || typed != 0 || op.isGenericForm) return;
   SmallVector<StringRef, 2> tensors;
-  for (const WrittenType& output : draft.groups[1].types) {
+  for (const WrittenType& output : draft.group("outputs").types) {
     if (output.type.isTensor()) tensors.push_back(output.range.in(in.text()));
   }
-  if (tensors.size() != named || draft.form->results().front().rule != TypeRule::Written) return;
+  if (tensors.size() != named || !op.definition->relations.empty()) return;
   const std::string list = llvm::join(tensors, ", ");
   const std::string arrow = named == 1 ? "-> " + list : "-> (" + list + ")";
   fault.message = formatted("'{0}' needs its result type written: '{1}'", op.name, arrow);

@@ -9,7 +9,7 @@ namespace oplens::ir {
 void Names::startUnit(Cursor& in) {
   in_ = &in;
   earlyUses_.clear();
-  open(ScopeKind::Isolated);
+  open({.isIsolated = true});
 }
 
 void Names::finishUnit() {
@@ -21,13 +21,14 @@ void Names::finishUnit() {
 
 void Names::open(ScopeKind kind) {
   const auto here = static_cast<uint32_t>(bindings_.size());
-  Scope scope{kind, here, here, here, nextSlot_, waitingUses_.size(), branches_.size()};
+  Scope scope{kind,           here, here, here, nextSlot_, waitingUses_.size(), branches_.size(),
+              excused_.size()};
   scope.begin = in_->lastEnd();
   if (!scopes_.empty()) {
-    if (kind != ScopeKind::Isolated) scope.firstVisible = scopes_.back().firstVisible;
-    if (kind != ScopeKind::Foreign) scope.firstReserved = scopes_.back().firstReserved;
+    if (!kind.isIsolated) scope.firstVisible = scopes_.back().firstVisible;
+    if (!kind.mayShadow) scope.firstReserved = scopes_.back().firstReserved;
   }
-  if (kind == ScopeKind::Isolated) nextSlot_ = 0;
+  if (kind.isIsolated) nextSlot_ = 0;
   scopes_.push_back(std::move(scope));
 }
 
@@ -38,14 +39,14 @@ uint32_t Names::close() {
   for (; bindings_.size() > scope.firstBinding; bindings_.pop_back()) {
     const Binding& binding = bindings_.back();
     binding.name->second.binding = binding.shadowed;
-    if (scope.kind != ScopeKind::Isolated)
-      binding.name->second.lastClosed = binding.values.front().nameRange;
+    if (!scope.kind.isIsolated) binding.name->second.lastClosed = binding.values.front().nameRange;
   }
   uint32_t slots = 0;
-  if (scope.kind == ScopeKind::Isolated) {
+  if (scope.kind.isIsolated) {
     slots = std::exchange(nextSlot_, scope.outerSlots);
-    for (Entry* name : excused_) name->second.isExcused = false;
-    excused_.clear();
+    for (Entry* name : llvm::drop_begin(excused_, scope.firstExcused))
+      name->second.isExcused = false;
+    excused_.resize(scope.firstExcused);
   }
   scopes_.pop_back();
   return slots;
@@ -130,7 +131,7 @@ void Names::resolveWaitingUses(const Scope& scope) {
       if (waiting.certainty == Certainty::Sure && bindings_[binding].certainty == Certainty::Sure) {
         earlyUses_.push_back(waiting.use);
       }
-    } else if (scope.kind == ScopeKind::Isolated) {
+    } else if (scope.kind.isIsolated) {
       reportUndefined(waiting);
     } else {
       waitingUses_[kept++] = waiting;

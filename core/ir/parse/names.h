@@ -25,10 +25,9 @@ struct ValueRef {
 /// No fault rests on a guess.
 enum class Certainty : uint8_t { Sure, Guessed };
 
-enum class ScopeKind : uint8_t {
-  Plain,
-  Isolated,  ///< Of a function or a module, which sees no outer value.
-  Foreign,   ///< Of an unknown custom form, which may define outer names anew.
+struct ScopeKind {
+  bool isIsolated = false;  ///< It sees no outer value, like a function or a module.
+  bool mayShadow = false;   ///< Its op's C++ may let it define outer names anew.
 };
 
 class Names {
@@ -94,6 +93,7 @@ class Names {
     uint32_t outerSlots = 0;
     size_t firstWaitingUse = 0;
     size_t firstBranch = 0;
+    size_t firstExcused = 0;
     Offset begin = 0;
     llvm::SmallDenseMap<StringRef, Block*, 2> blocks{0};
   };

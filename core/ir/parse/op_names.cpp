@@ -4,58 +4,21 @@
 
 #include <llvm/ADT/SmallString.h>
 
-#include "core/op/library.h"
 #include "core/source/text.h"
+#include "core/types/feature.h"
 
 namespace oplens::ir {
 namespace {
 
-using enum Release;
-
 /// The releases in which `std.` may be left out anywhere.
-constexpr ReleaseSet kWithStd = ReleaseSet::until(Feb2022);
+constexpr ReleaseSet kWithStd = releasesWith(Feature::StdDialect);
 
 llvm::SmallString<32> inDialect(StringRef dialect, StringRef word) { return {dialect, ".", word}; }
 
-/// The ops that registered specs give the dialect, without its name.
-std::vector<StringRef> registeredIn(StringRef dialect, const Options& options) {
-  std::vector<StringRef> names;
-  if (options.registry == nullptr) return names;
-  for (auto next = options.registry->lower_bound(dialect); next != options.registry->end();
-       ++next) {
-    StringRef name = next->first;
-    if (!name.consume_front(dialect)) break;
-    if (name.consume_front(".")) names.push_back(name);
-  }
-  return names;
-}
-
-/// The names that a typo may have been meant as, without their dialect.
-std::vector<StringRef> namesIn(StringRef dialect, const Options& options) {
-  const Release release = options.target.value_or(kNewestRelease);
-  std::vector<StringRef> names = registeredIn(dialect, options);
-  if (dialect == "linalg") {
-    for (const op::BuiltinOp& builtin : op::builtinOps()) {
-      if (builtin.releases.contains(release)) names.push_back(builtin.name);
-    }
-  } else {
-    for (const OpInfo& info : allOps()) {
-      const auto [owner, name] = info.name.split('.');
-      if (owner == dialect && info.releases.contains(release)) names.push_back(name);
-    }
-  }
-  return names;
-}
-
-/// The op of this name in the dialect of the op around it, or else in linalg.
-std::optional<std::string> withDialect(StringRef word, const Op* parent) {
-  const StringRef around = parent != nullptr ? parent->name.split('.').first : "builtin";
-  for (const StringRef dialect : {around, StringRef("linalg")}) {
-    const std::string name(inDialect(dialect, word));
-    if (findOp(name) != nullptr || (dialect == "linalg" && op::findBuiltinOp(name) != nullptr))
-      return name;
-  }
-  return std::nullopt;
+/// The one that the ops right inside `parent` need not name.
+StringRef defaultDialectIn(const Op* parent) {
+  if (parent == nullptr) return "builtin";
+  return parent->definition != nullptr ? parent->definition->defaultDialect : StringRef();
 }
 
 /// With the cursor after a name: whether `{...}? ins(...) outs(...)` follows, and then at most the
@@ -88,100 +51,95 @@ bool atFormOfSpecOp(const Cursor& in) {
 
 }  // namespace
 
-bool OpNames::isShortName(StringRef word) {
-  return findOp(inDialect("std", word)) != nullptr || findOp(inDialect("builtin", word)) != nullptr;
+const OpDefinition* OpNames::find(StringRef fullName) {
+  const auto [entry, isNew] = definitions_.try_emplace(fullName);
+  if (isNew) entry->second = options_.dialects->findOp(fullName);
+  return entry->second;
 }
 
-const OpMeaning& OpNames::find(StringRef fullName) {
-  const auto [entry, isNew] = meanings_.try_emplace(fullName);
-  OpMeaning& meaning = entry->second;
-  if (!isNew) return meaning;
-  meaning.name = storage_.save(fullName);
-  if (const OpInfo* info = findOp(fullName)) {
-    meaning.kind = info->kind;
-    meaning.info = info;
-    meaning.releases = info->releases;
-    meaning.form = Form::compile(info->signature, info->format);
-    return meaning;
-  }
-  if (options_.registry != nullptr && options_.registry->contains(fullName)) {
-    meaning.kind = OpKind::LinalgNamed;
-    meaning.definition = options_.registry->find(fullName)->second.definition.get();
-  } else if (const op::BuiltinOp* builtin =
-                 fullName.starts_with("linalg.") ? op::findBuiltinOp(fullName) : nullptr) {
-    meaning.kind = OpKind::LinalgNamed;
-    meaning.releases = builtin->releases;
-    meaning.definition = builtin->definitionIn(kNewestRelease);
-  }
-  meaning.form = meaning.kind == OpKind::LinalgNamed
-                     ? Form::compile("inputs*, outputs* -> results*", "#custom")
-                     : Form::compile("operands* -> results*", "");
-  return meaning;
+const OpDefinition* OpNames::findShort(StringRef word) {
+  const OpDefinition* builtin = find(inDialect("builtin", word));
+  return builtin != nullptr ? builtin : find(inDialect("std", word));
 }
 
-const OpMeaning& OpNames::read(Cursor& in, Op& op) {
+void OpNames::read(Cursor& in, Op& op) {
   op.isGenericForm = in.at(Tok::String);
-  const StringRef written =
-      op.isGenericForm ? in.spelling().drop_front().drop_back() : in.spelling();
+  op.name = op.isGenericForm ? in.spelling().drop_front().drop_back() : in.spelling();
   op.nameRange = in.bump();
-  const bool isShort = !llvm::is_contained(written, '.');
-  const OpMeaning* meaning = isShort ? &readShortName(in, op, written) : &find(written);
-  if (!isShort) op.fitting = meaning->releases;
+  const bool isShort = !llvm::is_contained(op.name, '.');
+  const OpDefinition* definition = isShort ? readShortName(in, op, op.name) : find(op.name);
+  if (definition == nullptr) return reportUnknown(in, op, op.name);
 
-  if (meaning->name == "std.constant" && in.at(Tok::SymbolId)) {
-    meaning = &find("func.constant");
+  if (!isShort) op.fitting = definition->releases;
+  if (definition->name == "std.constant" && in.at(Tok::SymbolId)) {
+    definition = find("func.constant");
     op.fitting = kWithStd;
   }
-  if (!isShort && meaning->name.starts_with("builtin.")) op.fitting &= ReleaseSet::since(V14);
-  op.name = meaning->name;
-  op.kind = meaning->kind;
-  op.info = meaning->info;
-  op.definition = meaning->definition;
-  if (op.info != nullptr) op.scalarOp = op.info->scalarOp;
-  if (op.kind == OpKind::Unknown) reportUnknown(in, op, written);
+  if (!isShort && op.name.starts_with("builtin."))
+    op.fitting &= releasesWith(Feature::BuiltinPrefix);
+  op.define(*definition);
   unitFits_ &= op.fitting;
-  return *meaning;
 }
 
-const OpMeaning& OpNames::readShortName(Cursor& in, Op& op, StringRef word) {
-  const auto choose = [&](StringRef dialect) -> const OpMeaning& {
-    const OpMeaning& meaning = find(inDialect(dialect, word));
-    op.fitting = meaning.releases;
-    return meaning;
+const OpDefinition* OpNames::readShortName(Cursor& in, Op& op, StringRef word) {
+  const OpDefinition* anywhere = findShort(word);
+  const bool isBuiltin = anywhere != nullptr && dialectOf(anywhere->name) == "builtin";
+  const auto chooseAnywhere = [&](bool lacksDialect) {
+    if (lacksDialect) {
+      in.note(SpellingKind::OmittedDialect, op.nameRange, releasesWithout(Feature::BuiltinPrefix));
+    }
+    if (anywhere != nullptr) op.fitting = anywhere->releases;
+    return anywhere;
   };
-  const auto has = [&](StringRef dialect) { return findOp(inDialect(dialect, word)) != nullptr; };
-  if (op.isGenericForm) {
-    if (!has("builtin")) return find(word);
-    in.note(SpellingKind::OmittedDialect, op.nameRange, ReleaseSet::only(V13));
-    return choose("builtin");
-  }
+  if (op.isGenericForm) return isBuiltin ? chooseAnywhere(/*lacksDialect=*/true) : nullptr;
 
   const Op* parent = in.enclosingOp;
-  const OpKind around = parent != nullptr ? parent->kind : OpKind::Module;
-  if (around == OpKind::Func && (word != "constant" || in.at(Tok::SymbolId))) {
-    if (const OpMeaning& meaning = find(inDialect("func", word)); meaning.info != nullptr) {
-      op.fitting = meaning.releases | kWithStd;
-      return meaning;
+  const StringRef implied = defaultDialectIn(parent);
+  const bool isForeign = parent != nullptr && parent->kind == OpKind::None;
+  const bool isOldConstant = implied == "func" && word == "constant" && !in.at(Tok::SymbolId);
+  if (!implied.empty() && implied != "builtin" && !isOldConstant) {
+    if (const OpDefinition* own = find(inDialect(implied, word))) {
+      op.fitting = own->releases | kWithStd;
+      return own;
     }
   }
-  // An unknown op may imply its own dialect, whose `return` is not ours.
+  // A foreign op may imply its own dialect, whose `return` is not ours.
   const bool isOld = options_.target ? kWithStd.contains(*options_.target)
                                      : !unitFits_.empty() && (unitFits_ & ~kWithStd).empty();
-  if (around == OpKind::Unknown && !isOld && word != "module") return find(word);
-  if (has("builtin")) {
-    if (around != OpKind::Module && around != OpKind::Unknown) {
-      in.note(SpellingKind::OmittedDialect, op.nameRange, ReleaseSet::only(V13));
+  if (isForeign && !isOld && word != "module") return nullptr;
+  return chooseAnywhere(isBuiltin && implied != "builtin" && !isForeign);
+}
+
+/// The names that a typo may have been meant as, without their dialect.
+const std::vector<StringRef>& OpNames::namesIn(StringRef dialect) {
+  const auto [entry, isNew] = namesByDialect_.try_emplace(dialect);
+  if (!isNew) return entry->second;
+  const Release release = options_.target.value_or(kNewestRelease);
+  for (const OpDefinition* op : options_.dialects->ops(dialect)) {
+    // vector.print is built in, but says nothing of the rest of its dialect.
+    const bool isStray =
+        op->kind != OpKind::None && !op->isRegistered() && !DialectSet::isBuiltIn(dialect);
+    if (op->releases.contains(release) && !op->has(Trait::Uncertain) && !isStray) {
+      entry->second.push_back(op->name.split('.').second);
     }
-    return choose("builtin");
   }
-  return has("std") ? choose("std") : find(word);
+  return entry->second;
+}
+
+/// The op of this name in the dialect of the op around it, or else in linalg.
+std::optional<std::string> OpNames::withDialect(StringRef word, const Op* parent) {
+  const StringRef around = parent != nullptr ? dialectOf(parent->name) : "builtin";
+  for (const StringRef dialect : {around, StringRef("linalg")}) {
+    if (const OpDefinition* op = find(inDialect(dialect, word))) return op->name.str();
+  }
+  return std::nullopt;
 }
 
 /// Whether there is an error rests on this, so unlike a mere suggestion it is always sought.
 std::optional<StringRef> OpNames::intendedName(StringRef written) {
   const auto [entry, isNew] = intendedNames_.try_emplace(written);
   const auto [dialect, word] = written.split('.');
-  if (isNew) entry->second = nearMatch(word, namesIn(dialect, options_));
+  if (isNew) entry->second = nearMatch(word, namesIn(dialect));
   return entry->second;
 }
 
@@ -189,20 +147,18 @@ void OpNames::reportUnknown(Cursor& in, const Op& op, StringRef written) {
   const size_t dot = written.find('.');
   const bool isShort = dot == StringRef::npos;
   const Op* parent = in.enclosingOp;
-  if (isShort && (op.isGenericForm || (parent != nullptr && parent->kind == OpKind::Unknown)))
-    return;
-  const StringRef dialect = !isShort ? written.take_front(dot)
-                            : parent != nullptr && parent->kind == OpKind::Func ? "func"
-                                                                                : "builtin";
-  if (!isKnownDialect(dialect)) return reportOutsideSpecs(in, written);
+  if (isShort && (op.isGenericForm || (parent != nullptr && parent->kind == OpKind::None))) return;
+  const StringRef dialect = !isShort                             ? written.take_front(dot)
+                            : defaultDialectIn(parent) == "func" ? "func"
+                                                                 : "builtin";
+  if (!DialectSet::isBuiltIn(dialect)) return reportForeign(in, written);
 
   const StringRef word = isShort ? written : written.substr(dot + 1);
   // A fork or a later release may have added an op, which only a typo or a target rules out.
-  const bool isPinned = options_.target && options_.target != Main;
+  const bool isPinned = options_.target && options_.target != Release::Main;
   const bool mayBeNew = !isShort && dialect != "linalg" && !isPinned;
   const std::optional<StringRef> near =
-      mayBeNew ? intendedName(written)
-               : in.nearName(word, [&] { return namesIn(dialect, options_); });
+      mayBeNew ? intendedName(written) : in.nearName(word, [&] { return namesIn(dialect); });
   if (mayBeNew && !near) return;
 
   const Range name = Range::of(written, in.text());
@@ -218,15 +174,19 @@ void OpNames::reportUnknown(Cursor& in, const Op& op, StringRef written) {
   in.unit().hasSyntaxErrors |= isShort;
 }
 
-void OpNames::reportOutsideSpecs(Cursor& in, StringRef written) {
-  const StringRef dialect = written.split('.').first;
-  if (registeredIn(dialect, options_).empty()) return;
+void OpNames::reportForeign(Cursor& in, StringRef written) {
+  const StringRef dialect = dialectOf(written);
+  if (dialect.empty() || namesIn(dialect).empty()) return;
   const std::optional<StringRef> near = intendedName(written);
+  const bool isComplete = options_.dialects->hasAllOpsOf(dialect);
+  const bool hasSpecs = find(inDialect(dialect, namesIn(dialect).front()))->isRegistered();
   // An op in a form of its own is one that the dialect defines by hand.
-  if (!near && !atFormOfSpecOp(in)) return;
-  Fault& fault = in.report(FaultKind::UnknownOp, Range::of(written, in.text()),
-                           formatted("no registered spec has an op '{0}'", written));
-  fault.doubt = Doubt::OutsideSpecs;
+  if (!isComplete && !near && !(hasSpecs && atFormOfSpecOp(in))) return;
+  Fault& fault =
+      in.report(FaultKind::UnknownOp, Range::of(written, in.text()),
+                hasSpecs && !isComplete ? formatted("no registered spec has an op '{0}'", written)
+                                        : formatted("no .td file defines an op '{0}'", written));
+  if (!isComplete) fault.doubt = Doubt::OutsideSpecs;
   if (near) Cursor::offer(fault, inDialect(dialect, *near));
 }
 

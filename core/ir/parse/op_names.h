@@ -6,44 +6,36 @@
 
 #include <llvm/ADT/StringMap.h>
 
-#include "core/ir/op_table.h"
-#include "core/ir/parse/format.h"
 #include "core/ir/parse/term_parser.h"
 
 namespace oplens::ir {
 
-struct OpMeaning {
-  StringRef name;  ///< With its dialect.
-  OpKind kind = OpKind::Unknown;
-  const OpInfo* info = nullptr;
-  const op::StructuredOp* definition = nullptr;  ///< In the newest release.
-  ReleaseSet releases = ReleaseSet::all();
-  Form form;
-};
-
 class OpNames {
  public:
-  OpNames(Storage& storage, const Options& options) : storage_(storage), options_(options) {}
+  explicit OpNames(const Options& options) : options_(options) {}
 
   void startUnit() { unitFits_ = ReleaseSet::all(); }
   ReleaseSet unitFits() const { return unitFits_; }
   /// Takes account of ops of the unit that another parser has read.
   void narrowUnitTo(ReleaseSet fits) { unitFits_ &= fits; }
   /// Takes the name at the cursor, in either form, and fills in what it says about the op.
-  const OpMeaning& read(Cursor& in, Op& op);
-  const OpMeaning& find(StringRef fullName);
-  /// Whether a word with no dialect is the name of an op in some release.
-  static bool isShortName(StringRef word);
+  void read(Cursor& in, Op& op);
+  /// Null if there is none.
+  const OpDefinition* find(StringRef fullName);
+  /// The op that some release writes as this word, with no dialect; or null.
+  const OpDefinition* findShort(StringRef word);
 
  private:
-  const OpMeaning& readShortName(Cursor& in, Op& op, StringRef word);
+  const OpDefinition* readShortName(Cursor& in, Op& op, StringRef word);
+  const std::vector<StringRef>& namesIn(StringRef dialect);
+  std::optional<std::string> withDialect(StringRef word, const Op* parent);
   std::optional<StringRef> intendedName(StringRef written);
   void reportUnknown(Cursor& in, const Op& op, StringRef written);
-  void reportOutsideSpecs(Cursor& in, StringRef written);
+  void reportForeign(Cursor& in, StringRef written);
 
-  Storage& storage_;
   const Options& options_;
-  llvm::StringMap<OpMeaning> meanings_;
+  llvm::StringMap<const OpDefinition*> definitions_;  ///< Spares the lock of the dialect set.
+  llvm::StringMap<std::vector<StringRef>> namesByDialect_;
   llvm::StringMap<std::optional<StringRef>> intendedNames_;
   /// The releases that have all the ops of the unit so far.
   ReleaseSet unitFits_;

@@ -3,7 +3,10 @@
 #include <utility>
 
 #include "core/ir/parse/dominance.h"
+#include "core/ir/parse/format_reader.h"
+#include "core/ir/parse/skimmer.h"
 #include "core/source/text.h"
+#include "core/types/feature.h"
 
 namespace oplens::ir {
 namespace {
@@ -48,16 +51,18 @@ void OpParser::aliasDefinition() {
   in.expect(Tok::Equal);
   const bool hasKeyword = isType && in.atWord("type");
   if (hasKeyword) {
-    in.note(SpellingKind::TypeKeyword, in.bump(), ReleaseSet::until(Release::Feb2022));
+    in.note(SpellingKind::TypeKeyword, in.bump(), releasesWith(Feature::TypeAliasKeyword));
   }
-  if (in.token().startsLine && atTopLevelItem()) in.expected(isType ? "a type" : "an attribute");
+  if (in.token().startsLine && statements().atTopLevelItem())
+    in.expected(isType ? "a type" : "an attribute");
   const Offset begin = in.here();
   const size_t faults = in.faults.size();
   const Type type = isType ? terms.type() : Type();
   const Attr attribute = isType ? Attr() : terms.attribute();
   alias.valueRange = in.since(begin);
   if (isType && !hasKeyword) {
-    in.note(SpellingKind::NoTypeKeyword, alias.valueRange, ReleaseSet::since(Release::V15));
+    in.note(SpellingKind::NoTypeKeyword, alias.valueRange,
+            releasesWithout(Feature::TypeAliasKeyword));
   }
   if (!in.isHalted() && in.faults.size() == faults) {
     alias.type = type;
@@ -81,7 +86,7 @@ void OpParser::metadata() {
 void OpParser::skipToTopLevelItem() {
   if (!in.isHalted()) return;
   in.resume();
-  while (!in.at(Tok::End) && !atNextItem(false, true)) {
+  while (!in.at(Tok::End) && !statements().atNextItem(false, true)) {
     const bool isName = in.at(Tok::HashId) || in.at(Tok::BangId);
     const Range skipped = in.bump();
     if (isName) file_.tables.aliases.mentionAllIn(in, skipped);
@@ -112,19 +117,20 @@ Op* OpParser::parseOp(Block& block) {
       in.at(Tok::String) || (in.at(Tok::BareId) && !(in.token().startsLine && in.atWord("return") &&
                                                      !draft.resultNames.empty()));
   if (hasName) {
-    draft.form = &file_.opNames.read(in, op).form;
+    file_.opNames.read(in, op);
   } else {
     op.nameRange = Range::at(std::max(in.lastEnd(), op.range.begin));
-    draft.form = &file_.opNames.find("").form;
     in.expected(draft.resultNames.empty() ? "an op" : "the name of an op");
   }
 
+  draft.makeGroups(op.isGenericForm ? nullptr : op.definition);
   if (op.isGenericForm) {
     genericForm(draft);
-  } else if (op.kind != OpKind::Unknown) {
-    applyFormat(draft);
-  } else if (hasName) {
-    skim(draft, false);
+  } else if (op.definition != nullptr) {
+    readCustomForm(*this, draft);
+  } else {
+    op.reading = Reading::Skimmed;
+    if (hasName) skimRestOfOp(*this, draft);
   }
   draft.formEnd = in.lastEnd();
   terms.optionalLocation();
@@ -165,7 +171,7 @@ void OpParser::recover(Draft& draft) {
   // Whatever else happens, the op must take a token. A region that it opens is better skimmed.
   const bool isEmpty = in.lastEnd() <= draft.op->range.begin;
   if (isEmpty && !in.at(Tok::LBrace)) in.bump();
-  skim(draft, true);
+  skimBrokenOp(*this, draft);
 }
 
 }  // namespace oplens::ir

@@ -1,5 +1,5 @@
-// Reads the ops of one unit. An op's custom form follows its format; an op that has none, and the
-// rest of one that broke, are skimmed for their values and regions.
+// Reads the ops of one unit: their results, names and regions. What lies between is read by the
+// op's definition (format_reader.h) or, if it has none or has broken, is skimmed (skimmer.h).
 #pragma once
 
 #include <deque>
@@ -9,13 +9,15 @@
 #include "core/ir/parse/draft.h"
 #include "core/ir/parse/op_names.h"
 #include "core/ir/parse/releases.h"
+#include "core/ir/parse/statements.h"
 
 namespace oplens::ir {
 
 /// What all units of a file share.
 struct FileState {
   FileState(StringRef text, Storage& storage, const Options& options)
-      : storage(storage), options(options), opNames(storage, options), names(text) {
+      : storage(storage), options(options), opNames(options), names(text) {
+    tables.dialects = options.dialects.get();
     tables.spareNodes = text.size() + (1U << 16);
   }
 
@@ -33,10 +35,12 @@ class OpParser {
 
   ReadOps parseUnit();
 
-  // The rest is for the functions in forms/.
+  // The rest is for those who read a part of an op.
   Cursor& in;
   Storage& storage;
   TermParser terms;
+  Names& names() { return file_.names; }
+  Statements statements() const { return {in, file_.opNames}; }
 
   // clauses.cpp
   /// A value, and not the first result of the next op.
@@ -44,6 +48,7 @@ class OpParser {
   /// Takes the value at the cursor.
   ValueRef valueRef();
   void value(Group& group);
+  void optionalValue(Group& group);
   /// None or more, with commas.
   void values(Group& group);
   void types(Group& group, Arity arity = Arity::Many);
@@ -58,18 +63,14 @@ class OpParser {
   /// An optional `-> results`.
   void arrow(Draft& draft);
   void attribute(Draft& draft, StringRef name, Type given = {});
-  void integers(Draft& draft, StringRef name, ScalarType element = ScalarType::integer(64));
   /// Gives the length of the list.
   size_t mixedList(Draft& draft, StringRef name, Group& group, Tok open);
-  /// The position of a word, or of a string with the same text.
-  int64_t choice(ArrayRef<StringRef> words);
-  int64_t atomicKind();
-  void successor(Draft& draft, unsigned group);
+  /// `^bb1`.
+  void successor(Draft& draft);
   /// Declares the `%name` at the cursor as an argument of the next region.
   void argumentName(Draft& draft, Type type = {});
   /// `%name: T {attributes} loc(...)`. Gives the attributes, or null.
   Attr typedArgument(Draft& draft, bool takesAttributes = false);
-  void counters(Draft& draft);
   /// `(%argument = %value, ...)`.
   void assignments(Draft& draft, Group& group);
   Type indexType() { return storage.types.scalar(ScalarType::index()); }
@@ -94,34 +95,14 @@ class OpParser {
 
   // finish_op.cpp
   void finish(Draft& draft);
-  void inferTypes(Draft& draft);
   void checkTypeCounts(Draft& draft);
   void addOperands(Draft& draft);
   void addSuccessors(Draft& draft);
   void addResults(Draft& draft);
   void reportResultCount(Draft& draft, size_t named, size_t typed);
 
-  // apply_format.cpp
-  void applyFormat(Draft& draft);
-  bool startsHere(const Step& step) const;
-  void applyStep(Draft& draft, const Step& step);
-  void applyKeywordStep(Draft& draft, const Step& step);
-  void flags(Draft& draft, StringRef name, StringRef dialectName, ArrayRef<StringRef> words);
-  void distributeFunctionType(Draft& draft);
-
   // generic_form.cpp
   void genericForm(Draft& draft);
-
-  // skim.cpp
-  /// Whether `%a, %b:2 = ` and a name with a dialect come next, or any name if `anyName`.
-  bool atResultsAndName(bool anyName, unsigned mostResults = UINT32_MAX) const;
-  bool atTopLevelItem() const;
-  bool atBlockLabel() const;
-  bool atNextItem(bool isNested, bool isRecovering) const;
-  bool atRegion(bool isRecovering) const;
-  void skim(Draft& draft, bool isRecovering);
-  void skimValue(Draft& draft, SmallVectorImpl<ValueRef>& unbound);
-  void bindSkimmedNames(Draft& draft, SmallVectorImpl<ValueRef>& unbound);
 
   // regions.cpp
   Block* parseBlock(Draft& draft, bool isEntry, std::optional<size_t> indent);

@@ -15,14 +15,19 @@ std::optional<size_t> columnOf(StringRef text, Offset offset) {
 }
 
 ScopeKind scopeOf(const Op& op) {
-  if (op.kind == OpKind::Func || op.kind == OpKind::Module) return ScopeKind::Isolated;
-  return op.kind == OpKind::Unknown && !op.isGenericForm ? ScopeKind::Foreign : ScopeKind::Plain;
+  return {.isIsolated = op.surelyHas(Trait::IsolatedFromAbove),
+          .mayShadow = op.reading != Reading::Exact || (!op.isGenericForm && !op.isCertain())};
 }
 
 }  // namespace
 
 void OpParser::region(Draft& draft) {
   if (!in.at(Tok::LBrace)) return in.expect(Tok::LBrace);
+  // What is read from here on cannot be taken back.
+  const bool isDoubtful =
+      draft.op->reading == Reading::Approximate && !statements().atRegion(false);
+  if (in.isGuessing() && (!in.guessHolds() || isDoubtful)) return in.abandon();
+  const Cursor::OutsideGuess outside(in);
   const Cursor::Level level(in);
   const Range opener = in.bump();
   if (in.previous().kind != Tok::LBrace) return;  // It nests too deeply.
@@ -93,7 +98,7 @@ void OpParser::blockHeader(Draft& draft, Block& block) {
   if (!in.isHalted()) return;
   draft.op->isBroken = true;
   in.resume();
-  while (!in.at(Tok::End) && !in.at(Tok::RBrace) && !atNextItem(false, true)) {
+  while (!in.at(Tok::End) && !in.at(Tok::RBrace) && !statements().atNextItem(false, true)) {
     if (in.at(Tok::ValueId)) draft.arguments.push_back({in.token().range, {}, Certainty::Guessed});
     in.bump();
   }
@@ -154,8 +159,8 @@ Op* OpParser::payload(Draft& draft) {
 }
 
 void OpParser::completePayload(Draft& draft, Op& payload) {
-  const ArrayRef<WrittenType> inputs = draft.groups[0].types;
-  const ArrayRef<WrittenType> outputs = draft.groups[1].types;
+  const ArrayRef<WrittenType> inputs = draft.group("inputs").types;
+  const ArrayRef<WrittenType> outputs = draft.group("outputs").types;
   if (in.isHalted() || outputs.empty()) return;
   Block& block = *payload.parent;
   for (const WrittenType& operand : llvm::concat<const WrittenType>(inputs, outputs)) {
@@ -175,23 +180,25 @@ void OpParser::completePayload(Draft& draft, Op& payload) {
   if (isReduction) operands.push_back(&block.arguments.back());
   for (Value& argument : block.arguments.drop_back()) operands.push_back(&argument);
   setOperands(payload, operands);
+  if (payload.kind == OpKind::Scalar) {
+    payload.segmentSizes = storage.copy(GroupSizes(operands.size(), 1));
+  }
   payload.results =
       *storage.make<Value>({.type = block.arguments.back().type, .definingOp = &payload});
   file_.names.assignSlot(payload.results.front());
 
-  const Form& form = file_.opNames.find(payload.name).form;
-  payload.isBroken = payload.kind != OpKind::Unknown &&
-                     (payload.kind != OpKind::Scalar || form.results().size() != 1);
-  if (payload.kind == OpKind::Scalar && form.operandGroups != operands.size()) {
+  const OpDefinition* definition = payload.definition;
+  if (payload.kind == OpKind::None) payload.reading = Reading::Skimmed;
+  payload.isBroken = payload.kind != OpKind::None &&
+                     (payload.kind != OpKind::Scalar || definition->results().size() != 1);
+  if (payload.kind == OpKind::Scalar && definition->operandGroupCount != operands.size()) {
     in.report(&payload, FaultKind::OperandCount, payload.nameRange,
               formatted("'{0}' takes {1}, but gets {2} here", payload.name,
-                        counted(form.operandGroups, "operand"), operands.size()));
+                        counted(definition->operandGroupCount, "operand"), operands.size()));
   }
 
   Op& yield = newOp(block);
-  yield.kind = OpKind::LinalgYield;
-  yield.info = findOp("linalg.yield");
-  yield.name = yield.info->name;
+  yield.define(*file_.opNames.find("linalg.yield"));
   yield.range = yield.nameRange = Range::at(payload.range.end);
   setOperands(yield, &payload.results.front());
   block.ops = storage.copy(ArrayRef<Op*>{&payload, &yield});

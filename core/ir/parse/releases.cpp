@@ -3,10 +3,7 @@
 #include <utility>
 #include <vector>
 
-#include <llvm/ADT/DenseMap.h>
-
-#include "core/ir/op_table.h"
-#include "core/op/library.h"
+#include "core/types/feature.h"
 
 namespace oplens::ir {
 namespace {
@@ -16,17 +13,12 @@ constexpr StringRef kSpellingWords[] = {
 #include "core/ir/spellings.def"
 };
 
-/// Null for an op of a registered spec, even if it has the name of a built-in one.
-const op::BuiltinOp* builtinOf(const Op& op, const Options& options) {
-  const bool isRegistered = options.registry != nullptr && options.registry->contains(op.name);
-  return op.name.starts_with("linalg.") && !isRegistered ? op::findBuiltinOp(op.name) : nullptr;
-}
-
 std::string advice(const Op& op, Release release, const Options& options) {
-  if (const OpInfo* other = op.info != nullptr ? findInRelease(*op.info, release) : nullptr) {
-    return other == op.info ? "" : formatted("; use '{0}'", other->name);
+  if (op.definition == nullptr) return "";
+  if (const OpDefinition* other = options.dialects->findInRelease(*op.definition, release)) {
+    return other == op.definition ? "" : formatted("; use '{0}'", other->name);
   }
-  const op::BuiltinOp* builtin = builtinOf(op, options);
+  const op::BuiltinOp* builtin = op.definition->builtin;
   const bool wasDropped = builtin != nullptr && builtin->releases.newest() < release;
   if (!wasDropped || !builtin->replacement || builtin->replacement->advice.empty()) return "";
   return "; use " + builtin->replacement->advice.str();
@@ -53,11 +45,14 @@ void reportSpelling(Cursor& in, const Spelling& spelling, Release release) {
 /// Takes away the unnamed values that an op was given and that its release does not have: the
 /// result of `memref.assume_alignment`, and the argument for the output of a short `linalg.map`.
 void dropNewerValues(Op& op) {
-  if (op.kind == OpKind::MemRefAssumeAlignment && op.release < Release::V21 && !op.isGenericForm &&
+  if (op.kind == OpKind::MemRefAssumeAlignment &&
+      !has(op.release, Feature::AssumeAlignmentHasResult) && !op.isGenericForm &&
       !op.results.empty() && op.results.front().nameRange.empty()) {
     op.results = {};
   }
-  if (op.kind != OpKind::LinalgMap || op.release >= Release::V22 || op.regions.empty()) return;
+  if (op.kind != OpKind::LinalgMap || has(op.release, Feature::MapHasOutputArgument) ||
+      op.regions.empty())
+    return;
   for (Block* block : op.regions.front().blocks) {
     if (!block->arguments.empty() && block->arguments.back().nameRange.empty()) {
       block->arguments = block->arguments.drop_back();
@@ -68,7 +63,6 @@ void dropNewerValues(Op& op) {
 void settleOps(Cursor& in, ArrayRef<Op*> ops, ArrayRef<ReleaseSet> fittingByName,
                const Options& options) {
   const Unit& unit = in.unit();
-  llvm::SmallDenseMap<const char*, const op::BuiltinOp*, 16> builtins;
   for (const auto [op, byName] : llvm::zip_equal(ops, fittingByName)) {
     const ReleaseSet fitting = std::exchange(op->fitting, byName);
     op->release = !unit.fitting.empty() ? unit.release
@@ -81,11 +75,7 @@ void settleOps(Cursor& in, ArrayRef<Op*> ops, ArrayRef<ReleaseSet> fittingByName
     }
     op->fitting = fitting;
     dropNewerValues(*op);
-    if (op->kind != OpKind::LinalgNamed) continue;
-    // Ops of one name share its text.
-    const auto [builtin, isNew] = builtins.try_emplace(op->name.data());
-    if (isNew) builtin->second = builtinOf(*op, options);
-    if (builtin->second != nullptr) op->definition = builtin->second->definitionIn(op->release);
+    if (op->kind == OpKind::LinalgNamed) op->model = op->definition->modelIn(op->release);
   }
 }
 

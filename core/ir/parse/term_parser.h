@@ -7,6 +7,7 @@
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/StringMap.h>
 
+#include "core/ir/dialect/dialect_set.h"
 #include "core/ir/parse/aliases.h"
 #include "core/ir/parse/cursor.h"
 #include "core/ir/storage.h"
@@ -21,11 +22,13 @@ using TypeList = SmallVectorImpl<WrittenType>;
 
 /// What all units of a file share.
 struct TermTables {
+  const DialectSet* dialects = nullptr;
   Aliases aliases;
   /// Real files spell a few types and maps over and over, and interning one is costly.
   llvm::StringMap<Type, llvm::BumpPtrAllocator> typeBySpelling;
   llvm::StringMap<Attr, llvm::BumpPtrAllocator> mapBySpelling;
   llvm::DenseMap<ArrayRef<const TypeData*>, Type> functionTypes;
+  llvm::DenseMap<const Constraint*, Type> typeByConstraint;
   llvm::StringMap<StringRef*> blobs;
   size_t spareNodes = 0;  ///< See `TermParser::spend`.
 };
@@ -36,6 +39,7 @@ class TermParser {
       : in_(in), storage_(storage), tables_(tables) {}
 
   // types.cpp
+  bool atType() const;
   Type type();
   WrittenType writtenType();
   /// `T, T, ...`: at least one.
@@ -64,6 +68,22 @@ class TermParser {
   /// `(i) -> (i)`, with no `affine_map<>`.
   Attr bareAffineMap();
 
+  /// The position of a word, or of a string with the same text.
+  int64_t choice(ArrayRef<StringRef> words);
+  /// Takes a token that is not parsed, and records the aliases or the symbol that it mentions.
+  void skipToken();
+
+  // term_formats.cpp
+  /// The type that a `Test::Is` names.
+  Type typeOf(const Constraint& exact);
+  /// One that may lack its name, if the constraint gives that: `<f32>` for `!my.pointer<f32>`.
+  WrittenType writtenType(const Constraint& constraint);
+  bool atAttribute(const Constraint& constraint) const;
+  /// As the constraint says that it is written (docs/definitions.md).
+  Attr attribute(const Constraint& constraint, bool isQualified, bool definesSymbol = false);
+  /// `[1, 2]`, as a dense array.
+  Attr numberList(ScalarType element = ScalarType::integer(64));
+
   // dense_attributes.cpp
   /// `{-# ... #-}`.
   void metadata();
@@ -84,10 +104,13 @@ class TermParser {
 
  private:
   struct Literal;
+  class ParameterReader;
   /// `#d.a<x>` and `#d<a<x>>` both have the name `d.a` and the body `x`.
   struct DialectParts {
     StringRef name;
     StringRef body;
+    const TermDefinition* definition = nullptr;
+    Range parameters;  ///< What follows the mnemonic.
   };
 
   Type uncachedType();
@@ -95,6 +118,7 @@ class TermParser {
   /// Always null, which every use accepts.
   Type unknownType();
   Type dialectType();
+  Type dialectTypeOf(StringRef name, StringRef body, std::optional<std::string> parameterKey);
   Type shapedType(TypeKind kind);
   void dimensions(TypeParts& type);
   void scalableDimensions(TypeParts& type);
@@ -111,11 +135,20 @@ class TermParser {
   Attr hashAttribute(Type given);
   Attr dialectAttribute(Range token);
   DialectParts dialectParts(Range token);
+  bool atAttributeKeyword() const;
   Attr affineMap();
   Attr affineSet();
   Attr strided();
   Attr distinct();
   Attr asWritten(AttrKind kind, Offset begin, Type type = {}, AttrData::Payload payload = {});
+
+  /// These two give a key that is equal for equal parameters, if one can be made.
+  std::optional<std::string> parameters(const TermDefinition* definition, Range text);
+  /// For a `#` or `!` token that has just been taken.
+  std::optional<std::string> parametersOf(Range token, const DialectParts& parts);
+  std::optional<Range> bracketsAtCursor() const;
+  Attr strippedAttribute(StringRef name);
+  Attr enumCase(const EnumDefinition& enumeration);
 
   Attr dense(Type given);
   Attr typeFirstDense(Offset begin);

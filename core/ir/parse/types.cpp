@@ -10,8 +10,6 @@
 namespace oplens::ir {
 namespace {
 
-using enum Release;
-
 /// The word at the cursor, with the brackets that touch it if they hold no others and no alias.
 /// Such a text means the same type wherever it stands.
 StringRef selfContainedSpelling(const Cursor& in) {
@@ -191,9 +189,7 @@ Type TermParser::unknownType() {
   if (!in_.at(Tok::Less)) return {};
   for (int depth = 0; !in_.at(Tok::End) && !in_.at(Tok::ValueId);) {
     depth += in_.at(Tok::Less) ? 1 : in_.at(Tok::Greater) ? -1 : 0;
-    if (in_.at(Tok::HashId) || in_.at(Tok::BangId))
-      tables_.aliases.mentionAllIn(in_, in_.token().range);
-    in_.bump();
+    skipToken();
     if (depth == 0) return {};
   }
   in_.expect(Tok::Greater);
@@ -207,12 +203,23 @@ Type TermParser::dialectType() {
     const AliasDef* alias = tables_.aliases.resolve(in_, token);
     return alias != nullptr ? alias->type : Type();
   }
-  const auto [name, body] = dialectParts(token);
-  Type& known = tables_.typeBySpelling[spelling];
+  DialectParts parts = dialectParts(token);
+  const Type known = tables_.typeBySpelling.lookup(spelling);
+  if (known) parts.definition = nullptr;
+  const size_t faults = in_.faults.size();
+  std::optional<std::string> key = parametersOf(token, parts);
   if (known) return known;
-  return known = storage_.types.get(
-             {.kind = TypeKind::Dialect,
-              .dialectText = formatted(body.empty() ? "!{0}" : "!{0}<{1}>", name, body)});
+  const Type type = dialectTypeOf(parts.name, parts.body, std::move(key));
+  if (in_.faults.size() == faults) tables_.typeBySpelling[spelling] = type;
+  return type;
+}
+
+Type TermParser::dialectTypeOf(StringRef name, StringRef body,
+                               std::optional<std::string> parameterKey) {
+  return storage_.types.get(
+      {.kind = TypeKind::Dialect,
+       .dialectText = formatted(body.empty() ? "!{0}" : "!{0}<{1}>", name, body),
+       .parameterKey = std::move(parameterKey)});
 }
 
 Type TermParser::complexType() {
@@ -252,7 +259,8 @@ Type TermParser::shapedType(TypeKind kind) {
         in_.atWord("strided") || in_.atWord("array") || in_.atWord("distinct");
     const Attr encoding = attribute();
     if (isRefusedLater)
-      in_.note(SpellingKind::EncodingKind, in_.since(begin), ReleaseSet::until(V18));
+      in_.note(SpellingKind::EncodingKind, in_.since(begin),
+               releasesWith(Feature::AnyAttributeIsEncoding));
     if (!encoding) type.element = {};
     type.encoding = encoding.str();
   }
@@ -300,9 +308,10 @@ void TermParser::scalableDimensions(TypeParts& type) {
   const StringRef after = in_.rest().substr(1).ltrim();
   const bool isLast = after.empty() || !(llvm::isDigit(after.front()) || after.front() == '[');
   if (type.shape.size() > first + 1) {
-    in_.note(SpellingKind::ScalableGroup, in_.since(begin), ReleaseSet::between(V14, V16));
+    in_.note(SpellingKind::ScalableGroup, in_.since(begin), releasesWith(Feature::ScalableGroups));
   } else {
-    in_.note(SpellingKind::ScalableDim, in_.since(begin), ReleaseSet::since(isLast ? V14 : V17));
+    in_.note(SpellingKind::ScalableDim, in_.since(begin),
+             releasesWith(isLast ? Feature::ScalableDims : Feature::ScalableDimsAnywhere));
   }
 }
 
@@ -383,7 +392,8 @@ AffineMap TermParser::offsetAndStrides() {
     if (position.depth() > kMaxNesting) in_.fail(in_.since(begin), "this layout has too many dims");
   });
   map.results.push_back(position);
-  in_.note(SpellingKind::OffsetAndStrides, in_.since(begin), ReleaseSet::until(V15));
+  in_.note(SpellingKind::OffsetAndStrides, in_.since(begin),
+           releasesWithout(Feature::StridedLayouts));
   return map;
 }
 

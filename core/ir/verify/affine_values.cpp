@@ -10,7 +10,7 @@ constexpr unsigned kMaxValuesVisited = 64;
 
 bool mayOpenScope(const Op* op) {
   return op == nullptr || op->isBroken || op->kind == OpKind::Func || op->kind == OpKind::Module ||
-         op->kind == OpKind::Unknown;
+         op->kind == OpKind::None;
 }
 
 bool liesInFunction(const Op& op) {
@@ -31,7 +31,7 @@ class Tracer {
     if (source == nullptr) return isDim && countsAsCounter(*value, *owner);
     if (source->isBroken) return true;
     switch (source->kind) {
-      case OpKind::Unknown:
+      case OpKind::None:
       case OpKind::Constant:
       case OpKind::TensorDim:
       case OpKind::MemRefDim:

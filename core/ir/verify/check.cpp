@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/ir/op_table.h"
+#include "core/ir/atomic_kinds.h"
 #include "core/ir/shapes/slice.h"
 #include "core/ir/structured_attributes.h"
 #include "core/source/text.h"

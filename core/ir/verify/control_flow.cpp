@@ -9,7 +9,7 @@ namespace {
 
 /// How the blocks of one region must end.
 struct Ending {
-  OpKind terminator = OpKind::Unknown;  ///< `Unknown` if they need none.
+  OpKind terminator = OpKind::None;  ///< `Unknown` if they need none.
   StringRef name;
   bool isImplicit = false;  ///< The custom form may leave out one that has no operands.
   bool hasManyBlocks = false;
@@ -86,7 +86,7 @@ bool isTerminator(const Op& op, Release release) {
 
 /// A terminator that is out of place draws its own fault, and so does text that was not read.
 bool mayHaveTerminator(const Block& block, Release release) {
-  if (!block.ops.empty() && block.ops.back()->kind == OpKind::Unknown) return true;
+  if (!block.ops.empty() && block.ops.back()->kind == OpKind::None) return true;
   return llvm::any_of(llvm::reverse(block.ops),
                       [&](const Op* op) { return op->isBroken || isTerminator(*op, release); });
 }
@@ -102,7 +102,7 @@ bool mayBeEmpty(const Region& region) {
 
 bool checkEnd(Check& check, const Block& block, const Ending& ending) {
   const Op& op = check.op;
-  if (ending.terminator == OpKind::Unknown || mayHaveTerminator(block, check.release)) return true;
+  if (ending.terminator == OpKind::None || mayHaveTerminator(block, check.release)) return true;
   const bool isLeftOut = ending.isImplicit && !op.isGenericForm;
   const bool yieldsResults = op.kind != OpKind::ScfForall && op.kind != OpKind::ScfParallel;
   if (isLeftOut && (op.results.empty() || !yieldsResults)) return true;

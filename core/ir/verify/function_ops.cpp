@@ -145,7 +145,7 @@ const Op* resolve(Check& check, StringRef attribute, OpKind kind) {
   const Block* scope = Symbols::certainScopeOf(check.op);
   if (scope == nullptr) return nullptr;
   const Op* target = check.symbols.lookUp(check.op, name);
-  if (target != nullptr && (target->isBroken || target->kind == OpKind::Unknown)) return nullptr;
+  if (target != nullptr && (target->isBroken || target->kind == OpKind::None)) return nullptr;
   if (target != nullptr && target->kind == kind) return target;
   if (!check.file.unitAt(check.op.range.begin).hasSyntaxErrors) {
     failUndefined(check, name, place, kind, *scope);

@@ -2,8 +2,7 @@
 
 #include <array>
 
-#include "core/ir/op_table.h"
-#include "core/ir/parse/format.h"
+#include "core/ir/parse/forms/hooks.h"
 #include "core/ir/verify/check.h"
 #include "core/source/text.h"
 
@@ -186,8 +185,9 @@ bool failCast(Check& check, ScalarType from, ScalarType to) {
        cast = static_cast<ScalarOp>(static_cast<unsigned>(cast) + 1)) {
     if (castConnects(cast, from, to)) fitting.push_back(infoOf(cast).name);
   }
-  if (castConnects(ScalarOp::ConvertF, from, to) &&
-      findOp(infoOf(ScalarOp::ConvertF).name)->releases.contains(check.release)) {
+  if (castConnects(ScalarOp::ConvertF, from, to) && check.file.dialects()
+                                                        .findOp(infoOf(ScalarOp::ConvertF).name)
+                                                        ->releases.contains(check.release)) {
     fitting.push_back(infoOf(ScalarOp::ConvertF).name);
   }
   const bool hasTodaysName = op.name == infoOf(op.scalarOp).name;
@@ -251,12 +251,7 @@ bool checkFlags(Check& check, const NamedAttr& attribute) {
   const StringRef wanted = isFastMath ? "arith.fastmath" : "arith.overflow";
   if (!attribute.value || attribute.value.dialectName() == wanted) return true;
   // On an op that has no such flags, it is just extra data.
-  const Form form = Form::compile(check.op.info->signature, check.op.info->format);
-  const auto readsIt = [&](const Step& step) {
-    return step.directive == (isFastMath ? Directive::FastMath : Directive::Overflow) &&
-           step.releases.contains(check.release);
-  };
-  return llvm::none_of(form.steps, readsIt) ||
+  return !releasesReading(*check.op.definition, attribute.name).contains(check.release) ||
          check.fail(FaultKind::BadAttribute, check.placeOfAttr(attribute.name),
                     "'{0}' must be an #{1}<...>", attribute.name, wanted);
 }

@@ -70,8 +70,7 @@ bool checkInParallel(Check& check) {
   const Region& body = check.op.regions[0];
   if (body.blocks.empty()) return true;
   for (const Op* op : body.blocks[0]->ops) {
-    if (op->kind == OpKind::TensorParallelInsertSlice || op->kind == OpKind::Unknown ||
-        op->isBroken) {
+    if (op->kind == OpKind::TensorParallelInsertSlice || op->kind == OpKind::None || op->isBroken) {
       continue;
     }
     return check.fail(FaultKind::MisplacedOp, op->nameRange,

@@ -126,7 +126,7 @@ class Verifier {
     if (skips_ && isOutermostFunction(op) && skips_(op)) return true;
     const bool wasRead = !op.isBroken && !faulty_.contains(&op);
     Verdict verdict;
-    if (wasRead && op.kind != OpKind::Unknown && hasTypesToCheck(op)) {
+    if (wasRead && op.kind != OpKind::None && hasTypesToCheck(op)) {
       verdict = judge(op, op.release, parent);
     }
     bool isClean = wasRead && !verdict.fault;

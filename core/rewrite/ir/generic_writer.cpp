@@ -5,7 +5,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
 
-#include "core/ir/op_table.h"
+#include "core/ir/dialect/dialect_set.h"
 #include "core/ir/window_ops.h"
 #include "core/op/library.h"
 #include "core/source/text.h"
@@ -237,7 +237,7 @@ Result<ir::Structured, std::string> modelOf(const ir::Op& op, Release release) {
     return !use.type || use.type.is(TypeKind::Dialect);
   };
   if (llvm::any_of(op.operands, isUnknown)) return std::string("an operand's type is not known");
-  if (op.kind == ir::OpKind::LinalgNamed && op.definition == nullptr) {
+  if (op.kind == ir::OpKind::LinalgNamed && op.model == nullptr) {
     if (!ir::isWindowOp(op)) return std::string("its definition has an error");
     const Result<ir::WindowOp, std::string> window = ir::lowerWindowOp(op);
     if (!window) return window.error();
@@ -284,8 +284,9 @@ std::vector<std::string> mapTexts(const op::Instance& instance) {
 }
 
 StringRef opNameIn(StringRef name, Release release) {
-  const ir::OpInfo* info = ir::findInRelease(*ir::findOp(name), release);
-  StringRef written = info != nullptr ? info->name : "";
+  const ir::DialectSet& dialects = *ir::DialectSet::builtin();
+  const ir::OpDefinition* op = dialects.findInRelease(*dialects.findOp(name), release);
+  StringRef written = op != nullptr ? op->name : "";
   written.consume_front("std.");
   return written;
 }

@@ -6,10 +6,9 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
 
+#include "core/ir/dialect/dialect_set.h"
 #include "core/ir/lexer.h"
-#include "core/ir/op_table.h"
 #include "core/ir/test_comments.h"
-#include "core/op/library.h"
 #include "core/types/feature.h"
 
 namespace oplens::rewrite {
@@ -50,27 +49,21 @@ bool isGone(ReleaseSet releases, Release release) {
 
 /// FileCheck matches parts of words, so `linalg.conv` may be meant to match any convolution.
 bool beginsCurrentName(StringRef word, Release release) {
-  return llvm::any_of(ir::allOps(),
-                      [&](const ir::OpInfo& op) {
-                        return op.releases.contains(release) && op.name.starts_with(word);
-                      }) ||
-         (word.consume_front("linalg.") &&
-          llvm::any_of(op::builtinOps(), [&](const op::BuiltinOp& op) {
-            return op.releases.contains(release) && op.name.starts_with(word);
-          }));
+  return llvm::any_of(ir::DialectSet::builtin()->ops(), [&](const ir::OpDefinition* op) {
+    return op->releases.contains(release) && op->name.starts_with(word);
+  });
 }
 
 bool namesOldOp(StringRef before, StringRef word, StringRef after, Release release) {
-  const ir::OpInfo* info = ir::findOp(word);
+  const ir::DialectSet& dialects = *ir::DialectSet::builtin();
+  const ir::OpDefinition* op = dialects.findOp(word);
   if (!word.contains('.')) {
     // `addf` alone still matches `arith.addf`, but `= addf` does not.
-    info = before.rtrim().ends_with("=") ? ir::findOp("std." + word.str()) : nullptr;
-    const ir::OpInfo* next = info != nullptr ? ir::findInRelease(*info, release) : nullptr;
+    op = before.rtrim().ends_with("=") ? dialects.findOp("std." + word.str()) : nullptr;
+    const ir::OpDefinition* next = op != nullptr ? dialects.findInRelease(*op, release) : nullptr;
     if (next != nullptr && next->name.starts_with("func.") && word != "constant") return false;
   }
-  const op::BuiltinOp* builtin = word.starts_with("linalg.") ? op::findBuiltinOp(word) : nullptr;
-  if (info == nullptr && builtin == nullptr) return false;
-  if (!isGone(info != nullptr ? info->releases : builtin->releases, release)) return false;
+  if (op == nullptr || !isGone(op->releases, release)) return false;
   const bool mayGoOn = after.trim().empty() || after.starts_with("{{");
   return !mayGoOn || !beginsCurrentName(word, release);
 }

@@ -108,7 +108,7 @@ void respellSegmentSizes(Editor& editor, const ir::Op& op, Release to) {
 
 void upgradeGenericForm(Editor& editor, const ir::Op& op, Move move) {
   const Release to = move.to;
-  if (op.info == nullptr) {
+  if (op.kind == OpKind::None || op.kind == OpKind::LinalgNamed) {
     if (has(to, Feature::DenseArrays)) respellSegmentSizes(editor, op, to);
     return;
   }
@@ -120,8 +120,10 @@ void upgradeGenericForm(Editor& editor, const ir::Op& op, Move move) {
   if (op.kind == OpKind::CfSwitch && has(to, Feature::DenseArrays)) respellCaseSegments(editor, op);
   if (op.kind == OpKind::AffineFor && has(to, Feature::CamelCaseLoopBounds))
     respellLoopBounds(editor, op);
-  const bool isWinograd = op.kind >= OpKind::LinalgWinogradFilterTransform &&
-                          op.kind <= OpKind::LinalgWinogradOutputTransform;
+  const bool isWinograd = llvm::is_contained(
+      {OpKind::LinalgWinogradFilterTransform, OpKind::LinalgWinogradInputTransform,
+       OpKind::LinalgWinogradOutputTransform},
+      op.kind);
   if (isWinograd && has(to, Feature::WinogradFmr)) respellWinogradSizes(editor, op);
 }
 

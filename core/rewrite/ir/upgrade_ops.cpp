@@ -3,7 +3,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 
-#include "core/ir/op_table.h"
+#include "core/ir/dialect/dialect_set.h"
 #include "core/rewrite/ir/generic_writer.h"
 #include "core/rewrite/ir/upgrades.h"
 #include "core/source/text.h"
@@ -31,7 +31,7 @@ StringRef currentNameOf(const ir::Op& op) {
   if (op.name == "std.rank" && !op.operands.empty()) {
     return op.operands[0].type.isMemRef() ? "memref.rank" : "tensor.rank";
   }
-  return op.info->name;
+  return op.name;
 }
 
 std::optional<ir::Token> firstOuter(const Editor& editor, const ir::Op& op, Tok kind) {
@@ -64,8 +64,8 @@ std::string resultType(Editor& editor, const ir::Op& op) {
 
 /// Writes the custom form of an op whose generic form `to` no longer reads. False for any other op.
 bool leaveGenericForm(Editor& editor, const ir::Op& op, Release to) {
-  if (op.info == nullptr) return false;
-  if (op.name == "linalg.init_tensor" && !op.info->releases.contains(to) && hasTypedResult(op)) {
+  if (op.name == "linalg.init_tensor" && !op.definition->releases.contains(to) &&
+      hasTypedResult(op)) {
     writeCustomForm(editor, op, "tensor.empty", "(" + operandList(editor, op.operands) + ")",
                     "static_sizes", resultType(editor, op));
     return true;
@@ -278,18 +278,20 @@ void upgradeOp(Editor& editor, const ir::Op& op, Move move) {
   if (op.nameRange.empty()) return;
   if (op.isGenericForm && leaveGenericForm(editor, op, move.to)) return;
   if (op.isGenericForm) upgradeGenericForm(editor, op, move);
-  if (op.info == nullptr) return;
+  if (op.kind == OpKind::None || op.kind == OpKind::LinalgNamed) return;
   const bool hasResult = hasTypedResult(op);
   if (op.name == "std.splat" && hasResult && op.results[0].type.isVector()) {
-    if (!op.info->releases.contains(move.to)) respellVectorSplat(editor, op);
+    if (!op.definition->releases.contains(move.to)) respellVectorSplat(editor, op);
     return;
   }
-  if (op.kind == OpKind::MemRefTensorStore && !op.info->releases.contains(move.to)) {
+  if (op.kind == OpKind::MemRefTensorStore && !op.definition->releases.contains(move.to)) {
     if (op.operands.size() == 2 && op.operands[0].type) respellTensorStore(editor, op);
     return;
   }
-  const ir::OpInfo* current = ir::findOp(currentNameOf(op));
-  const ir::OpInfo* next = current != nullptr ? ir::findInRelease(*current, move.to) : nullptr;
+  const ir::DialectSet& dialects = editor.file().dialects();
+  const ir::OpDefinition* current = dialects.findOp(currentNameOf(op));
+  const ir::OpDefinition* next =
+      current != nullptr ? dialects.findInRelease(*current, move.to) : nullptr;
   if (next == nullptr) return;
   if (next->name != op.name && !adaptForm(editor, op, next->name, move.to)) return;
   renameOp(editor, op, next->name, move.to);

@@ -295,7 +295,7 @@ void upgradeStructuredOp(Editor& editor, const ir::Op& op, Move move) {
     addOutputArgument(editor, op);
   if (move.from == move.to || !ir::isBuiltin(op)) return;
   const op::BuiltinOp* builtin = op::findBuiltinOp(op.name);
-  if (op.definition != nullptr) {
+  if (op.model != nullptr) {
     NamedOpUpgrade(editor, op, *builtin, move).run();
   } else if (!builtin->releases.contains(move.to)) {
     if (const auto meaning = meaningOf(op, move.from)) writeGeneric(editor, op, *meaning, move.to);

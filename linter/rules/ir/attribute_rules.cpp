@@ -17,8 +17,7 @@ std::vector<StringRef> definedNames(const IrContext& context) {
   const ir::Op& op = *context.op;
   if (ir::isBuiltin(op)) return op::findBuiltinOp(op.name)->attributeNames(op.release);
   std::vector<StringRef> names;
-  for (const op::Attribute& attribute : op.definition->attributes)
-    names.emplace_back(attribute.name);
+  for (const op::Attribute& attribute : op.model->attributes) names.emplace_back(attribute.name);
   return names;
 }
 

@@ -145,7 +145,7 @@ void checkUnusedResults(const IrContext& context, Reporter& out) {
   }
   // An unknown op may take the last op of its region as a value, as a matcher takes its root.
   const ir::Op* parent = op.parentOp();
-  if (parent != nullptr && parent->kind == OpKind::Unknown && op.parent->ops.back() == &op) return;
+  if (parent != nullptr && parent->kind == OpKind::None && op.parent->ops.back() == &op) return;
   // The use may be in text that was not read, or be misspelled.
   const Range unit = context.file.unitAt(op.range.begin).range;
   const ArrayRef<ir::Fault> misread = context.file.faults();

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include <llvm/ADT/StringMap.h>
+#include <llvm/ADT/DenseSet.h>
 
 #include "core/source/text.h"
 #include "linter/rules/ir/rules.h"
@@ -14,20 +14,17 @@ using ir::FaultKind;
 
 /// Warns at the first use of each registered op that has no definition to be checked against.
 void reportBrokenSpecs(const ir::File& file, Reporter& out) {
-  if (file.options().registry == nullptr) return;
-  llvm::StringMap<StringRef> specsByOp;
-  for (const auto& [name, registered] : *file.options().registry) {
-    if (registered.definition == nullptr) specsByOp[name] = registered.specPath;
-  }
+  if (file.options().dialects == ir::DialectSet::builtin()) return;
+  llvm::DenseSet<const ir::OpDefinition*> reported;
   for (const ir::Unit& unit : file.units()) {
-    if (specsByOp.empty()) return;
     ir::walk(*unit.body, [&](const ir::Op& op) {
-      const StringRef spec = specsByOp.lookup(op.name);
-      if (!specsByOp.erase(op.name)) return;
+      const bool isBroken =
+          op.definition != nullptr && op.definition->isRegistered() && op.model == nullptr;
+      if (!isBroken || !reported.insert(op.definition).second) return;
       out.report(op.nameRange,
                  "'{0}' is not checked, because its definition in {1} has an error; "
                  "'oplens check' on that file shows it",
-                 op.name, printable(spec))
+                 op.name, printable(op.definition->docs.path))
           .severity = Severity::Warning;
     });
   }

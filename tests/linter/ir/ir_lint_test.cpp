@@ -6,6 +6,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "core/ir/dialect/dialect_set.h"
 #include "core/op/formula.h"
 #include "linter/fixer.h"
 #include "linter/lint.h"
@@ -91,8 +92,8 @@ TEST(RegisteredOps, AreCheckedLikeBuiltInOnes) {
     hop(X: T[N * S], W: T[K]) -> (Y: U[N]) {step[S] = [2], widen = cast_signed}
       Y[n] += widen<U>(X[n * S + k]) * widen<U>(W[k]))");
   ASSERT_TRUE(definition) << definition.error().message;
-  const FileSettings settings{.registry = std::make_shared<op::Registry>(op::Registry{
-                                  {"dsp.hop", {std::make_shared<op::StructuredOp>(*definition)}}})};
+  const FileSettings settings{.dialects = ir::DialectSet::builtin()->with(
+                                  {{"dsp.hop", std::make_shared<op::StructuredOp>(*definition)}})};
   const auto rulesFor = [&](StringRef attributes) {
     std::string rules;
     const std::string text = inFunction(

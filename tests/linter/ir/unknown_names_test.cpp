@@ -137,9 +137,9 @@ std::string findingsWithSpecs(StringRef body) {
   const auto definition = op::parseFormula("window_sum(X: T[N]) -> (Y: T[N])\n  Y[n] += X[n]");
   const FileSettings settings{
       .target = Release::V22,
-      .registry = std::make_shared<op::Registry>(
-          op::Registry{{"my.window_sum", {std::make_shared<op::StructuredOp>(*definition)}},
-                       {"my.broken", {nullptr, "ops.yaml"}}})};
+      .dialects = ir::DialectSet::builtin()->with(
+          {{"my.window_sum", std::make_shared<op::StructuredOp>(*definition)},
+           {"my.broken", nullptr, "ops.yaml"}})};
   std::string lines;
   for (const Diagnostic& found : linter::lint(withValues(body), settings)) {
     lines += formatted("{0}: {1}\n", nameOf(found.severity), found.message);

@@ -6,6 +6,7 @@
 #include "core/affine/affine_parser.h"
 #include "core/ir/parse/forms/forms.h"
 #include "core/source/text.h"
+#include "core/types/feature.h"
 
 namespace oplens::ir::forms {
 namespace {
@@ -56,6 +57,35 @@ class InlineMap {
   llvm::SmallDenseMap<StringRef, bool, 8> isSymbol_;
 };
 
+void mapAndOperands(OpParser& parser, Draft& draft, StringRef name, Group& operands) {
+  Cursor& in = parser.in;
+  parser.attribute(draft, name);
+  if (in.isHalted()) return;
+  const NamedAttr written = draft.attributes.back();
+  const bool wantsSet = draft.op->kind == OpKind::AffineIf;
+  const AffineSet* set = written.value.asAffineSet();
+  const AffineMap* map = !wantsSet        ? written.value.asAffineMap()
+                         : set != nullptr ? &set->constraints
+                                          : nullptr;
+  if (written.value && map == nullptr) {
+    in.fail(written.valueRange, wantsSet ? "expected an affine set" : "expected an affine map");
+  }
+  const Offset begin = in.here();
+  in.list(Tok::LParen, Tok::RParen, [&] { parser.value(operands); });
+  const size_t dims = operands.values.size();
+  if (in.at(Tok::LSquare)) in.list(Tok::LSquare, Tok::RSquare, [&] { parser.value(operands); });
+  const size_t symbols = operands.values.size() - dims;
+  if (map == nullptr || (map->dimCount == dims && map->symbolCount == symbols)) return;
+  // For these two MLIR compares only the totals.
+  const bool isExtremum =
+      draft.op->kind == OpKind::AffineMin || draft.op->kind == OpKind::AffineMax;
+  if (isExtremum && map->dimCount + map->symbolCount == dims + symbols) return;
+  in.report(
+      FaultKind::OperandCount, in.since(begin),
+      formatted("the {0} takes {1} and {2}, but gets {3} and {4}", wantsSet ? "set" : "map",
+                counted(map->dimCount, "dim"), counted(map->symbolCount, "symbol"), dims, symbols));
+}
+
 /// `%n`, `4` or `max #map(%i)[%n]`.
 void loopBound(OpParser& parser, Draft& draft, StringRef name, StringRef prefix, Group& operands) {
   Cursor& in = parser.in;
@@ -68,7 +98,7 @@ void loopBound(OpParser& parser, Draft& draft, StringRef name, StringRef prefix,
   } else if (in.at(Tok::Integer) || in.at(Tok::Minus)) {
     map.results = {AffineExpr::constant(parser.terms.integer())};
   } else {
-    appliedMap(parser, draft, name, operands);
+    mapAndOperands(parser, draft, name, operands);
     const AffineMap* written =
         in.isHalted() ? nullptr : draft.attributes.back().value.asAffineMap();
     if (written != nullptr && written->results.size() > 1 && !hasPrefix) {
@@ -98,54 +128,36 @@ void parallelBounds(OpParser& parser, Draft& draft, StringRef mapName, StringRef
     }
     groups.push_back(static_cast<int64_t>(map.size() - before));
   });
-  map.finish(draft, mapName, draft.groups[0], begin);
+  map.finish(draft, mapName, draft.group("operands"), begin);
   draft.add(groupsName, parser.storage.denseArray(groups, ScalarType::integer(32)),
             in.since(begin));
 }
 
 }  // namespace
 
-void appliedMap(OpParser& parser, Draft& draft, StringRef name, Group& operands) {
-  Cursor& in = parser.in;
-  parser.attribute(draft, name);
-  if (in.isHalted()) return;
-  const NamedAttr written = draft.attributes.back();
-  const bool wantsSet = draft.op->kind == OpKind::AffineIf;
-  const AffineSet* set = written.value.asAffineSet();
-  const AffineMap* map = !wantsSet        ? written.value.asAffineMap()
-                         : set != nullptr ? &set->constraints
-                                          : nullptr;
-  if (written.value && map == nullptr) {
-    in.fail(written.valueRange, wantsSet ? "expected an affine set" : "expected an affine map");
-  }
-  const Offset begin = in.here();
-  in.list(Tok::LParen, Tok::RParen, [&] { parser.value(operands); });
-  const size_t dims = operands.values.size();
-  if (in.at(Tok::LSquare)) in.list(Tok::LSquare, Tok::RSquare, [&] { parser.value(operands); });
-  const size_t symbols = operands.values.size() - dims;
-  if (map == nullptr || (map->dimCount == dims && map->symbolCount == symbols)) return;
-  // For these two MLIR compares only the totals.
-  const bool isExtremum =
-      draft.op->kind == OpKind::AffineMin || draft.op->kind == OpKind::AffineMax;
-  if (isExtremum && map->dimCount + map->symbolCount == dims + symbols) return;
-  in.report(
-      FaultKind::OperandCount, in.since(begin),
-      formatted("the {0} takes {1} and {2}, but gets {3} and {4}", wantsSet ? "set" : "map",
-                counted(map->dimCount, "dim"), counted(map->symbolCount, "symbol"), dims, symbols));
+void bareMap(const Directive& directive) {
+  const Offset begin = directive.parser.in.here();
+  const Attr map = directive.parser.terms.bareAffineMap();
+  directive.draft.add(directive.name(0), map, directive.parser.in.since(begin));
 }
 
-void subscripts(OpParser& parser, Draft& draft, StringRef name, Group& operands) {
+void appliedMap(const Directive& directive) {
+  mapAndOperands(directive.parser, directive.draft, directive.name(0), directive.group(1));
+}
+
+void subscripts(const Directive& directive) {
+  OpParser& parser = directive.parser;
   const Offset begin = parser.in.here();
   InlineMap map(parser);
   parser.in.list(Tok::LSquare, Tok::RSquare, [&] { map.addExpression(); });
-  map.finish(draft, name, operands, begin);
+  map.finish(directive.draft, directive.name(0), directive.group(1), begin);
 }
 
 void delinearizeBasis(OpParser& parser, Draft& draft) {
-  Group& basis = draft.groups[1];
+  Group& basis = draft.group("basis");
   if (parser.mixedList(draft, "static_basis", basis, Tok::LParen) == basis.values.size()) return;
   parser.in.note(SpellingKind::Clause, draft.attributes.back().valueRange,
-                 ReleaseSet::since(Release::V20));
+                 releasesWith(Feature::StaticBasis));
 }
 
 void affineForHeader(OpParser& parser, Draft& draft) {
@@ -153,15 +165,15 @@ void affineForHeader(OpParser& parser, Draft& draft) {
   parser.argumentName(draft, parser.indexType());
   parser.terms.optionalLocation();
   in.expect(Tok::Equal);
-  loopBound(parser, draft, "lowerBoundMap", "max", draft.groups[0]);
+  loopBound(parser, draft, "lowerBoundMap", "max", draft.group("lower"));
   in.expectWord("to");
-  loopBound(parser, draft, "upperBoundMap", "min", draft.groups[1]);
+  loopBound(parser, draft, "upperBoundMap", "min", draft.group("upper"));
   if (in.eatWord("step")) {
     parser.attribute(draft, "step", parser.indexType());
   } else {
     draft.add("step", parser.storage.integer(1, ScalarType::index()), draft.op->nameRange);
   }
-  carriedValues(parser, draft, "iter_args", draft.groups[2]);
+  carriedValues(parser, draft, "iter_args", draft.group("inits"));
 }
 
 void affineParallelBounds(OpParser& parser, Draft& draft) {
@@ -182,7 +194,7 @@ void affineParallelBounds(OpParser& parser, Draft& draft) {
     draft.add(name, parser.storage.array(items), isWritten ? in.since(begin) : draft.op->nameRange);
   };
   numbers("steps", "step", draft.arguments.size(), [&] { return parser.terms.integer(); });
-  numbers("reductions", "reduce", 0, [&] { return parser.atomicKind(); });
+  numbers("reductions", "reduce", 0, [&] { return readAtomicKind(parser); });
 }
 
 }  // namespace oplens::ir::forms

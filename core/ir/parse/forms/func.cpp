@@ -39,14 +39,21 @@ void arguments(OpParser& parser, Draft& draft, Parameters& inputs) {
   });
 }
 
+void branch(OpParser& parser, Draft& draft, unsigned group) {
+  parser.successor(draft);
+  if (parser.in.isHalted()) return;
+  Group& operands = draft.groups()[group];
+  const size_t first = operands.values.size();
+  if (parser.in.at(Tok::LParen)) parser.valuesAndTypes(operands);
+  draft.branches.back() = {draft.branches.back().label, group, first,
+                           operands.values.size() - first};
+}
+
 }  // namespace
 
 void function(OpParser& parser, Draft& draft) {
   Cursor& in = parser.in;
-  if (in.atWord("private") || in.atWord("public") || in.atWord("nested")) {
-    const Attr visibility = parser.storage.string(in.spelling());
-    draft.add("sym_visibility", visibility, in.bump());
-  }
+  visibility(parser, draft, "sym_visibility");
   const StringRef name = parser.terms.symbolName(true);
   if (in.isHalted()) return;
   draft.add("sym_name", parser.storage.string(name), in.previous().range);
@@ -77,10 +84,14 @@ void function(OpParser& parser, Draft& draft) {
 
 void calleeType(OpParser& parser, Draft& draft) {
   const Offset begin = parser.in.here();
-  TypeList& inputs = draft.groups[1].types;
+  TypeList& inputs = draft.group("operands").types;
   parser.terms.functionType(inputs, draft.results().types);
-  draft.groups[0].types.push_back(
+  draft.group("callee").types.push_back(
       {parser.terms.functionOf(inputs, draft.results().types), parser.in.since(begin)});
+}
+
+void successor(const Directive& directive) {
+  branch(directive.parser, directive.draft, directive.element.children[1].index);
 }
 
 void switchCases(OpParser& parser, Draft& draft) {
@@ -91,7 +102,8 @@ void switchCases(OpParser& parser, Draft& draft) {
   while (in.eat(Tok::Comma)) {
     values.push_back(parser.terms.integer());
     in.expect(Tok::Colon);
-    parser.successor(draft, 2);
+    branch(parser, draft, *draft.op->definition->findGroup("cases"));
+    if (in.isHalted()) return;
     operandCounts.push_back(static_cast<int64_t>(draft.branches.back().count));
   }
   if (!values.empty()) draft.add("case_values", parser.storage.denseArray(values), in.since(begin));

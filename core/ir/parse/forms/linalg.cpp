@@ -8,21 +8,20 @@
 namespace oplens::ir::forms {
 namespace {
 
-using enum Release;
-
 /// `<{...}> {...} ins(...) outs(...)`, each of which may be absent. Gives where `ins` starts.
 Offset operandClauses(OpParser& parser, Draft& draft) {
   parser.properties(draft);
   parser.optionalAttributes(draft);
   const Offset begin = parser.in.here();
-  if (parser.in.eatWord("ins")) parser.valuesAndTypes(draft.groups[0]);
-  if (parser.in.eatWord("outs")) parser.valuesAndTypes(draft.groups[1]);
+  if (parser.in.eatWord("ins")) parser.valuesAndTypes(draft.group("inputs"));
+  if (parser.in.eatWord("outs")) parser.valuesAndTypes(draft.group("outputs"));
   if (parser.in.at(Tok::LParen) && parser.in.here() == begin) parser.in.expectWord("ins");
   // Left alone, a misspelled clause would be blamed on the next op.
   if (parser.in.at(Tok::BareId) && !parser.in.token().startsLine &&
-      draft.groups[1].values.empty() && parser.in.ahead().next() == Tok::LParen &&
+      draft.group("outputs").values.empty() && parser.in.ahead().next() == Tok::LParen &&
       !parser.in.atWord("loc")) {
-    const bool isFirst = draft.groups[0].values.empty() && parser.in.spelling().starts_with("i");
+    const bool isFirst =
+        draft.group("inputs").values.empty() && parser.in.spelling().starts_with("i");
     parser.in.expectWord(isFirst ? "ins" : "outs");
   }
   return begin;
@@ -37,8 +36,8 @@ void resultTypes(OpParser& parser, Draft& draft) {
 void callStyle(OpParser& parser, Draft& draft) {
   Cursor& in = parser.in;
   const Offset begin = in.here();
-  Group& inputs = draft.groups[0];
-  Group& outputs = draft.groups[1];
+  Group& inputs = draft.group("inputs");
+  Group& outputs = draft.group("outputs");
   in.list(Tok::LParen, Tok::RParen, [&] { parser.value(inputs); });
   parser.optionalAttributes(draft);
   in.expect(Tok::Colon);
@@ -75,8 +74,7 @@ void elementwiseKind(OpParser& parser, Draft& draft) {
 
 ReleaseSet releasesWithOwnMaps(const Op& op) {
   if (op.kind != OpKind::LinalgNamed) return ReleaseSet::all();
-  const op::BuiltinOp* builtin =
-      op.name.starts_with("linalg.") ? op::findBuiltinOp(op.name) : nullptr;
+  const op::BuiltinOp* builtin = op.definition->builtin;
   ReleaseSet releases;
   if (builtin == nullptr) return releases;
   for (const Release release : builtin->releases.members()) {
@@ -109,7 +107,9 @@ void namedIntegers(OpParser& parser, Draft& draft, StringRef name) {
   parser.in.expectWord(name);
   parser.in.expect(Tok::Equal);
   if (parser.in.isHalted()) return;
-  parser.integers(draft, name);
+  const Offset begin = parser.in.here();
+  const Attr list = parser.terms.numberList();
+  draft.add(name, list, parser.in.since(begin));
   draft.attributes.back().nameRange = keyword;
 }
 
@@ -139,7 +139,7 @@ bool hasCallStyle(StringRef name) {
 }
 
 ReleaseSet callStyleReleases(StringRef name) {
-  return name == "linalg.fill" ? ReleaseSet::until(Feb2022) : ReleaseSet::only(V13);
+  return releasesWith(name == "linalg.fill" ? Feature::FillIsCall : Feature::CopyIsCall);
 }
 
 void named(OpParser& parser, Draft& draft) {
@@ -154,13 +154,14 @@ void named(OpParser& parser, Draft& draft) {
   if (in.at(Tok::LBrace)) {
     const Offset dictionary = in.here();
     parser.optionalAttributes(draft);
-    in.note(SpellingKind::TrailingDictionary, in.since(dictionary), ReleaseSet::since(V20));
+    in.note(SpellingKind::TrailingDictionary, in.since(dictionary),
+            releasesWith(Feature::DictionaryAfterOutputs));
   }
   resultTypes(parser, draft);
   if (!mayBeCall) return;
-  // `linalg.copy` came back as a named op a few days before the snapshot.
-  const Release first = draft.op->name == "linalg.copy" ? Feb2022 : V15;
-  in.note(SpellingKind::InsOuts, in.since(begin), ReleaseSet::since(first));
+  in.note(SpellingKind::InsOuts, in.since(begin),
+          draft.op->name == "linalg.copy" ? releasesWith(Feature::CopyIsNamedOp)
+                                          : releasesWithout(Feature::FillIsCall));
 }
 
 void generic(OpParser& parser, Draft& draft) {
@@ -210,22 +211,23 @@ void winogradSizes(OpParser& parser, Draft& draft) {
       parser.attribute(draft, name, parser.storage.types.scalar(ScalarType::integer(64)));
       in.expect(Tok::RParen);
     }
-    return in.note(SpellingKind::WinogradSizes, in.since(begin), ReleaseSet::until(V20));
+    return in.note(SpellingKind::WinogradSizes, in.since(begin),
+                   releasesWithout(Feature::WinogradFmr));
   }
   in.expectWord("fmr");
   in.expect(Tok::LParen);
-  const int64_t fmr = parser.choice(llvm::to_vector(
+  const int64_t fmr = parser.terms.choice(llvm::to_vector(
       llvm::map_range(kWinogradSizes, [](const WinogradSize& size) { return size.name; })));
   in.expect(Tok::RParen);
   draft.add("fmr", parser.storage.integer(fmr, ScalarType::integer(32)), in.since(begin));
   addWinogradSizes(parser.storage, draft, fmr, in.since(begin));
-  in.note(SpellingKind::WinogradFmr, in.since(begin), ReleaseSet::since(V21));
+  in.note(SpellingKind::WinogradFmr, in.since(begin), releasesWith(Feature::WinogradFmr));
 }
 
 void tiledLoop(OpParser& parser, Draft& draft) {
   const size_t loops = draft.arguments.size();
-  tiledOperands(parser, draft, "ins", draft.groups[3]);
-  tiledOperands(parser, draft, "outs", draft.groups[4]);
+  tiledOperands(parser, draft, "ins", draft.group("inputs"));
+  tiledOperands(parser, draft, "outs", draft.group("outputs"));
   if (parser.in.eatWord("iterators")) {
     parser.attribute(draft, "iterator_types");
   } else {

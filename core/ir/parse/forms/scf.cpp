@@ -7,8 +7,6 @@
 namespace oplens::ir::forms {
 namespace {
 
-using enum Release;
-
 /// Gives the last arguments the types of the values that they start from.
 void typeArguments(Draft& draft, size_t first, ArrayRef<WrittenType> types) {
   for (auto [argument, type] : llvm::zip(llvm::drop_begin(draft.arguments, first), types)) {
@@ -17,6 +15,13 @@ void typeArguments(Draft& draft, size_t first, ArrayRef<WrittenType> types) {
 }
 
 }  // namespace
+
+void counters(OpParser& parser, Draft& draft) {
+  parser.in.list(Tok::LParen, Tok::RParen, [&] {
+    parser.argumentName(draft, parser.indexType());
+    parser.terms.optionalLocation();
+  });
+}
 
 void carriedValues(OpParser& parser, Draft& draft, StringRef word, Group& values) {
   if (!parser.in.eatWord(word)) return;
@@ -32,25 +37,26 @@ void forHeader(OpParser& parser, Draft& draft) {
   parser.argumentName(draft, parser.indexType());
   parser.terms.optionalLocation();
   in.expect(Tok::Equal);
-  parser.value(draft.groups[0]);
+  Group& lower = draft.group("lower");
+  parser.value(lower);
   in.expectWord("to");
-  parser.value(draft.groups[1]);
+  parser.value(draft.group("upper"));
   in.expectWord("step");
-  parser.value(draft.groups[2]);
-  carriedValues(parser, draft, "iter_args", draft.groups[3]);
-  if (!in.at(Tok::Colon)) return;
+  parser.value(draft.group("step"));
+  carriedValues(parser, draft, "iter_args", draft.group("inits"));
+  if (!in.at(Tok::Colon)) return lower.types.push_back({parser.indexType()});
   const Offset begin = in.bump().begin;
-  parser.types(draft.groups[0], Arity::One);
-  draft.arguments.front().type = draft.groups[0].types.front();
-  in.note(SpellingKind::Clause, in.since(begin), ReleaseSet::since(V17));
+  parser.types(lower, Arity::One);
+  draft.arguments.front().type = lower.types.front();
+  in.note(SpellingKind::Clause, in.since(begin), releasesWith(Feature::ForTakesIntegers));
 }
 
 void forallHeader(OpParser& parser, Draft& draft) {
   Cursor& in = parser.in;
-  parser.counters(draft);
+  counters(parser, draft);
   const size_t rank = draft.arguments.size();
-  const auto bounds = [&](StringRef name, unsigned group) {
-    const size_t length = parser.mixedList(draft, name, draft.groups[group], Tok::LParen);
+  const auto bounds = [&](StringRef name, StringRef group) {
+    const size_t length = parser.mixedList(draft, name, draft.group(group), Tok::LParen);
     if (length == rank) return;
     in.report(
         FaultKind::OperandCount, draft.attributes.back().valueRange,
@@ -61,31 +67,32 @@ void forallHeader(OpParser& parser, Draft& draft) {
               draft.op->nameRange);
   };
   if (in.eat(Tok::Equal)) {
-    bounds("staticLowerBound", 0);
+    bounds("staticLowerBound", "lower");
     in.expectWord("to");
-    bounds("staticUpperBound", 1);
+    bounds("staticUpperBound", "upper");
     in.expectWord("step");
-    bounds("staticStep", 2);
+    bounds("staticStep", "steps");
   } else {
     in.expectWord("in");
     all("staticLowerBound", 0);
-    bounds("staticUpperBound", 1);
+    bounds("staticUpperBound", "upper");
     all("staticStep", 1);
   }
   const Offset begin = in.here();
   if (in.atWord("shared_outs")) {
-    carriedValues(parser, draft, "shared_outs", draft.groups[3]);
-    return in.note(SpellingKind::Clause, in.since(begin), ReleaseSet::since(V16));
+    carriedValues(parser, draft, "shared_outs", draft.group("outputs"));
+    return in.note(SpellingKind::Clause, in.since(begin),
+                   releasesWith(Feature::ForallHasSharedOutputs));
   }
   if (!in.at(Tok::Arrow)) return;
   // The first `scf.foreach_thread` wrote into outer tensors, and had no outputs for its results.
   parser.arrow(draft);
-  draft.groups[3].hasWrittenTypes = true;
-  in.note(SpellingKind::Clause, in.since(begin), ReleaseSet::only(V15));
+  draft.group("outputs").hasWrittenTypes = true;
+  in.note(SpellingKind::Clause, in.since(begin), releasesWith(Feature::ForallWritesOuterTensors));
 }
 
 void whileHeader(OpParser& parser, Draft& draft) {
-  Group& inits = draft.groups[0];
+  Group& inits = draft.group("inits");
   if (parser.in.at(Tok::LParen)) parser.assignments(draft, inits);
   parser.in.expect(Tok::Colon);
   parser.terms.functionType(inits.types, draft.results().types);
@@ -110,7 +117,7 @@ void indexSwitchCases(OpParser& parser, Draft& draft) {
 
 void reduce(OpParser& parser, Draft& draft) {
   Cursor& in = parser.in;
-  Group& values = draft.groups[0];
+  Group& values = draft.group("values");
   const Offset begin = in.here();
   bool isOld = false;
   if (in.eat(Tok::LParen)) {

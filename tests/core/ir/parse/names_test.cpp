@@ -131,12 +131,12 @@ TEST(UnknownOps, AreFaultsOnlyInKnownDialects) {
 
 TEST(RegisteredOps, ReadLikeNamedOps) {
   const auto definition = std::make_shared<op::StructuredOp>();
-  const op::Registry registry{{"dsp.gain", {definition}}};
+  const auto dialects = DialectSet::builtin()->with({{"dsp.gain", definition}});
   const Parsed parsed(inFunction("dsp.gain ins(%f : f32) outs(%m : memref<4xf32>)"), Release::V22,
-                      &registry);
+                      dialects);
   const Op& gain = parsed.op("dsp.gain");
   EXPECT_EQ(gain.kind, OpKind::LinalgNamed);
-  EXPECT_EQ(gain.definition, definition.get());
+  EXPECT_EQ(gain.model, definition.get());
   EXPECT_EQ(gain.outputs()[0].type.str(), "memref<4xf32>");
 }
 

@@ -5,7 +5,7 @@
 
 #include <gmock/gmock.h>
 
-#include "core/ir/op_table.h"
+#include "core/ir/dialect/dialect_set.h"
 #include "tests/support/marked_text.h"
 #include "tests/support/project.h"
 
@@ -13,7 +13,7 @@ namespace oplens::ir::test {
 namespace {
 
 /// For the ops whose operands all have one type; the others have samples of their own.
-std::optional<std::string> scalarSample(const OpInfo& op) {
+std::optional<std::string> scalarSample(const OpDefinition& op) {
   using enum ScalarSignature;
   const ScalarOpInfo& info = infoOf(op.scalarOp);
   const auto isOneOf = [&](std::initializer_list<ScalarSignature> signatures) {
@@ -38,8 +38,9 @@ std::optional<std::string> scalarSample(const OpInfo& op) {
 
 }  // namespace
 
-Parsed::Parsed(std::string text, std::optional<Release> target, const op::Registry* registry)
-    : text_(std::move(text)), file_(File::parse(text_, {target, registry})) {}
+Parsed::Parsed(std::string text, std::optional<Release> target,
+               std::shared_ptr<const DialectSet> dialects)
+    : text_(std::move(text)), file_(File::parse(text_, {target, std::move(dialects)})) {}
 
 std::vector<const Op*> Parsed::ops() const {
   std::vector<const Op*> all;
@@ -98,9 +99,9 @@ const std::vector<std::string>& samples() {
     for (const StringRef line : lines) {
       if (!line.starts_with("//")) all.push_back(line.str());
     }
-    for (const OpInfo& op : allOps()) {
-      if (op.kind != OpKind::Scalar) continue;
-      if (std::optional<std::string> sample = scalarSample(op)) all.push_back(std::move(*sample));
+    for (const OpDefinition* op : DialectSet::builtin()->ops()) {
+      if (op->kind != OpKind::Scalar) continue;
+      if (std::optional<std::string> sample = scalarSample(*op)) all.push_back(std::move(*sample));
     }
     return all;
   }();

@@ -12,7 +12,7 @@ namespace oplens::ir::test {
 class Parsed {
  public:
   explicit Parsed(std::string text, std::optional<Release> target = kNewestRelease,
-                  const op::Registry* registry = nullptr);
+                  std::shared_ptr<const DialectSet> dialects = nullptr);
 
   const File* operator->() const { return file_.get(); }
   const File& operator*() const { return *file_; }

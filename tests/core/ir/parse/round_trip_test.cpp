@@ -81,7 +81,7 @@ void expectWellLinked(const Op& op) {
     EXPECT_EQ(use.user, &op);
     EXPECT_TRUE(op.range.contains(use.range));
     // Nothing checks a broken op, and all that checks a sound one counts on this.
-    EXPECT_TRUE(use.value != nullptr || op.isBroken || op.kind == OpKind::Unknown);
+    EXPECT_TRUE(use.value != nullptr || op.isBroken || op.kind == OpKind::None);
   }
   for (const Region& region : op.regions) {
     for (const Block* block : region.blocks) EXPECT_EQ(block->parent->parent, &op);

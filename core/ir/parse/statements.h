@@ -1,0 +1,40 @@
+// Where a statement ends and the next begins, in text whose grammar is not known.
+//
+// Nothing marks the end of an op, so it runs until something looks like the start of the next.
+// Every guess errs towards silence: taking two ops for one only loses checks.
+#pragma once
+
+#include "core/ir/parse/op_names.h"
+
+namespace oplens::ir {
+
+/// Each question is about the text at the cursor, which it does not move.
+class Statements {
+ public:
+  Statements(const Cursor& in, OpNames& names) : in_(in), names_(names) {}
+
+  /// Whether `%a, %b:2 = ` and a name with a dialect come next, or any name if `anyName`.
+  bool atResultsAndName(bool anyName, unsigned mostResults = UINT32_MAX) const;
+  /// The definition of an alias, or `{-#`.
+  bool atTopLevelItem() const;
+  /// An op, a label or a top-level item. `isNested`: a bracket of the current op is open.
+  /// `isRecovering`: that op is broken.
+  bool atNextItem(bool isNested, bool isRecovering) const;
+  /// Whether nothing more belongs to the current op but its location.
+  bool atEndOfOp() const;
+  /// With the cursor on a `{`: whether it opens a region, and not a dictionary or a list.
+  bool atRegion(bool isRecovering) const;
+
+ private:
+  bool atBlockLabel() const;
+  bool isOpName(Lookahead ahead, bool anyName) const;
+  bool isShortStatement(StringRef word) const;
+  bool isPayload(StringRef word) const;
+  bool isBareTerminator(StringRef word) const;
+  bool mayStartStatement(const OpDefinition& op) const;
+
+  const Cursor& in_;
+  OpNames& names_;
+};
+
+}  // namespace oplens::ir
