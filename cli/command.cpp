@@ -8,6 +8,7 @@ namespace {
 const Option& findOption(const Command& command, StringRef written) {
   std::vector<std::string> spellings;
   for (const Option& option : command.options) {
+    if (option.takesOneDash && written.drop_front() == option.name) return option;
     if (spellings.emplace_back("--" + option.name.str()) == written) return option;
   }
   const std::vector<StringRef> names(spellings.begin(), spellings.end());

@@ -31,6 +31,7 @@ struct Option {
   StringRef value;  ///< What help calls its value, such as `N` or `FILE`; empty for a switch.
   StringRef help;
   std::vector<StringRef> choices;  ///< If there are any, no other value is accepted.
+  bool takesOneDash = false;       ///< Build rules for upstream's tools write it so.
 };
 
 struct Example {

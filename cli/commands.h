@@ -13,6 +13,7 @@ Command testCommand();
 Command explainCommand();
 Command generalizeCommand();
 Command convertCommand();
+Command generateCommand();
 Command migrateCommand();
 Command diffCommand();
 Command lspCommand();
@@ -21,7 +22,7 @@ Command completionsCommand();
 /// In the order that help lists them.
 inline std::vector<Command> allCommands() {
   return {checkCommand(),   fmtCommand(),        runCommand(),        testCommand(),
-          explainCommand(), generalizeCommand(), convertCommand(),    migrateCommand(),
+          explainCommand(), generalizeCommand(), convertCommand(),    generateCommand(), migrateCommand(),
           diffCommand(),    lspCommand(),        completionsCommand()};
 }
 

@@ -37,6 +37,11 @@ oplens_tests(lsp oplens_lsp)
 oplens_tests(cli oplens_cli)
 add_dependencies(lsp_tests oplens)
 add_dependencies(cli_tests oplens)
+# It compiles generated code against MLIR, which is slow and which no sanitizer would see.
+if(NOT OPLENS_SANITIZE)
+  oplens_tests(dialect oplens_spec)
+  add_dependencies(dialect_tests oplens)
+endif()
 
 add_executable(oplens_bench bench/bench.cpp lsp/client.cpp)
 target_link_libraries(oplens_bench PRIVATE oplens_lsp oplens_test_support)

@@ -4,6 +4,7 @@
 #include <llvm/Support/Path.h>
 
 #include "core/source/text.h"
+#include "core/spec/check/names.h"
 #include "workspace/config_reader.h"
 #include "workspace/fork_config.h"
 
@@ -79,11 +80,15 @@ class ConfigParser {
 
   static std::string readDialect(const ConfigNode& node) {
     std::string name = node.text();
-    const auto isNameCharacter = [](char c) { return llvm::isAlnum(c) || c == '_' || c == '$'; };
-    if (name.empty() || llvm::isDigit(name.front()) || !llvm::all_of(name, isNameCharacter)) {
+    if (!spec::isDialectName(name)) {
       node.fail(formatted("'{0}' is not a dialect name, such as the 'my' of 'my.conv'", name));
     }
     return name;
+  }
+
+  static std::string readName(const ConfigNode& node, bool (*isValid)(StringRef), StringRef example) {
+    if (!isValid(node.text())) node.fail(formatted("expected a name such as '{0}'", example));
+    return node.text();
   }
 
   SpecEntry readSpecEntry(const ConfigNode& item) const {
@@ -95,6 +100,9 @@ class ConfigParser {
            for (Node pattern : node.list()) entry.files.push_back(readPath(pattern));
          }},
         {"dialect", [&](Node node) { entry.dialect = readDialect(node); }},
+        {"cpp-namespace", [&](Node node) { entry.odsNames.cppNamespace = readName(node, spec::isQualifiedCppName, "mlir::my"); }},
+        {"base-class", [&](Node node) { entry.odsNames.baseClass = readName(node, spec::isCppIdentifier, "My_Op"); }},
+        {"dialect-def", [&](Node node) { entry.odsNames.dialectDef = readName(node, spec::isCppIdentifier, "My_Dialect"); }},
         {"source", [&](Node node) { entry.source = readPath(node); }},
         {"llvm", [&](Node node) { entry.target = readTarget(node); }},
         {"rules", [&](Node node) { entry.levels = readLevels(node); }},

@@ -120,6 +120,11 @@ void readAttributeKinds(Node node, Fork& fork) {
   });
 }
 
+std::string readHook(Node node) {
+  if (!spec::isQualifiedCppName(node.text())) node.fail("expected the name of a C++ function, such as 'my::buildRound'");
+  return node.text();
+}
+
 void readFunctionKinds(Node node, Fork& fork) {
   const spec::Schema schema = schemaOf(fork);
   std::vector<StringRef> attributeKinds;
@@ -133,6 +138,7 @@ void readFunctionKinds(Node node, Fork& fork) {
     }
     details.readKeys({
         {"arity", [&](Node arity) { kind.arity = arity.integer(1, kMaxArity); }},
+        {"cpp", [&](Node hook) { kind.hook = readHook(hook); }},
         {"type-var", [&](Node takes) { kind.takesTypeVar = takes.boolean(); }},
         {"attributes",
          [&](Node list) {
@@ -174,6 +180,7 @@ Fork::Function readFunction(Node node, const spec::FunctionKind& kind) {
   }
   node.readKeys({
       {"name", [&](Node name) { readDefinition(name, kind, function); }},
+      {"cpp", [&](Node hook) { function.hook = readHook(hook); }},
       {"types",
        [&](Node types) {
          function.domain =

@@ -54,6 +54,10 @@ struct Fault {
   std::string suggestion;            ///< The text that the node surely should have.
   /// The op is wrong for upstream, yet still has one clear meaning and can be lowered.
   bool keepsMeaning = false;
+  /// Only upstream's generator cannot take it; `oplens generate` can.
+  bool isUpstreamsLimit = false;
+
+  void markAsUpstreamsLimit() { keepsMeaning = isUpstreamsLimit = true; }
 
   Fault& note(Range where, std::string text) {
     notes.push_back({where, std::move(text)});

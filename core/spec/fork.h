@@ -33,6 +33,7 @@ struct Fork {
     std::vector<std::string> attributeKinds;
     /// Without it the result has the type of `type_var`, or else that of the operands.
     std::optional<ScalarType> result;
+    std::string hook;  ///< The C++ function that generated ops call for every function of the kind.
   };
 
   struct Function {
@@ -40,6 +41,7 @@ struct Fork {
     FnDomain domain = FnDomain::Any;
     /// Without it, a name that upstream has keeps upstream's meaning.
     std::optional<op::Expr> formula;
+    std::string hook;  ///< The C++ function that generated ops call for it.
   };
 
   struct FunctionSet {

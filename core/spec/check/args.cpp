@@ -44,7 +44,7 @@ void checkAttributeName(Definition& definition, const Arg& attribute) {
       FaultKind::InvalidName, name,
       formatted("from LLVM 16 on, an index attribute named '{0}' gives C++ that does not compile",
                 *name));
-  fault.keepsMeaning = true;
+  fault.markAsUpstreamsLimit();
   if (!definition.findArg(camel)) fault.suggest(camel);
 }
 
@@ -156,7 +156,7 @@ void checkDoc(Definition& definition, StringRef text) {
               formatted(
                   "upstream's generator misreads the digit of '{0}'; start the doc without a space",
                   header))
-          .keepsMeaning = true;
+          .markAsUpstreamsLimit();
     }
   }
   const size_t at = doc->find("}]");
@@ -165,7 +165,7 @@ void checkDoc(Definition& definition, StringRef text) {
       .report(FaultKind::InvalidValue,
               doc.node ? doc.node->sourceOf(Range::at(at, 2), text) : doc.range,
               "'}]' in the doc would end the generated TableGen string")
-      .keepsMeaning = true;
+      .markAsUpstreamsLimit();
 }
 
 bool checkArgs(Definition& definition) {

@@ -51,6 +51,16 @@ bool isCppKeyword(StringRef name) {
   return couldBeOne && kKeywords.contains(" " + name.str() + " ");
 }
 
+bool isQualifiedCppName(StringRef name) {
+  name.consume_front("::");
+  return llvm::all_of(llvm::split(name, "::"), [](StringRef part) { return isCppIdentifier(part) && !isCppKeyword(part); });
+}
+
+bool isDialectName(StringRef name) {
+  return !name.empty() && !llvm::isDigit(name.front()) &&
+         llvm::all_of(name, [](char c) { return llvm::isAlnum(c) || c == '_' || c == '$'; });
+}
+
 bool isReservedAttributeName(StringRef name) {
   return llvm::is_contained(kReserved, camelCase(name, true));
 }

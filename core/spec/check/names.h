@@ -9,6 +9,10 @@ namespace oplens::spec {
 
 bool isCppIdentifier(StringRef name);
 bool isCppKeyword(StringRef name);
+/// Such as `my::ops` or `::my`.
+bool isQualifiedCppName(StringRef name);
+/// The `my` of `my.conv`.
+bool isDialectName(StringRef name);
 /// What MLIR calls a bare identifier.
 bool isBareName(StringRef name);
 /// Whether an attribute of this name would clash with a member of the generated class.

@@ -1,0 +1,3 @@
+specs:
+  - files: ops.yaml
+    dialect: dsp
