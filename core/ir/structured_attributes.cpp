@@ -105,9 +105,25 @@ std::optional<Fault> readFunction(const Op& op, StringRef name, FnKind kind,
   const bool isForks =
       written->value.is(AttrKind::Dialect) && !functionKindOf(written->value) && !isBuiltin(op);
   if (!isForks && functionKindOf(written->value) != kind) {
-    return notAFunction(op, *written, attributeNameOf(kind));
+    if (kind != FnKind::Other) return notAFunction(op, *written, attributeNameOf(kind));
+    return faultAt(FaultKind::BadFunctionAttribute, op, *written,
+                   formatted("'{0}' must be an enum attribute of the op's dialect", name));
   }
   passFunction(op, *written, arguments);
+  return std::nullopt;
+}
+
+/// An attribute of a kind that a fork declares `boolean`.
+std::optional<Fault> readBoolean(const Op& op, StringRef name, op::Arguments& arguments) {
+  const NamedAttr* written = op.findAttr(name);
+  if (written == nullptr) return std::nullopt;
+  if (written->value.is(AttrKind::Dialect)) return readFunction(op, name, FnKind::Other, arguments);
+  const std::optional<ScalarConstant> value = written->value.asNumber();
+  if (!value || !value->type.isBool()) {
+    return faultAt(FaultKind::BadFunctionAttribute, op, *written,
+                   formatted("'{0}' must be true or false", name));
+  }
+  if (!isStoredOnly(op, *written)) arguments.attributes.push_back({name.str(), value->literal()});
   return std::nullopt;
 }
 
@@ -276,9 +292,9 @@ std::optional<Fault> readNamedAttributes(const Op& op, const op::StructuredOp& d
                                          op::Arguments& arguments) {
   for (const op::Attribute& attribute : definition.attributes) {
     std::optional<Fault> fault =
-        attribute.kind == op::Attribute::Kind::Index
-            ? readIndices(op, attribute, arguments)
-            : readFunction(op, attribute.name, attribute.fnKind, arguments);
+        attribute.kind == op::Attribute::Kind::Index ? readIndices(op, attribute, arguments)
+        : attribute.isBoolean()                      ? readBoolean(op, attribute.name, arguments)
+                                : readFunction(op, attribute.name, attribute.fnKind, arguments);
     if (fault) return fault;
   }
   if (!definition.takesOwnMaps()) return std::nullopt;

@@ -170,6 +170,17 @@ TEST_F(Fork, UnconfiguredTagsAloneLeaveTheRestChecked) {
   EXPECT_THAT(project.read("ops.yaml"), testing::Not(HasSubstr("!Linalg")));
 }
 
+TEST_F(Fork, ReadsABooleanAttributeInIr) {
+  const auto checkWith = [&](StringRef value) {
+    project.write("a.mlir", "func.func @f(%a: memref<4xf32>) {\n  hfusion.step {clamp = " +
+                                value.str() +
+                                "} ins(%a : memref<4xf32>) outs(%a : memref<4xf32>)\n  return\n}");
+    return check({});
+  };
+  EXPECT_EQ(checkWith("true"), "");
+  EXPECT_THAT(checkWith("7"), HasSubstr("'clamp' must be true or false"));
+}
+
 TEST_F(Fork, RefusesDeclarationsThatMakeNoSense) {
   EXPECT_THAT(complaintAbout("keys: {arg: {rename: {knd: k}}}"), HasSubstr("'kind'"));
   EXPECT_THAT(complaintAbout("keys: {arg: {remove: [name]}}"), HasSubstr("cannot be read without"));
