@@ -29,8 +29,9 @@ Finished buildTools() {
 }  // namespace
 
 void DialectTools::SetUp() {
-  if (!std::filesystem::exists(kMlirPackage.str()) || !findProgram("mlir-runner-22")) {
-    GTEST_SKIP() << "libmlir-22-dev and mlir-22-tools are not installed";
+  if (!std::filesystem::exists(kMlirPackage.str()) || !findProgram("mlir-runner-22") ||
+      !std::filesystem::exists(kMlirPackage.str() + "/../llvm/LLVMConfig.cmake")) {
+    GTEST_SKIP() << "this needs libmlir-22-dev, llvm-22-dev and mlir-22-tools";
   }
   static const Finished kBuilt = buildTools();
   ASSERT_EQ(kBuilt.status, 0) << kBuilt.out << kBuilt.err;
