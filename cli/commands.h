@@ -21,9 +21,9 @@ Command completionsCommand();
 
 /// In the order that help lists them.
 inline std::vector<Command> allCommands() {
-  return {checkCommand(),   fmtCommand(),        runCommand(),        testCommand(),
-          explainCommand(), generalizeCommand(), convertCommand(),    generateCommand(), migrateCommand(),
-          diffCommand(),    lspCommand(),        completionsCommand()};
+  return {checkCommand(),   fmtCommand(),        runCommand(),     testCommand(),
+          explainCommand(), generalizeCommand(), convertCommand(), generateCommand(),
+          migrateCommand(), diffCommand(),       lspCommand(),     completionsCommand()};
 }
 
 }  // namespace oplens::cli

@@ -86,7 +86,8 @@ class ConfigParser {
     return name;
   }
 
-  static std::string readName(const ConfigNode& node, bool (*isValid)(StringRef), StringRef example) {
+  static std::string readName(const ConfigNode& node, bool (*isValid)(StringRef),
+                              StringRef example) {
     if (!isValid(node.text())) node.fail(formatted("expected a name such as '{0}'", example));
     return node.text();
   }
@@ -100,9 +101,18 @@ class ConfigParser {
            for (Node pattern : node.list()) entry.files.push_back(readPath(pattern));
          }},
         {"dialect", [&](Node node) { entry.dialect = readDialect(node); }},
-        {"cpp-namespace", [&](Node node) { entry.odsNames.cppNamespace = readName(node, spec::isQualifiedCppName, "mlir::my"); }},
-        {"base-class", [&](Node node) { entry.odsNames.baseClass = readName(node, spec::isCppIdentifier, "My_Op"); }},
-        {"dialect-def", [&](Node node) { entry.odsNames.dialectDef = readName(node, spec::isCppIdentifier, "My_Dialect"); }},
+        {"cpp-namespace",
+         [&](Node node) {
+           entry.odsNames.cppNamespace = readName(node, spec::isQualifiedCppName, "mlir::my");
+         }},
+        {"base-class",
+         [&](Node node) {
+           entry.odsNames.baseClass = readName(node, spec::isCppIdentifier, "My_Op");
+         }},
+        {"dialect-def",
+         [&](Node node) {
+           entry.odsNames.dialectDef = readName(node, spec::isCppIdentifier, "My_Dialect");
+         }},
         {"source", [&](Node node) { entry.source = readPath(node); }},
         {"llvm", [&](Node node) { entry.target = readTarget(node); }},
         {"rules", [&](Node node) { entry.levels = readLevels(node); }},

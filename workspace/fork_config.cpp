@@ -121,7 +121,8 @@ void readAttributeKinds(Node node, Fork& fork) {
 }
 
 std::string readHook(Node node) {
-  if (!spec::isQualifiedCppName(node.text())) node.fail("expected the name of a C++ function, such as 'my::buildRound'");
+  if (!spec::isQualifiedCppName(node.text()))
+    node.fail("expected the name of a C++ function, such as 'my::buildRound'");
   return node.text();
 }
 

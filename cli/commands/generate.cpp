@@ -22,11 +22,15 @@ constexpr StringRef kImplOption = "o-impl";
 void checkDestinations(const Invocation& invocation) {
   const std::optional<std::string> ods = invocation.value(kOdsOption);
   const std::optional<std::string> impl = invocation.value(kImplOption);
-  if (!ods && !impl) throw UsageError("say where to write, with --o-ods-decl=FILE or --o-impl=FILE; - is standard output");
+  if (!ods && !impl)
+    throw UsageError(
+        "say where to write, with --o-ods-decl=FILE or --o-impl=FILE; - is standard output");
   const auto isSameFile = [](StringRef a, StringRef b) {
-    return a != "-" && (workspace::absolutePath(a) == workspace::absolutePath(b) || llvm::sys::fs::equivalent(a, b));
+    return a != "-" && (workspace::absolutePath(a) == workspace::absolutePath(b) ||
+                        llvm::sys::fs::equivalent(a, b));
   };
-  if (ods && impl && isSameFile(*ods, *impl)) throw UsageError("--o-ods-decl and --o-impl name the same file");
+  if (ods && impl && isSameFile(*ods, *impl))
+    throw UsageError("--o-ods-decl and --o-impl name the same file");
   for (const std::optional<std::string>& path : {ods, impl}) {
     if (path && path->empty()) throw UsageError("the name of an output file is empty");
     if (path && isSameFile(*path, invocation.operands.front())) {
@@ -36,10 +40,12 @@ void checkDestinations(const Invocation& invocation) {
 }
 
 void applyNameFlags(const Invocation& invocation, FileSettings& settings) {
-  const auto take = [&](StringRef option, bool (*isValid)(StringRef), StringRef example, std::string& name) {
+  const auto take = [&](StringRef option, bool (*isValid)(StringRef), StringRef example,
+                        std::string& name) {
     name = invocation.value(option).value_or(name);
     if (invocation.has(option) && !isValid(name)) {
-      throw UsageError(formatted("--{0} takes a name such as '{1}', not '{2}'", option, example, printable(name)));
+      throw UsageError(formatted("--{0} takes a name such as '{1}', not '{2}'", option, example,
+                                 printable(name)));
     }
   };
   take("dialect", spec::isDialectName, "my", settings.dialect);
@@ -55,7 +61,9 @@ std::vector<Diagnostic> errorsOf(const spec::File& file, const FileSettings& set
   for (const spec::Definition& definition : file.definitions()) {
     for (const spec::Fault& fault : definition.faults) {
       if (!fault.isUpstreamsLimit) continue;
-      std::erase_if(errors, [&](const Diagnostic& found) { return found.range == fault.range && found.message == fault.message; });
+      std::erase_if(errors, [&](const Diagnostic& found) {
+        return found.range == fault.range && found.message == fault.message;
+      });
     }
   }
   return errors;
@@ -78,11 +86,15 @@ Status runGenerate(const Invocation& invocation) {
   checkDestinations(invocation);
   Input input = Inputs(invocation).open(invocation.operands.front());
   if (input.settings.language == Language::Ir) {
-    throw UsageError(formatted("'{0}' is IR; generate takes op definitions in a .yaml, .py, .tc or .formula file", input.path));
+    throw UsageError(formatted(
+        "'{0}' is IR; generate takes op definitions in a .yaml, .py, .tc or .formula file",
+        input.path));
   }
   applyNameFlags(invocation, input.settings);
-  if (const std::optional<Release> target = input.settings.target; target && !spec::kGeneratedReleases.contains(*target)) {
-    throw UsageError(formatted("the generated code is for {0}, but the target is {1}", spec::kGeneratedReleases.describe(), describe(*target)));
+  if (const std::optional<Release> target = input.settings.target;
+      target && !spec::kGeneratedReleases.contains(*target)) {
+    throw UsageError(formatted("the generated code is for {0}, but the target is {1}",
+                               spec::kGeneratedReleases.describe(), describe(*target)));
   }
 
   const spec::File file = spec::File::read(input.text, input.settings);
@@ -90,7 +102,8 @@ Status runGenerate(const Invocation& invocation) {
   output.complain(input, errorsOf(file, input.settings));
   if (output.status != Status::Fine) return output.flush();
   spec::Generated generated = spec::generate(file, input.settings);
-  if (generated.errors.empty() && llvm::all_of(file.definitions(), [](const spec::Definition& op) { return op.isLocal; })) {
+  if (generated.errors.empty() &&
+      llvm::all_of(file.definitions(), [](const spec::Definition& op) { return op.isLocal; })) {
     generated.errors.push_back({{}, "this file defines no ops"});
   }
   output.complain(input, generated.errors, generated.warnings);
@@ -112,17 +125,27 @@ Command generateCommand() {
           "The C++ needs only MLIR's public headers, of LLVM 19 or later. A spec with an error "
           "generates nothing, and a file that would not change is not touched.\n\n"
           "The names come from the flags, or else from the spec's item in .oplens.yaml. With a "
-          "dialect and neither a base class nor a dialect's record, the files define the dialect too.",
-      .options = {{.name = kOdsOption, .value = "FILE", .help = "Where to write the ODS; - is standard output", .takesOneDash = true},
-                  {.name = kImplOption, .value = "FILE", .help = "Where to write the C++; - is standard output", .takesOneDash = true},
+          "dialect and neither a base class nor a dialect's record, the files define the dialect "
+          "too.",
+      .options = {{.name = kOdsOption,
+                   .value = "FILE",
+                   .help = "Where to write the ODS; - is standard output",
+                   .takesOneDash = true},
+                  {.name = kImplOption,
+                   .value = "FILE",
+                   .help = "Where to write the C++; - is standard output",
+                   .takesOneDash = true},
                   {"dialect", "NAME", "The dialect's name in IR"},
                   {"cpp-namespace", "NAME", "The C++ namespace of the ops"},
-                  {"base-class", "NAME", "Your TableGen class for ops, which takes a mnemonic and traits"},
+                  {"base-class", "NAME",
+                   "Your TableGen class for ops, which takes a mnemonic and traits"},
                   {"dialect-def", "NAME", "Your TableGen record of the dialect"},
                   llvmOption(),
                   stdinFilenameOption()},
-      .examples = {{"oplens generate ops.yaml --dialect my --o-ods-decl=My.td --o-impl=My.cpp.inc", "Write a whole dialect."},
-                   {"oplens generate ops.yaml --base-class My_Op --o-ods-decl=-", "See the ODS for a dialect that you already have."}},
+      .examples = {{"oplens generate ops.yaml --dialect my --o-ods-decl=My.td --o-impl=My.cpp.inc",
+                    "Write a whole dialect."},
+                   {"oplens generate ops.yaml --base-class My_Op --o-ods-decl=-",
+                    "See the ODS for a dialect that you already have."}},
       .run = runGenerate,
   };
 }

@@ -293,7 +293,7 @@ std::optional<Fault> readNamedAttributes(const Op& op, const op::StructuredOp& d
   for (const op::Attribute& attribute : definition.attributes) {
     std::optional<Fault> fault =
         attribute.kind == op::Attribute::Kind::Index ? readIndices(op, attribute, arguments)
-        : attribute.isBoolean()                      ? readBoolean(op, attribute.name, arguments)
+        : attribute.isBoolean() ? readBoolean(op, attribute.name, arguments)
                                 : readFunction(op, attribute.name, attribute.fnKind, arguments);
     if (fault) return fault;
   }

@@ -172,9 +172,9 @@ TEST_F(Fork, UnconfiguredTagsAloneLeaveTheRestChecked) {
 
 TEST_F(Fork, ReadsABooleanAttributeInIr) {
   const auto checkWith = [&](StringRef value) {
-    project.write("a.mlir", "func.func @f(%a: memref<4xf32>) {\n  hfusion.step {clamp = " +
-                                value.str() +
-                                "} ins(%a : memref<4xf32>) outs(%a : memref<4xf32>)\n  return\n}");
+    project.write("a.mlir",
+                  "func.func @f(%a: memref<4xf32>) {\n  hfusion.step {clamp = " + value.str() +
+                      "} ins(%a : memref<4xf32>) outs(%a : memref<4xf32>)\n  return\n}");
     return check({});
   };
   EXPECT_EQ(checkWith("true"), "");

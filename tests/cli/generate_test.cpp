@@ -28,20 +28,26 @@ class Generate : public testing::Test {
 TEST_F(Generate, DropsIntoUpstreamsBuildRule) {
   const Finished run = generate({"-o-ods-decl=ops.td", "-o-impl", "-"});
   EXPECT_EQ(run.status, 0) << run.err;
-  EXPECT_THAT(project.read("ops.td"), testing::AllOf(HasSubstr(": LinalgStructuredBase_Op<mnemonic"), HasSubstr("def WidenOp :")));
+  EXPECT_THAT(
+      project.read("ops.td"),
+      testing::AllOf(HasSubstr(": LinalgStructuredBase_Op<mnemonic"), HasSubstr("def WidenOp :")));
   EXPECT_THAT(run.out, HasSubstr("WidenOp::getIndexingMaps()"));
 }
 
 TEST_F(Generate, TakesNamesFromFlagsBeforeTheConfiguration) {
-  EXPECT_THAT(generate({"--dialect=my_ops", "--o-ods-decl=-"}).out, HasSubstr("def MyOps_Dialect : Dialect"));
-  project.write(".oplens.yaml", "specs: [{files: ops.yaml, dialect: my, cpp-namespace: 'a::b', base-class: A_Op}]");
+  EXPECT_THAT(generate({"--dialect=my_ops", "--o-ods-decl=-"}).out,
+              HasSubstr("def MyOps_Dialect : Dialect"));
+  project.write(".oplens.yaml",
+                "specs: [{files: ops.yaml, dialect: my, cpp-namespace: 'a::b', base-class: A_Op}]");
   const std::string ods = generate({"--base-class=B_Op", "--o-ods-decl=-"}).out;
-  EXPECT_THAT(ods, testing::AllOf(HasSubstr(": B_Op<mnemonic"), HasSubstr("\"::a::b\""), testing::Not(HasSubstr(": Dialect"))));
+  EXPECT_THAT(ods, testing::AllOf(HasSubstr(": B_Op<mnemonic"), HasSubstr("\"::a::b\""),
+                                  testing::Not(HasSubstr(": Dialect"))));
 }
 
 TEST_F(Generate, LeavesAnUnchangedFileAlone) {
   generate({"--o-ods-decl=ops.td", "--o-impl=ops.inc"});
-  const auto earlier = std::filesystem::last_write_time(project.path("ops.td")) - std::chrono::hours(1);
+  const auto earlier =
+      std::filesystem::last_write_time(project.path("ops.td")) - std::chrono::hours(1);
   std::filesystem::last_write_time(project.path("ops.td"), earlier);
   const std::string impl = project.read("ops.inc");
   project.write("ops.inc", "stale");
@@ -51,7 +57,9 @@ TEST_F(Generate, LeavesAnUnchangedFileAlone) {
 }
 
 TEST_F(Generate, WritesNothingForASpecWithAnError) {
-  project.write("ops.yaml", linter::kRowSumExample.str() + edited(linter::kWidenExample, {{"scalar_arg: src", "scalar_arg: scr"}}));
+  project.write("ops.yaml",
+                linter::kRowSumExample.str() +
+                    edited(linter::kWidenExample, {{"scalar_arg: src", "scalar_arg: scr"}}));
   project.write("ops.td", "old");
   const Finished run = generate({"--o-ods-decl=ops.td", "--o-impl=-"});
   EXPECT_EQ(run.status, 1);
@@ -87,8 +95,11 @@ TEST_F(Generate, RefusesACallThatMakesNoSense) {
 TEST_F(Generate, KeepsADocAsTextInTableGen) {
   const auto tablegen = findProgram("llvm-tblgen-22");
   const std::string includes = "/usr/lib/llvm-22/include";
-  if (!tablegen || !std::filesystem::exists(includes + "/mlir")) GTEST_SKIP() << "libmlir-22-dev is not installed";
-  project.write("ops.yaml", edited(linter::kWidenExample, {{"WidenOp}", R"(WidenOp, doc: "a }] \"b\" */ }\n\n}]}] @ops@ \\ [{"})"}}));
+  if (!tablegen || !std::filesystem::exists(includes + "/mlir"))
+    GTEST_SKIP() << "libmlir-22-dev is not installed";
+  project.write("ops.yaml",
+                edited(linter::kWidenExample,
+                       {{"WidenOp}", R"(WidenOp, doc: "a }] \"b\" */ }\n\n}]}] @ops@ \\ [{"})"}}));
   const Finished ods = generate({"--dialect=my", "--o-ods-decl=-"});
   const Finished records = runProgram({*tablegen, "-I" + includes}, ods.out);
   EXPECT_THAT(records.out, HasSubstr(R"(summary = "a }] "b" */ }";)")) << ods.err << records.err;

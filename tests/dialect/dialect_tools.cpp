@@ -10,20 +10,27 @@ namespace {
 
 constexpr StringRef kMlirPackage = "/usr/lib/llvm-22/lib/cmake/mlir";
 
-std::filesystem::path oplensBuild() { return std::filesystem::path(oplensBinary()).parent_path().parent_path(); }
+std::filesystem::path oplensBuild() {
+  return std::filesystem::path(oplensBinary()).parent_path().parent_path();
+}
 std::filesystem::path toolFolder() { return oplensBuild() / "dialect-tools"; }
 
 Finished buildTools() {
-  std::vector<std::string> configure{"cmake", "-GNinja", "-S" + sourcePath("tests/dialect/project"), "-B" + toolFolder().string(),
-                  "-DMLIR_DIR=" + kMlirPackage.str(),
-                  "-Doplens_DIR=" + (oplensBuild() / "packaging/cmake").string(),
-                  "-DOPLENS_EXECUTABLE=" + oplensBinary()};
+  std::vector<std::string> configure{"cmake",
+                                     "-GNinja",
+                                     "-S" + sourcePath("tests/dialect/project"),
+                                     "-B" + toolFolder().string(),
+                                     "-DMLIR_DIR=" + kMlirPackage.str(),
+                                     "-Doplens_DIR=" + (oplensBuild() / "packaging/cmake").string(),
+                                     "-DOPLENS_EXECUTABLE=" + oplensBinary()};
   // It is the compiler that ./dev installs, and may be the only one.
   if (findProgram("clang++-19")) {
-    configure.insert(configure.end(), {"-DCMAKE_C_COMPILER=clang-19", "-DCMAKE_CXX_COMPILER=clang++-19"});
+    configure.insert(configure.end(),
+                     {"-DCMAKE_C_COMPILER=clang-19", "-DCMAKE_CXX_COMPILER=clang++-19"});
   }
   const Finished configured = runProgram(configure);
-  return configured.status != 0 ? configured : runProgram({"cmake", "--build", toolFolder(), "--parallel", "2"});
+  return configured.status != 0 ? configured
+                                : runProgram({"cmake", "--build", toolFolder(), "--parallel", "2"});
 }
 
 }  // namespace
@@ -48,7 +55,8 @@ std::string DialectTools::outputOf(StringRef tool, std::vector<std::string> flag
   return run.out;
 }
 
-std::string DialectTools::oplensOn(StringRef folder, std::vector<std::string> arguments, StringRef text) {
+std::string DialectTools::oplensOn(StringRef folder, std::vector<std::string> arguments,
+                                   StringRef text) {
   arguments.insert(arguments.begin(), oplensBinary());
   arguments.insert(arguments.end(), {"-", "--llvm=22", "--stdin-filename=test.mlir"});
   const Finished run = runProgram(arguments, text, sourcePath(folder));
@@ -58,7 +66,8 @@ std::string DialectTools::oplensOn(StringRef folder, std::vector<std::string> ar
 
 void DialectTools::expectSameGenerics(StringRef tool, StringRef folder, StringRef text) {
   // The pass also folds, so both texts go through it.
-  const std::vector<std::string> flags{"--linalg-generalize-named-ops", "--cse", "--mlir-print-local-scope"};
+  const std::vector<std::string> flags{"--linalg-generalize-named-ops", "--cse",
+                                       "--mlir-print-local-scope"};
   const std::string ours = oplensOn(folder, {"generalize"}, text);
   const std::string theirs = outputOf(tool, flags, text);
   EXPECT_EQ(StringRef(ours).count("linalg.generic"), text.count(" outs("));

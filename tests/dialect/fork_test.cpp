@@ -9,13 +9,15 @@ namespace {
 using testing::HasSubstr;
 
 std::string inFunction(StringRef statements) {
-  return "func.func @f(%f: memref<4xf32>, %i: memref<4xi8>) {\n" + statements.str() + "\nreturn\n}\n";
+  return "func.func @f(%f: memref<4xf32>, %i: memref<4xi8>) {\n" + statements.str() +
+         "\nreturn\n}\n";
 }
 
 class GeneratedFork : public DialectTools {
  protected:
   static std::string generalized(StringRef statement) {
-    const Finished run = runTool("acme-opt", {"--linalg-generalize-named-ops"}, inFunction(statement));
+    const Finished run =
+        runTool("acme-opt", {"--linalg-generalize-named-ops"}, inFunction(statement));
     return run.out + run.err;
   }
 };
@@ -32,15 +34,20 @@ TEST_F(GeneratedFork, BuildsFormulasAndMapsAsOplensDoes) {
 
 TEST_F(GeneratedFork, CallsHooksWithTheAttributesInForce) {
   const StringRef operands = " ins(%f : memref<4xf32>) outs(%i : memref<4xi8>)";
-  EXPECT_THAT(generalized("acme.narrow" + operands.str()), testing::AllOf(HasSubstr("math.floor"), testing::Not(HasSubstr("arith.negf"))));
-  EXPECT_THAT(generalized("acme.narrow {mode = #acme.round_mode<ceil>, negate = true}" + operands.str()),
-              testing::AllOf(HasSubstr("math.ceil"), HasSubstr("arith.negf")));
-  EXPECT_THAT(generalized("acme.bend {curve = #acme.unary_fn<popcount>} ins(%i : memref<4xi8>) outs(%i : memref<4xi8>)"), HasSubstr("math.ctpop"));
+  EXPECT_THAT(generalized("acme.narrow" + operands.str()),
+              testing::AllOf(HasSubstr("math.floor"), testing::Not(HasSubstr("arith.negf"))));
+  EXPECT_THAT(
+      generalized("acme.narrow {mode = #acme.round_mode<ceil>, negate = true}" + operands.str()),
+      testing::AllOf(HasSubstr("math.ceil"), HasSubstr("arith.negf")));
+  EXPECT_THAT(generalized("acme.bend {curve = #acme.unary_fn<popcount>} ins(%i : memref<4xi8>) "
+                          "outs(%i : memref<4xi8>)"),
+              HasSubstr("math.ctpop"));
 }
 
 TEST_F(GeneratedFork, ReportsAFunctionThatItCannotBuild) {
   const auto bend = [](StringRef curve) {
-    return generalized("acme.bend {curve = #acme.unary_fn<" + curve.str() + ">} ins(%f : memref<4xf32>) outs(%f : memref<4xf32>)");
+    return generalized("acme.bend {curve = #acme.unary_fn<" + curve.str() +
+                       ">} ins(%f : memref<4xf32>) outs(%f : memref<4xf32>)");
   };
   EXPECT_THAT(bend("popcount"), HasSubstr("'acme.bend' cannot apply 'popcount' to 'f32'"));
   EXPECT_THAT(bend("vague"), HasSubstr("'vague', which has no formula and no C++ hook"));
@@ -48,7 +55,9 @@ TEST_F(GeneratedFork, ReportsAFunctionThatItCannotBuild) {
 
 TEST_F(GeneratedFork, HasBuildersThatReportWrongTypes) {
   const std::string built = outputOf("acme-opt", {"--print-built-ops"}, {});
-  EXPECT_THAT(built, HasSubstr("acme.narrow ins(%0 : tensor<4xf32>) outs(%1 : tensor<4xi8>) -> tensor<4xi8>"));
+  EXPECT_THAT(
+      built,
+      HasSubstr("acme.narrow ins(%0 : tensor<4xf32>) outs(%1 : tensor<4xi8>) -> tensor<4xi8>"));
   EXPECT_THAT(built, HasSubstr("acme.narrow {mode = #acme.round_mode<ceil>} ins("));
   EXPECT_THAT(built, HasSubstr("'acme.bend' computes 'f32', but its output holds 'i8'"));
   EXPECT_THAT(built, testing::Not(HasSubstr("acme.bend ins")));

@@ -53,7 +53,8 @@ bool isCppKeyword(StringRef name) {
 
 bool isQualifiedCppName(StringRef name) {
   name.consume_front("::");
-  return llvm::all_of(llvm::split(name, "::"), [](StringRef part) { return isCppIdentifier(part) && !isCppKeyword(part); });
+  return llvm::all_of(llvm::split(name, "::"),
+                      [](StringRef part) { return isCppIdentifier(part) && !isCppKeyword(part); });
 }
 
 bool isDialectName(StringRef name) {

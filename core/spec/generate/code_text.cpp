@@ -12,7 +12,8 @@ namespace oplens::spec::codegen {
 namespace {
 
 StringRef valueOf(StringRef name, ArrayRef<Substitution> values) {
-  const auto* found = llvm::find_if(values, [&](const Substitution& value) { return value.first == name; });
+  const auto* found =
+      llvm::find_if(values, [&](const Substitution& value) { return value.first == name; });
   assert(found != values.end() && "a template names a value that its caller does not give");
   return found->second;
 }

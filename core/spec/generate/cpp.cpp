@@ -42,7 +42,9 @@ std::string indexExpression(const AffineExpr& index) {
     case AffineKind::Mod:
       return grouped(index.lhs()) + " % " + grouped(index.rhs());
     default:
-      return grouped(index.lhs()) + (index.kind() == AffineKind::FloorDiv ? ".floorDiv(" : ".ceilDiv(") + indexExpression(index.rhs()) + ")";
+      return grouped(index.lhs()) +
+             (index.kind() == AffineKind::FloorDiv ? ".floorDiv(" : ".ceilDiv(") +
+             indexExpression(index.rhs()) + ")";
   }
 }
 
@@ -52,14 +54,18 @@ std::string mapStatements(const Dialect& dialect, const op::StructuredOp& op) {
   std::string text = formatted("{0}::Indices at{{getContext(), {1}};\n", support, op.loops.size());
   for (const op::Attribute& attribute : op.attributes) {
     for (const auto [position, symbol] : llvm::enumerate(attribute.symbols)) {
-      const auto usesIt = [used = symbol](const op::Operand& operand) { return operand.indexing.usesSymbol(used); };
+      const auto usesIt = [used = symbol](const op::Operand& operand) {
+        return operand.indexing.usesSymbol(used);
+      };
       if (llvm::none_of(op.operands, usesIt)) continue;
-      text += formatted("::mlir::AffineExpr s{0} = at.element(get{1}(), {2});\n", symbol, camelCase(attribute.name, /*capitalize=*/true), position);
+      text += formatted("::mlir::AffineExpr s{0} = at.element(get{1}(), {2});\n", symbol,
+                        camelCase(attribute.name, /*capitalize=*/true), position);
     }
   }
   text += "::mlir::Attribute maps[] = {\n";
   for (const op::Operand& operand : op.operands) {
-    text += "    at.map({" + llvm::join(llvm::map_range(operand.indexing.results, indexExpression), ", ") + "}),\n";
+    text += "    at.map({" +
+            llvm::join(llvm::map_range(operand.indexing.results, indexExpression), ", ") + "}),\n";
   }
   return text + "};\nreturn ::mlir::ArrayAttr::get(getContext(), maps);";
 }
@@ -67,7 +73,8 @@ std::string mapStatements(const Dialect& dialect, const op::StructuredOp& op) {
 std::string iteratorStatements(const Dialect& dialect, const op::StructuredOp& op) {
   const std::string alias = "using Kind = ::mlir::utils::IteratorType;\n";
   if (op.rankPolymorphic) {
-    return alias + "return ::llvm::SmallVector<Kind>(" + dialect.qualifiedSupport() + "::elementwiseLoopCount(getOutputs()), Kind::parallel);";
+    return alias + "return ::llvm::SmallVector<Kind>(" + dialect.qualifiedSupport() +
+           "::elementwiseLoopCount(getOutputs()), Kind::parallel);";
   }
   if (op.loops.empty()) return "return {};";
   const auto spell = [](const op::Loop& loop) { return "Kind::" + nameOf(loop.iterator).str(); };
@@ -82,13 +89,17 @@ std::string attributeBuilder(const op::StructuredOp& op) {
     parameters.push_back("::mlir::Attribute " + attribute.name + "Attr");
     statements += formatted("if ({0}Attr) state.addAttribute(\"{0}\", {0}Attr);\n", attribute.name);
   }
-  return fillTemplate(kAttributeBuilderCpp, {{"class", op.className}, {"parameters", llvm::join(parameters, ", ")}, {"statements", statements}});
+  return fillTemplate(kAttributeBuilderCpp, {{"class", op.className},
+                                             {"parameters", llvm::join(parameters, ", ")},
+                                             {"statements", statements}});
 }
 
 std::string dialectInitializer(const Dialect& dialect, Ops ops) {
-  const auto classes = llvm::map_range(ops, [](const op::StructuredOp* op) { return op->className; });
+  const auto classes =
+      llvm::map_range(ops, [](const op::StructuredOp* op) { return op->className; });
   std::string attributes;
-  for (const Enum& type : ownEnumsOf(dialect, ops)) attributes += "addAttributes<" + type.className + "Attr>();\n";
+  for (const Enum& type : ownEnumsOf(dialect, ops))
+    attributes += "addAttributes<" + type.className + "Attr>();\n";
   return fillTemplate(kDialectCpp, {{"prefix", dialect.prefix},
                                     {"ops", llvm::join(classes, ",\n      ")},
                                     {"attributes", attributes},
@@ -121,11 +132,13 @@ std::string cppFile(const Dialect& dialect, Ops ops) {
     definitions = "\nnamespace " + space + " {\n" + definitions + "\n} // namespace " + space;
   }
   const Substitution support{"support", dialect.supportNamespace()};
-  return fillTemplate(kFileCpp, {support,
-                 {"guard", dialect.guard()},
-                 {"functions", upstreamFunctions(dialect.schema.release()) + dialectFunctions(dialect)},
-                 {"models", dialect.isLinalg ? "" : fillTemplate(kModelsCpp, support)},
-                 {"ops", definitions}});
+  return fillTemplate(
+      kFileCpp,
+      {support,
+       {"guard", dialect.guard()},
+       {"functions", upstreamFunctions(dialect.schema.release()) + dialectFunctions(dialect)},
+       {"models", dialect.isLinalg ? "" : fillTemplate(kModelsCpp, support)},
+       {"ops", definitions}});
 }
 
 }  // namespace oplens::spec::codegen

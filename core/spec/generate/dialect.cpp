@@ -20,7 +20,8 @@ std::string Enum::symbolOf(StringRef value) {
 
 std::string Enum::keywordOf(StringRef value) const {
   const auto isAlike = [&](StringRef other) { return other.equals_insensitive(value); };
-  return value == value.upper() && llvm::count_if(values, isAlike) == 1 ? value.lower() : value.str();
+  return value == value.upper() && llvm::count_if(values, isAlike) == 1 ? value.lower()
+                                                                        : value.str();
 }
 
 Dialect::Dialect(const FileSettings& settings)
@@ -41,7 +42,8 @@ Dialect::Dialect(const FileSettings& settings)
   if (isLinalg) names.baseClass = "LinalgStructuredBase_Op";
   if (names.dialectDef.empty()) names.dialectDef = prefix + "_Dialect";
   if (isGenerated && names.cppNamespace.empty()) {
-    names.cppNamespace = "mlir::" + (isCppIdentifier(identifier) ? Enum::symbolOf(identifier) : "ops");
+    names.cppNamespace =
+        "mlir::" + (isCppIdentifier(identifier) ? Enum::symbolOf(identifier) : "ops");
   }
   names.cppNamespace = StringRef(names.cppNamespace).ltrim(':').str();
 }
@@ -51,13 +53,18 @@ std::optional<Enum> Dialect::enumOf(const op::Attribute& attribute) const {
   if (attribute.fnKind == FnKind::Other) {
     StringRef mnemonic = attribute.ownKind;
     mnemonic.consume_back("_attr");
-    return Enum{camelCase(mnemonic, /*capitalize=*/true), mnemonic.str(), false, attribute.ownValues};
+    return Enum{camelCase(mnemonic, /*capitalize=*/true), mnemonic.str(), false,
+                attribute.ownValues};
   }
   const StringRef kind = nameOf(attribute.fnKind);
   Enum result{.mnemonic = kind.str() + "_fn"};
   result.className = camelCase(result.mnemonic, /*capitalize=*/true);
-  result.isLinalgs = !schema.fork() || llvm::none_of(schema.fork()->functionSets, [&](const Fork::FunctionSet& set) { return set.kind == kind; });
-  if (!result.isLinalgs) llvm::append_range(result.values, llvm::map_range(schema.findFunctionKind(kind)->names(), [](StringRef value) { return value.str(); }));
+  result.isLinalgs = !schema.fork() ||
+                     llvm::none_of(schema.fork()->functionSets,
+                                   [&](const Fork::FunctionSet& set) { return set.kind == kind; });
+  if (!result.isLinalgs)
+    llvm::append_range(result.values, llvm::map_range(schema.findFunctionKind(kind)->names(),
+                                                      [](StringRef value) { return value.str(); }));
   return result;
 }
 

@@ -55,7 +55,8 @@ std::string attributeConstraint(const Dialect& dialect, const op::Attribute& att
     const auto spell = [](int64_t value) { return "int64_t(" + cppInteger(value) + ")"; };
     fallback = "{" + llvm::join(llvm::map_range(attribute.defaultIndices, spell), ", ") + "}";
   } else if (const std::optional<Enum> type = dialect.enumOf(attribute)) {
-    constraint = formatted(type->isLinalgs ? "{0}_LinalgFnAttr<\"{1}\">" : "{0}_{1}Attr", dialect.prefix, type->className);
+    constraint = formatted(type->isLinalgs ? "{0}_LinalgFnAttr<\"{1}\">" : "{0}_{1}Attr",
+                           dialect.prefix, type->className);
     fallback = type->cppName() + "::" + Enum::symbolOf(attribute.defaultFn);
   } else {
     constraint = "BoolAttr";
@@ -67,7 +68,8 @@ std::string attributeConstraint(const Dialect& dialect, const op::Attribute& att
 std::string odsOfEnum(const Dialect& dialect, const Enum& type) {
   std::vector<std::string> cases;
   for (const auto& [number, value] : llvm::enumerate(type.values)) {
-    cases.push_back(formatted("I32EnumAttrCase<\"{0}\", {1}, \"{2}\">", Enum::symbolOf(value), number, type.keywordOf(value)));
+    cases.push_back(formatted("I32EnumAttrCase<\"{0}\", {1}, \"{2}\">", Enum::symbolOf(value),
+                              number, type.keywordOf(value)));
   }
   return fillTemplate(kEnumOds, {{"guard", dialect.guard()},
                                  {"prefix", dialect.prefix},
@@ -93,7 +95,8 @@ std::vector<Enum> ownEnumsOf(const Dialect& dialect, Ops ops) {
 }
 
 std::string odsOfOp(const Dialect& dialect, const op::StructuredOp& op) {
-  std::vector<std::string> traits{formatted("{0}_OperandCounts<{1}, {2}>", dialect.prefix, op.inputCount(), op.outputCount())};
+  std::vector<std::string> traits{
+      formatted("{0}_OperandCounts<{1}, {2}>", dialect.prefix, op.inputCount(), op.outputCount())};
   for (const std::string& interface : op.implements) {
     if (!llvm::is_contained(traits, interface)) traits.push_back(interface);
   }
@@ -107,15 +110,19 @@ std::string odsOfOp(const Dialect& dialect, const op::StructuredOp& op) {
     parameters.push_back("\"::mlir::Attribute\":$" + attribute.name + "Attr");
   }
   const bool isPlain = op.attributes.empty();
-  return fillTemplate(kOpOds,
+  return fillTemplate(
+      kOpOds,
       {{"formula", commentLines(op::formulaOf(op))},
        {"record", recordName(dialect, op.className)},
        {"prefix", dialect.prefix},
        {"name", op.name},
        {"traits", llvm::join(traits, ", ")},
        {"doc", docFields(op)},
-       {"arguments", isPlain ? "operandArguments" : "!con(operandArguments, (ins" + llvm::join(arguments, ",") + "))"},
-       {"builders", isPlain ? "" : fillTemplate(kAttributeBuilderOds, {{"parameters", llvm::join(parameters, ", ")}})},
+       {"arguments", isPlain ? "operandArguments"
+                             : "!con(operandArguments, (ins" + llvm::join(arguments, ",") + "))"},
+       {"builders", isPlain ? ""
+                            : fillTemplate(kAttributeBuilderOds,
+                                           {{"parameters", llvm::join(parameters, ", ")}})},
        {"defines", defines}});
 }
 
@@ -125,19 +132,23 @@ std::string odsFile(const Dialect& dialect, Ops ops) {
   for (const Enum& type : ownEnumsOf(dialect, ops)) enums += odsOfEnum(dialect, type);
   std::string records;
   for (const op::StructuredOp* op : ops) records += odsOfOp(dialect, *op);
-  const std::string definition = fillTemplate(kDialectOds, {{"prefix", dialect.prefix},
-                                                            {"name", dialect.name},
-                                                            {"namespace", "::" + names.cppNamespace},
-                                                            {"hasEnums", enums.empty() ? "0" : "1"}});
+  const std::string definition =
+      fillTemplate(kDialectOds, {{"prefix", dialect.prefix},
+                                 {"name", dialect.name},
+                                 {"namespace", "::" + names.cppNamespace},
+                                 {"hasEnums", enums.empty() ? "0" : "1"}});
   const bool hasBase = !names.baseClass.empty();
   const bool setsNamespace = !dialect.isGenerated && !names.cppNamespace.empty();
-  return fillTemplate(kFileOds,
+  return fillTemplate(
+      kFileOds,
       {{"guard", dialect.guard()},
        {"prefix", dialect.prefix},
        {"dialect", dialect.isGenerated ? definition : ""},
        {"base", hasBase ? names.baseClass + "<" : "Op<" + names.dialectDef + ", "},
-       // A base class may name the terminator in a spelling of its own, and C++ allows a trait once.
-       {"blockTrait", hasBase ? "SingleBlock" : "SingleBlockImplicitTerminator<\"::mlir::linalg::YieldOp\">"},
+       // A base class may name the terminator in a spelling of its own, and C++ allows a trait
+       // once.
+       {"blockTrait",
+        hasBase ? "SingleBlock" : "SingleBlockImplicitTerminator<\"::mlir::linalg::YieldOp\">"},
        {"namespace", setsNamespace ? "let cppNamespace = \"::" + names.cppNamespace + "\";" : ""},
        {"enums", enums},
        {"ops", records}});

@@ -24,7 +24,8 @@ struct TypeClass {
 };
 
 std::vector<ScalarType> floatSamples() {
-  return {ScalarType::floating(FloatFormat::F16), ScalarType::floating(FloatFormat::BF16), ScalarType::f32()};
+  return {ScalarType::floating(FloatFormat::F16), ScalarType::floating(FloatFormat::BF16),
+          ScalarType::f32()};
 }
 
 TypeClass complexClass() {
@@ -34,20 +35,26 @@ TypeClass complexClass() {
 }
 
 std::string valueList(unsigned first, unsigned end) {
-  return llvm::join(llvm::map_range(llvm::seq(first, end), [](unsigned position) { return formatted("x{0}", position); }), ", ");
+  return llvm::join(llvm::map_range(llvm::seq(first, end),
+                                    [](unsigned position) { return formatted("x{0}", position); }),
+                    ", ");
 }
 
 /// What follows an `if`: the instructions after the arguments, of which the last is the result.
-std::string statementsOf(const ScalarProgram& program, function_ref<std::string(ScalarType)> spellType) {
+std::string statementsOf(const ScalarProgram& program,
+                         function_ref<std::string(ScalarType)> spellType) {
   std::vector<std::string> statements;
   for (const auto& [id, step] : llvm::enumerate(program.instructions)) {
     if (step.kind == ScalarInstruction::Kind::Argument) continue;
     std::string value;
     if (step.kind == ScalarInstruction::Kind::Constant) {
-      value = formatted("body.constant({0}, {1})", spellType(step.type), llvm::APFloat(*step.type.semantics(), step.bits).convertToDouble());
+      value = formatted("body.constant({0}, {1})", spellType(step.type),
+                        llvm::APFloat(*step.type.semantics(), step.bits).convertToDouble());
     } else {
-      const auto operands = llvm::map_range(step.operands, [](ScalarId operand) { return formatted("x{0}", operand); });
-      value = formatted("body.create(\"{0}\", {1}, {{{2}})", infoOf(step.op).name, spellType(step.type), llvm::join(operands, ", "));
+      const auto operands = llvm::map_range(
+          step.operands, [](ScalarId operand) { return formatted("x{0}", operand); });
+      value = formatted("body.create(\"{0}\", {1}, {{{2}})", infoOf(step.op).name,
+                        spellType(step.type), llvm::join(operands, ", "));
     }
     const bool isLast = id + 1 == program.instructions.size();
     statements.push_back((isLast ? "return " : formatted("Value x{0} = ", id)) + value + ";");
@@ -71,16 +78,21 @@ std::string arithmeticFunction(const ScalarFn& fn, Release release) {
     ScalarProgram program;
     SmallVector<ScalarId, 3> operands;
     for (unsigned position = 0; position < arity; ++position) {
-      operands.push_back(program.argument(position, position < first ? ScalarType::i1() : types.samples.back()));
+      operands.push_back(
+          program.argument(position, position < first ? ScalarType::i1() : types.samples.back()));
     }
     if (!emitFn(program, fn, operands, release)) continue;
-    cases += formatted("  if ({0}body.all({1}, {{{2}}))", first > 0 ? "body.all(isBool, {x0}) && " : "", types.test, valueList(first, arity));
+    cases +=
+        formatted("  if ({0}body.all({1}, {{{2}}))", first > 0 ? "body.all(isBool, {x0}) && " : "",
+                  types.test, valueList(first, arity));
     cases += statementsOf(program, [&](ScalarType) { return formatted("x{0}.getType()", first); });
     if (types.samples.back().isOpaque()) break;
   }
-  const auto parameters = llvm::map_range(llvm::seq(0U, arity), [](unsigned position) { return formatted("Value x{0}", position); });
-  return formatted("\ninline Value fn_{0}(Body &body, {1}) {{\n{2}  return body.refuse(\"{0}\", {{{3}});\n}\n",
-                   fn.name, llvm::join(parameters, ", "), cases, valueList(0, arity));
+  const auto parameters = llvm::map_range(
+      llvm::seq(0U, arity), [](unsigned position) { return formatted("Value x{0}", position); });
+  return formatted(
+      "\ninline Value fn_{0}(Body &body, {1}) {{\n{2}  return body.refuse(\"{0}\", {{{3}});\n}\n",
+      fn.name, llvm::join(parameters, ", "), cases, valueList(0, arity));
 }
 
 /// As the generated `stepOf` tells it.
@@ -90,7 +102,8 @@ StringRef stepBetween(ScalarType from, ScalarType to) {
   return from.width() < to.width() ? "Widens" : "Narrows";
 }
 
-std::string castCases(const ScalarFn& fn, const TypeClass& from, const TypeClass& to, Release release) {
+std::string castCases(const ScalarFn& fn, const TypeClass& from, const TypeClass& to,
+                      Release release) {
   std::map<StringRef, std::string> byStep;  // Empty where the cast is refused.
   for (const ScalarType source : from.samples) {
     for (const ScalarType target : to.samples) {
@@ -100,7 +113,8 @@ std::string castCases(const ScalarFn& fn, const TypeClass& from, const TypeClass
         return type == target.part() ? "partOf(to)" : "partOf(x0.getType())";
       };
       ScalarProgram program;
-      const bool isAllowed = bool(emitCast(program, fn, program.argument(0, source), target, release));
+      const bool isAllowed =
+          bool(emitCast(program, fn, program.argument(0, source), target, release));
       byStep[stepBetween(source, target)] = isAllowed ? statementsOf(program, spellType) : "";
     }
   }
@@ -124,14 +138,18 @@ std::string castFunction(const ScalarFn& fn, Release release) {
   for (const TypeClass& from : classes) {
     for (const TypeClass& to : classes) cases += castCases(fn, from, to, release);
   }
-  return formatted("\ninline Value fn_{0}(Body &body, Value x0, Type to) {{\n{1}  return body.refuse(\"{0}\", x0, to);\n}\n", fn.name, cases);
+  return formatted(
+      "\ninline Value fn_{0}(Body &body, Value x0, Type to) {{\n{1}  return body.refuse(\"{0}\", "
+      "x0, to);\n}\n",
+      fn.name, cases);
 }
 
 }  // namespace
 
 std::string upstreamFunctions(Release release) {
   std::string text;
-  // A fork's formulas may use any function, so each is written as in the nearest release that has it.
+  // A fork's formulas may use any function, so each is written as in the nearest release that has
+  // it.
   for (const ScalarFn& fn : allScalarFns()) {
     const Release rules = fn.releases.contains(release) ? release : fn.releases.oldest();
     text += fn.kind == FnKind::Type ? castFunction(fn, rules) : arithmeticFunction(fn, rules);
