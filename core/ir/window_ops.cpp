@@ -115,7 +115,7 @@ std::optional<Fault> faultOfWindowOp(const Op& op) {
     return fault(FaultKind::OperandCount, op.nameRange,
                  formatted("'{0}' takes 3 operands, not {1}", op.name, op.operands.size()));
   }
-  const Type output = op.operands[2].type;
+  const Type output = op.operands.back().type;
   for (const Use& use : op.operands) {
     if (!use.type.isMemRef() || !use.type.isRanked()) {
       return fault(FaultKind::WrongType, use.range,
@@ -136,7 +136,7 @@ std::optional<Fault> faultOfWindowOp(const Op& op) {
     }
   }
   if (output.rank() < 2 * dimsOnEachSide(op)) {
-    return fault(FaultKind::OperandRank, op.operands[2].range,
+    return fault(FaultKind::OperandRank, op.operands.back().range,
                  "the output needs a dim for the batch and one for the features");
   }
   const size_t count = output.rank() - 2 * dimsOnEachSide(op);
@@ -154,7 +154,7 @@ std::optional<Fault> faultOfWindowOp(const Op& op) {
 Result<WindowOp, std::string> lowerWindowOp(const Op& op) {
   using Sizes = SmallVector<int64_t, 4>;
   if (std::optional<Fault> fault = faultOfWindowOp(op)) return std::move(fault->message);
-  const unsigned rank = op.operands[2].type.rank();
+  const unsigned rank = op.operands.back().type.rank();
   const size_t count = rank - 2 * dimsOnEachSide(op);
   const Sizes strides = op.attr("strides").asIntegers().value_or(Sizes(count, 1));
   const Sizes dilations = op.attr("dilations").asIntegers().value_or(Sizes(count, 1));

@@ -58,18 +58,18 @@ void applyMinOrMax(Frame& frame, const ir::Op& op) {
 }
 
 void affineLoad(Frame& frame, const ir::Op& op) {
-  ArrayRef<ir::Use> operands = op.operands.drop_front();
+  ArrayRef<ir::Use> operands = op.operandGroup("indices");
   const Indices index = applyMap(frame, op, mapOf(op, "map"), operands);
-  const View& memref = frame.readable(op.operands.front());
-  frame.setResult(op, memref.load(frame.locate(op.operands.front(), memref, index)));
+  const View& memref = frame.readable(op.operand("memref"));
+  frame.setResult(op, memref.load(frame.locate(op.operand("memref"), memref, index)));
 }
 
 void affineStore(Frame& frame, const ir::Op& op) {
-  ArrayRef<ir::Use> operands = op.operands.drop_front(2);
+  ArrayRef<ir::Use> operands = op.operandGroup("indices");
   const Indices index = applyMap(frame, op, mapOf(op, "map"), operands);
-  const View& memref = frame.writableMemRef(op.operands[1]);
-  memref.store(frame.locate(op.operands[1], memref, index),
-               elementFor(frame, op.operands.front(), memref));
+  const View& memref = frame.writableMemRef(op.operand("memref"));
+  memref.store(frame.locate(op.operand("memref"), memref, index),
+               elementFor(frame, op.operand("value"), memref));
 }
 
 void affineFor(Frame& frame, const ir::Op& op) {
@@ -170,8 +170,8 @@ Indices innerBasis(Frame& frame, const ir::Op& op, ArrayRef<ir::Use> dynamic, si
 
 void delinearize(Frame& frame, const ir::Op& op) {
   if (passUndefined(frame, op)) return;
-  const Indices basis = innerBasis(frame, op, op.operands.drop_front(), op.results.size());
-  Indices index(op.results.size(), frame.index(op.operands.front()));
+  const Indices basis = innerBasis(frame, op, op.operandGroup("basis"), op.results.size());
+  Indices index(op.results.size(), frame.index(op.operand("linear")));
   for (size_t dim = basis.size(); dim > 0; --dim) {
     index[dim] = llvm::mod(index[0], basis[dim - 1]);
     index[0] = llvm::divideFloorSigned(index[0], basis[dim - 1]);
@@ -181,8 +181,8 @@ void delinearize(Frame& frame, const ir::Op& op) {
 
 void linearize(Frame& frame, const ir::Op& op) {
   if (passUndefined(frame, op)) return;
-  const Indices index = frame.indices(op.segment(0));
-  const Indices basis = innerBasis(frame, op, op.segment(1), index.size());
+  const Indices index = frame.indices(op.operandGroup("indices"));
+  const Indices basis = innerBasis(frame, op, op.operandGroup("basis"), index.size());
   auto linear = static_cast<uint64_t>(index.front());
   for (size_t dim = 1; dim < index.size(); ++dim) linear = linear * basis[dim - 1] + index[dim];
   frame.setResult(op, Scalar::ofIndex(static_cast<int64_t>(linear)));

@@ -23,13 +23,13 @@ void call(Frame& frame, const ir::Op& op) {
 }
 
 void callIndirect(Frame& frame, const ir::Op& op) {
-  const auto* callee = std::get_if<const ir::Op*>(&frame.slot(*op.operands.front().value));
+  const auto* callee = std::get_if<const ir::Op*>(&frame.slot(*op.operand("callee").value));
   if (callee == nullptr) malformed(op, "its callee is no function");
-  frame.setResults(op, frame.machine().call(**callee, frame.take(op.operands.drop_front()), op));
+  frame.setResults(op, frame.machine().call(**callee, frame.take(op.operandGroup("operands")), op));
 }
 
 void assertion(Frame& frame, const ir::Op& op) {
-  if (frame.definedScalar(op.operands.front()).bits.isOne()) return;
+  if (frame.definedScalar(op.operand("condition")).bits.isOne()) return;
   throw Stop{Stop::Kind::AssertionFailed, op.nameRange,
              "assertion failed: " + printable(op.attr("msg").asString().value_or(""))};
 }
@@ -44,7 +44,7 @@ void conversionCast(Frame& frame, const ir::Op& op) {
 
 void forLoop(Frame& frame, const ir::Op& op) {
   const bool isUnsigned = static_cast<bool>(op.attr("unsignedCmp"));
-  const ScalarType type = frame.scalar(op.operands.front()).type;
+  const ScalarType type = frame.scalar(op.operand("lower")).type;
   // Two more bits keep the counter from wrapping past the upper bound.
   const auto bound = [&](unsigned operand) {
     const llvm::APInt& bits = frame.definedScalar(op.operands[operand]).bits;
@@ -54,12 +54,12 @@ void forLoop(Frame& frame, const ir::Op& op) {
   const llvm::APInt upper = bound(1);
   const llvm::APInt step = bound(2);
   if (lower.slt(upper) && !step.isStrictlyPositive()) {
-    undefinedBehaviour(op.operands[2].range, "the step of a loop must be positive");
+    undefinedBehaviour(op.operand("step").range, "the step of a loop must be positive");
   }
   RunContext::Work work(frame.context(), op.name);
   const double share = step.roundToDouble() / (upper - lower).roundToDouble();
   double done = 0;
-  Values carried = frame.take(op.operands.drop_front(3));
+  Values carried = frame.take(op.operandGroup("inits"));
   for (llvm::APInt at = lower; at.slt(upper); at += step, work.reach(done += share)) {
     carried.insert(carried.begin(), Scalar{type, at.trunc(type.width())});
     frame.runInPlace(op.regions.front(), carried);
@@ -82,21 +82,21 @@ void whileLoop(Frame& frame, const ir::Op& op) {
 }
 
 void ifElse(Frame& frame, const ir::Op& op) {
-  const bool holds = frame.definedScalar(op.operands.front()).bits.isOne();
+  const bool holds = frame.definedScalar(op.operand("condition")).bits.isOne();
   frame.setResults(op, frame.run(op.regions[holds ? 0 : 1]));
 }
 
 void indexSwitch(Frame& frame, const ir::Op& op) {
   const Indices cases = integersOf(op, "cases");
   if (cases.size() + 1 != op.regions.size()) malformed(op, "it needs a region for each case");
-  const auto* found = llvm::find(cases, frame.index(op.operands.front()));
+  const auto* found = llvm::find(cases, frame.index(op.operand("value")));
   frame.setResults(op, frame.run(op.regions[found == cases.end() ? 0 : found - cases.begin() + 1]));
 }
 
 void parallelLoop(Frame& frame, const ir::Op& op) {
-  Values totals = frame.take(op.segment(3));
-  forEachPoint(frame, op, frame.indices(op.segment(0)), frame.indices(op.segment(1)),
-               frame.indices(op.segment(2)), [&](ArrayRef<int64_t> point) {
+  Values totals = frame.take(op.operandGroup("inits"));
+  forEachPoint(frame, op, frame.indices(op.operandGroup("lower")), frame.indices(op.operandGroup("upper")),
+               frame.indices(op.operandGroup("steps")), [&](ArrayRef<int64_t> point) {
                  const llvm::SaveAndRestore turn(frame.reductions, MutableArrayRef<Value>(totals));
                  frame.run(op.regions.front(), indexValues(point));
                });
@@ -115,19 +115,19 @@ void reduce(Frame& frame, const ir::Op& op) {
 }
 
 void forall(Frame& frame, const ir::Op& op) {
-  const auto bounds = [&](StringRef attribute, unsigned segment) {
-    return withOperands(frame, op, integersOf(op, attribute), op.segment(segment));
+  const auto bounds = [&](StringRef attribute, StringRef group) {
+    return withOperands(frame, op, integersOf(op, attribute), op.operandGroup(group));
   };
   const ir::Region& body = op.regions.front();
-  const ArrayRef<ir::Use> outputs = op.segment(3);
+  const ArrayRef<ir::Use> outputs = op.operandGroup("outputs");
   if (body.blocks.empty() || body.blocks.front()->arguments.size() < outputs.size()) {
     malformed(op, "its body needs an argument for each output");
   }
   const ArrayRef<ir::Value> shared = body.blocks.front()->arguments.take_back(outputs.size());
   for (const auto [argument, use] : llvm::zip(shared, outputs))
     frame.set(argument, frame.take(use));
-  forEachPoint(frame, op, bounds("staticLowerBound", 0), bounds("staticUpperBound", 1),
-               bounds("staticStep", 2),
+  forEachPoint(frame, op, bounds("staticLowerBound", "lower"), bounds("staticUpperBound", "upper"),
+               bounds("staticStep", "steps"),
                [&](ArrayRef<int64_t> point) { frame.run(body, indexValues(point)); });
   Values results;
   for (const ir::Value& argument : shared)

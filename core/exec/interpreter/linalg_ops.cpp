@@ -17,8 +17,8 @@ void loopIndex(Frame& frame, const ir::Op& op) {
 }
 
 void softmax(Frame& frame, const ir::Op& op) {
-  const View input = frame.readable(op.operands.front());
-  View output = frame.writable(op.operands.back());
+  const View input = frame.readable(op.operand("input"));
+  View output = frame.writable(op.operand("output"));
   const auto dim = static_cast<uint64_t>(op.attr("dimension").asInteger().value_or(-1));
   if (dim >= input.rank()) malformed(op, "its input has no such dimension");
   if (!input.element.isFloat()) malformed(op, "its elements must be floats");
@@ -44,24 +44,24 @@ ir::Packing packingAt(Frame& frame, const ir::Op& op, const View& unpacked) {
 }
 
 void pack(Frame& frame, const ir::Op& op) {
-  const View source = frame.readable(op.operands[0]);
-  View packed = frame.writable(op.operands[1]);
+  const View source = frame.readable(op.operand("source"));
+  View packed = frame.writable(op.operand("dest"));
   const Scalar* padding =
-      op.segment(2).empty() ? nullptr : &elementFor(frame, op.segment(2).front(), source);
+      op.operandGroup("padding").empty() ? nullptr : &elementFor(frame, op.operand("padding"), source);
   runPack(frame.context(), packingAt(frame, op, source), source, padding, packed, op.nameRange);
   if (!op.results.empty()) frame.setResult(op, std::move(packed));
 }
 
 void unpack(Frame& frame, const ir::Op& op) {
-  const View packed = frame.readable(op.operands[0]);
-  View unpacked = frame.writable(op.operands[1]);
+  const View packed = frame.readable(op.operand("source"));
+  View unpacked = frame.writable(op.operand("dest"));
   runUnpack(frame.context(), packingAt(frame, op, unpacked), packed, unpacked, op.nameRange);
   if (!op.results.empty()) frame.setResult(op, std::move(unpacked));
 }
 
 void winograd(Frame& frame, const ir::Op& op) {
-  const View input = frame.readable(op.operands.front());
-  View output = frame.writable(op.operands.back());
+  const View input = frame.readable(op.operand("input"));
+  View output = frame.writable(op.operand("output"));
   const Winograd transform{op.kind, ir::winogradSizeOf(op).value_or(ir::WinogradSize())};
   if (const auto reason = transform.findUnsupported(input)) malformed(op, *reason);
   if (input.element != output.element) malformed(op, "it takes floats of one type");
@@ -78,15 +78,15 @@ void winograd(Frame& frame, const ir::Op& op) {
 
 /// Each turn yields the tensor outputs whole, for the next.
 void tiledLoop(Frame& frame, const ir::Op& op) {
-  const Values inputs = frame.take(op.segment(3));
-  const ArrayRef<ir::Use> outputUses = op.segment(4);
+  const Values inputs = frame.take(op.operandGroup("inputs"));
+  const ArrayRef<ir::Use> outputUses = op.operandGroup("outputs");
   Values outputs = frame.take(outputUses);
   SmallVector<Value*, 2> tensors;
   for (const auto [use, output] : llvm::zip(outputUses, outputs)) {
     if (typeOf(use).isTensor()) tensors.push_back(&output);
   }
-  forEachPoint(frame, op, frame.indices(op.segment(0)), frame.indices(op.segment(1)),
-               frame.indices(op.segment(2)), [&](ArrayRef<int64_t> point) {
+  forEachPoint(frame, op, frame.indices(op.operandGroup("lower")), frame.indices(op.operandGroup("upper")),
+               frame.indices(op.operandGroup("steps")), [&](ArrayRef<int64_t> point) {
                  Values arguments = indexValues(point);
                  arguments.append(inputs);
                  arguments.append(outputs);

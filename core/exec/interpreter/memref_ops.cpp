@@ -16,7 +16,7 @@ View allocateMemRef(Frame& frame, const ir::Op& op, ArrayRef<int64_t> shape) {
 
 void alloc(Frame& frame, const ir::Op& op) {
   View memref = allocateMemRef(
-      frame, op, withOperands(frame, op, op.results.front().type.shape(), op.segment(0)));
+      frame, op, withOperands(frame, op, op.results.front().type.shape(), op.operandGroup("sizes")));
   if (op.kind == OpKind::MemRefAlloca) {
     memref.buffer->life.storage = Storage::Stack;
     // An alloca in a loop would otherwise leave a trace of every turn.
@@ -53,14 +53,14 @@ void freeMemory(Frame& frame, const ir::Use& use) {
 }
 
 void realloc(Frame& frame, const ir::Op& op) {
-  const View& old = frame.readable(op.operands.front());
+  const View& old = frame.readable(op.operand("source"));
   View fresh = allocateMemRef(
       frame, op,
-      withOperands(frame, op, op.results.front().type.shape(), op.operands.drop_front()));
+      withOperands(frame, op, op.results.front().type.shape(), op.operandGroup("size")));
   if (old.rank() != 1 || fresh.rank() != 1) malformed(op, "it takes memrefs of rank 1");
   const int64_t kept = std::min(old.shape[0], fresh.shape[0]);
   copyChecked(op, old.slice(0, kept, 1), fresh.slice(0, kept, 1));
-  freeMemory(frame, op.operands.front());
+  freeMemory(frame, op.operand("source"));
   frame.setResult(op, std::move(fresh));
 }
 
@@ -74,10 +74,10 @@ void clone(Frame& frame, const ir::Op& op) {
 
 /// Frees each buffer once, if some condition asks for it and no retained memref shares it.
 void conditionalDealloc(Frame& frame, const ir::Op& op) {
-  const ArrayRef<ir::Use> retained = op.segment(2);
+  const ArrayRef<ir::Use> retained = op.operandGroup("retained");
   Values owned(retained.size(), Scalar::ofBool(false));
   llvm::SmallDenseSet<const Buffer*> freed;
-  for (const auto [memref, condition] : llvm::zip(op.segment(0), op.segment(1))) {
+  for (const auto [memref, condition] : llvm::zip(op.operandGroup("memrefs"), op.operandGroup("conditions"))) {
     if (frame.definedScalar(condition).bits.isZero()) continue;
     const Buffer* buffer = frame.view(memref).buffer.get();
     bool isRetained = false;
@@ -113,30 +113,30 @@ void getGlobal(Frame& frame, const ir::Op& op) {
 }
 
 void load(Frame& frame, const ir::Op& op) {
-  const ir::Use& shaped = op.operands.front();
+  const ir::Use& shaped = op.operand("source");
   const View& view = frame.readable(shaped);
   frame.setResult(op,
-                  view.load(frame.locate(shaped, view, frame.indices(op.operands.drop_front()))));
+                  view.load(frame.locate(shaped, view, frame.indices(op.operandGroup("indices")))));
 }
 
 void store(Frame& frame, const ir::Op& op) {
-  const View& memref = frame.writableMemRef(op.operands[1]);
-  memref.store(frame.locate(op.operands[1], memref, frame.indices(op.operands.drop_front(2))),
-               elementFor(frame, op.operands.front(), memref));
+  const View& memref = frame.writableMemRef(op.operand("memref"));
+  memref.store(frame.locate(op.operand("memref"), memref, frame.indices(op.operandGroup("indices"))),
+               elementFor(frame, op.operand("value"), memref));
 }
 
 void atomicUpdate(Frame& frame, const ir::Op& op) {
   const bool hasBody = op.kind == OpKind::MemRefGenericAtomicRmw;
-  const ArrayRef<ir::Use> place = op.operands.drop_front(hasBody ? 0 : 1);
-  const View memref = frame.writable(place.front());
-  const int64_t position = frame.locate(place.front(), memref, frame.indices(place.drop_front()));
+  const ir::Use& target = op.operand("memref");
+  const View memref = frame.writable(target);
+  const int64_t position = frame.locate(target, memref, frame.indices(op.operandGroup("indices")));
   const Scalar old = memref.load(position);
   Scalar fresh = hasBody ? yieldedScalar(op, frame.run(op.regions.front(), {old}), memref.element)
-                         : elementFor(frame, op.operands.front(), memref);
+                         : elementFor(frame, op.operand("value"), memref);
   if (const auto combiner = hasBody ? std::nullopt : combinerOf(op, op.attr("kind").asInteger())) {
     fresh = apply({*combiner, old.type, 0, op.nameRange}, {&old, &fresh});
   }
-  frame.readable(place.front());  // The body may have freed it.
+  frame.readable(target);  // The body may have freed it.
   memref.store(position, fresh);
   frame.setResult(op, old);
 }
@@ -170,7 +170,7 @@ Handler memRefHandler(OpKind kind) {
     case OpKind::MemRefAllocaScope:
       return allocaScope;
     case OpKind::MemRefDealloc:
-      return [](Frame& frame, const ir::Op& op) { freeMemory(frame, op.operands.front()); };
+      return [](Frame& frame, const ir::Op& op) { freeMemory(frame, op.operand("source")); };
     case OpKind::MemRefRealloc:
       return realloc;
     case OpKind::BufferizationClone:

@@ -11,7 +11,7 @@ namespace {
 Indices expandedShape(Frame& frame, const ir::Op& op, const ir::Reassociation& groups,
                       const View& source) {
   if (op.attr("static_output_shape")) {
-    return withOperands(frame, op, integersOf(op, "static_output_shape"), op.operands.drop_front());
+    return withOperands(frame, op, integersOf(op, "static_output_shape"), op.operandGroup("sizes"));
   }
   // Before LLVM 19 a group has at most one dynamic size, which takes what the others leave.
   Indices shape(op.results.front().type.shape());
@@ -68,10 +68,9 @@ Indices withOperands(Frame& frame, const ir::Op& op, ArrayRef<int64_t> statics,
 
 ir::Slice sliceAt(Frame& frame, const ir::Op& op) {
   const ir::Slice statics = ir::sliceOf(op);
-  const unsigned first = op.segmentSizes.size() - 3;
-  ir::Slice slice{withOperands(frame, op, statics.offsets, op.segment(first)),
-                  withOperands(frame, op, statics.sizes, op.segment(first + 1)),
-                  withOperands(frame, op, statics.strides, op.segment(first + 2))};
+  ir::Slice slice{withOperands(frame, op, statics.offsets, op.operandGroup("offsets")),
+                  withOperands(frame, op, statics.sizes, op.operandGroup("sizes")),
+                  withOperands(frame, op, statics.strides, op.operandGroup("strides"))};
   checkSizes(op, slice.sizes);
   return slice;
 }
@@ -133,11 +132,11 @@ Indices regroupedShape(Frame& frame, const ir::Op& op, const View& source) {
 }
 
 Indices shapeOperand(Frame& frame, const ir::Op& op, const View& source) {
-  const View& sizes = frame.readable(op.operands[1]);
+  const View& sizes = frame.readable(op.operand("shape"));
   Indices shape;
   forEachIndex(sizes.shape, [&](ArrayRef<int64_t> index) {
     const Scalar size = sizes.at(index);
-    if (size.undefined) usedUndefined(op.operands[1].range, "a size", size.undefined);
+    if (size.undefined) usedUndefined(op.operand("shape").range, "a size", size.undefined);
     shape.push_back(size.bits.sextOrTrunc(64).getSExtValue());
   });
   checkSizes(op, shape);

@@ -22,13 +22,13 @@ void makeEmpty(Frame& frame, const ir::Op& op, ArrayRef<ir::Use> dynamicSizes) {
 }
 
 void allocTensor(Frame& frame, const ir::Op& op) {
-  if (op.segment(1).empty()) return makeEmpty(frame, op, op.segment(0));
-  frame.setResult(op, frame.take(op.segment(1).front()));
+  if (op.operandGroup("copy").empty()) return makeEmpty(frame, op, op.operandGroup("sizes"));
+  frame.setResult(op, frame.take(op.operand("copy")));
 }
 
 void splat(Frame& frame, const ir::Op& op) {
-  View tensor = allocateResult(frame, op, resultShape(frame, op, op.operands.drop_front()));
-  tensor.fill(elementFor(frame, op.operands.front(), tensor));
+  View tensor = allocateResult(frame, op, resultShape(frame, op, op.operandGroup("sizes")));
+  tensor.fill(elementFor(frame, op.operand("value"), tensor));
   frame.setResult(op, std::move(tensor));
 }
 
@@ -70,9 +70,9 @@ bool padsUniformly(const ir::Op& op) {
 }
 
 void pad(Frame& frame, const ir::Op& op) {
-  const View source = frame.readable(op.operands.front());
-  const Indices low = withOperands(frame, op, integersOf(op, "static_low"), op.segment(1));
-  const Indices high = withOperands(frame, op, integersOf(op, "static_high"), op.segment(2));
+  const View source = frame.readable(op.operand("source"));
+  const Indices low = withOperands(frame, op, integersOf(op, "static_low"), op.operandGroup("low"));
+  const Indices high = withOperands(frame, op, integersOf(op, "static_high"), op.operandGroup("high"));
   if (low.size() != source.rank() || high.size() != source.rank()) {
     malformed(op, "it needs a low and a high padding for each dim");
   }
@@ -117,22 +117,22 @@ void concat(Frame& frame, const ir::Op& op) {
 }
 
 void insert(Frame& frame, const ir::Op& op) {
-  View tensor = frame.writable(op.operands[1]);
-  tensor.store(frame.locate(op.operands[1], tensor, frame.indices(op.operands.drop_front(2))),
-               elementFor(frame, op.operands.front(), tensor));
+  View tensor = frame.writable(op.operand("dest"));
+  tensor.store(frame.locate(op.operand("dest"), tensor, frame.indices(op.operandGroup("indices"))),
+               elementFor(frame, op.operand("value"), tensor));
   frame.setResult(op, std::move(tensor));
 }
 
 /// The slice is copied: a view would keep the whole tensor from being updated in place.
 void extractSlice(Frame& frame, const ir::Op& op) {
   const View part =
-      slicedView(frame, op, frame.readable(op.operands.front()), op.results.front().type);
+      slicedView(frame, op, frame.readable(op.operand("source")), op.results.front().type);
   frame.setResult(op, frame.context().copyOf(part, op.nameRange));
 }
 
 void insertSlice(Frame& frame, const ir::Op& op) {
-  const ir::Use& source = op.operands[0];
-  const ir::Use& destination = op.operands[1];
+  const ir::Use& source = op.operand("source");
+  const ir::Use& destination = op.operand("dest");
   const bool isParallel = op.kind == OpKind::TensorParallelInsertSlice;
   const bool isUnshared = isParallel && frame.view(destination).buffer.use_count() == 1;
   View tensor = isUnshared ? frame.view(destination) : frame.writable(destination);
@@ -141,14 +141,14 @@ void insertSlice(Frame& frame, const ir::Op& op) {
 }
 
 void reshape(Frame& frame, const ir::Op& op) {
-  const View& source = frame.view(op.operands.front());
+  const View& source = frame.view(op.operand("source"));
   frame.setResult(
       op, source.reshaped(op.kind == OpKind::TensorReshape ? shapeOperand(frame, op, source)
                                                            : regroupedShape(frame, op, source)));
 }
 
 void bitcast(Frame& frame, const ir::Op& op) {
-  View tensor = frame.view(op.operands.front());
+  View tensor = frame.view(op.operand("source"));
   const ScalarType element = elementOf(op, op.results.front().type);
   if (element.width() != tensor.element.width() || bytesOf(element) != bytesOf(tensor.element)) {
     malformed(op, "its element types differ in width");
@@ -162,7 +162,7 @@ void forEachPicked(Frame& frame, const ir::Op& op, const View& whole, StringRef 
                    const View& batch,
                    function_ref<void(const View& picked, const View& row)> visit) {
   const Indices dims = integersOf(op, attribute);
-  const View& coordinates = frame.readable(op.operands.back());
+  const View& coordinates = frame.readable(op.operand("indices"));
   Indices sizes = whole.shape;
   for (const int64_t dim : dims) {
     if (dim < 0 || dim >= whole.rank()) malformed(op, "it names a dim that does not exist");
@@ -181,7 +181,7 @@ void forEachPicked(Frame& frame, const ir::Op& op, const View& whole, StringRef 
     Indices offsets(whole.rank(), 0);
     for (const int64_t dim : dims) {
       const Scalar at = coordinates.load(position++);
-      if (at.undefined) usedUndefined(op.operands.back().range, "a coordinate", at.undefined);
+      if (at.undefined) usedUndefined(op.operand("indices").range, "a coordinate", at.undefined);
       offsets[dim] = at.bits.sextOrTrunc(64).getSExtValue();
       if (offsets[dim] >= 0 && offsets[dim] < whole.shape[dim]) continue;
       undefinedBehaviour(op.nameRange,
@@ -193,9 +193,9 @@ void forEachPicked(Frame& frame, const ir::Op& op, const View& whole, StringRef 
 }
 
 void gather(Frame& frame, const ir::Op& op) {
-  const View& source = frame.readable(op.operands.front());
+  const View& source = frame.readable(op.operand("source"));
   const Indices dims = integersOf(op, "gather_dims");
-  Indices shape = frame.view(op.operands.back()).shape;
+  Indices shape = frame.view(op.operand("indices")).shape;
   if (!shape.empty()) shape.pop_back();
   const bool keepsDims = op.results.front().type.rank() == shape.size() + source.rank();
   for (const auto [dim, size] : llvm::enumerate(source.shape)) {
@@ -209,9 +209,9 @@ void gather(Frame& frame, const ir::Op& op) {
 }
 
 void scatter(Frame& frame, const ir::Op& op) {
-  View tensor = frame.writable(op.operands[1]);
+  View tensor = frame.writable(op.operand("dest"));
   llvm::DenseSet<int64_t> written;
-  forEachPicked(frame, op, tensor, "scatter_dims", frame.readable(op.operands.front()),
+  forEachPicked(frame, op, tensor, "scatter_dims", frame.readable(op.operand("source")),
                 [&](const View& picked, const View& row) {
                   if (picked.count() > 0 && !written.insert(picked.offset).second) {
                     undefinedBehaviour(op.nameRange, "the coordinates are not unique");
@@ -222,12 +222,12 @@ void scatter(Frame& frame, const ir::Op& op) {
 }
 
 void toTensor(Frame& frame, const ir::Op& op) {
-  frame.setResult(op, frame.context().copyOf(frame.readable(op.operands.front()), op.nameRange));
+  frame.setResult(op, frame.context().copyOf(frame.readable(op.operand("buffer")), op.nameRange));
 }
 
 void materialize(Frame& frame, const ir::Op& op) {
-  View destination = frame.writable(op.operands[1]);
-  copyChecked(op, frame.readable(op.operands.front()), destination);
+  View destination = frame.writable(op.operand("dest"));
+  copyChecked(op, frame.readable(op.operand("source")), destination);
   if (!op.results.empty()) frame.setResult(op, std::move(destination));
 }
 

@@ -11,8 +11,8 @@ namespace {
 using ir::OpKind;
 
 void dim(Frame& frame, const ir::Op& op) {
-  const View& view = frame.view(op.operands.front());
-  const int64_t position = frame.index(op.operands[1]);
+  const View& view = frame.view(op.operand("source"));
+  const int64_t position = frame.index(op.operand("position"));
   if (position < 0 || position >= view.rank()) {
     undefinedBehaviour(op.nameRange,
                        formatted("{0} has no dim {1}", valueTypeText(view), position));
@@ -21,14 +21,14 @@ void dim(Frame& frame, const ir::Op& op) {
 }
 
 void rank(Frame& frame, const ir::Op& op) {
-  frame.setResult(op, Scalar::ofIndex(frame.view(op.operands.front()).rank()));
+  frame.setResult(op, Scalar::ofIndex(frame.view(op.operand("source")).rank()));
 }
 
 void passThrough(Frame& frame, const ir::Op& op) { frame.setResults(op, frame.take(op.operands)); }
 
 void castMemRef(Frame& frame, const ir::Op& op) {
   const Type type = op.results.front().type;
-  const View view = frame.view(op.operands.front());
+  const View view = frame.view(op.operand("source"));
   frame.setResult(op, view);
   const std::optional<StridedLayout> layout = type.isRanked() ? stridesOf(type) : std::nullopt;
   if (!layout || view.count() == 0) return;
@@ -47,11 +47,11 @@ void castMemRef(Frame& frame, const ir::Op& op) {
 
 void subview(Frame& frame, const ir::Op& op) {
   frame.setResult(op,
-                  slicedView(frame, op, frame.view(op.operands.front()), op.results.front().type));
+                  slicedView(frame, op, frame.view(op.operand("source")), op.results.front().type));
 }
 
 void reinterpret(Frame& frame, const ir::Op& op) {
-  View view = frame.view(op.operands.front());
+  View view = frame.view(op.operand("source"));
   const ir::Slice layout = sliceAt(frame, op);
   if (layout.offsets.size() != 1 || layout.sizes.size() != layout.strides.size()) {
     malformed(op, "it needs one offset, and a size and a stride for each dim");
@@ -64,22 +64,22 @@ void reinterpret(Frame& frame, const ir::Op& op) {
 
 void viewBytes(Frame& frame, const ir::Op& op) {
   const Type type = op.results.front().type;
-  const View& bytes = frame.view(op.operands.front());
+  const View& bytes = frame.view(op.operand("source"));
   if (bytesOf(bytes.element) != 1) malformed(op, "its source must hold bytes");
-  View view = bytes.reshaped(withOperands(frame, op, type.shape(), op.operands.drop_front(2)));
+  View view = bytes.reshaped(withOperands(frame, op, type.shape(), op.operandGroup("sizes")));
   view.element = elementOf(op, type);
   view.offset = 0;
-  view.byteShift = ir::addSizes(bytes.byteShift + bytes.offset, frame.index(op.operands[1]));
+  view.byteShift = ir::addSizes(bytes.byteShift + bytes.offset, frame.index(op.operand("shift")));
   if (llvm::any_of(view.shape, [](int64_t size) { return size < 0; }) || !view.fitsBuffer()) {
     undefinedBehaviour(op.nameRange, formatted("a view of {0} at byte {1} does not fit in {2}",
-                                               valueTypeText(view), frame.index(op.operands[1]),
+                                               valueTypeText(view), frame.index(op.operand("shift")),
                                                valueTypeText(bytes)));
   }
   frame.setResult(op, std::move(view));
 }
 
 void transpose(Frame& frame, const ir::Op& op) {
-  const View& source = frame.view(op.operands.front());
+  const View& source = frame.view(op.operand("source"));
   const AffineMap* order = op.attr("permutation").asAffineMap();
   if (order == nullptr || !order->isProjectedPermutation() || order->dimCount != source.rank() ||
       order->results.size() != source.rank()) {
@@ -92,7 +92,7 @@ void transpose(Frame& frame, const ir::Op& op) {
 }
 
 void regroup(Frame& frame, const ir::Op& op) {
-  const View& source = frame.view(op.operands.front());
+  const View& source = frame.view(op.operand("source"));
   View view = source.reshaped(regroupedShape(frame, op, source));
   if (!source.isDense() && source.count() > 0) {
     const ir::Reassociation groups = *ir::readReassociation(op.attr("reassociation"));
@@ -109,12 +109,12 @@ void regroup(Frame& frame, const ir::Op& op) {
 }
 
 void reshapeMemRef(Frame& frame, const ir::Op& op) {
-  const View& source = frame.view(op.operands.front());
+  const View& source = frame.view(op.operand("source"));
   frame.setResult(op, source.reshaped(shapeOperand(frame, op, source)));
 }
 
 void stridedMetadata(Frame& frame, const ir::Op& op) {
-  const View& source = frame.view(op.operands.front());
+  const View& source = frame.view(op.operand("source"));
   View base = source.reshaped({});
   base.offset = 0;
   Values results{base, Scalar::ofIndex(source.offset)};
@@ -125,7 +125,7 @@ void stridedMetadata(Frame& frame, const ir::Op& op) {
 
 /// Made-up addresses keep runs repeatable. They are page-aligned, and no two buffers overlap.
 void alignedPointer(Frame& frame, const ir::Op& op) {
-  const View& view = frame.view(op.operands.front());
+  const View& view = frame.view(op.operand("source"));
   int64_t& address = view.buffer->life.address;
   if (address == 0) {
     address = frame.machine().nextAddress;
