@@ -6,7 +6,6 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "cli/commands.h"
-#include "cli/heap.h"
 #include "cli/inputs.h"
 #include "core/source/text.h"
 #include "linter/fixer.h"
@@ -63,7 +62,6 @@ class Checker {
   }
 
   Status run() {
-    prepareHeapForShortRun();
     std::vector<Output> outputs =
         inputs_.collect([this](const Input& input, Output& output) { check(input, output); },
                         [this](const Input& input, Output& output) { refuse(input, output); });

@@ -73,7 +73,8 @@ File::File(StringRef text, const Options& options)
       storage_(std::make_unique<Storage>()),
       units_(splitIntoUnits(text)) {
   if (!options_.dialects) options_.dialects = DialectSet::builtin();
-  FileState state(text, *storage_, options_);
+  Aliases aliases;
+  FileState state(text, *storage_, options_, aliases);
   for (Unit& unit : units_) {
     Cursor in(text, unit, comments_);
     const ReadOps read = OpParser(in, state).parseUnit();

@@ -188,6 +188,23 @@ std::optional<Range> Lexer::body() {
   return Range{begin, at_};
 }
 
+std::optional<Offset> Lexer::endOfBraces() {
+  // The characters that are a brace, or that start a token which may hold one.
+  static constexpr std::array<bool, 256> kMatters = [] {
+    std::array<bool, 256> matters{};
+    for (const char c : {'{', '}', '"', '/', '#', '!'}) matters[c] = true;
+    return matters;
+  }();
+  for (int64_t depth = 0; at_ < end_;) {
+    at_ = std::find_if(text_ + at_, text_ + end_, [](unsigned char c) { return kMatters[c]; }) -
+          text_;
+    const Tok kind = next().kind;
+    if (kind == Tok::LBrace) ++depth;
+    if (kind == Tok::RBrace && --depth == 0) return at_;
+  }
+  return std::nullopt;
+}
+
 bool Lexer::skipBody(size_t mostLevels) {
   constexpr StringRef kOpeners = "<([{";
   constexpr StringRef kClosers = ">)]}";

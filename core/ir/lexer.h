@@ -68,6 +68,8 @@ class Lexer {
   Token next();
   /// Takes the `<...>` that comes next as a dialect body is taken, if its brackets balance.
   std::optional<Range> body();
+  /// At a `{`: where its `}` ends, if it has one. Far faster than taking each token.
+  std::optional<Offset> endOfBraces();
   void seek(Offset offset) { at_ = offset; }
 
  private:

@@ -98,7 +98,7 @@ struct Storage {
   std::shared_ptr<TypeContext> sharedTypes;
   TypeContext& types;
   /// Of the parts of the file that other threads have read.
-  std::vector<std::unique_ptr<Storage>> adopted;
+  std::vector<std::unique_ptr<Storage>> ofThreads;
   // These own heap memory, so they cannot live in the arena.
   std::deque<AffineMap> maps;
   std::deque<AffineSet> sets;

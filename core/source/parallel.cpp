@@ -1,59 +1,98 @@
 #include "core/source/parallel.h"
 
-#include <pthread.h>
-#include <sched.h>
-
 #include <algorithm>
+#include <condition_variable>
+#include <exception>
+#include <mutex>
+#include <system_error>
+#include <thread>
 #include <vector>
 
-#include <llvm/ADT/ScopeExit.h>
 #include <llvm/Support/Threading.h>
 
 namespace oplens {
 namespace {
 
-/// Linux may start a thread on its creator's core, where one waits for the other for longer than a
-/// small job lasts. `std::thread` cannot ask for another.
-void keepOffThisCore([[maybe_unused]] pthread_attr_t& attributes) {
-#ifdef __GLIBC__
-  cpu_set_t cores;
-  const int current = sched_getcpu();
-  if (current < 0 || sched_getaffinity(0, sizeof(cores), &cores) != 0) return;
-  CPU_CLR(current, &cores);
-  pthread_attr_setaffinity_np(&attributes, sizeof(cores), &cores);
-#endif
+size_t coreCount() {
+  static const size_t count = llvm::hardware_concurrency().compute_thread_count();
+  return count;
 }
 
-void* call(void* work) noexcept {
-  (*static_cast<function_ref<void()>*>(work))();
-  return nullptr;
-}
-
-/// Fewer, if the system refuses some.
-std::vector<pthread_t> startThreads(size_t count, function_ref<void()>& work) {
-  std::vector<pthread_t> threads;
-  pthread_attr_t attributes;
-  if (count == 0 || pthread_attr_init(&attributes) != 0) return threads;
-  keepOffThisCore(attributes);
-  pthread_t thread{};
-  while (threads.size() < count && pthread_create(&thread, &attributes, call, &work) == 0) {
-    threads.push_back(thread);
+/// The program's one set of worker threads, started as they are first needed. The caller of `run`
+/// always works too, and waits only for workers that have begun, so calls may nest.
+class ThreadPool {
+ public:
+  static ThreadPool& instance() {
+    // Never destroyed: idle workers still wait on it when the program ends.
+    static auto* const pool = new ThreadPool;
+    return *pool;
   }
-  pthread_attr_destroy(&attributes);
-  return threads;
-}
 
-size_t coreCount() { return llvm::hardware_concurrency().compute_thread_count(); }
+  void run(size_t helpers, function_ref<void()> work) {
+    Offer offer{work, helpers};
+    std::unique_lock lock(mutex_);
+    startWorkers(helpers);
+    offers_.push_back(&offer);
+    changed_.notify_all();
+    perform(offer, lock);
+    std::erase(offers_, &offer);
+    changed_.wait(lock, [&] { return offer.running == 0; });
+    if (offer.failure) std::rethrow_exception(offer.failure);
+  }
+
+ private:
+  struct Offer {
+    function_ref<void()> work;
+    size_t vacancies = 0;
+    size_t running = 0;
+    std::exception_ptr failure;
+  };
+
+  void startWorkers(size_t wanted) {
+    try {
+      for (; workers_ < wanted; ++workers_) std::thread([this] { serve(); }).detach();
+    } catch (const std::system_error&) {
+      return;  // The work is then shared among fewer.
+    }
+  }
+
+  [[noreturn]] void serve() {
+    std::unique_lock lock(mutex_);
+    while (true) {
+      changed_.wait(lock, [&] { return !offers_.empty(); });
+      Offer& offer = *offers_.back();
+      if (--offer.vacancies == 0) offers_.pop_back();
+      perform(offer, lock);
+      changed_.notify_all();
+    }
+  }
+
+  static void perform(Offer& offer, std::unique_lock<std::mutex>& lock) {
+    std::exception_ptr failure;
+    ++offer.running;
+    lock.unlock();
+    try {
+      offer.work();
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    lock.lock();
+    --offer.running;
+    if (!offer.failure) offer.failure = std::move(failure);
+  }
+
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::vector<Offer*> offers_;  ///< Those that still have a vacancy.
+  size_t workers_ = 0;
+};
 
 }  // namespace
 
 void onThreads(size_t most, function_ref<void()> work) {
-  const std::vector<pthread_t> others =
-      startThreads(most < 2 ? 0 : std::min(most, coreCount()) - 1, work);
-  const auto join = llvm::make_scope_exit([&] {
-    for (const pthread_t thread : others) pthread_join(thread, nullptr);
-  });
-  work();
+  const size_t threads = most < 2 ? 1 : std::min(most, coreCount());
+  if (threads == 1) return work();
+  ThreadPool::instance().run(threads - 1, work);
 }
 
 void inParallel(size_t count, function_ref<void(size_t)> work) {

@@ -25,7 +25,9 @@ class Jobs {
   std::atomic<size_t> next_ = 0;
 };
 
-/// Calls `work` once on each of at most `most` threads, one to a core, this one among them.
+/// Calls `work` on this thread, and on those of the pool that become free meanwhile: at most `most`
+/// in all, and one to a core. So `work` takes its share from a `Jobs`. What it throws is thrown
+/// here.
 void onThreads(size_t most, function_ref<void()> work);
 
 /// Calls `work` for each of `0..count`, on as many threads as help.

@@ -95,8 +95,9 @@ void indexSwitch(Frame& frame, const ir::Op& op) {
 
 void parallelLoop(Frame& frame, const ir::Op& op) {
   Values totals = frame.take(op.operandGroup("inits"));
-  forEachPoint(frame, op, frame.indices(op.operandGroup("lower")), frame.indices(op.operandGroup("upper")),
-               frame.indices(op.operandGroup("steps")), [&](ArrayRef<int64_t> point) {
+  forEachPoint(frame, op, frame.indices(op.operandGroup("lower")),
+               frame.indices(op.operandGroup("upper")), frame.indices(op.operandGroup("steps")),
+               [&](ArrayRef<int64_t> point) {
                  const llvm::SaveAndRestore turn(frame.reductions, MutableArrayRef<Value>(totals));
                  frame.run(op.regions.front(), indexValues(point));
                });

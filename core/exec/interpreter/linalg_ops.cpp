@@ -46,8 +46,9 @@ ir::Packing packingAt(Frame& frame, const ir::Op& op, const View& unpacked) {
 void pack(Frame& frame, const ir::Op& op) {
   const View source = frame.readable(op.operand("source"));
   View packed = frame.writable(op.operand("dest"));
-  const Scalar* padding =
-      op.operandGroup("padding").empty() ? nullptr : &elementFor(frame, op.operand("padding"), source);
+  const Scalar* padding = op.operandGroup("padding").empty()
+                              ? nullptr
+                              : &elementFor(frame, op.operand("padding"), source);
   runPack(frame.context(), packingAt(frame, op, source), source, padding, packed, op.nameRange);
   if (!op.results.empty()) frame.setResult(op, std::move(packed));
 }
@@ -85,8 +86,9 @@ void tiledLoop(Frame& frame, const ir::Op& op) {
   for (const auto [use, output] : llvm::zip(outputUses, outputs)) {
     if (typeOf(use).isTensor()) tensors.push_back(&output);
   }
-  forEachPoint(frame, op, frame.indices(op.operandGroup("lower")), frame.indices(op.operandGroup("upper")),
-               frame.indices(op.operandGroup("steps")), [&](ArrayRef<int64_t> point) {
+  forEachPoint(frame, op, frame.indices(op.operandGroup("lower")),
+               frame.indices(op.operandGroup("upper")), frame.indices(op.operandGroup("steps")),
+               [&](ArrayRef<int64_t> point) {
                  Values arguments = indexValues(point);
                  arguments.append(inputs);
                  arguments.append(outputs);

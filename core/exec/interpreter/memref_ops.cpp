@@ -16,7 +16,8 @@ View allocateMemRef(Frame& frame, const ir::Op& op, ArrayRef<int64_t> shape) {
 
 void alloc(Frame& frame, const ir::Op& op) {
   View memref = allocateMemRef(
-      frame, op, withOperands(frame, op, op.results.front().type.shape(), op.operandGroup("sizes")));
+      frame, op,
+      withOperands(frame, op, op.results.front().type.shape(), op.operandGroup("sizes")));
   if (op.kind == OpKind::MemRefAlloca) {
     memref.buffer->life.storage = Storage::Stack;
     // An alloca in a loop would otherwise leave a trace of every turn.
@@ -55,8 +56,7 @@ void freeMemory(Frame& frame, const ir::Use& use) {
 void realloc(Frame& frame, const ir::Op& op) {
   const View& old = frame.readable(op.operand("source"));
   View fresh = allocateMemRef(
-      frame, op,
-      withOperands(frame, op, op.results.front().type.shape(), op.operandGroup("size")));
+      frame, op, withOperands(frame, op, op.results.front().type.shape(), op.operandGroup("size")));
   if (old.rank() != 1 || fresh.rank() != 1) malformed(op, "it takes memrefs of rank 1");
   const int64_t kept = std::min(old.shape[0], fresh.shape[0]);
   copyChecked(op, old.slice(0, kept, 1), fresh.slice(0, kept, 1));
@@ -77,7 +77,8 @@ void conditionalDealloc(Frame& frame, const ir::Op& op) {
   const ArrayRef<ir::Use> retained = op.operandGroup("retained");
   Values owned(retained.size(), Scalar::ofBool(false));
   llvm::SmallDenseSet<const Buffer*> freed;
-  for (const auto [memref, condition] : llvm::zip(op.operandGroup("memrefs"), op.operandGroup("conditions"))) {
+  for (const auto [memref, condition] :
+       llvm::zip(op.operandGroup("memrefs"), op.operandGroup("conditions"))) {
     if (frame.definedScalar(condition).bits.isZero()) continue;
     const Buffer* buffer = frame.view(memref).buffer.get();
     bool isRetained = false;
@@ -121,8 +122,9 @@ void load(Frame& frame, const ir::Op& op) {
 
 void store(Frame& frame, const ir::Op& op) {
   const View& memref = frame.writableMemRef(op.operand("memref"));
-  memref.store(frame.locate(op.operand("memref"), memref, frame.indices(op.operandGroup("indices"))),
-               elementFor(frame, op.operand("value"), memref));
+  memref.store(
+      frame.locate(op.operand("memref"), memref, frame.indices(op.operandGroup("indices"))),
+      elementFor(frame, op.operand("value"), memref));
 }
 
 void atomicUpdate(Frame& frame, const ir::Op& op) {

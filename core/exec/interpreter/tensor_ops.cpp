@@ -72,7 +72,8 @@ bool padsUniformly(const ir::Op& op) {
 void pad(Frame& frame, const ir::Op& op) {
   const View source = frame.readable(op.operand("source"));
   const Indices low = withOperands(frame, op, integersOf(op, "static_low"), op.operandGroup("low"));
-  const Indices high = withOperands(frame, op, integersOf(op, "static_high"), op.operandGroup("high"));
+  const Indices high =
+      withOperands(frame, op, integersOf(op, "static_high"), op.operandGroup("high"));
   if (low.size() != source.rank() || high.size() != source.rank()) {
     malformed(op, "it needs a low and a high padding for each dim");
   }

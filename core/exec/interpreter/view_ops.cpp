@@ -71,9 +71,10 @@ void viewBytes(Frame& frame, const ir::Op& op) {
   view.offset = 0;
   view.byteShift = ir::addSizes(bytes.byteShift + bytes.offset, frame.index(op.operand("shift")));
   if (llvm::any_of(view.shape, [](int64_t size) { return size < 0; }) || !view.fitsBuffer()) {
-    undefinedBehaviour(op.nameRange, formatted("a view of {0} at byte {1} does not fit in {2}",
-                                               valueTypeText(view), frame.index(op.operand("shift")),
-                                               valueTypeText(bytes)));
+    undefinedBehaviour(
+        op.nameRange,
+        formatted("a view of {0} at byte {1} does not fit in {2}", valueTypeText(view),
+                  frame.index(op.operand("shift")), valueTypeText(bytes)));
   }
   frame.setResult(op, std::move(view));
 }

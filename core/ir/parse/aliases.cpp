@@ -11,31 +11,34 @@ AliasDef* Aliases::find(StringRef name) const {
 
 void Aliases::define(Cursor& in, AliasDef alias) {
   Unit& unit = in.unit();
+  unit_ = &unit;
   const StringRef name = alias.nameRange.in(in.text());
   Place& place = places_[name];
   if (place.unit == &unit) {
     in.report(FaultKind::Redefinition, alias.nameRange, formatted("'{0}' is defined twice", name))
         .note(unit.aliases[place.position].nameRange, "the first definition is here");
   } else {
-    place = {&unit, unit.aliases.size()};
+    place = {&unit, unit.aliases.size(), place.unit != nullptr ? find(name) : nullptr};
   }
   unit.aliases.push_back(std::move(alias));
 }
 
-const AliasDef* Aliases::resolve(Cursor& in, Range name) {
+const AliasDef* Aliases::resolve(Cursor& in, Range name) const {
   AliasDef* alias = find(name.in(in.text()));
+  const bool comesLater = alias != nullptr && name < alias->nameRange;
+  if (comesLater) alias = places_.lookup(name.in(in.text())).replaced;
+  const bool isOfEarlierUnit = alias != nullptr && alias->nameRange.begin < unitBegin_;
+  in.aliasMentions.push_back({name, in.op, false, isOfEarlierUnit ? alias : nullptr});
   if (alias == nullptr) {
     reportUndefined(in, in.op, name);
-    waiting_.push_back({name, in.op, false});
     return nullptr;
   }
-  alias->mentions.push_back(name);
   // The definition has drawn the fault, but what uses it cannot be checked either.
   if (!alias->attribute && !alias->type && in.op != nullptr) in.op->isBroken = true;
   return alias;
 }
 
-void Aliases::record(Cursor& in, AliasDef& alias, const Mention& mention) {
+void Aliases::record(Cursor& in, AliasDef& alias, const AliasMention& mention) {
   alias.mentions.push_back(mention.name);
   // A dialect may define locations of its own.
   const Attr value = alias.attribute;
@@ -49,12 +52,7 @@ void Aliases::record(Cursor& in, AliasDef& alias, const Mention& mention) {
 }
 
 void Aliases::mention(Cursor& in, Range name, bool isLocation) {
-  const auto found = places_.find(name.in(in.text()));
-  if (found != places_.end() && found->second.unit == &in.unit()) {
-    record(in, in.unit().aliases[found->second.position], {name, in.op, isLocation});
-  } else {
-    waiting_.push_back({name, in.op, isLocation});
-  }
+  in.aliasMentions.push_back({name, in.op, isLocation});
 }
 
 void Aliases::mentionAllIn(Cursor& in, Range token) {
@@ -75,8 +73,9 @@ void Aliases::mentionAllIn(Cursor& in, Range token) {
 }
 
 void Aliases::finishUnit(Cursor& in) {
-  for (const Mention& mention : std::exchange(waiting_, {})) {
-    if (AliasDef* alias = find(mention.name.in(in.text()))) {
+  for (const AliasMention& mention : std::exchange(in.aliasMentions, {})) {
+    if (AliasDef* alias =
+            mention.earlier != nullptr ? mention.earlier : find(mention.name.in(in.text()))) {
       record(in, *alias, mention);
     } else if (mention.isLocation) {
       reportUndefined(in, mention.op, mention.name);
@@ -90,6 +89,8 @@ void Aliases::finishUnit(Cursor& in) {
       fault.note(later->nameRange, "it is defined here");
     }
   }
+  unit_ = nullptr;
+  unitBegin_ = in.unit().range.end;
 }
 
 void Aliases::reportUndefined(Cursor& in, const Op* op, Range name) const {
@@ -99,7 +100,8 @@ void Aliases::reportUndefined(Cursor& in, const Op* op, Range name) const {
   in.suggest(fault, word, [&] {
     constexpr size_t kMostCandidates = 2000;
     std::vector<StringRef> names;
-    for (const AliasDef& alias : ArrayRef(in.unit().aliases).take_front(kMostCandidates)) {
+    if (unit_ == nullptr) return names;
+    for (const AliasDef& alias : ArrayRef(unit_->aliases).take_front(kMostCandidates)) {
       const StringRef other = alias.nameRange.in(in.text());
       if (other.front() == word.front()) names.push_back(other);
     }

@@ -9,36 +9,34 @@
 namespace oplens::ir {
 
 /// The aliases of a file. A split file may also be meant whole, so a unit sees those of earlier
-/// units, and may define them anew.
+/// units, and may define them anew. Mentions are kept by the cursor, so that threads can share
+/// this.
 class Aliases {
  public:
   void define(Cursor& in, AliasDef alias);
   /// Null, and a fault, if there is no definition yet.
-  const AliasDef* resolve(Cursor& in, Range name);
+  const AliasDef* resolve(Cursor& in, Range name) const;
   /// For a name that may be defined later. Only one in a location must be defined at all.
-  void mention(Cursor& in, Range name, bool isLocation);
+  static void mention(Cursor& in, Range name, bool isLocation);
   /// Takes a `#` or `!` token that is not parsed, and mentions the aliases that it is or holds.
-  void mentionAllIn(Cursor& in, Range token);
-  void adoptWaitingMentions(const Aliases& other) { llvm::append_range(waiting_, other.waiting_); }
+  static void mentionAllIn(Cursor& in, Range token);
   void finishUnit(Cursor& in);
 
  private:
   struct Place {
     Unit* unit;
     size_t position;
-  };
-  struct Mention {
-    Range name;
-    const Op* op;
-    bool isLocation;
+    AliasDef* replaced;  ///< That of an earlier unit.
   };
 
   AliasDef* find(StringRef name) const;
-  static void record(Cursor& in, AliasDef& alias, const Mention& mention);
+  static void record(Cursor& in, AliasDef& alias, const AliasMention& mention);
   void reportUndefined(Cursor& in, const Op* op, Range name) const;
 
   llvm::DenseMap<StringRef, Place> places_;
-  std::vector<Mention> waiting_;
+  // Of the unit being read.
+  Offset unitBegin_ = 0;
+  const Unit* unit_ = nullptr;  ///< Null until it defines an alias.
 };
 
 /// Whether a `#` or `!` token names an alias, and not something of a dialect.

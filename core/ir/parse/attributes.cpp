@@ -111,7 +111,7 @@ void TermParser::skipToken() {
   }
   const bool isName = in_.at(Tok::HashId) || in_.at(Tok::BangId);
   const Range token = in_.bump();
-  if (isName) tables_.aliases.mentionAllIn(in_, token);
+  if (isName) Aliases::mentionAllIn(in_, token);
 }
 
 int64_t TermParser::choice(ArrayRef<StringRef> words) {
@@ -363,8 +363,8 @@ Attr TermParser::hashAttribute(Type given) {
 TermParser::DialectParts TermParser::dialectParts(Range token) {
   const StringRef text = token.in(in_.text());
   const auto find = [&](StringRef name) {
-    return text.front() == '!' ? tables_.dialects->findType(name)
-                               : tables_.dialects->findAttribute(name);
+    return text.front() == '!' ? tables_.dialects.findType(name)
+                               : tables_.dialects.findAttribute(name);
   };
   const StringRef name = text.drop_front().split('<').first;
   const StringRef brackets = text.drop_front(1 + name.size());

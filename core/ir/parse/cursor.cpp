@@ -1,5 +1,7 @@
 #include "core/ir/parse/cursor.h"
 
+#include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include <llvm/ADT/StringExtras.h>
@@ -25,7 +27,7 @@ std::string excerpt(StringRef token) {
 Cursor::Cursor(StringRef text, Unit& unit, std::vector<Range>& comments)
     : text_(text), unit_(unit), comments_(comments), lexer_(text, unit.code()) {
   previous_.range = Range::at(unit.range.begin);
-  if (unit.code().begin == 0 && text.starts_with(kByteOrderMark)) {
+  if (unit.code().begin == 0 && !unit.range.empty() && text.starts_with(kByteOrderMark)) {
     const Range mark = Range::at(0, kByteOrderMark.size());
     report(FaultKind::SyntaxError, mark, "MLIR refuses a file that starts with a byte order mark")
         .fix(Safety::Safe, "Remove the byte order mark", Edit::erase(mark));
@@ -51,6 +53,31 @@ void Cursor::takeThrough(Offset end) {
     while (!at(Tok::End) && token_.range.end < end) advance();
   }
   jumpTo(end);
+}
+
+void Cursor::restart(Range range, unsigned depth) {
+  unit_.range = range;
+  lexer_ = Lexer(text_, range);
+  depth_ = depth;
+  gaveUp_ = false;
+  previous_ = {.range = Range::at(range.begin)};
+  advance();
+}
+
+void Cursor::absorb(Cursor& other) {
+  llvm::move(other.faults, std::back_inserter(faults));
+  llvm::append_range(aliasMentions, other.aliasMentions);
+  llvm::append_range(comments_, other.comments_);
+  llvm::append_range(unit_.symbols, other.unit_.symbols);
+  llvm::append_range(unit_.spellings, other.unit_.spellings);
+  unit_.hasSyntaxErrors |= other.unit_.hasSyntaxErrors;
+}
+
+void Cursor::restoreOrder() {
+  std::ranges::stable_sort(comments_);
+  std::ranges::stable_sort(unit_.symbols, {}, &SymbolMention::range);
+  std::ranges::stable_sort(unit_.spellings, {}, &Spelling::range);
+  std::ranges::stable_sort(aliasMentions, {}, &AliasMention::name);
 }
 
 void Cursor::expectWord(StringRef word) {

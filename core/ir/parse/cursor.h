@@ -34,6 +34,15 @@ class Lookahead {
   Token token_;
 };
 
+/// A `#name` or `!name`. It is tied to its definition when the unit ends.
+struct AliasMention {
+  Range name;
+  const Op* op = nullptr;
+  bool isLocation = false;
+  /// Set if the definition is that of an earlier unit, which this one may yet replace.
+  AliasDef* earlier = nullptr;
+};
+
 class Cursor {
  public:
   Cursor(StringRef text, Unit& unit, std::vector<Range>& comments);
@@ -84,6 +93,18 @@ class Cursor {
     lexer_.seek(end);
     advance();
   }
+
+  /// Leaves the text up to the `}` that ends at `end` to another cursor.
+  void skipTo(Offset end) {
+    jumpTo(end);
+    previous_.kind = Tok::RBrace;
+  }
+  /// Makes this range the unit, as if it lay `depth` levels deep.
+  void restart(Range range, unsigned depth);
+  unsigned depth() const { return depth_; }
+  /// Takes over what another cursor has found in skipped text. Call `restoreOrder` after the last.
+  void absorb(Cursor& other);
+  void restoreOrder();
 
   /// Reports a fault of the current op and goes on.
   Fault& report(FaultKind kind, Range range, std::string message);
@@ -152,6 +173,7 @@ class Cursor {
   /// The braces of dictionaries that were open when the cursor halted.
   unsigned openBraces = 0;
   std::deque<Fault> faults;
+  std::vector<AliasMention> aliasMentions;
 
  private:
   void advance() {

@@ -59,14 +59,16 @@ void OpParser::finish(Draft& draft) {
   if (!op.isBroken && op.reading != Reading::Skimmed) checkTypeCounts(draft);
   op.attributes = storage.copy(draft.attributes);
   op.regions = storage.copy(draft.regions);
-  for (Region& region : op.regions) {
-    region.parent = &op;
-    for (Block* block : region.blocks) block->parent = &region;
-    if (region.blocks.size() > 1) branchingRegions_.push_back(&region);
-  }
+  for (Region& region : op.regions) link(region, op);
   addOperands(draft);
   addSuccessors(draft);
   addResults(draft);
+}
+
+void OpParser::link(Region& region, Op& owner) {
+  region.parent = &owner;
+  for (Block* block : region.blocks) block->parent = &region;
+  if (region.blocks.size() > 1) branchingRegions_.push_back(&region);
 }
 
 void OpParser::checkTypeCounts(Draft& draft) {

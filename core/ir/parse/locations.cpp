@@ -14,7 +14,7 @@ void TermParser::locationBody() {
   const Cursor::Level level(in_);
   const Offset begin = in_.here();
   if (in_.at(Tok::HashId) && isAliasName(in_.spelling())) {
-    tables_.aliases.mention(in_, in_.bump(), true);
+    Aliases::mention(in_, in_.bump(), true);
   } else if (in_.at(Tok::HashId)) {
     attribute();
   } else if (in_.eat(Tok::String)) {

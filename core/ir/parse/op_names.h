@@ -14,10 +14,8 @@ class OpNames {
  public:
   explicit OpNames(const Options& options) : options_(options) {}
 
-  void startUnit() { unitFits_ = ReleaseSet::all(); }
+  void startUnit(ReleaseSet fits = ReleaseSet::all()) { unitFits_ = fits; }
   ReleaseSet unitFits() const { return unitFits_; }
-  /// Takes account of ops of the unit that another parser has read.
-  void narrowUnitTo(ReleaseSet fits) { unitFits_ &= fits; }
   /// Takes the name at the cursor, in either form, and fills in what it says about the op.
   void read(Cursor& in, Op& op);
   /// Null if there is none.

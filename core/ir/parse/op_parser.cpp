@@ -33,13 +33,13 @@ ReadOps OpParser::parseUnit() {
     } else if (in.at(Tok::HashId) || in.at(Tok::BangId)) {
       aliasDefinition();
     } else {
-      parseOps(*unit.body);
+      openOps_.push_back(parseOp(*unit.body));
     }
   }
   unit.body->ops = storage.copy(openOps_);
-  file_.names.finishUnit();
+  readPostponedBodies();
+  finishNames();
   file_.tables.aliases.finishUnit(in);
-  checkDominance(in, file_.names.earlyUses(), branchingRegions_);
   return std::move(read_);
 }
 
@@ -89,7 +89,7 @@ void OpParser::skipToTopLevelItem() {
   while (!in.at(Tok::End) && !statements().atNextItem(false, true)) {
     const bool isName = in.at(Tok::HashId) || in.at(Tok::BangId);
     const Range skipped = in.bump();
-    if (isName) file_.tables.aliases.mentionAllIn(in, skipped);
+    if (isName) Aliases::mentionAllIn(in, skipped);
   }
 }
 
@@ -99,9 +99,9 @@ Op& OpParser::newOp(Block& block) {
   return *op;
 }
 
-void OpParser::parseOps(Block& block) {
-  if (in.atWord(kFunction) && readFunctionsInParallel(block)) return;
-  openOps_.push_back(parseOp(block));
+void OpParser::finishNames() {
+  file_.names.finishUnit();
+  checkDominance(in, file_.names.earlyUses(), branchingRegions_);
 }
 
 Op* OpParser::parseOp(Block& block) {

@@ -13,12 +13,15 @@
 
 namespace oplens::ir {
 
-/// What all units of a file share.
+/// What the units of a file share, or the function bodies that one thread reads.
 struct FileState {
-  FileState(StringRef text, Storage& storage, const Options& options)
-      : storage(storage), options(options), opNames(options), names(text) {
-    tables.dialects = options.dialects.get();
-    tables.spareNodes = text.size() + (1U << 16);
+  FileState(StringRef text, Storage& storage, const Options& options, Aliases& aliases)
+      : storage(storage),
+        options(options),
+        tables(*options.dialects, aliases),
+        opNames(options),
+        names(text) {
+    tables.spareNodes = spareNodesFor(text.size());
   }
 
   Storage& storage;
@@ -86,8 +89,7 @@ class OpParser {
   void aliasDefinition();
   void metadata();
   void skipToTopLevelItem();
-  /// Adds the next op, or more, to `openOps_`.
-  void parseOps(Block& block);
+  void finishNames();
   Op* parseOp(Block& block);
   Op& newOp(Block& block);
   void resultNames(Draft& draft);
@@ -95,6 +97,7 @@ class OpParser {
 
   // finish_op.cpp
   void finish(Draft& draft);
+  void link(Region& region, Op& owner);
   void checkTypeCounts(Draft& draft);
   void addOperands(Draft& draft);
   void addSuccessors(Draft& draft);
@@ -110,16 +113,23 @@ class OpParser {
   void addArguments(Draft& draft, Block& block);
   bool lacksClosingBrace(size_t opIndent);
 
-  // parallel_functions.cpp
-  struct Stretch;
-  static constexpr StringRef kFunction = "func.func";
-  /// At a function. False if it has read nothing.
-  bool readFunctionsInParallel(Block& block);
-  void readStretch(Stretch& stretch, Block& block, FileState& file) const;
-  void adopt(Stretch& stretch);
+  // function_bodies.cpp
+  struct PostponedBody {
+    Op* function;
+    Range braces;
+    ArrayRef<Argument> arguments;
+    unsigned depth;
+  };
+  struct Batch;
+  /// At a `{`. False if the region is to be read now.
+  bool postponeBody(Draft& draft);
+  void readPostponedBodies();
+  void readBatch(Batch& batch, FileState& file) const;
+  void readBody(const PostponedBody& body);
 
   FileState& file_;
-  bool hasTriedInParallel_ = false;
+  bool mayPostpone_ = true;
+  std::vector<PostponedBody> postponed_;
   std::deque<Draft> drafts_;  ///< One for each level of nesting, kept for their capacity.
   size_t depth_ = 0;
   ReadOps read_;

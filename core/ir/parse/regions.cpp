@@ -7,13 +7,6 @@
 namespace oplens::ir {
 namespace {
 
-/// Nothing unless only blanks stand before the offset on its line.
-std::optional<size_t> columnOf(StringRef text, Offset offset) {
-  size_t start = offset;
-  while (start > 0 && (text[start - 1] == ' ' || text[start - 1] == '\t')) --start;
-  return start == 0 || text[start - 1] == '\n' ? std::optional(offset - start) : std::nullopt;
-}
-
 ScopeKind scopeOf(const Op& op) {
   return {.isIsolated = op.surelyHas(Trait::IsolatedFromAbove),
           .mayShadow = op.reading != Reading::Exact || (!op.isGenericForm && !op.isCertain())};
@@ -27,6 +20,7 @@ void OpParser::region(Draft& draft) {
   const bool isDoubtful =
       draft.op->reading == Reading::Approximate && !statements().atRegion(false);
   if (in.isGuessing() && (!in.guessHolds() || isDoubtful)) return in.abandon();
+  if (postponeBody(draft)) return;
   const Cursor::OutsideGuess outside(in);
   const Cursor::Level level(in);
   const Range opener = in.bump();
@@ -82,7 +76,7 @@ Block* OpParser::parseBlock(Draft& draft, bool isEntry, std::optional<size_t> in
   while (!in.at(Tok::BlockId) && !in.at(Tok::End)) {
     draft.lostItsBrace = isIndented && lacksClosingBrace(*indent);
     if (draft.lostItsBrace || in.at(Tok::RBrace)) break;
-    parseOps(block);
+    openOps_.push_back(parseOp(block));
   }
   block.ops = storage.copy(ArrayRef(openOps_).drop_front(first));
   openOps_.resize(first);

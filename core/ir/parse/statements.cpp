@@ -30,20 +30,11 @@ bool followsKey(Tok kind) {
   return llvm::is_contained({Equal, Comma, Colon, RBrace, RParen, RSquare, Greater}, kind);
 }
 
-/// The blanks before the offset, if they open its line and are not absurdly many.
-std::optional<size_t> indentBefore(StringRef text, Offset offset) {
-  constexpr size_t kDeepest = 1024;
-  const StringRef before = text.take_front(offset).take_back(kDeepest);
-  const StringRef rest = before.rtrim(" \t");
-  if (rest.empty() ? before.size() == kDeepest : !rest.ends_with("\n")) return std::nullopt;
-  return before.size() - rest.size();
-}
-
 /// Whether the token is laid out as a part of the op being read: in its line, or indented under it.
 bool looksLikeContinuation(const Cursor& in) {
   if (!in.token().startsLine) return true;
-  const std::optional<size_t> own = indentBefore(in.text(), in.op->range.begin);
-  return own && indentBefore(in.text(), in.here()) > own;
+  const std::optional<size_t> own = columnOf(in.text(), in.op->range.begin);
+  return own && columnOf(in.text(), in.here()) > own;
 }
 
 bool needsResult(const OpDefinition& op) {
@@ -96,6 +87,14 @@ bool Statements::mayStartStatement(const OpDefinition& op) const {
       return llvm::is_contained({ValueId, SymbolId, BlockId, HashId, String, LBrace, Less},
                                 ahead.token().kind);
   }
+}
+
+std::optional<size_t> columnOf(StringRef text, Offset offset) {
+  constexpr size_t kDeepest = 1024;
+  const StringRef before = text.take_front(offset).take_back(kDeepest);
+  const StringRef rest = before.rtrim(" \t");
+  if (rest.empty() ? before.size() == kDeepest : !rest.ends_with("\n")) return std::nullopt;
+  return before.size() - rest.size();
 }
 
 bool Statements::atEndOfOp() const {

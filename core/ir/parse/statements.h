@@ -8,6 +8,9 @@
 
 namespace oplens::ir {
 
+/// The blanks before the offset, if they open its line and are not absurdly many.
+std::optional<size_t> columnOf(StringRef text, Offset offset);
+
 /// Each question is about the text at the cursor, which it does not move.
 class Statements {
  public:

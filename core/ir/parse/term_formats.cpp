@@ -243,7 +243,7 @@ std::optional<std::string> TermParser::parametersOf(Range token, const DialectPa
   }
   // In a dialect's body, `//` starts no comment.
   if (definition == nullptr || !definition->format || parts.body.contains("//")) {
-    if (parts.body.find_first_of("#!") != StringRef::npos) tables_.aliases.mentionAllIn(in_, token);
+    if (parts.body.find_first_of("#!") != StringRef::npos) Aliases::mentionAllIn(in_, token);
     return std::nullopt;
   }
   const size_t symbols = in_.unit().symbols.size();
@@ -266,15 +266,15 @@ Type TermParser::typeOf(const Constraint& exact) {
   Unit unit{.range = Range::at(0, exact.text.size())};
   std::vector<Range> comments;
   Cursor cursor(exact.text, unit, comments);
-  TermTables tables;
-  tables.dialects = tables_.dialects;
+  Aliases none;
+  TermTables tables(tables_.dialects, none);
   return known->second = TermParser(cursor, storage_, tables).type();
 }
 
 WrittenType TermParser::writtenType(const Constraint& constraint) {
   const Constraint* named = in_.at(Tok::BangId) ? nullptr : constraint.find(Test::DialectType);
   if (named == nullptr) return writtenType();
-  const TermDefinition* definition = tables_.dialects->findType(named->text);
+  const TermDefinition* definition = tables_.dialects.findType(named->text);
   if (const std::optional<Range> brackets = bracketsAtCursor()) {
     const StringRef body = brackets->in(in_.text()).drop_front().drop_back().trim();
     return {dialectTypeOf(named->text, body, parameters(definition, *brackets)), *brackets};
@@ -297,7 +297,7 @@ bool TermParser::atAttribute(const Constraint& constraint) const {
   if (constraint.find(Test::DenseArray) != nullptr)
     return in_.at(Tok::LSquare) || in_.atWord("array");
   if (const Constraint* named = constraint.find(Test::DialectAttribute)) {
-    const TermDefinition* definition = tables_.dialects->findAttribute(named->text);
+    const TermDefinition* definition = tables_.dialects.findAttribute(named->text);
     if (definition == nullptr || !definition->format || definition->format->children.empty()) {
       return in_.at(Tok::Less);
     }
@@ -342,7 +342,7 @@ Attr TermParser::attribute(const Constraint& constraint, bool isQualified, bool 
 }
 
 Attr TermParser::strippedAttribute(StringRef name) {
-  const TermDefinition* definition = tables_.dialects->findAttribute(name);
+  const TermDefinition* definition = tables_.dialects.findAttribute(name);
   const bool hasBrackets = definition == nullptr || isInAngleBrackets(*definition);
   const std::optional<Range> brackets = hasBrackets ? bracketsAtCursor() : std::nullopt;
   const Offset begin = in_.here();

@@ -20,10 +20,15 @@ struct WrittenType {
 };
 using TypeList = SmallVectorImpl<WrittenType>;
 
+/// The allowance of `TermParser::spend` for so much text.
+inline size_t spareNodesFor(size_t bytes) { return bytes + (1U << 16); }
+
 /// What all units of a file share.
 struct TermTables {
-  const DialectSet* dialects = nullptr;
-  Aliases aliases;
+  TermTables(const DialectSet& dialects, Aliases& aliases) : dialects(dialects), aliases(aliases) {}
+
+  const DialectSet& dialects;
+  Aliases& aliases;
   /// Real files spell a few types and maps over and over, and interning one is costly.
   llvm::StringMap<Type, llvm::BumpPtrAllocator> typeBySpelling;
   llvm::StringMap<Attr, llvm::BumpPtrAllocator> mapBySpelling;

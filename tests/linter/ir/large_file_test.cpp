@@ -66,6 +66,21 @@ TEST(LargeFile, DrawsTheSameFindings) {
   expectSameWhenLarge(functions("", -1, "") + "func.func private @f1()\n", "f1");
 }
 
+TEST(LargeFile, RecoversAsASmallOne) {
+  expectSameWhenLarge(functions("", 2, "%z = arith.negf %x :"), "expected a type");
+  expectSameWhenLarge("module {\n" + functions("  ", 2, "acme.loop {\n      acme.step %x") + "}\n",
+                      "never closed");
+  expectSameWhenLarge(functions("", 4, "acme.op {a = \"}\", b = #acme.x<{//}>} // }"),
+                      "9 comments");
+}
+
+TEST(LargeFile, SeesOnlyWhatIsDefinedBeforeABody) {
+  expectSameWhenLarge(functions("", 3, "%z = arith.negf %x : !late") + "!late = f32\n",
+                      "before its definition");
+  expectSameWhenLarge("%top = acme.value\n" + functions("", 3, "%z = arith.negf %top : f32"),
+                      "outside this function");
+}
+
 TEST(LargeFile, ChecksAFunctionInsideAnother) {
   const std::string inner =
       "@@ module { func.func @g(%a: f32) { %b = arith.addi %a, %a : f32 return } }";
