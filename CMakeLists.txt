@@ -14,7 +14,7 @@ include(cmake/Targets.cmake)
 
 # In the order of their includes: each may use only those before it.
 foreach(folder IN ITEMS core/source core/affine core/types core/op core/spec core/ir core/exec
-                        core/rewrite linter formatter workspace lsp cli)
+                        core/rewrite tablegen linter formatter workspace lsp cli)
   add_subdirectory(${folder})
 endforeach()
 

@@ -16,14 +16,16 @@ Command convertCommand();
 Command generateCommand();
 Command migrateCommand();
 Command diffCommand();
+Command learnCommand();
 Command lspCommand();
 Command completionsCommand();
 
 /// In the order that help lists them.
 inline std::vector<Command> allCommands() {
-  return {checkCommand(),   fmtCommand(),        runCommand(),     testCommand(),
-          explainCommand(), generalizeCommand(), convertCommand(), generateCommand(),
-          migrateCommand(), diffCommand(),       lspCommand(),     completionsCommand()};
+  return {checkCommand(),      fmtCommand(),        runCommand(),     testCommand(),
+          explainCommand(),    generalizeCommand(), convertCommand(), generateCommand(),
+          migrateCommand(),    diffCommand(),       learnCommand(),   lspCommand(),
+          completionsCommand()};
 }
 
 }  // namespace oplens::cli

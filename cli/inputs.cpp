@@ -22,25 +22,18 @@ namespace {
 
 using workspace::Failure;
 
-template <typename T>
-T orThrow(Result<T, Failure> result) {
-  if (!result) throw Failure(result.error());
-  return *std::move(result);
-}
-
 std::optional<Release> targetOf(const Invocation& invocation) {
   const std::optional<std::string> name = invocation.value("llvm");
   return name ? parseRelease(*name) : std::nullopt;
 }
 
-/// Relative to the current folder if it lies below that, else as it is.
+}  // namespace
+
 std::string shortPath(StringRef path) {
   const std::string absolute = workspace::absolutePath(path);
   const std::string here = StringRef(workspace::absolutePath(".")).rtrim('/').str() + "/";
   return absolute.starts_with(here) ? absolute.substr(here.size()) : path.str();
 }
-
-}  // namespace
 
 std::string Input::patchTo(StringRef changed) const {
   // `patch` refuses an absolute name, and `git apply` one with `./` in it too.
@@ -71,6 +64,14 @@ void Output::fail(const Failure& failure) {
   if (failure.path.starts_with("/")) shown.path = shortPath(failure.path);
   err += printable(shown.str()) + "\n";
   raise(failure.isInputAtFault() ? Status::InputAtFault : Status::CallAtFault);
+}
+
+void Output::tell(const tablegen::Notice& notice, Severity severity) {
+  err +=
+      printable(formatted("{0}:{1}:{2}: {3}: {4}", shortPath(notice.path), notice.position.line + 1,
+                          notice.position.column + 1, nameOf(severity), notice.message)) +
+      "\n";
+  if (severity == Severity::Error) raise(Status::InputAtFault);
 }
 
 void Output::refuse(const Input& input) {
@@ -205,6 +206,9 @@ std::vector<Output> Inputs::collect(Work work, Work onUnreadable) {
   std::set<std::string> reported;
   for (Output& output : outputs) {
     if (output.status != Status::Fine && !reported.insert(output.err).second) output.err.clear();
+  }
+  for (const tablegen::Notice& notice : workspace_.dialectNotices()) {
+    if (notice.isLoss) problems.tell(notice, Severity::Warning);
   }
   outputs.insert(outputs.begin(), std::move(problems));
   return outputs;

@@ -2,10 +2,12 @@
 #pragma once
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "cli/command.h"
 #include "core/source/diagnostic.h"
+#include "tablegen/merge.h"
 #include "workspace/workspace.h"
 
 namespace oplens::cli {
@@ -14,6 +16,16 @@ namespace oplens::cli {
 Option llvmOption();
 Option stdinFilenameOption();
 Option forceExcludeOption();
+
+/// Relative to the current folder if it lies below that, else as it is.
+std::string shortPath(StringRef path);
+
+/// `main` reports what it throws.
+template <typename T>
+T orThrow(Result<T, workspace::Failure> result) {
+  if (!result) throw workspace::Failure(result.error());
+  return *std::move(result);
+}
 
 struct Input {
   std::string path;  ///< As the user would write it.
@@ -40,6 +52,8 @@ struct Output {
   void fail(const workspace::Failure& failure);
   /// The same for an input that is `unreadable`.
   void refuse(const Input& input);
+  /// Shows what did not load from a `.td` file. An error raises the status.
+  void tell(const tablegen::Notice& notice, Severity severity);
   /// Shows findings on standard error, as `check` words them. An error raises the status.
   /// A finding needs no rule.
   void complain(const Input& input, ArrayRef<Diagnostic> findings);

@@ -16,6 +16,8 @@ add_library(llvm_support INTERFACE IMPORTED)
 target_include_directories(llvm_support INTERFACE ${llvm_includedir})
 target_link_libraries(llvm_support INTERFACE ${llvm_libdir}/libLLVMSupport.a
                       ${llvm_libdir}/libLLVMDemangle.a Threads::Threads)
+add_library(llvm_tablegen INTERFACE IMPORTED)
+target_link_libraries(llvm_tablegen INTERFACE ${llvm_libdir}/libLLVMTableGen.a llvm_support)
 
 find_path(OPLENS_YAML_CPP_INCLUDE yaml-cpp/yaml.h REQUIRED)
 find_library(OPLENS_YAML_CPP_LIBRARY NAMES libyaml-cpp.a yaml-cpp REQUIRED)

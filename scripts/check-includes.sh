@@ -13,8 +13,8 @@ forbid() {
 }
 
 above='tests/'
-for layer in cli lsp 'linter formatter workspace' core/rewrite core/exec core/ir core/spec core/op \
-  core/types core/affine core/source; do
+for layer in cli lsp 'linter formatter workspace' tablegen core/rewrite core/exec core/ir \
+  core/spec core/op core/types core/affine core/source; do
   for folder in $layer; do
     forbid "$folder" "$above"
     for sibling in $layer; do

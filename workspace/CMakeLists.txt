@@ -1,1 +1,1 @@
-oplens_library(workspace oplens_ir oplens_spec oplens_ir yaml_cpp)
+oplens_library(workspace oplens_spec oplens_tablegen yaml_cpp)

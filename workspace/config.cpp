@@ -32,6 +32,7 @@ class ConfigParser {
          [&](Node node) {
            for (Node item : node.list()) config.specs.push_back(readSpecEntry(item));
          }},
+        {"dialects", [&](Node node) { config.dialects = readDialects(node); }},
     });
   }
 
@@ -76,6 +77,26 @@ class ConfigParser {
   ConfiguredPath readPath(const ConfigNode& node) const {
     const std::string pattern = readPattern(node);
     return {pattern, Glob(folder_, pattern), positionOf(node.range())};
+  }
+
+  DialectsKey readDialects(const ConfigNode& mapping) const {
+    using Node = const ConfigNode&;
+    DialectsKey key{positionOf(mapping.range())};
+    mapping.readKeys({
+        {"files",
+         [&](Node node) {
+           for (Node pattern : node.list()) key.files.push_back(readPath(pattern));
+         }},
+        {"include",
+         [&](Node node) {
+           for (Node folder : node.list()) {
+             key.include.push_back(readPath(folder));
+             if (key.include.back().glob.hasWildcard())
+               folder.fail("expected a folder, not a pattern");
+           }
+         }},
+    });
+    return key;
   }
 
   static std::string readDialect(const ConfigNode& node) {

@@ -35,6 +35,13 @@ struct SpecEntry {
   std::shared_ptr<const spec::Fork> fork;
 };
 
+/// The value of `dialects`.
+struct DialectsKey {
+  Position position;
+  std::vector<ConfiguredPath> files;
+  std::vector<ConfiguredPath> include;
+};
+
 struct Config {
   std::string path;  ///< Empty for the defaults, which apply where there is no file.
   std::optional<Release> target;
@@ -42,6 +49,7 @@ struct Config {
   RuleLevels levels;
   std::optional<unsigned> maxWidth;
   std::vector<SpecEntry> specs;
+  std::optional<DialectsKey> dialects;
 
   // These take absolute paths.
   bool excludes(StringRef file) const;

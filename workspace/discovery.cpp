@@ -74,16 +74,18 @@ bool looksLikeInput(Language language, StringRef text) {
   return language != Language::Yaml || spec::looksLikeSpec(text);
 }
 
-void walkFolder(StringRef folder, function_ref<bool(StringRef path)> isExcluded,
-                FoundFiles& found) {
+bool hasLanguage(StringRef path) { return languageOfName(path).has_value(); }
+
+void walkFolder(StringRef folder, function_ref<bool(StringRef path)> isExcluded, FoundFiles& found,
+                function_ref<bool(StringRef path)> isWanted) {
   std::error_code error;
   for (fs::directory_iterator entry(folder, error, /*follow_symlinks=*/false), end;
        entry != end && !error; entry.increment(error)) {
     const StringRef path = llvm::sys::path::remove_leading_dotslash(entry->path());
     if (llvm::sys::path::filename(path).starts_with(".")) continue;
     if (entry->type() == fs::file_type::directory_file) {
-      if (!isBuildTree(path) && !isExcluded(path)) walkFolder(path, isExcluded, found);
-    } else if (languageOfName(path) && fs::is_regular_file(path) && !isExcluded(path)) {
+      if (!isBuildTree(path) && !isExcluded(path)) walkFolder(path, isExcluded, found, isWanted);
+    } else if (isWanted(path) && fs::is_regular_file(path) && !isExcluded(path)) {
       found.paths.push_back(path.str());
     }
   }

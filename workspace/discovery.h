@@ -21,8 +21,11 @@ struct FoundFiles {
   std::vector<Failure> failures;
 };
 
-/// Adds the files below a folder whose names have a language. It skips hidden entries, build
+bool hasLanguage(StringRef path);
+
+/// Adds the files below a folder whose names are wanted. It skips hidden entries, build
 /// trees, links to folders and whatever `isExcluded`.
-void walkFolder(StringRef folder, function_ref<bool(StringRef path)> isExcluded, FoundFiles& found);
+void walkFolder(StringRef folder, function_ref<bool(StringRef path)> isExcluded, FoundFiles& found,
+                function_ref<bool(StringRef path)> isWanted = hasLanguage);
 
 }  // namespace oplens::workspace

@@ -27,6 +27,15 @@ Glob::Glob(StringRef folder, StringRef pattern)
   base_ = absolutePath(base_.empty() ? "/" : base_);
 }
 
+bool Glob::mayCoverBelow(StringRef path) const {
+  if (!path.consume_front(StringRef(base_).rtrim('/'))) return false;
+  for (const auto& [pattern, name] : llvm::zip(names_, namesOf(path))) {
+    if (pattern == "**") break;
+    if (fnmatch(pattern.c_str(), name.str().c_str(), 0) != 0) return false;
+  }
+  return true;
+}
+
 bool Glob::covers(StringRef path) const {
   if (!path.consume_front(StringRef(base_).rtrim('/'))) return false;
   if (!path.empty() && path.front() != '/') return false;

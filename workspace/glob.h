@@ -16,6 +16,8 @@ class Glob {
 
   /// Whether it matches this absolute path, or a folder above it.
   bool covers(StringRef path) const;
+  /// Whether it may cover this absolute path or one below it.
+  bool mayCoverBelow(StringRef path) const;
   /// The longest leading path that has no wildcard: the only place to look for matches.
   const std::string& base() const { return base_; }
   bool hasWildcard() const { return !names_.empty(); }

@@ -6,6 +6,7 @@
 #include "core/spec/file.h"
 #include "core/spec/lower.h"
 #include "workspace/content.h"
+#include "workspace/dialects/learned_dialects.h"
 #include "workspace/file_io.h"
 
 namespace oplens::workspace {
@@ -123,8 +124,14 @@ Result<std::shared_ptr<const ir::DialectSet>, Failure> Workspace::dialectsOf(con
         }
       }
     }
-    const auto& builtin = ir::DialectSet::builtin();
-    return ops.empty() ? builtin : builtin->with(std::move(ops));
+    std::shared_ptr<const ir::DialectSet> set = ir::DialectSet::builtin();
+    if (config.dialects) {
+      const auto learned = learnDialects(config, target_ ? target_ : config.target);
+      if (!learned) return learned.error();
+      set = learned->all;
+      llvm::append_range(notices_, learned->notices);
+    }
+    return ops.empty() ? set : set->with(std::move(ops));
   });
 }
 
@@ -209,8 +216,14 @@ bool Workspace::hasRead(StringRef path) {
   });
 }
 
+std::vector<tablegen::Notice> Workspace::dialectNotices() {
+  const std::scoped_lock lock(mutex_);
+  return notices_;
+}
+
 void Workspace::reload() {
   const std::scoped_lock lock(mutex_);
+  notices_.clear();
   filesRead_.clear();
   configsByFolder_.clear();
   dialectsByConfig_.clear();

@@ -8,6 +8,7 @@
 
 #include "core/file_settings.h"
 #include "core/ir/dialect/dialect_set.h"
+#include "tablegen/merge.h"
 #include "workspace/config.h"
 #include "workspace/discovery.h"
 
@@ -30,6 +31,8 @@ class Workspace {
   /// settings' language, or else its text must show it: a guess is enough only for reading.
   bool mayEdit(StringRef path, const FileSettings& settings, StringRef text);
   bool isExcluded(StringRef path);
+  /// What did not load from the `.td` files of the settings given so far.
+  std::vector<tablegen::Notice> dialectNotices();
 
   /// An editor's unsaved text takes the place of a spec, a source or a configuration; `nullopt`
   /// goes back to the disk. True if the settings of other files may have changed.
@@ -61,6 +64,7 @@ class Workspace {
   std::recursive_mutex mutex_;
   std::map<std::string, std::string, std::less<>> overlays_;
   std::vector<std::string> filesRead_;
+  std::vector<tablegen::Notice> notices_;
   Cache<Config> configsByFolder_;
   Cache<ir::DialectSet> dialectsByConfig_;
   Cache<SpecSource> sourcesByPath_;

@@ -17,7 +17,7 @@ using FindingsHandler = Json(const ClientTraits& client, const Snapshot& documen
                              const Json& params);
 
 /// Those of the files that can change the settings of others.
-inline constexpr std::array<StringRef, 4> kWatchedExtensions{"yaml", "yml", "py", "tc"};
+inline constexpr std::array<StringRef, 5> kWatchedExtensions{"yaml", "yml", "py", "tc", "td"};
 
 inline constexpr const char* kEvaluateCommand = "oplens.evaluate";
 inline constexpr const char* kApplyEditCommand = "oplens.applyEdit";

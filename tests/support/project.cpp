@@ -1,6 +1,7 @@
 #include "tests/support/project.h"
 
 #include <array>
+#include <cstdlib>
 
 #include <gtest/gtest.h>
 #include <llvm/ADT/SmallString.h>
@@ -10,6 +11,20 @@
 #include <llvm/Support/Program.h>
 
 namespace oplens::test {
+namespace {
+
+/// Keeps every test, and every program that one starts, out of the user's own cache.
+class PrivateCache : public testing::Environment {
+  void SetUp() override { setenv("XDG_CACHE_HOME", folder_.emplace().root().c_str(), 1); }
+  void TearDown() override { folder_.reset(); }
+
+  std::optional<Project> folder_;
+};
+
+[[maybe_unused]] const auto* const kPrivateCache =
+    testing::AddGlobalTestEnvironment(new PrivateCache);
+
+}  // namespace
 
 std::string oplensBinary() { return OPLENS_BINARY; }
 

@@ -1,6 +1,9 @@
 #include "core/ir/dialect/constraint.h"
 
 #include <algorithm>
+#include <optional>
+
+#include <llvm/Support/MathExtras.h>
 
 namespace oplens::ir {
 namespace {
@@ -30,11 +33,44 @@ Answer allOf(ArrayRef<Constraint> parts, Subject subject) {
   return least;
 }
 
-/// For the tests that mean the same of a type and of an attribute.
+template <typename Subjects>
+Answer allOfEach(ArrayRef<Constraint> parts, const Subjects& subjects) {
+  Answer least = Answer::Yes;
+  for (const auto& subject : subjects) least = std::min(least, allOf(parts, subject));
+  return least;
+}
+
+Answer allOfKnown(ArrayRef<Constraint> parts, std::optional<int64_t> number) {
+  return number ? allOf(parts, *number) : Answer::Unknown;
+}
+
+/// For a test that a dialect's own type or attribute may pass too, by an interface.
+Answer answerUnlessDialect(Type type, bool holds) {
+  return type.is(TypeKind::Dialect) ? Answer::Unknown : answer(holds);
+}
+
+Answer answerUnlessDialect(Attr attribute, bool holds) {
+  return attribute.is(AttrKind::Dialect) ? Answer::Unknown : answer(holds);
+}
+
+/// Of `#gpu<dim x>`, the name that was read may be only `gpu`.
+Answer isNamed(StringRef wanted, StringRef read) {
+  return read == wanted.split('.').first ? Answer::Unknown : answer(read == wanted);
+}
+
+std::optional<int64_t> lengthOf(Attr attribute) {
+  if (attribute.is(AttrKind::Array)) return attribute.items().size();
+  if (attribute.is(AttrKind::SymbolRef)) return attribute.asSymbolPath().size();
+  const auto integers = attribute.asIntegers();
+  return integers ? std::optional<int64_t>(integers->size()) : std::nullopt;
+}
+
+/// For the tests that mean the same of every subject.
 template <typename Subject>
 Answer combine(const Constraint& constraint, Subject subject) {
   switch (constraint.test) {
     case Test::Anything:
+    case Test::Built:
       return Answer::Yes;
     case Test::All:
       return allOf(constraint.parts, subject);
@@ -76,7 +112,9 @@ Result<Constraint, std::string> readTest(const notation::Term& term, const Const
   }
   if (term.arguments.empty()) return read;
   read.text = term.arguments.front().text();
-  if (read.test == Test::Is) read.scalar = ScalarType::parse(read.text).value_or(ScalarType());
+  if (read.test == Test::Is || read.test == Test::Built) {
+    read.scalar = ScalarType::parse(read.text).value_or(ScalarType());
+  }
   if (known->argument == TestArgument::Enum) read.enumeration = names.enumeration(read.text);
   if ((known->argument == TestArgument::Enum && read.enumeration == nullptr) ||
       (known->argument == TestArgument::Number &&
@@ -94,20 +132,45 @@ std::vector<StringRef> EnumDefinition::words() const {
   return list;
 }
 
+bool EnumDefinition::has(int64_t value) const {
+  // A case with the top bit set reads as a negative number.
+  const auto bitsOf = [mask = llvm::maskTrailingOnes<uint64_t>(std::min(type.width(), 64U))](
+                          int64_t number) { return static_cast<uint64_t>(number) & mask; };
+  uint64_t flags = 0;
+  for (const Case& each : cases) {
+    if (bitsOf(each.value) == bitsOf(value)) return true;
+    flags |= bitsOf(each.value);
+  }
+  return !separator.empty() && (bitsOf(value) & ~flags) == 0;
+}
+
 Answer Constraint::admits(Type type) const {
   if (!type) return Answer::Unknown;
+  const ScalarType own = type.scalar();
   switch (test) {
     case Test::Is:
-      if (!scalar.isOpaque()) return answer(type.scalar() == scalar);
+      if (!scalar.isOpaque()) return answer(own == scalar);
       return type->hasDialectPart && type.str() != text ? Answer::Unknown
                                                         : answer(type.str() == text);
     case Test::Integer:
-      return answer(type.scalar().isInteger());
+      return answer(own.isInteger());
     case Test::Signless:
-      return answer(type.scalar().isSignless());
+      return answer(own.isSignless());
+    case Test::Signed:
+      return answer(own.isInteger() && own.signedness() == Signedness::Signed);
+    case Test::Unsigned:
+      return answer(own.isInteger() && own.signedness() == Signedness::Unsigned);
     case Test::Float:
-      // A dialect may define floats of its own.
-      return type.is(TypeKind::Dialect) ? Answer::Unknown : answer(type.scalar().isFloat());
+      return answerUnlessDialect(type, own.isFloat());
+    case Test::Complex: {
+      if (!own.isComplex()) return Answer::No;
+      TypeData part{{.kind = TypeKind::Scalar, .scalar = own.part()}, own.part().str()};
+      return allOf(parts, Type(&part));
+    }
+    case Test::Tuple:
+      return type.is(TypeKind::Tuple) ? allOfEach(parts, type->inputs) : Answer::No;
+    case Test::Shaped:
+      return answerUnlessDialect(type, type.isShaped());
     case Test::Tensor:
       return answer(type.isTensor());
     case Test::MemRef:
@@ -117,15 +180,30 @@ Answer Constraint::admits(Type type) const {
     case Test::Function:
       return answer(type.is(TypeKind::Function));
     case Test::Ranked:
-      return type.is(TypeKind::Dialect) ? Answer::Unknown : answer(type.isRanked());
+      return answerUnlessDialect(type, type.isRanked());
     case Test::Strided:
       return type.isMemRef() && !type->dialectLayout.empty() ? Answer::Unknown
                                                              : answer(stridesOf(type).has_value());
+    case Test::Static:
+      return answerUnlessDialect(type, type.hasStaticShape());
+    case Test::Scalable:
+      return answer(llvm::is_contained(type->scalable, true));
+    case Test::Shape:
+      return answerUnlessDialect(type, type.isRanked() && shapeText(type.shape()) == text);
     case Test::Element:
       return type.is(TypeKind::Dialect) ? Answer::Unknown : allOf(parts, type.element());
     case Test::DialectType:
       if (!type.is(TypeKind::Dialect)) return Answer::No;
-      return type.str().drop_front().split('<').first == text ? Answer::Yes : Answer::Unknown;
+      return isNamed(text, type.str().drop_front().split('<').first);
+    case Test::Width:
+      return own.isInteger() || own.isFloat() ? allOf(parts, int64_t{own.width()})
+                                              : Answer::Unknown;
+    case Test::Rank:
+      return type.isRanked() ? allOf(parts, int64_t{type.rank()}) : Answer::Unknown;
+    case Test::Sizes:
+      return type.isRanked() ? allOfEach(parts, type.shape()) : Answer::Unknown;
+    case Test::Count:
+      return type.isRanked() ? allOfKnown(parts, elementCount(type.shape())) : Answer::Unknown;
     default:
       return combine(*this, type);
   }
@@ -137,8 +215,11 @@ Answer Constraint::admits(Attr attribute) const {
     case Test::Unit:
       return answer(attribute.is(AttrKind::Unit));
     case Test::Number:
-    case Test::Enum:
       return answer(attribute.is(AttrKind::Number));
+    case Test::Enum: {
+      const std::optional<int64_t> value = attribute.asInteger();
+      return answerUnlessDialect(attribute, value && enumeration->has(*value));
+    }
     case Test::String:
     case Test::SymbolName:
       return answer(attribute.is(AttrKind::String));
@@ -151,11 +232,56 @@ Answer Constraint::admits(Attr attribute) const {
     case Test::Typed:
       return allOf(parts, attribute.type());
     case Test::DialectAttribute:
-      if (!attribute.is(AttrKind::Dialect)) return Answer::No;
-      return attribute.dialectName() == text ? Answer::Yes : Answer::Unknown;
+      return attribute.is(AttrKind::Dialect) ? isNamed(text, attribute.dialectName()) : Answer::No;
+    case Test::Array:
+      return attribute.is(AttrKind::Array) ? allOfEach(parts, attribute.items()) : Answer::No;
+    case Test::Dictionary:
+      return answer(attribute.is(AttrKind::Dictionary));
+    case Test::AffineMap:
+      return answer(attribute.is(AttrKind::AffineMap));
+    case Test::AffineSet:
+      return answer(attribute.is(AttrKind::AffineSet));
+    case Test::Dense:
+      return answer(attribute.is(AttrKind::Dense));
+    case Test::Elements:
+      return answerUnlessDialect(attribute, attribute.is(AttrKind::Dense) ||
+                                                attribute.is(AttrKind::DenseResource) ||
+                                                attribute.is(AttrKind::Sparse));
+    case Test::Location:
+      return answerUnlessDialect(attribute, attribute.is(AttrKind::Location));
+    case Test::Holding:
+      return allOf(parts, attribute.asType());
+    case Test::Count:
+      return allOfKnown(parts, lengthOf(attribute));
+    case Test::Value: {
+      if (attribute.is(AttrKind::Number)) return allOfKnown(parts, attribute.asInteger());
+      const auto integers = attribute.asIntegers();
+      return integers ? allOfEach(parts, *integers) : Answer::Unknown;
+    }
     default:
       return combine(*this, attribute);
   }
+}
+
+Answer Constraint::admits(int64_t value) const {
+  switch (test) {
+    case Test::Equals:
+      return answer(value == number);
+    case Test::AtLeast:
+      return answer(value >= number);
+    case Test::AtMost:
+      return answer(value <= number);
+    case Test::PowerOfTwo:
+      // MLIR tests the bits, so the least number of each width passes.
+      return value < 0 ? Answer::Unknown : answer(llvm::isPowerOf2_64(value));
+    default:
+      return combine(*this, value);
+  }
+}
+
+const Constraint* Constraint::impliedType() const {
+  const Constraint* exact = find(Test::Is);
+  return exact != nullptr ? exact : find(Test::Built);
 }
 
 const Constraint* Constraint::find(Test wanted) const {

@@ -29,6 +29,8 @@ struct EnumDefinition {
   ScalarType type = ScalarType::integer(32);  ///< Of the number that the generic form writes.
 
   std::vector<StringRef> words() const;
+  /// Whether the number is that of a case, or of a set of them.
+  bool has(int64_t value) const;
 };
 
 /// Each is described in docs/definitions.md, under its name in the notation.
@@ -41,7 +43,7 @@ struct Constraint {
   Test test = Test::Anything;
   int64_t number = 0;
   std::string text;
-  ScalarType scalar;  ///< For `Test::Is`, the type that `text` names, unless it is opaque.
+  ScalarType scalar;  ///< For `is` and `built`, the type that `text` names, unless it is opaque.
   std::vector<Constraint> parts;
   const EnumDefinition* enumeration = nullptr;
   /// How a message names it: "a ranked tensor". Empty unless it comes from a `constraint` record.
@@ -50,8 +52,11 @@ struct Constraint {
   /// The null type and the null attribute give `Unknown`.
   Answer admits(Type type) const;
   Answer admits(Attr attribute) const;
+  Answer admits(int64_t value) const;
   /// This test, if all that is admitted must pass it; else null.
   const Constraint* find(Test wanted) const;
+  /// The `is` or `built` test that gives a type which the text leaves out; null if there is none.
+  const Constraint* impliedType() const;
 };
 
 /// Finds the records that a constraint names. Each gives null if there is none.

@@ -80,10 +80,7 @@ std::shared_ptr<const DialectSet> DialectSet::with(Loader loader,
 }
 
 const Catalog* DialectSet::load(StringRef dialect) const {
-  const auto hasIt = [&](const auto& catalog) { return catalog->hasDialect(dialect); };
-  return llvm::is_contained(loadable_, dialect) && llvm::none_of(catalogs_, hasIt)
-             ? loader_(dialect)
-             : nullptr;
+  return llvm::is_contained(loadable_, dialect) ? loader_(dialect) : nullptr;
 }
 
 template <typename T>
@@ -135,9 +132,8 @@ std::vector<const TermDefinition*> DialectSet::attributes(StringRef dialect) con
 }
 
 bool DialectSet::hasAllOpsOf(StringRef dialect) const {
-  if (const Catalog* loaded = load(dialect)) return loaded->hasAllOpsOf(dialect);
-  return llvm::any_of(catalogs_,
-                      [&](const auto& catalog) { return catalog->hasAllOpsOf(dialect); });
+  const auto hasAll = [&](const auto& catalog) { return catalog && catalog->hasAllOpsOf(dialect); };
+  return llvm::any_of(catalogs_, hasAll) || hasAll(load(dialect));
 }
 
 const OpDefinition* DialectSet::findInRelease(const OpDefinition& op, Release release) const {

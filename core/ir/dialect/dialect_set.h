@@ -41,7 +41,7 @@ class DialectSet {
   /// A built-in op wins over one of the catalog's, and an op of a spec over both.
   std::shared_ptr<const DialectSet> with(std::shared_ptr<const Catalog> catalog) const;
   std::shared_ptr<const DialectSet> with(std::vector<SpecOp> ops) const;
-  /// `dialects` are those that it can load; it is asked only about those that no catalog has.
+  /// `dialects` are those that it can load; it is asked only for a name that no catalog has.
   std::shared_ptr<const DialectSet> with(Loader loader, std::vector<std::string> dialects) const;
 
   // By the full name, with no `!` or `#`. Each gives null if there is none.

@@ -1,0 +1,1 @@
+oplens_library(tablegen oplens_ir llvm_tablegen)
