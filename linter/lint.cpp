@@ -9,21 +9,16 @@
 #include "core/source/text.h"
 #include "core/spec/file.h"
 #include "linter/ir_lint.h"
-#include "linter/reporter.h"
 #include "linter/spec_lint.h"
 
 namespace oplens::linter {
 
 std::vector<Diagnostic> lint(const ir::File& file, const FileSettings& settings) {
-  Reporter reporter(file.text(), settings.levels);
-  lintIr(file, settings, reporter);
-  return std::move(reporter).finish();
+  return lintIr(file, settings, irRules());
 }
 
 std::vector<Diagnostic> lint(const spec::File& file, const FileSettings& settings) {
-  Reporter reporter(file.text(), settings.levels);
-  lintSpec(file, settings, reporter);
-  return std::move(reporter).finish();
+  return lintSpec(file, settings);
 }
 
 std::vector<Diagnostic> lint(StringRef text, const FileSettings& settings, Memory memory) {

@@ -11,10 +11,24 @@ namespace oplens::linter {
 
 class Reporter;
 struct IrContext;
+struct OpContext;
 struct SpecContext;
 
+/// The ops of IR that a rule visits. Each set lies within the one before.
+enum class Ops : uint8_t {
+  /// All that parse, known or not, and with or without faults.
+  Any,
+  /// Those that have a definition, wherever it comes from, and no fault in them or their bodies.
+  /// A module of functions is not among them.
+  Sound,
+  /// Linalg's, and those of registered specs.
+  Linalg,
+  /// Those that have loops over `ins` and `outs`.
+  Structured,
+};
+
 /// All there is to know about a rule. `oplens explain`, the rules page and a test of the examples
-/// are made from this record. A rule has one of the two checks.
+/// are made from this record.
 struct Rule {
   StringRef name;
   Severity severity = Severity::Error;
@@ -29,8 +43,12 @@ struct Rule {
   std::optional<Language> exampleLanguage;
   /// The OpDSL that the examples' configuration names as their `source`, if any.
   StringRef exampleSource;
+
+  // A rule has one check: of a file of op definitions, of a file of IR, or of each op in `visits`.
   void (*checkSpec)(const SpecContext&, Reporter&) = nullptr;
   void (*checkIr)(const IrContext&, Reporter&) = nullptr;
+  Ops visits = Ops::Any;
+  void (*checkOp)(const OpContext&, Reporter&) = nullptr;
 };
 
 ArrayRef<const Rule*> specRules();

@@ -1,6 +1,9 @@
 #include "linter/spec_lint.h"
 
+#include <utility>
+
 #include "core/source/text.h"
+#include "linter/finding_filter.h"
 #include "linter/lint.h"
 
 namespace oplens::linter {
@@ -87,27 +90,33 @@ void reportFaults(spec::FaultKind kind, const SpecContext& context, Reporter& ou
   }
 }
 
-void lintSpec(const spec::File& file, const FileSettings& settings, Reporter& out) {
+std::vector<Diagnostic> lintSpec(const spec::File& file, const FileSettings& settings) {
+  FindingFilter filter(file.text(), settings.levels);
   for (const Range comment : file.comments()) {
-    out.readComment(comment, [&] {
+    filter.readComment(comment, [&] {
       return file.language() == Language::Yaml ? yamlItemAfter(file.yaml(), comment.end)
                                                : sourceItemAfter(file, comment.end);
     });
   }
   for (const spec::Definition& definition : file.definitions()) {
     const auto levels = settings.levelsByOp.find(definition.name.value.value_or(""));
-    if (levels != settings.levelsByOp.end()) out.overrideLevels(definition.range, levels->second);
+    if (levels != settings.levelsByOp.end())
+      filter.overrideLevels(definition.range, levels->second);
   }
   const SpecContext context{file, settings, guessFork(file)};
   constexpr StringRef kForkRule = "unconfigured-fork";
   const auto level = settings.levels.find(kForkRule);
   const bool stopsAtFork = context.fork && !context.fork->differsOnlyInTags() &&
                            (level == settings.levels.end() || level->second != RuleLevel::Off);
+  Findings findings;
   for (const Rule* rule : specRules()) {
+    if (!filter.isOn(*rule)) continue;
     if (stopsAtFork && rule->name != kForkRule && rule->name != syntaxRuleOf(file.language()))
       continue;
-    out.run(*rule, [&] { rule->checkSpec(context, out); });
+    Reporter out(*rule, findings);
+    rule->checkSpec(context, out);
   }
+  return std::move(filter).apply(std::move(findings));
 }
 
 }  // namespace oplens::linter

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "core/file_settings.h"
 #include "core/spec/file.h"
@@ -40,6 +41,6 @@ void reportFaults(const SpecContext& context, Reporter& out) {
   reportFaults(kind, context, out);
 }
 
-void lintSpec(const spec::File& file, const FileSettings& settings, Reporter& out);
+std::vector<Diagnostic> lintSpec(const spec::File& file, const FileSettings& settings);
 
 }  // namespace oplens::linter

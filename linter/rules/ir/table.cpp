@@ -1,31 +1,110 @@
-#include <initializer_list>
-#include <vector>
-
-#include "linter/rules/ir/rules.h"
+#include "linter/rule.h"
 
 namespace oplens::linter {
-namespace {
 
-/// The errors come first.
-ArrayRef<const Rule*> table() {
-  static const std::vector<const Rule*> kRules = [] {
-    std::vector<const Rule*> rules;
-    for (const ArrayRef<Rule> group :
-         {readingRules(), structuredOpRules(), typeRules(), controlFlowRules(), shapeRules(),
-          attributeRules(), dataFlowRules(), castRules(), loopRules()}) {
-      for (const Rule& rule : group) rules.push_back(&rule);
-    }
-    return rules;
-  }();
+extern const Rule kSyntaxError;
+extern const Rule kUnknownOp;
+extern const Rule kOpNotInRelease;
+extern const Rule kSyntaxNotInRelease;
+extern const Rule kUndefinedAlias;
+extern const Rule kUndefinedValue;
+extern const Rule kUndefinedSymbol;
+extern const Rule kRedefinition;
+extern const Rule kUseTypeMismatch;
+extern const Rule kBadFunctionAttribute;
+extern const Rule kBadIndexAttribute;
+extern const Rule kBadIteratorType;
+extern const Rule kOperandCount;
+extern const Rule kMixedTensorMemref;
+extern const Rule kBadIndexingMaps;
+extern const Rule kOperandRank;
+extern const Rule kShapeMismatch;
+extern const Rule kResultTypeMismatch;
+extern const Rule kBlockArgumentMismatch;
+extern const Rule kYieldMismatch;
+extern const Rule kUnsupportedElementType;
+extern const Rule kSameTypeRequired;
+extern const Rule kInvalidCast;
+extern const Rule kWrongType;
+extern const Rule kBadAttribute;
+extern const Rule kBadConstant;
+extern const Rule kBadDeclaration;
+extern const Rule kReturnMismatch;
+extern const Rule kCallMismatch;
+extern const Rule kBranchMismatch;
+extern const Rule kMissingTerminator;
+extern const Rule kMisplacedOp;
+extern const Rule kBadRegion;
+extern const Rule kBadLoop;
+extern const Rule kBadAffineOperand;
+extern const Rule kBadSlice;
+extern const Rule kBadReshape;
+extern const Rule kBadPack;
+extern const Rule kMisspelledAttribute;
+extern const Rule kIgnoredAttribute;
+extern const Rule kUninitializedAccumulator;
+extern const Rule kUnusedResult;
+extern const Rule kNarrowingCast;
+extern const Rule kBoolSignExtension;
+extern const Rule kLiteralChangesSign;
+extern const Rule kUnreadInput;
+extern const Rule kParallelDimNotInOutput;
+extern const Rule kReductionIgnoresOutput;
+extern const Rule kUncheckedShapeMismatch;
+
+ArrayRef<const Rule*> irRules() {
+  static constexpr const Rule* kRules[] = {
+      &kSyntaxError,
+      &kUnknownOp,
+      &kOpNotInRelease,
+      &kSyntaxNotInRelease,
+      &kUndefinedAlias,
+      &kUndefinedValue,
+      &kUndefinedSymbol,
+      &kRedefinition,
+      &kUseTypeMismatch,
+      &kBadFunctionAttribute,
+      &kBadIndexAttribute,
+      &kBadIteratorType,
+      &kOperandCount,
+      &kMixedTensorMemref,
+      &kBadIndexingMaps,
+      &kOperandRank,
+      &kShapeMismatch,
+      &kResultTypeMismatch,
+      &kBlockArgumentMismatch,
+      &kYieldMismatch,
+      &kUnsupportedElementType,
+      &kSameTypeRequired,
+      &kInvalidCast,
+      &kWrongType,
+      &kBadAttribute,
+      &kBadConstant,
+      &kBadDeclaration,
+      &kReturnMismatch,
+      &kCallMismatch,
+      &kBranchMismatch,
+      &kMissingTerminator,
+      &kMisplacedOp,
+      &kBadRegion,
+      &kBadLoop,
+      &kBadAffineOperand,
+      &kBadSlice,
+      &kBadReshape,
+      &kBadPack,
+      &kMisspelledAttribute,
+      &kIgnoredAttribute,
+      &kUninitializedAccumulator,
+      &kUnusedResult,
+      &kNarrowingCast,
+      &kBoolSignExtension,
+      &kLiteralChangesSign,
+      &kUnreadInput,
+      &kParallelDimNotInOutput,
+      &kReductionIgnoresOutput,
+      &kUncheckedShapeMismatch,
+  };
   return kRules;
 }
-
-bool isError(const Rule* rule) { return rule->severity == Severity::Error; }
-
-}  // namespace
-
-ArrayRef<const Rule*> irRules() { return table(); }
-ArrayRef<const Rule*> irErrorRules() { return table().take_while(isError); }
-ArrayRef<const Rule*> irWarningRules() { return table().drop_while(isError); }
 
 }  // namespace oplens::linter

@@ -112,5 +112,10 @@ TEST(RegisteredOps, AreCheckedLikeBuiltInOnes) {
             "misspelled-attribute");
 }
 
+TEST(IrLint, NamesTheEncodingOfAByteThatIsNotUtf8) {
+  EXPECT_NE(findingsIn("\xA0module {}").find("not UTF-8"), std::string::npos);
+  EXPECT_EQ(findingsIn("\u00A0module {}").find("not UTF-8"), std::string::npos);
+}
+
 }  // namespace
 }  // namespace oplens::test

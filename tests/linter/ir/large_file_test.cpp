@@ -43,6 +43,7 @@ std::string outline(const std::string& marked, size_t blanks) {
     found += formatted(", {0} mentions", alias.mentions.size());
   for (const Diagnostic& finding : lint(*file, {})) {
     found += formatted("\n{0}: {1}", lineOf(finding.range), finding.message);
+    for (const Fix& fix : finding.fixes) found += " -> " + fix.edits.back().text;
   }
   return found;
 }
@@ -79,6 +80,22 @@ TEST(LargeFile, SeesOnlyWhatIsDefinedBeforeABody) {
                       "before its definition");
   expectSameWhenLarge("%top = acme.value\n" + functions("", 3, "%z = arith.negf %top : f32"),
                       "outside this function");
+}
+
+TEST(LargeFile, NumbersTheNamesOfFixesInOrder) {
+  const std::string sum = R"(%e = tensor.empty() : tensor<f32>
+    %d = linalg.dot ins(%x, %x : !row, !row) outs(%e : tensor<f32>) -> tensor<f32>)";
+  std::string text;
+  for (int n = 0; n < kFunctions; ++n) {
+    text += formatted("func.func @f{0}(%x: !row) {{ @@\n{1}\nreturn\n}\n", n, sum);
+  }
+  expectSameWhenLarge(text, "-> %zeros_7");
+}
+
+TEST(LargeFile, ReportsWhatLiesBetweenFunctionsOnce) {
+  const std::string stray = "%a = arith.constant 1.0 : f32\n%b = arith.addi %a, %a : f32\n";
+  expectSameWhenLarge("@@" + stray + functions("", 5, "%z = arith.addf %x %x : !row"),
+                      "'arith.addi'");
 }
 
 TEST(LargeFile, ChecksAFunctionInsideAnother) {

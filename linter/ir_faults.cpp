@@ -6,7 +6,7 @@
 
 #include "core/ir/verify/verify.h"
 #include "core/rewrite/quick_fix.h"
-#include "linter/rules/ir/rules.h"
+#include "linter/ir_lint.h"
 
 namespace oplens::linter {
 namespace {
@@ -17,7 +17,8 @@ bool isAboutRelease(ir::FaultKind kind) {
 
 }  // namespace
 
-void reportFaults(ir::FaultKind kind, const IrContext& context, Reporter& out) {
+void reportFaults(ir::FaultKind kind, const IrContext& context, Reporter& out,
+                  function_ref<void(Diagnostic& reported)> amend) {
   const ir::File& file = context.file;
   std::optional<rewrite::ReleaseFixes> rewrites;
   for (const ir::Fault& fault : context.faults) {
@@ -45,6 +46,7 @@ void reportFaults(ir::FaultKind kind, const IrContext& context, Reporter& out) {
     }
     // The text works as it is in those releases, and the fixed one may not.
     for (Fix& fix : found.fixes) fix.safety = isTolerated ? Safety::Unsafe : fix.safety;
+    if (amend) amend(found);
   }
 }
 

@@ -1,4 +1,6 @@
-#include "linter/reporter.h"
+#include "linter/finding_filter.h"
+
+#include <utility>
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -33,25 +35,16 @@ std::optional<Directive> parseDirective(StringRef comment) {
 
 }  // namespace
 
-void Reporter::run(const Rule& rule, function_ref<void()> check) {
+bool FindingFilter::isOn(const Rule& rule) const {
   const auto level = levels_.find(rule.name);
   const auto turnsItOn = [&](const Override& entry) {
     return entry.level != RuleLevel::Off && entry.rule == rule.name;
   };
-  if (level != levels_.end() && level->second == RuleLevel::Off &&
-      llvm::none_of(overrides_, turnsItOn)) {
-    return;
-  }
-  current_ = &rule;
-  check();
+  return level == levels_.end() || level->second != RuleLevel::Off ||
+         llvm::any_of(overrides_, turnsItOn);
 }
 
-Diagnostic& Reporter::report(Range range, std::string message) {
-  return found_.emplace_back(
-      Diagnostic{current_->name, current_->severity, range, std::move(message)});
-}
-
-void Reporter::readComment(Range comment, function_ref<Range()> nextItem) {
+void FindingFilter::readComment(Range comment, function_ref<Range()> nextItem) {
   const std::optional<Directive> directive = parseDirective(comment.in(text_));
   if (!directive) return;
   Range covered = lineAt(text_, comment.begin);
@@ -64,11 +57,11 @@ void Reporter::readComment(Range comment, function_ref<Range()> nextItem) {
   for (const StringRef rule : directive->rules) ignores_.push_back({covered, rule});
 }
 
-void Reporter::overrideLevels(Range range, const RuleLevels& levels) {
+void FindingFilter::overrideLevels(Range range, const RuleLevels& levels) {
   for (const auto& [rule, level] : levels) overrides_.push_back({range, rule, level});
 }
 
-std::optional<RuleLevel> Reporter::levelOf(const Diagnostic& found) const {
+std::optional<RuleLevel> FindingFilter::levelOf(const Diagnostic& found) const {
   for (const Override& entry : overrides_) {
     if (entry.range.touches(found.range.begin) && entry.rule == found.rule) return entry.level;
   }
@@ -76,7 +69,7 @@ std::optional<RuleLevel> Reporter::levelOf(const Diagnostic& found) const {
   return level == levels_.end() ? std::nullopt : std::optional(level->second);
 }
 
-bool Reporter::isIgnored(Diagnostic& found, ArrayRef<Ignore> ignores) const {
+bool FindingFilter::isIgnored(Diagnostic& found, ArrayRef<Ignore> ignores) const {
   for (const Ignore& ignore : ignores) {
     // The end counts too, since a map folded over lines can carry a comment only there.
     if (!ignore.covered.touches(found.range.begin) && !ignore.covered.touches(found.range.end)) {
@@ -90,9 +83,9 @@ bool Reporter::isIgnored(Diagnostic& found, ArrayRef<Ignore> ignores) const {
   return false;
 }
 
-std::vector<Diagnostic> Reporter::finish() && {
+std::vector<Diagnostic> FindingFilter::apply(Findings findings) && {
   const StringRef lineBreak = lineBreakOf(text_);
-  llvm::stable_sort(found_,
+  llvm::stable_sort(findings,
                     [](const Diagnostic& a, const Diagnostic& b) { return a.range < b.range; });
   llvm::stable_sort(ignores_,
                     [](const Ignore& a, const Ignore& b) { return a.covered < b.covered; });
@@ -100,7 +93,7 @@ std::vector<Diagnostic> Reporter::finish() && {
   std::vector<Ignore> around;
   auto next = ignores_.begin();
   std::vector<Diagnostic> kept;
-  for (Diagnostic& found : found_) {
+  for (Diagnostic& found : findings) {
     while (next != ignores_.end() && next->covered.begin <= found.range.end)
       around.push_back(*next++);
     std::erase_if(around,

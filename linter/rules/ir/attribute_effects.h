@@ -1,0 +1,31 @@
+// Whether the attributes of a Linalg op do what they seem to.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "linter/ir_lint.h"
+
+namespace oplens::linter {
+
+/// The attribute that the op defines and lacks, if this one is a slip for it.
+std::optional<StringRef> intendedName(const OpContext& context, const ir::NamedAttr& written);
+
+enum class Effect : uint8_t {
+  AsWritten,
+  NotDefined,  ///< The op has no such attribute.
+  NotUsed,     ///< The op has it, but its body does not read it.
+  StoredOnly,  ///< It stands in `<{...}>`, which MLIR reads after it has built the body.
+};
+
+/// The op must be structured.
+Effect effectOf(const OpContext& context, const ir::NamedAttr& written);
+
+/// Whether a structured op has a misspelled or ignored attribute. That is then the one thing to say
+/// about its casts and windows.
+bool hasIneffectiveAttribute(const OpContext& context);
+
+/// The attribute's name, or the op's if the attribute comes from an alias.
+Range placeOfName(const ir::Op& op, const ir::NamedAttr& attribute);
+
+}  // namespace oplens::linter
