@@ -30,8 +30,9 @@ class FileTester {
 
   bool passes(const exec::RunComment& comment) {
     if (comment.problem) return fail(comment, comment.problem->message);
-    const ir::Unit* unit =
-        comment.subject.op != nullptr ? &file_.ir()->unitAt(comment.entry->range.begin) : nullptr;
+    const ir::Unit* unit = comment.subject.op != nullptr
+                               ? &file_.ir()->unitAt(comment.subject.op->range.begin)
+                               : nullptr;
     if (unitsWithErrors_.contains(unit)) return fail(comment, kHasErrors);
 
     const exec::Outcome outcome = evaluate(comment);

@@ -10,6 +10,7 @@
 #include <llvm/Support/StringSaver.h>
 
 #include "core/exec/interpreter/file_facts.h"
+#include "core/exec/next_op.h"
 #include "core/exec/values/value_text.h"
 #include "core/ir/symbols.h"
 #include "core/op/library.h"
@@ -178,6 +179,7 @@ std::optional<std::string> bindEntry(const EntryIndex& index, RunComment& commen
 std::optional<std::string> bindOp(const FileSettings& settings, const ir::File* file,
                                   RunComment& comment) {
   const std::string& name = comment.request.builtin;
+  if (name == kNextOp) return bindNextOp(file, comment);
   comment.subject.release = settings.target;
   if (const ir::OpDefinition* op =
           ir::DialectSet::orBuiltin(settings.dialects).findRegistered(name)) {
@@ -324,6 +326,10 @@ std::vector<RunComment> runComments(StringRef text, ArrayRef<Range> comments,
     if (!problem) {
       problem = comment.request.builtin.empty() ? bindEntry(index, comment)
                                                 : bindOp(settings, file, comment);
+    }
+    // Comments on single ops share what is known of the file, as those on functions do.
+    if (comment.subject.op != nullptr && !entries.empty()) {
+      comment.subject.facts = entries.front().subject.facts;
     }
     if (problem) comment.problem = Problem{comment.range, std::move(*problem)};
   }

@@ -48,7 +48,7 @@ void run(RunContext& context, const Subject& subject) {
   } else {
     evaluateOpInFile(context, subject);
   }
-  compareWithExpected(context);
+  if (!context.request().isDryRun) compareWithExpected(context);
 }
 
 }  // namespace

@@ -19,9 +19,11 @@ struct NamedValue {
 };
 
 struct AttributeSetting {
+  /// As `--attr` takes it: `cast`, or `cast#2` for the second of several ops that have one.
   std::string name;
   std::string value;                 ///< In force, as `--attr` takes it.
   std::vector<std::string> choices;  ///< For a function attribute.
+  Range op;                          ///< Of the op's name, in IR.
 };
 
 /// How one element came about. It has steps if a structured op computed it.

@@ -15,6 +15,8 @@ class Program {
  public:
   Program(StringRef text, const FileSettings& settings);
 
+  StringRef text() const { return text_; }
+  Language language() const { return settings_.language; }
   /// One of the two is null.
   const ir::File* ir() const { return ir_.get(); }
   const spec::File* spec() const { return spec_ ? &*spec_ : nullptr; }

@@ -26,6 +26,8 @@ struct Request {
   std::string trace;
   Engine engine = Engine::Fast;
   uint64_t memoryLimit = kDefaultMemoryLimit;
+  /// Ends before anything is computed, with the outcome's inputs and attributes set.
+  bool isDryRun = false;
 
   /// Takes a flag, named without its dashes. Gives the reason if it cannot.
   std::optional<std::string> set(StringRef flag, StringRef value);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -26,6 +27,7 @@ struct Stop {
   Range range;  ///< Empty for a built-in op.
   std::string message;
   std::vector<Note> notes;
+  std::optional<size_t> input;  ///< The position of the input that is at fault, if it is one.
 
   Diagnostic diagnostic() const;
 };

@@ -2,49 +2,39 @@
 
 #include <utility>
 
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
 
 #include "core/exec/program.h"
 #include "core/source/text.h"
-#include "lsp/features/ignore.h"
 #include "workspace/file_io.h"
 
 namespace oplens::lsp {
 namespace {
 
+using exec::Stop;
+
 constexpr size_t kMaxPrintedBytes = size_t{64} << 10;
-constexpr size_t kMaxCommentBytes = size_t{64} << 10;
-constexpr int64_t kMaxRecordedElements = 1 << 20;
 
 /// The target, in the terms of a comment that would run it.
 exec::RunComment commentFor(const exec::Program& program, const Target& target) {
+  if (target.kind == Target::Kind::Op) {
+    return {.subject = {.file = program.ir(), .op = program.ir()->opAt(target.anchor.begin)}};
+  }
   for (exec::RunComment& comment : program.runComments()) {
     if (comment.range == target.range) return std::move(comment);
   }
   for (const exec::Entry& entry : program.entries()) {
-    if (entry.nameRange == target.anchor) return {.entry = &entry, .subject = entry.subject};
+    if (entry.nameRange != target.anchor) continue;
+    if (entry.isRunnable()) return {.entry = &entry, .subject = entry.subject};
+    return {.problem = Problem{entry.nameRange, "the op's definition has errors"}};
   }
   return {.problem = Problem{target.anchor, "this cannot be evaluated"}};
 }
 
-void applyOverrides(const Overrides& overrides, exec::Request& request) {
-  const exec::Request written = request;
-  request.inputs.resize(std::max(request.inputs.size(), overrides.inputs.size()));
-  for (const auto& [position, input] : llvm::enumerate(overrides.inputs)) {
-    if (!input.empty()) request.inputs[position] = input;
-  }
-  while (!request.inputs.empty() && request.inputs.back().empty()) request.inputs.pop_back();
-  for (const auto& [name, value] : overrides.attributes) {
-    const std::string prefix = name + "=";
-    if (llvm::is_contained(request.attributes, prefix + value)) continue;
-    std::erase_if(request.attributes, [&](StringRef old) { return old.starts_with(prefix); });
-    request.attributes.push_back(prefix + value);
-  }
-  if (request.inputs != written.inputs || request.attributes != written.attributes) {
-    request.expected.clear();
-  }
-  if (!overrides.trace.empty()) request.trace = overrides.trace;
+std::string titleOf(const exec::RunComment& comment, const Target& target) {
+  if (target.kind != Target::Kind::Comment || comment.problem) return target.name;
+  if (comment.entry != nullptr) return comment.entry->name;
+  return comment.subject.op != nullptr ? comment.subject.op->name.str() : comment.request.builtin;
 }
 
 Result<std::string> readInput(StringRef folder, StringRef path) {
@@ -55,88 +45,103 @@ Result<std::string> readInput(StringRef folder, StringRef path) {
   return std::move(*bytes);
 }
 
-/// The start of the line above which a comment belongs to the entry.
-Offset placeAbove(StringRef text, const exec::Entry& entry) {
-  const Range line = wholeLines(text, Range::at(entry.range.begin));
-  const StringRef written = line.in(text);
-  if (written.starts_with(kByteOrderMark)) return line.begin + kByteOrderMark.size();
-  // Above a `---`, it would close the document before.
-  return written.starts_with("---") && line.end < entry.range.end ? line.end : line.begin;
-}
+/// Evaluates one subject as often as is needed.
+class Runner {
+ public:
+  Runner(const RunOrder& order, exec::Subject subject, exec::Host host)
+      : subject_(std::move(subject)), host_(std::move(host)) {
+    if (!subject_.release) subject_.release = order.settings.target;
+    subject_.toleratesErrorsElsewhere = true;
+    host_.readFile = [&order](StringRef path) { return readInput(order.folder, path); };
+  }
 
-exec::Outcome refusal(Problem problem) {
-  return {.stop =
-              exec::Stop{exec::Stop::Kind::BadRequest, problem.range, std::move(problem.message)}};
-}
+  exec::Outcome dryRun(exec::Request request) const {
+    request.isDryRun = true;
+    request.trace.clear();
+    return exec::evaluate(subject_, request, host_);
+  }
+
+  /// Those in force under these `--attr` flags.
+  std::vector<exec::AttributeSetting> attributesWith(const exec::Request& request,
+                                                     std::vector<std::string> flags) const {
+    return dryRun({.builtin = request.builtin, .attributes = std::move(flags)}).attributes;
+  }
+
+  /// A trace that fails does not take the result with it.
+  exec::Outcome run(exec::Request request, std::string& traceError) const {
+    exec::Outcome outcome = runOnce(request);
+    if (request.trace.empty() || !outcome.stop || outcome.stop->kind == Stop::Kind::Cancelled) {
+      return outcome;
+    }
+    const std::string reason = outcome.stop->message;
+    request.trace.clear();
+    outcome = runOnce(request);
+    if (!outcome.stop) traceError = reason;
+    return outcome;
+  }
+
+ private:
+  exec::Outcome runOnce(const exec::Request& request) const {
+    std::string printed;
+    exec::Host host = host_;
+    host.print = [&](StringRef text) {
+      printed += text.take_front(kMaxPrintedBytes - printed.size());
+    };
+    exec::Outcome outcome = exec::evaluate(subject_, request, host);
+    if (printed.size() == kMaxPrintedBytes) printed += "\n(the rest is not shown)\n";
+    outcome.printed = std::move(printed);
+    return outcome;
+  }
+
+  exec::Subject subject_;
+  exec::Host host_;
+};
 
 }  // namespace
 
 Run carryOut(const RunOrder& order, exec::Host host) {
   const exec::Program program(order.text, order.settings);
-  Run run{.title = order.target.name};
-  exec::RunComment found;  // It may own the definition that the subject points to.
-  exec::Subject subject;
-  if (order.target.kind == Target::Kind::Op) {
-    subject = {.file = program.ir(), .op = program.ir()->opAt(order.target.anchor.begin)};
-    run.call = exec::OpCall::of(*subject.op);
-    if (run.call) run.commentPlace = lineAt(order.text, subject.op->range.begin).begin;
-  } else {
-    found = commentFor(program, order.target);
-    if (found.problem) return {.title = run.title, .outcome = refusal(*found.problem)};
-    run.title = found.entry != nullptr ? found.entry->name : found.request.builtin;
-    if (found.entry != nullptr && !found.entry->isRunnable()) {
-      return {.title = run.title,
-              .outcome = refusal({found.entry->nameRange, "the op's definition has errors"})};
-    }
-    run.request = found.request;
-    subject = found.subject;
-    run.commentPlace = found.entry != nullptr ? placeAbove(order.text, *found.entry)
-                                              : lineAt(order.text, found.range.begin).begin;
+  const exec::RunComment comment = commentFor(program, order.target);
+  Run run{.title = titleOf(comment, order.target)};
+  if (comment.problem) {
+    run.outcome.stop =
+        Stop{Stop::Kind::BadRequest, comment.problem->range, comment.problem->message};
+    return run;
   }
-  if (!subject.release) subject.release = order.settings.target;
-  subject.toleratesErrorsElsewhere = true;
-  applyOverrides(order.overrides, run.request);
 
-  std::string printed;
-  host.print = [&](StringRef text) {
-    printed += text.take_front(kMaxPrintedBytes - printed.size());
-  };
-  host.readFile = [&](StringRef path) { return readInput(order.folder, path); };
-  run.outcome = exec::evaluate(subject, run.request, host);
-  if (printed.size() == kMaxPrintedBytes) printed += "\n(the rest is not shown)\n";
-  run.outcome.printed = std::move(printed);
+  const Runner runner(order, comment.subject, std::move(host));
+  exec::Request request = comment.request;
+  const std::optional<RefusedCell> refused = applyOverrides(
+      order.overrides, [&](exec::Request asked) { return runner.dryRun(std::move(asked)); },
+      request);
+  if (!isSameRun(request, comment.request)) request.expected.clear();
+
+  const bool runs = !order.isDryRun && !refused;
+  run.outcome = runs ? runner.run(request, run.traceError) : runner.dryRun(request);
+  run.originalAttributes = order.overrides.attributes.empty()
+                               ? run.outcome.attributes
+                               : runner.attributesWith(request, comment.request.attributes);
+  if (refused) {
+    run.outcome.stop = Stop{.message = refused->reason, .input = refused->cell.input};
+    run.refusedCell = refused->cell.index;
+  }
+  if (runs) {
+    const std::vector<exec::AttributeSetting> inSource = comment.request.attributes.empty()
+                                                             ? run.originalAttributes
+                                                             : runner.attributesWith(request, {});
+    run.test = saveAsTest(program, {comment, request, run.outcome, inSource});
+  }
   return run;
 }
 
-std::optional<Problem> problemOf(const exec::Outcome& outcome) {
+std::optional<Diagnostic> errorOf(const exec::Outcome& outcome) {
   if (!outcome.stop) return std::nullopt;
-  if (outcome.errors.empty()) return Problem{outcome.stop->range, outcome.stop->message};
-  const Diagnostic& first = outcome.errors.front();
-  const size_t others = outcome.errors.size() - 1;
-  return Problem{first.range, others == 0 ? first.message
-                                          : formatted("{0} (and {1})", first.message,
-                                                      counted(others, "more error"))};
-}
-
-Result<Edit> recordAsComment(StringRef text, Language language, const Run& run) {
-  if (run.outcome.stop) return Problem{{}, "this run has no result to save"};
-  if (!run.commentPlace)
-    return Problem{{}, "a comment cannot describe this op; save a run of its function"};
-  const Problem tooLarge{{}, "these values are too large for a comment"};
-  for (const exec::NamedValue& value :
-       llvm::concat<const exec::NamedValue>(run.outcome.inputs, run.outcome.results)) {
-    if (value.data.count() > kMaxRecordedElements) return tooLarge;
+  if (outcome.errors.empty()) return outcome.stop->diagnostic();
+  Diagnostic first = outcome.errors.front();
+  if (const size_t others = outcome.errors.size() - 1; others > 0) {
+    first.message += formatted(" (and {0})", counted(others, "more error"));
   }
-  const std::string comment =
-      exec::runCommentText(run.call ? run.call->recorded(run.request, run.outcome)
-                                    : exec::recordedRequest(run.request, run.outcome));
-  if (comment.size() > kMaxCommentBytes) return tooLarge;
-  std::string lines;
-  for (const StringRef line : llvm::split(comment, '\n')) {
-    lines +=
-        formatted("{0}{1} {2}\n", indentAt(text, *run.commentPlace), commentMarker(language), line);
-  }
-  return Edit::insert(*run.commentPlace, lines);
+  return first;
 }
 
 }  // namespace oplens::lsp

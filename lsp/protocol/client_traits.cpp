@@ -46,6 +46,8 @@ ClientTraits::ClientTraits(const Json& capabilities) {
       refreshRequests.push_back(formatted("workspace/{0}/refresh", feature));
     }
   }
+  if (isTrue(capabilities, "experimental.oplensRefresh"))
+    refreshRequests.emplace_back("oplens/refresh");
 }
 
 StringRef encodingName(ColumnUnit unit) {

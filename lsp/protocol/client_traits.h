@@ -32,8 +32,10 @@ struct ClientTraits {
   bool watchesFiles = false;
   bool createsProgress = false;
   bool hasPanel = false;
+  /// It shows one line of a message, and asked for the rest of a result in a file.
+  bool resultsAsFile = false;
   std::optional<size_t> maxFolds;
-  /// The requests that make it ask again for hints, lenses and tokens.
+  /// The requests that make it ask again for hints, lenses, tokens and results.
   std::vector<std::string> refreshRequests;
 };
 

@@ -1,14 +1,17 @@
 #include <utility>
 
-#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
 #include "core/exec/values/value_syntax.h"
 #include "core/exec/values/value_text.h"
 #include "core/source/text.h"
+#include "lsp/evaluate/report.h"
+#include "lsp/protocol/uri.h"
 #include "lsp/server/edits.h"
 #include "lsp/server/handlers.h"
 #include "lsp/server/run_encoding.h"
+#include "workspace/file_io.h"
 
 namespace oplens::lsp {
 namespace {
@@ -35,11 +38,16 @@ Json commandFor(const ClientTraits& client, const Snapshot& document, const Targ
           {"arguments", Json::array({encodeTarget(document.uri(), target)})}};
 }
 
-RunOrder orderFor(const Snapshot& document, const Json& encodedTarget) {
+/// With a `position`, it is the target of that kind whose anchor is there, whatever its name.
+RunOrder orderFor(const Snapshot& document, const Json& encodedTarget,
+                  std::optional<Offset> position = std::nullopt) {
   const Target wanted = decodeTarget(encodedTarget);
   if (document.failure()) throw RequestError(ErrorCode::RequestFailed, document.failure()->str());
   for (Target& target : targetsIn(document, wanted.kind)) {
-    if (target.name != wanted.name || target.occurrence != wanted.occurrence) continue;
+    const bool isWanted =
+        position ? target.anchor.touches(*position)
+                 : target.name == wanted.name && target.occurrence == wanted.occurrence;
+    if (!isWanted) continue;
     return {document.text(), document.settings(),
             llvm::sys::path::parent_path(document.path()).str(), std::move(target)};
   }
@@ -54,42 +62,32 @@ Run runWithProgress(const RunOrder& order, Progress& progress) {
                           .cancelled = &progress.cancelled()});
 }
 
-Overrides overridesOf(const Json& params) {
-  Overrides overrides;
-  for (const Json& input : optionalArrayAt(params, "inputs")) {
-    overrides.inputs.push_back(input.is_null() ? "" : stringAt(input, ""));
+/// A new file each time, since an editor does not read again one that it has open.
+std::string newResultFile(ServerState& state) {
+  llvm::SmallString<128> path;
+  if (const std::error_code error =
+          llvm::sys::fs::createTemporaryFile("oplens-result", "txt", path)) {
+    throw RequestError(ErrorCode::RequestFailed,
+                       "cannot make a file for the result: " + error.message());
   }
-  for (const auto& [name, value] : lookUp(params, "attributes").items()) {
-    overrides.attributes[name] = stringAt(value, "");
-  }
-  return overrides;
+  state.resultFiles.emplace_back(path);
+  return path.str().str();
 }
 
-/// A trace is asked for by a result's place, and the executor takes its name.
-std::string tracedElement(const Json& trace) {
-  const int64_t result = integerAt(trace, "result");
-  return formatted("result{0}{1}", result, exec::indexText(indicesAt(trace, "index")));
-}
-
-/// What went wrong comes first, since many editors show only the start of a message.
-std::string textOf(const Run& run, StringRef text) {
-  std::string message = run.title + ":";
-  if (const std::optional<Problem> problem = problemOf(run.outcome)) {
-    if (!problem->range.empty()) {
-      message += formatted(" line {0}:", LineIndex(text).lineOf(problem->range.begin) + 1);
-    }
-    message += " " + problem->message;
-  } else if (!run.outcome.mismatches.empty()) {
-    message += " " + llvm::join(run.outcome.mismatches, "\n");
+void showInFile(Connection& connection, const std::string& path, const std::string& report) {
+  if (const auto failure = workspace::writeFile(path, report + "\n")) {
+    throw RequestError(ErrorCode::RequestFailed, failure->str());
   }
-  message += "\n" + run.outcome.printed + run.outcome.str();
-  return StringRef(message).rtrim().str();
+  connection.request("window/showDocument", {{"uri", uriOfPath(path)}});
 }
 
 std::shared_ptr<const LastRun::Kept> keptRun(ServerState& state, const Json& params) {
   const int64_t number = integerAt(params, "run");
   std::shared_ptr<const LastRun::Kept> kept = state.lastRun.get();
-  if (!kept || kept->number != number) {
+  if (!kept || kept->number < number) {
+    throw RequestError(ErrorCode::ContentModified, "this run's values are gone; evaluate again");
+  }
+  if (kept->number > number) {
     throw RequestError(ErrorCode::ContentModified, "a newer run has replaced this one");
   }
   return kept;
@@ -149,25 +147,30 @@ Json targetAt(ServerState& state, const Json& params) {
 Job evaluateAsText(ServerState& state, const Json& target) {
   RunOrder order = orderFor(state.documentAt(stringAt(target, "uri")), target);
   const std::string title = "Evaluating " + order.target.name;
-  return {title, [order = std::move(order), &connection = state.connection](Progress& progress) {
+  const std::string file = state.client.resultsAsFile ? newResultFile(state) : "";
+  return {title,
+          [order = std::move(order), file, &connection = state.connection](Progress& progress) {
             const Run run = runWithProgress(order, progress);
             if (progress.cancelled()) return Json();
             const bool hasFailed = run.outcome.stop || !run.outcome.mismatches.empty();
-            Json text = textOf(run, order.text);
-            connection.notify(
-                "window/showMessage",
-                {{"type", hasFailed ? MessageType::Error : MessageType::Info}, {"message", text}});
-            return text;
+            const std::string report = reportOf(run, order.text);
+            // An editor with one status line clears it when the progress ends.
+            progress.finish();
+            if (!file.empty()) showInFile(connection, file, report);
+            connection.notify("window/showMessage",
+                              {{"type", hasFailed ? MessageType::Error : MessageType::Info},
+                               {"message", file.empty() ? report : report.substr(0, report.find('\n'))}});
+            return Json(report);
           }};
 }
 
 Job evaluate(ServerState& state, const Json& params) {
   const Snapshot& document = state.documentAt(stringAt(params, "target.uri"));
-  RunOrder order = orderFor(document, lookUp(params, "target"));
-  order.overrides = overridesOf(params);
-  if (const Json& trace = lookUp(params, "trace"); !trace.is_null()) {
-    order.overrides.trace = tracedElement(trace);
-  }
+  std::optional<Offset> position;
+  if (!lookUp(params, "position").is_null()) position = document.positions().offsetAt(params);
+  RunOrder order = orderFor(document, lookUp(params, "target"), position);
+  order.overrides = decodeOverrides(params);
+  order.isDryRun = isTrue(params, "dryRun");
   const std::string title = "Evaluating " + order.target.name;
   LastRun::Kept kept{state.lastRun.nextNumber(), document.uri(), *document.version()};
   return {title, [order = std::move(order), kept = std::move(kept), &lastRun = state.lastRun,
@@ -177,6 +180,7 @@ Job evaluate(ServerState& state, const Json& params) {
             const Positions positions(order.text, unit);
             Json evaluation = encodeRun(kept.run, positions);
             evaluation["run"] = kept.number;
+            evaluation["target"] = encodeTarget(kept.uri, order.target);
             evaluation["range"] = positions.encode(order.target.anchor);
             lastRun.keep(std::move(kept));
             return evaluation;
@@ -218,10 +222,9 @@ Json saveRun(ServerState& state, const Json& params) {
   if (document.version() != kept->version) {
     throw RequestError(ErrorCode::ContentModified, "the text has changed since this run");
   }
-  const Result<Edit> edit =
-      recordAsComment(document.text(), document.settings().language, kept->run);
-  if (!edit) throw RequestError(ErrorCode::RequestFailed, edit.error().message);
-  return workspaceEdit(state.client, document, *edit);
+  const SavedTest& test = kept->run.test;
+  if (!test) throw RequestError(ErrorCode::RequestFailed, test.error());
+  return workspaceEdit(state.client, document, *test);
 }
 
 }  // namespace oplens::lsp

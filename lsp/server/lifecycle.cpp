@@ -57,6 +57,7 @@ Json capabilitiesFor(const ClientTraits& client) {
 Json initialize(ServerState& state, const Json& params) {
   if (!params.is_object()) throw RequestError(ErrorCode::InvalidParams, "'params' is missing");
   state.client = ClientTraits(lookUp(params, "capabilities"));
+  state.client.resultsAsFile = isTrue(params, "initializationOptions.resultsAsFile");
   for (const Json& folder : optionalArrayAt(params, "workspaceFolders")) {
     addFolder(state, lookUp(folder, "uri"));
   }

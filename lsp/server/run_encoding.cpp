@@ -45,7 +45,34 @@ Json encodeTrace(const exec::Trace& trace) {
   Json steps = Json::array();
   for (const exec::Trace::Step& step : trace.steps) steps.push_back(encodeStep(step));
   return {{"element", trace.element}, {"loops", trace.loops},         {"initial", trace.initial},
-          {"final", trace.final},     {"stepCount", trace.stepCount}, {"steps", std::move(steps)}};
+          {"final", trace.final},     {"stepCount", trace.stepCount}, {"steps", std::move(steps)},
+          {"origin", trace.origin}};
+}
+
+Json encodeAttributes(const Run& run, const Positions& positions) {
+  Json encoded = Json::array();
+  for (const exec::AttributeSetting& attribute : run.outcome.attributes) {
+    const auto [name, opNumber] = StringRef(attribute.name).split('#');
+    const std::string label =
+        opNumber.empty()
+            ? attribute.name
+            : formatted("{0} on line {1}", name, positions.lines().lineOf(attribute.op.begin) + 1);
+    encoded.push_back({{"name", attribute.name},
+                       {"label", label},
+                       {"value", attribute.value},
+                       {"choices", attribute.choices}});
+    if (const exec::AttributeSetting* original =
+            findSetting(run.originalAttributes, attribute.name)) {
+      encoded.back()["original"] = original->value;
+    }
+  }
+  return encoded;
+}
+
+Json encodeMessage(const Note& message, const Positions& positions) {
+  Json encoded{{"message", message.message}};
+  if (!message.range.empty()) encoded["range"] = positions.encode(message.range);
+  return encoded;
 }
 
 }  // namespace
@@ -66,23 +93,46 @@ Target decodeTarget(const Json& target) {
           static_cast<unsigned>(integerAt(target, "occurrence"))};
 }
 
+Overrides decodeOverrides(const Json& params) {
+  Overrides overrides;
+  for (const Json& input : optionalArrayAt(params, "inputs")) {
+    overrides.inputs.push_back(input.is_null() ? "" : stringAt(input, ""));
+  }
+  for (const Json& cell : optionalArrayAt(params, "cells")) {
+    overrides.cells.push_back({static_cast<size_t>(integerAt(cell, "input")),
+                               indicesAt(cell, "index"), stringAt(cell, "text")});
+  }
+  for (const auto& [name, value] : lookUp(params, "attributes").items()) {
+    overrides.attributes[name] = stringAt(value, "");
+  }
+  // The protocol gives a result's place, and the executor takes its name.
+  if (const Json& trace = lookUp(params, "trace"); !trace.is_null()) {
+    overrides.trace = formatted("result{0}{1}", integerAt(trace, "result"),
+                                exec::indexText(indicesAt(trace, "index")));
+  }
+  return overrides;
+}
+
 Json encodeRun(const Run& run, const Positions& positions) {
   const exec::Outcome& outcome = run.outcome;
   Json encoded{{"title", run.title},
                {"inputs", encodeValues(outcome.inputs)},
                {"results", encodeValues(outcome.results)},
-               {"attributes", Json::array()},
+               {"attributes", encodeAttributes(run, positions)},
                {"printed", outcome.printed},
                {"mismatches", outcome.mismatches},
-               {"canSave", run.commentPlace && !outcome.stop}};
-  for (const exec::AttributeSetting& attribute : outcome.attributes) {
-    encoded["attributes"].push_back(
-        {{"name", attribute.name}, {"value", attribute.value}, {"choices", attribute.choices}});
-  }
+               {"canSave", static_cast<bool>(run.test)},
+               {"updatesComment", run.test && !run.test->range.empty()}};
+  if (!run.test) encoded["cannotSave"] = run.test.error();
   if (outcome.trace) encoded["trace"] = encodeTrace(*outcome.trace);
-  if (const std::optional<Problem> problem = problemOf(outcome)) {
-    encoded["error"]["message"] = problem->message;
-    if (!problem->range.empty()) encoded["error"]["range"] = positions.encode(problem->range);
+  if (!run.traceError.empty()) encoded["traceError"] = run.traceError;
+  if (const std::optional<Diagnostic> error = errorOf(outcome)) {
+    Json& failure = encoded["error"] = encodeMessage({error->range, error->message}, positions);
+    failure["notes"] = Json::array();
+    for (const Note& note : error->notes)
+      failure["notes"].push_back(encodeMessage(note, positions));
+    if (outcome.stop->input) failure["input"] = *outcome.stop->input;
+    if (run.refusedCell) failure["index"] = encodeIndices(*run.refusedCell);
   }
   return encoded;
 }

@@ -11,7 +11,8 @@ Json encodeTarget(const std::string& uri, const Target& target);
 /// Without its ranges.
 Target decodeTarget(const Json& target);
 
-/// All of an `Evaluation` but its `run` and `range`.
+Overrides decodeOverrides(const Json& params);
+/// All of an `Evaluation` but its `run`, `target` and `range`.
 Json encodeRun(const Run& run, const Positions& positions);
 /// `origin` may have any length and any values.
 Json encodeWindow(const exec::View& view, ArrayRef<int64_t> origin);

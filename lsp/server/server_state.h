@@ -1,8 +1,11 @@
 #pragma once
 
+#include <list>
 #include <map>
 #include <string>
 #include <vector>
+
+#include <llvm/Support/FileUtilities.h>
 
 #include "linter/rule.h"
 #include "lsp/evaluate/last_run.h"
@@ -40,6 +43,7 @@ struct ServerState {
   std::vector<std::string> folders;
   std::map<std::string, SharedSnapshot, std::less<>> documents;  ///< By URI.
   LastRun lastRun;
+  std::list<llvm::FileRemover> resultFiles;
   // Last, so that their threads end before what they use.
   Publisher publisher;
   Jobs jobs;

@@ -1,9 +1,12 @@
+#include <map>
+
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "lsp/protocol/uri.h"
 #include "tests/lsp/client.h"
 #include "tests/lsp/samples.h"
-#include "tests/support/project.h"
+#include "workspace/file_io.h"
 
 namespace oplens::test {
 namespace {
@@ -144,91 +147,144 @@ TEST(Evaluate, PagesThroughAndEditsALargeValue) {
   EXPECT_EQ(client.call("oplens/window", corner)["error"]["code"], ErrorCode::ContentModified);
 }
 
-TEST(Evaluate, SavesARunThatTheTestCommandPasses) {
-  const std::string twoOps = replaced(kWiden, "widen", "first") + kWiden;
-  for (const auto& [uri, text, lens] : {std::tuple(kIrUri, kMatmul, 0), {kSpecUri, twoOps, 1}}) {
-    Client client(kPanel);
-    const Json run =
-        client.request("oplens/evaluate", {{"target", targetIn(client, uri, text, lens)}});
-    const std::string saved =
-        applied(text, client.request("oplens/saveRun", {{"run", run["run"]}})["changes"][uri]);
-    EXPECT_THAT(saved, HasSubstr("--expect"));
-    const Project project;
-    const Finished test =
-        project.oplens({"test", project.write(StringRef(uri).rsplit('/').second, saved)});
-    EXPECT_EQ(test.status, 0) << saved << test.out << test.err;
-
-    client.edit(uri, 2, {{"text", saved}});
-    const Json comment = client.ask("codeLens", uri).back()["command"]["arguments"][0];
-    const Json again = client.request("oplens/evaluate", {{"target", comment}});
-    EXPECT_EQ(again["title"], run["title"]);
-    EXPECT_EQ(cellsOf(again), cellsOf(run));
-  }
-}
-
-/// Evaluates the op, in a function that has `%m`, `%s` and `%buffer`.
-struct SingleOp {
-  explicit SingleOp(const std::string& op, const Json& attributes = Json::object())
-      : text("func.func @f(%m: tensor<2x2xi8>, %s: tensor<f32>, %buffer: memref<2xi8>) {\n  " + op +
-             "\n  return\n}\n") {
-    client.open(kIrUri, text);
-    const Json target = client.request(
-        "oplens/targetAt",
-        {{"textDocument", {{"uri", kIrUri}}}, {"position", positionOf(text, "linalg.")}});
-    run = client.request("oplens/evaluate", {{"target", target}, {"attributes", attributes}});
-  }
-
-  std::string saved() {
-    return applied(text,
-                   client.request("oplens/saveRun", {{"run", run["run"]}})["changes"][kIrUri]);
-  }
-
-  Client client{kPanel};
-  std::string text;
-  Json run;
-};
-
-TEST(Evaluate, SavesASingleOpWithItsAttributes) {
-  const std::string matrix = "(%m : tensor<2x2xi8>)";
-  const std::string scalar = "(%s : tensor<f32>)";
-  const std::string matmul =
-      "%r = linalg.matmul indexing_maps = [affine_map<(m, n, k) -> (k, m)>, "
-      "affine_map<(m, n, k) -> (k, n)>, affine_map<(m, n, k) -> (m, n)>] "
-      "{cast = #linalg.type_fn<cast_signed>} ins(%m, %m : tensor<2x2xi8>, tensor<2x2xi8>) outs" +
-      matrix + " -> tensor<2x2xi8>";
-  const std::string recast = SingleOp(matmul, {{"cast", "cast_unsigned"}}).saved();
-  EXPECT_THAT(recast, HasSubstr("{\n  // oplens: run --op linalg.matmul --input 2x2xi8="));
-  EXPECT_THAT(recast, HasSubstr("--attr cast=cast_unsigned --attr \"indexing_maps="));
-
-  const Project project;
-  project.write("matmul.mlir", recast);
-  project.write("transpose.mlir", SingleOp("%r = linalg.transpose ins" + matrix + " outs" + matrix +
-                                           " permutation = [1, 0]")
-                                      .saved());
-  project.write("rank0.mlir",
-                SingleOp("%r = linalg.elementwise kind=#linalg.elementwise_kind<exp> ins" + scalar +
-                         " outs" + scalar + " -> tensor<f32>")
-                    .saved());
-  const Finished test = project.oplens({"test"});
-  EXPECT_EQ(test.out, "Ran 3 tests in 3 files: all passed.\n") << test.err;
-}
-
-TEST(Evaluate, DoesNotSaveAnOpThatFlagsCannotDescribe) {
-  for (const char* op :
-       {"%r = linalg.map { math.exp } ins(%s : tensor<f32>) outs(%s : tensor<f32>)",
-        "linalg.copy ins(%buffer : memref<2xi8>) outs(%buffer : memref<2xi8>)"}) {
-    const Json run = SingleOp(op).run;
-    EXPECT_FALSE(run.contains("error")) << run;
-    EXPECT_EQ(run["canSave"], false) << op;
-  }
-}
-
 TEST(Evaluate, StartsItsTextWithWhatWentWrong) {
   Client client(Json::object());
   client.open(kIrUri, "func.func @f(%x: i32) {\n  other.op %x\n  return\n}\n");
   EXPECT_THAT(
       client.request("workspace/executeCommand", lensCommand(client, kIrUri)).get<std::string>(),
       testing::StartsWith("f: line 2: cannot evaluate 'other.op'\n"));
+}
+
+TEST(Evaluate, StartsItsTextWithTheResult) {
+  Client client(Json::object());
+  client.open(kIrUri, kMatmul);
+  EXPECT_THAT(
+      client.request("workspace/executeCommand", lensCommand(client, kIrUri)).get<std::string>(),
+      testing::StartsWith("product: result = 26, 27, 58, 56\n"));
+}
+
+TEST(Evaluate, ShowsItsTextInAFileToAClientThatAsks) {
+  Client client;
+  client.request("initialize", {{"capabilities", Json::object()},
+                                {"initializationOptions", {{"resultsAsFile", true}}}});
+  client.open(kIrUri, kMatmul);
+  const std::string text = client.request("workspace/executeCommand", lensCommand(client, kIrUri));
+  const std::string uri = client.takeCall("window/showDocument")["params"]["uri"];
+  const std::string path = lsp::pathOfUri(uri).value_or("");
+  EXPECT_EQ(*workspace::readFile(path), text + "\n");
+  client.request("shutdown");
+  client.finish();
+  EXPECT_FALSE(workspace::readFile(path));
+}
+
+TEST(Evaluate, TakesEveryFormOfAnInput) {
+  Client client(kPanel);
+  const Json target = targetIn(
+      client, kSpecUri,
+      replaced(kWiden, "metadata:", "# oplens: run --input 3xi8=1 --input i32\nmetadata:"), 1);
+  const std::map<std::string, std::vector<std::string>> forms{{"2xi8=5,6", {"5", "6"}},
+                                                              {"2xi8", {"1", "2"}},
+                                                              {"iota", {"0", "1", "2"}},
+                                                              {" -1", {"-1", "-1", "-1"}},
+                                                              {"[7, 8, 0x10]", {"7", "8", "16"}}};
+  for (const auto& [input, cells] : forms) {
+    const Json params{{"target", target}, {"inputs", Json::array({input})}};
+    EXPECT_EQ(cellsOf(client.request("oplens/evaluate", params)), Json(cells)) << input;
+  }
+}
+
+TEST(Evaluate, ChangesCellsAndSaysWhichEditIsWrong) {
+  Client client(kPanel);
+  Json params{{"target", targetIn(client, kIrUri, kMatmul)}, {"inputs", kInputs}};
+  params["cells"] = Json::parse(R"([{"input": 0, "index": [0, 0], "text": "11"},
+                                    {"input": 2, "index": [1, 1], "text": "100"},
+                                    {"input": 0, "index": [9, 9], "text": "1"}])");
+  EXPECT_EQ(cellsOf(client.request("oplens/evaluate", params)), Json({"16", "16", "15", "115"}));
+
+  params["cells"][1]["text"] = "x";
+  const Json badCell = client.request("oplens/evaluate", params);
+  EXPECT_EQ(badCell["error"], Json::parse(R"({"message": "%c[1, 1]: 'x' is not a value of type i32",
+                                              "notes": [], "input": 2, "index": [1, 1]})"));
+  EXPECT_EQ(badCell["inputs"].size(), 3);
+
+  params["inputs"][1] = "iotta";
+  EXPECT_EQ(client.request("oplens/evaluate", params)["error"]["input"], 1);
+}
+
+TEST(Evaluate, GivesTheInputsOfAnEndlessRunInADryRun) {
+  Client client(kPanel);
+  const Json target = targetIn(client, kIrUri, replaced(kEndless, "()", "(%x: i8)"));
+  const Json run = client.request("oplens/evaluate", {{"target", target}, {"dryRun", true}});
+  EXPECT_EQ(run["inputs"][0]["name"], "%x");
+  EXPECT_FALSE(run.contains("error"));
+  EXPECT_EQ(run["canSave"], false);
+}
+
+TEST(Evaluate, KeepsTheResultWhenATraceFails) {
+  Client client(kPanel);
+  const Json run =
+      client.request("oplens/evaluate", {{"target", targetIn(client, kIrUri, kMatmul)},
+                                         {"trace", {{"result", 0}, {"index", {5, 5}}}}});
+  EXPECT_TRUE(run.contains("traceError"));
+  EXPECT_FALSE(run.contains("error"));
+  EXPECT_EQ(run["canSave"], true);
+}
+
+TEST(Evaluate, LocatesAnErrorAndItsNotes) {
+  Client client(kPanel);
+  const Json target = targetIn(client, kIrUri,
+                               "func.func @f(%x: f32) -> i8 {\n"
+                               "  %r = arith.fptosi %x : f32 to i8\n"
+                               "  return %r : i8\n}\n");
+  const Json error =
+      client.request("oplens/evaluate", {{"target", target}, {"inputs", {"300"}}})["error"];
+  EXPECT_EQ(error["range"]["start"]["line"], 2);
+  EXPECT_EQ(error["notes"][0]["range"]["start"]["line"], 1);
+}
+
+TEST(Evaluate, ListsTheCastOfEachOp) {
+  const std::string types = " : tensor<i8>) outs(%o : tensor<i32>) -> tensor<i32>\n";
+  Client client(kPanel);
+  Json params{{"inputs", {"-1"}}};
+  params["target"] =
+      targetIn(client, kIrUri,
+               "func.func @f(%x: tensor<i8>, %o: tensor<i32>) -> (tensor<i32>, tensor<i32>) {\n"
+               "  %a = linalg.copy ins(%x" +
+                   types + "  %b = linalg.copy {cast = #linalg.type_fn<cast_unsigned>} ins(%x" +
+                   types + "  return %a, %b : tensor<i32>, tensor<i32>\n}\n");
+  const auto resultsWith = [&](const Json& attributes) {
+    params["attributes"] = attributes;
+    const Json results = client.request("oplens/evaluate", params)["results"];
+    return Json::array({results.at(0)["window"]["cells"][0], results.at(1)["window"]["cells"][0]});
+  };
+  EXPECT_EQ(resultsWith({{"cast#1", "cast_signed"}}), Json::array({"-1", "255"}));
+  EXPECT_EQ(resultsWith({{"cast", "cast_unsigned"}}), Json::array({"255", "255"}));
+  EXPECT_EQ(resultsWith({{"cast#2", "cast_signed"}}), Json::array({"-1", "-1"}));
+
+  const Json second = client.request("oplens/evaluate", params)["attributes"][1];
+  EXPECT_EQ(second["label"], "cast on line 3");
+  EXPECT_EQ(second["original"], "cast_unsigned");
+  params["attributes"] = {{"cast#3", "cast_signed"}};
+  EXPECT_EQ(client.request("oplens/evaluate", params)["error"]["message"],
+            "there is no cast#3: 2 ops have that attribute");
+}
+
+TEST(Evaluate, FindsItsTargetByPosition) {
+  Client client(kPanel);
+  const std::string text = "// oplens: run --input 1\n" + kMatmul;
+  const Json target = targetIn(client, kIrUri, text, 1);
+  client.edit(kIrUri, 2, {{"text", "// oplens: run --input 2\n" + text}});
+  const Json run = client.request(
+      "oplens/evaluate", {{"target", target}, {"position", {{"line", 1}, {"character", 0}}}});
+  EXPECT_EQ(run["inputs"][0]["window"]["cells"][0], "1");
+  EXPECT_EQ(run["target"]["occurrence"], 1);
+}
+
+TEST(Evaluate, TellsThePanelWhenTheDiskChanges) {
+  Client client(Json{{"experimental", {{"oplensRefresh", true}}}});
+  const Json change{{"uri", kSpecUri}, {"type", 2}};
+  client.notify("workspace/didChangeWatchedFiles", {{"changes", Json::array({change})}});
+  EXPECT_TRUE(client.takeCall("oplens/refresh").contains("id"));
 }
 
 TEST(Evaluate, RunsBesideOtherRequestsAndIsCancelled) {

@@ -1,6 +1,7 @@
 #include "core/exec/subjects/attributes.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringMap.h>
 
 #include "core/affine/affine_parser.h"
 #include "core/exec/interpreter/machine.h"
@@ -53,10 +54,67 @@ std::vector<const ir::Op*> namedOpsOf(const ir::Op& root) {
   return ops;
 }
 
+/// The attributes that `--attr` can set on the ops of a run. `cast` stands for the cast of every
+/// op, and `cast#2` for that of the second op that has one.
+class OpenAttributes {
+ public:
+  OpenAttributes(Machine& machine, const ir::Op& root, ArrayRef<const ir::Op*> ops) {
+    for (const ir::Op* op : ops) {
+      for (const op::Attribute& attribute : machine.modelOf(*op).definition->attributes) {
+        if (op != &root && attribute.kind != op::Attribute::Kind::Function) continue;
+        std::vector<const ir::Op*>& owners = owners_[attribute.name];
+        if (owners.empty()) names_.emplace_back(attribute.name);
+        owners.push_back(op);
+      }
+    }
+  }
+
+  ArrayRef<StringRef> names() const { return names_; }
+
+  /// The shortest name that means this op's attribute alone; empty if that cannot be set.
+  std::string nameOn(const ir::Op& op, StringRef attribute) const {
+    const ArrayRef<const ir::Op*> owners = ownersOf(attribute);
+    const auto* found = llvm::partition_point(
+        owners, [&](const ir::Op* owner) { return owner->range.begin < op.range.begin; });
+    if (found == owners.end() || *found != &op) return "";
+    if (owners.size() == 1) return attribute.str();
+    return formatted("{0}#{1}", attribute, found - owners.begin() + 1);
+  }
+
+  /// The request's settings without those that are for other ops alone, and without the numbers.
+  std::vector<std::string> settingsFor(const ir::Op* op, const Request& request) const {
+    std::vector<std::string> settings;
+    for (const StringRef setting : request.attributes) {
+      const auto [name, numberText] = setting.split('=').first.trim().split('#');
+      const ArrayRef<const ir::Op*> owners = ownersOf(name);
+      size_t number = 0;
+      if (numberText.getAsInteger(10, number) || owners.empty()) {
+        settings.push_back(setting.str());
+      } else if (number == 0 || number > owners.size()) {
+        refuseRequest(formatted("there is no {0}#{1}: {2} that attribute", name, number,
+                                counted(owners.size(), "op has", "ops have")));
+      } else if (owners[number - 1] == op) {
+        settings.push_back(formatted("{0}={1}", name, setting.split('=').second));
+      }
+    }
+    return settings;
+  }
+
+ private:
+  ArrayRef<const ir::Op*> ownersOf(StringRef attribute) const {
+    const auto found = owners_.find(attribute);
+    return found == owners_.end() ? ArrayRef<const ir::Op*>() : ArrayRef(found->second);
+  }
+
+  std::vector<StringRef> names_;
+  llvm::StringMap<std::vector<const ir::Op*>> owners_;  ///< In the order of the text.
+};
+
 }  // namespace
 
-void applyAttributes(const Request& request, ArrayRef<StringRef> names, op::Arguments& arguments) {
-  for (const StringRef setting : request.attributes) {
+void applyAttributes(ArrayRef<std::string> settings, ArrayRef<StringRef> names,
+                     op::Arguments& arguments) {
+  for (const StringRef setting : settings) {
     const StringRef name = setting.split('=').first.trim();
     const StringRef text = setting.split('=').second.trim();
     if (text.empty()) {
@@ -124,30 +182,22 @@ std::vector<StringRef> attributeNamesOf(const op::StructuredOp& definition) {
 
 void configureOps(Machine& machine, const ir::Op& root) {
   const std::vector<const ir::Op*> ops = namedOpsOf(root);
-  std::vector<StringRef> names;
-  for (const ir::Op* op : ops) {
-    for (const op::Attribute& attribute : machine.modelOf(*op).definition->attributes) {
-      const bool isOpen = op == &root || attribute.kind == op::Attribute::Kind::Function;
-      if (isOpen && !llvm::is_contained(names, attribute.name)) names.emplace_back(attribute.name);
-    }
-  }
+  const OpenAttributes open(machine, root, ops);
   const Request& request = machine.context.request();
   op::Arguments unused;
-  applyAttributes(request, names, unused);
+  applyAttributes(open.settingsFor(nullptr, request), open.names(), unused);
 
-  std::vector<AttributeSetting>& reported = machine.context.outcome().attributes;
   for (const ir::Op* op : ops) {
     auto& [definition, arguments] = machine.prepared(*op).model;
     if (definition->attributes.empty()) continue;
-    applyAttributes(request, names, arguments);
+    applyAttributes(open.settingsFor(op, request), open.names(), arguments);
     expandSplats(*definition, arguments);
     const Result<op::Instance, op::Refusal> instance = op::instantiate(*definition, arguments);
     if (!instance) refuseRequest(formatted("{0}: {1}", op->name, instance.error().message));
     for (AttributeSetting& setting : settingsOf(*definition, *instance, arguments.release)) {
-      const auto isSame = [&](const AttributeSetting& other) { return other.name == setting.name; };
-      if (llvm::is_contained(names, setting.name) && llvm::none_of(reported, isSame)) {
-        reported.push_back(std::move(setting));
-      }
+      setting.name = open.nameOn(*op, setting.name);
+      setting.op = op->nameRange;
+      if (!setting.name.empty()) machine.context.outcome().attributes.push_back(std::move(setting));
     }
   }
 }

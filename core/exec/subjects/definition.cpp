@@ -43,7 +43,7 @@ class Completion {
     if (definition == nullptr) builtin_ = &builtinNamed(request.builtin, release);
     arguments_.release =
         release.value_or(builtin_ != nullptr ? builtin_->releases.preferred() : kNewestRelease);
-    applyAttributes(request,
+    applyAttributes(request.attributes,
                     builtin_ != nullptr ? builtin_->attributeNames(arguments_.release)
                                         : attributeNamesOf(*definition),
                     arguments_);
@@ -168,6 +168,8 @@ void evaluateDefinition(RunContext& context, const op::StructuredOp* definition,
                               view, !isOutput && !inputs[position].hasContent()});
     operands.push_back(isOutput ? context.copyOf(view, {}) : view);
   }
+
+  if (context.request().isDryRun) return;
 
   const Range where = Range::at(model.range.begin, model.range.empty() ? 0 : 1);
   const Indices sizes = loopSizesOf(*instance);

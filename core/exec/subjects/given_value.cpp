@@ -67,7 +67,9 @@ void GivenValue::requireNoSignBit() const {
 }
 
 void GivenValue::refuse(StringRef reason) const {
-  refuseRequest(formatted("{0} {1}: {2}", role_, position_ + 1, reason));
+  throw Stop{.kind = Stop::Kind::BadRequest,
+             .message = formatted("{0} {1}: {2}", role_, position_ + 1, reason),
+             .input = role_ == "input" ? std::optional(position_) : std::nullopt};
 }
 
 std::vector<GivenValue> givenInputs(RunContext& context, size_t count) {

@@ -1,6 +1,4 @@
 // A function of an IR file, or one structured op taken out of it.
-#include <llvm/ADT/SetVector.h>
-
 #include "core/exec/interpreter/handlers.h"
 #include "core/exec/subjects/attributes.h"
 #include "core/exec/subjects/given_value.h"
@@ -135,6 +133,7 @@ void evaluateFunction(RunContext& context, const Subject& subject) {
       givenInputs(context, function.regions.front().blocks.front()->arguments.size());
   Invocation invocation(machine, function, parametersOfFunction(machine, function, inputs));
   invocation.readInputs(title, inputs);
+  if (context.request().isDryRun) return;
   const auto run = [&](Values arguments) {
     return machine.call(function, std::move(arguments), function);
   };
@@ -158,16 +157,17 @@ void evaluateOpInFile(RunContext& context, const Subject& subject) {
   machine.requireSound(op);
   if (!ir::isStructured(op)) cannotEvaluate(op.nameRange, "this op by itself");
   configureOps(machine, op);
-  llvm::SetVector<const ir::Op*> constants;
-  const std::vector<Parameter> parameters = parametersOfOp(op, machine.modelOf(op), constants);
+  const OuterUses outer = usesFromOutside(op);
+  const std::vector<Parameter> parameters = parametersOfOp(op, machine.modelOf(op), outer.inputs);
   Invocation invocation(machine, op, parameters);
   invocation.readInputs(op.name, givenInputs(context, parameters.size()));
+  if (context.request().isDryRun) return;
   const auto run = [&](Values arguments) {
     Frame frame(machine, op);
     for (const auto [parameter, value] : llvm::zip(parameters, arguments)) {
       frame.slot(*parameter.value) = std::move(value);
     }
-    for (const ir::Op* constant : constants) frame.execute(*constant);
+    for (const ir::Op* constant : outer.constants) frame.execute(*constant);
     frame.execute(op);
     Values results;
     for (const ir::Value& result : op.results) results.push_back(frame.slot(result));

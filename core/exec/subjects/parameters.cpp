@@ -42,6 +42,13 @@ void settleShapes(const ir::Op& op, const ir::Structured& model, SettledShapes& 
   }
 }
 
+bool isDefinedWithin(const ir::Value& value, const ir::Op& op) {
+  const ir::Op* holder =
+      value.definingOp != nullptr ? value.definingOp : value.ownerBlock->parent->parent;
+  while (holder != nullptr && holder != &op) holder = holder->parentOp();
+  return holder != nullptr;
+}
+
 }  // namespace
 
 std::vector<Parameter> parametersOfFunction(Machine& machine, const ir::Op& function,
@@ -68,45 +75,51 @@ std::vector<Parameter> parametersOfFunction(Machine& machine, const ir::Op& func
   return parameters;
 }
 
+OuterUses usesFromOutside(const ir::Op& op) {
+  OuterUses uses;
+  const auto isNew = [&](const ir::Use& use) {
+    const auto isSame = [&](const ir::Use* known) { return known->value == use.value; };
+    return use.value != nullptr && llvm::none_of(uses.inputs, isSame);
+  };
+  for (const ir::Use& use : op.operands) {
+    if (isNew(use)) uses.inputs.push_back(&use);
+  }
+  const auto addOuterOperands = [&](const ir::Op& inner) {
+    for (const ir::Use& use : inner.operands) {
+      if (!isNew(use) || isDefinedWithin(*use.value, op)) continue;
+      const ir::Op* definer = use.value->definingOp;
+      if (definer != nullptr && definer->kind == ir::OpKind::Constant) {
+        uses.constants.insert(definer);
+      } else {
+        uses.inputs.push_back(&use);
+      }
+    }
+  };
+  for (const ir::Region& region : op.regions) {
+    for (const ir::Block* block : region.blocks) ir::walk(*block, addOuterOperands);
+  }
+  return uses;
+}
+
 std::vector<Parameter> parametersOfOp(const ir::Op& op, const ir::Structured& model,
-                                      llvm::SetVector<const ir::Op*>& constants) {
+                                      ArrayRef<const ir::Use*> inputs) {
   const auto completed =
       op::completeArguments(*model.definition, model.arguments, op::FreeSizes::MakeUp);
+  // Sizes that all differ would not suit a value that is several of the operands.
+  SettledShapes settled;
+  const auto isOperand = [&](const ir::Use* use) { return use->user == &op; };
+  if (llvm::count_if(inputs, isOperand) < std::ssize(op.operands)) settleShapes(op, model, settled);
+
   std::vector<Parameter> parameters;
-  const auto isNew = [&](const ir::Value* value) {
-    return llvm::none_of(parameters, [&](const Parameter& known) { return known.value == value; });
-  };
-  for (const auto [position, use] : llvm::enumerate(op.operands)) {
-    if (!isNew(use.value)) continue;
-    Parameter& parameter = parameters.emplace_back(parameterOf(*use.value, typeOf(use)));
-    if (completed && parameter.type.isRanked())
-      parameter.madeUpShape = completed->operands[position].shape;
+  for (const ir::Use* use : inputs) {
+    Parameter& parameter = parameters.emplace_back(parameterOf(*use->value, typeOf(*use)));
+    if (!isOperand(use)) continue;
+    const size_t position = use - op.operands.data();
     parameter.isOutput = position >= model.definition->inputCount();
-  }
-  if (parameters.size() < op.operands.size()) {
-    // Sizes that all differ would not suit a value that is several of the operands.
-    SettledShapes settled;
-    settleShapes(op, model, settled);
-    for (Parameter& parameter : parameters) {
-      if (settled.contains(parameter.value)) parameter.madeUpShape = settled[parameter.value];
-    }
-  }
-  for (const ir::Region& region : op.regions) {
-    for (const ir::Block* block : region.blocks) {
-      ir::walk(*block, [&](const ir::Op& inner) {
-        for (const ir::Use& use : inner.operands) {
-          const ir::Op* definer = use.value->definingOp;
-          const ir::Op* holder =
-              definer != nullptr ? definer : use.value->ownerBlock->parent->parent;
-          while (holder != nullptr && holder != &op) holder = holder->parentOp();
-          if (holder != nullptr || !isNew(use.value)) continue;
-          if (definer != nullptr && definer->kind == ir::OpKind::Constant) {
-            constants.insert(definer);
-          } else {
-            parameters.push_back(parameterOf(*use.value, typeOf(use)));
-          }
-        }
-      });
+    if (settled.contains(use->value)) {
+      parameter.madeUpShape = settled[use->value];
+    } else if (completed && parameter.type.isRanked()) {
+      parameter.madeUpShape = completed->operands[position].shape;
     }
   }
   return parameters;

@@ -21,9 +21,17 @@ struct Parameter {
 std::vector<Parameter> parametersOfFunction(Machine& machine, const ir::Op& function,
                                             ArrayRef<GivenValue> inputs);
 
-/// The op's operands, with sizes that agree, then the outer values that its body uses. Constants
-/// that the body uses keep their values instead.
+/// What an op reads from the code around it.
+struct OuterUses {
+  /// The first use of each value: the op's operands, then the outer values that its body uses.
+  std::vector<const ir::Use*> inputs;
+  /// The constants that only its body uses, which keep their values.
+  llvm::SetVector<const ir::Op*> constants;
+};
+OuterUses usesFromOutside(const ir::Op& op);
+
+/// One for each of `OuterUses::inputs`, with sizes that agree.
 std::vector<Parameter> parametersOfOp(const ir::Op& op, const ir::Structured& model,
-                                      llvm::SetVector<const ir::Op*>& constants);
+                                      ArrayRef<const ir::Use*> inputs);
 
 }  // namespace oplens::exec

@@ -26,7 +26,7 @@ class Call {
       refuseRequest(formatted("{0} takes {1}, not {2}", name, counted(mostOperands, "operand"),
                               given_.size()));
     }
-    applyAttributes(context.request(), attributeNames, arguments_);
+    applyAttributes(context.request().attributes, attributeNames, arguments_);
     element_ = given_[0].element().value_or(ScalarType::f32());
   }
 
@@ -76,7 +76,11 @@ class Call {
     return view;
   }
 
-  void finish(const View& output) { addResult(context, {"output", typeOf(output), output}, {}); }
+  void finish(const View& output, function_ref<void()> compute) {
+    if (context.request().isDryRun) return;
+    compute();
+    addResult(context, {"output", typeOf(output), output}, {});
+  }
 
   [[noreturn]] void refuse(StringRef reason) const {
     refuseRequest(formatted("{0}: {1}", name_, reason));
@@ -103,8 +107,7 @@ void softmax(Call call) {
     call.refuse(formatted("'dimension' must be below the rank, {0}", input.rank()));
   }
   const View output = call.output(input.shape);
-  runSoftmax(call.context, input, output, dim, {});
-  call.finish(output);
+  call.finish(output, [&] { runSoftmax(call.context, input, output, dim, {}); });
 }
 
 void requireSound(const Call& call, const ir::Packing& packing, size_t unpackedRank) {
@@ -128,8 +131,9 @@ void pack(Call call) {
   } else if (const auto reason = ir::findPartialTile(packing, input.shape)) {
     call.refuse(*reason + "; give a padding value after the output");
   }
-  runPack(call.context, packing, input, padding ? &*padding : nullptr, output, {});
-  call.finish(output);
+  call.finish(output, [&] {
+    runPack(call.context, packing, input, padding ? &*padding : nullptr, output, {});
+  });
 }
 
 void unpack(Call call) {
@@ -150,8 +154,7 @@ void unpack(Call call) {
     call.given(1).refuse(formatted("the output does not pack into {0}", valueTypeText(input)));
   }
   const View output = call.output(shape);
-  runUnpack(call.context, packing, input, output, {});
-  call.finish(output);
+  call.finish(output, [&] { runUnpack(call.context, packing, input, output, {}); });
 }
 
 /// The least that the transform takes.
@@ -176,8 +179,7 @@ void winograd(Call call, ir::OpKind kind) {
     call.refuse("its input is smaller than a tile");
   }
   const View output = call.output(*shape);
-  transform.run(call.context, input, output, {});
-  call.finish(output);
+  call.finish(output, [&] { transform.run(call.context, input, output, {}); });
 }
 
 }  // namespace

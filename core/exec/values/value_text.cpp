@@ -153,12 +153,16 @@ std::string valueTypeText(const View& view) {
   return shapeText(view.shape) + (view.rank() > 0 ? "x" : "") + view.element.str();
 }
 
-std::string valueText(const View& view) {
+bool isSplat(const View& view) {
   const size_t bytes = bytesOf(view.element);
-  const bool isSplat = view.count() > 1 && std::memcmp(view.data(), view.data() + bytes,
-                                                       bytes * (view.count() - 1)) == 0;
+  return view.count() > 1 &&
+         std::memcmp(view.data(), view.data() + bytes, bytes * (view.count() - 1)) == 0;
+}
+
+std::string valueText(const View& view) {
+  const int64_t count = isSplat(view) ? 1 : view.count();
   std::string text = valueTypeText(view) + "=";
-  for (int64_t position = 0; position < (isSplat ? 1 : view.count()); ++position) {
+  for (int64_t position = 0; position < count; ++position) {
     text += (position > 0 ? "," : "") + scalarText(view.load(position));
   }
   return text;

@@ -15,6 +15,8 @@ std::string scalarJson(const Scalar& value);
 
 /// `2x3xf32`, or `f32` for rank 0.
 std::string valueTypeText(const View& view);
+/// Whether a dense view has several elements, all with the same bits.
+bool isSplat(const View& view);
 /// As `--input` takes it, and as short as it can be: `2x2xi8=1,2,3,4`, `4x16xi8=-1`. The view
 /// must be dense.
 std::string valueText(const View& view);
