@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# test.sh VSIX BINARY: tests the extension in real VS Code, and the set-up in Neovim.
+# test.sh VSIX BINARY: tests the panel's model, the extension in real VS Code, and the set-ups in
+# Neovim, Helix and Emacs.
 # With OPLENS_SCREENSHOTS set to a folder, it also leaves pictures there.
 set -euo pipefail
 
@@ -12,9 +13,10 @@ cd "$(dirname "$0")"
 source ../scripts/packages.sh
 
 command -v chromium >/dev/null || need chromium fonts-dejavu-core
-# Debian has no VS Code, and its Neovim is too old.
-for editor in code-server nvim; do
-  [[ ! -x $OPLENS_EDITORS/$editor/bin/$editor ]] || continue
+command -v tmux >/dev/null || need tmux
+# Debian has no VS Code or Helix, and its Neovim and Emacs are too old.
+for editor in code-server nvim helix emacs; do
+  [[ ! -d $OPLENS_EDITORS/$editor/bin ]] || continue
   if ! command -v micromamba >/dev/null; then
     echo "error: these tests get $editor from conda-forge, which needs micromamba on PATH" >&2
     exit 1
@@ -23,4 +25,5 @@ for editor in code-server nvim; do
   micromamba create -y -q -p "$OPLENS_EDITORS/$editor" -c conda-forge "$editor"
 done
 
+npm --prefix vscode --silent test
 node --test --test-concurrency=1 --test-reporter=spec vscode/test/*.test.mjs

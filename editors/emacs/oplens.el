@@ -24,7 +24,11 @@
   "Whether this buffer is a YAML file that defines ops."
   (and buffer-file-name
        (string-match-p "\\.ya?ml\\'" buffer-file-name)
-       (save-excursion (re-search-forward "^structured_op:" nil t))))
+       (save-excursion
+         (save-restriction
+           ;; `magic-mode-alist' narrows the buffer to its first 4,000 characters.
+           (widen)
+           (re-search-forward "^\\(--- +!\\w+OpConfig\\|structured_op:\\)" nil t)))))
 
 (add-to-list 'auto-mode-alist '("\\.mlir\\'" . oplens-ir-mode) t)
 (add-to-list 'magic-mode-alist '(oplens--spec-buffer-p . oplens-spec-mode))

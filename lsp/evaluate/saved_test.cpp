@@ -55,9 +55,8 @@ std::optional<std::string> settleAttributes(const FinishedRun& run, exec::Reques
       std::erase_if(request.attributes,
                     [&](StringRef setting) { return setting.split('=').first == inForce.name; });
     } else if (isIr) {
-      return formatted(
-          "the source does not say {0} = {1}, so the test would not guard it",
-          StringRef(inForce.name).split('#').first, inForce.value);
+      return formatted("the source does not say {0} = {1}, so the test would not guard it",
+                       StringRef(inForce.name).split('#').first, inForce.value);
     }
   }
   if (isIr) request.attributes.clear();

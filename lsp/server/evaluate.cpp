@@ -157,9 +157,10 @@ Job evaluateAsText(ServerState& state, const Json& target) {
             // An editor with one status line clears it when the progress ends.
             progress.finish();
             if (!file.empty()) showInFile(connection, file, report);
-            connection.notify("window/showMessage",
-                              {{"type", hasFailed ? MessageType::Error : MessageType::Info},
-                               {"message", file.empty() ? report : report.substr(0, report.find('\n'))}});
+            connection.notify(
+                "window/showMessage",
+                {{"type", hasFailed ? MessageType::Error : MessageType::Info},
+                 {"message", file.empty() ? report : report.substr(0, report.find('\n'))}});
             return Json(report);
           }};
 }

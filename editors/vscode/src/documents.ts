@@ -6,12 +6,18 @@ export const ownLanguages = ["mlir", specLanguage, "oplens-tc"];
 /** The server also reads OpDSL, unsaved configurations and registered specs that have no tags. */
 export const sharedLanguages = ["yaml", "python"];
 
-function head(document: vscode.TextDocument): string {
-  return document.getText(new vscode.Range(0, 0, 500, 0));
+export function startsSpec(text: string): boolean {
+  return /^(--- +!\w+OpConfig|structured_op:)/m.test(text);
+}
+
+export function isServed(document: vscode.TextDocument): boolean {
+  return [...ownLanguages, ...sharedLanguages].includes(document.languageId);
 }
 
 export function needsServer(document: vscode.TextDocument): boolean {
   if (document.languageId === "python") return document.getText().includes("@linalg_structured_op");
+  // There the server offers to write a first op.
+  if (document.languageId === "yaml" && document.getText().trim() === "") return true;
   return ownLanguages.includes(document.languageId) || document.fileName.endsWith(".oplens.yaml");
 }
 
@@ -24,7 +30,7 @@ export class SpecDetector {
 
   async consider(document: vscode.TextDocument): Promise<void> {
     if (document.languageId !== "yaml" || this.moved.has(document)) return;
-    if (!/^(--- +!\w+OpConfig|structured_op:)/m.test(head(document))) return;
+    if (!startsSpec(document.getText())) return;
     this.moved.add(document);
     await vscode.languages.setTextDocumentLanguage(document, specLanguage);
   }

@@ -24,11 +24,31 @@ export interface Cell {
   index: number[];
 }
 
-export interface EvaluateParams {
-  target: Target;
+export interface CellEdit {
+  input: number;
+  index: number[];
+  text: string;
+}
+
+/** How to run a target. */
+export interface RunParams {
   inputs: (string | null)[];
+  cells: CellEdit[];
   attributes: Record<string, string>;
   trace?: Cell;
+  dryRun?: boolean;
+}
+
+export interface EvaluateParams extends RunParams {
+  target: Target;
+  position?: Position;
+}
+
+export interface WindowParams {
+  run: number;
+  side: Side;
+  value: number;
+  origin: number[];
 }
 
 /** At most `windowSize` rows and columns of a value's last two dimensions. */
@@ -41,6 +61,19 @@ export interface ValueWindow {
 
 export const windowSize = 32;
 
+/** The origin of the window that holds a cell. */
+export function originOf(index: number[]): number[] {
+  return index.map((at, dim) => (dim < index.length - 2 ? at : at - (at % windowSize)));
+}
+
+export function isWithin(shape: number[], index: number[]): boolean {
+  return index.length === shape.length && index.every((at, dim) => at < (shape[dim] ?? 0));
+}
+
+export function isSameIndex(a: number[], b: number[] | undefined): boolean {
+  return a.join() === b?.join();
+}
+
 export interface Value {
   name: string;
   type: string;
@@ -52,7 +85,9 @@ export interface Value {
 
 export interface Attribute {
   name: string;
+  label: string;
   value: string;
+  original?: string;
   choices: string[];
 }
 
@@ -70,20 +105,35 @@ export interface Trace {
   loops: string[];
   initial: string;
   final: string;
+  origin: string;
   stepCount: number;
   steps: { point: number[]; value: string; reads: Read[] }[];
 }
 
+export interface Message {
+  message: string;
+  range?: Range;
+}
+
+export interface RunError extends Message {
+  notes: Message[];
+  input?: number;
+  index?: number[];
+}
+
 export interface Evaluation {
   run: number;
+  target: Target;
   title: string;
   range: Range;
   inputs: Value[];
   results: Value[];
   attributes: Attribute[];
   trace?: Trace;
+  traceError?: string;
   printed: string;
   mismatches: string[];
-  error?: { message: string; range?: Range };
-  canSave: boolean;
+  error?: RunError;
+  cannotSave?: string;
+  updatesComment: boolean;
 }

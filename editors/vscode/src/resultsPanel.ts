@@ -1,12 +1,9 @@
 import * as vscode from "vscode";
-import type { LanguageClient } from "vscode-languageclient/node";
-import { ownLanguages, sharedLanguages } from "./documents";
-import { Evaluator } from "./evaluator";
-import type { Action } from "./messages";
+import { Edits } from "./model/edits";
+import type { PageMessage, Update } from "./model/view";
 import type { Target } from "./protocol";
-
-/** Long enough that typing a number does not run the op at each digit. */
-const typingPauseMs = 200;
+import type { Server } from "./server";
+import { Session } from "./session";
 
 /** The page holds no text of the user's: its script adds all of that as text nodes. */
 function page(webview: vscode.Webview, root: vscode.Uri): string {
@@ -20,38 +17,43 @@ function page(webview: vscode.Webview, root: vscode.Uri): string {
 <title>oplens results</title>
 <link rel="stylesheet" href="${url("media/panel.css")}">
 </head>
-<body><main></main><script src="${url("dist/panel.js")}"></script></body>
+<body><script src="${url("dist/panel.js")}"></script></body>
 </html>`;
 }
 
 /** The one webview, which shows whichever target was evaluated last. */
 export class ResultsPanel implements vscode.Disposable {
   private panel?: vscode.WebviewPanel;
-  private evaluator?: Evaluator;
-  private pause?: NodeJS.Timeout;
-  private readonly onEdit = vscode.workspace.onDidChangeTextDocument((event) => this.follow(event));
+  private session?: Session;
+  private sessionCount = 0;
+  /** By target, so that a look at another one loses nothing. They last until the panel is closed. */
+  private readonly edits = new Map<string, Edits>();
 
-  constructor(private readonly root: vscode.Uri) {}
+  constructor(
+    private readonly root: vscode.Uri,
+    private readonly server: Server,
+  ) {}
 
-  async show(client: LanguageClient, target: Target): Promise<void> {
-    const isNew = this.panel === undefined;
-    const panel = (this.panel ??= this.create());
-    panel.title = `Evaluate ${target.name}`;
-    this.evaluator?.dispose();
-    this.evaluator = new Evaluator(client, target, (update) => void panel.webview.postMessage(update));
-    // A new page asks for its run once it has loaded.
-    if (isNew) return;
-    panel.reveal(undefined, true);
-    await this.evaluator.evaluate();
-  }
-
-  close(): void {
-    this.panel?.dispose();
+  show(target: Target): void {
+    this.panel?.reveal(undefined, true);
+    this.panel ??= this.create();
+    const key = JSON.stringify([target.uri, target.kind, target.name, target.occurrence]);
+    const edits = this.edits.get(key) ?? new Edits();
+    this.edits.set(key, edits);
+    this.endSession();
+    this.sessionCount++;
+    this.session = new Session(this.server, target, edits, () => this.draw());
+    void this.session.model.rerun();
   }
 
   dispose(): void {
-    this.close();
-    this.onEdit.dispose();
+    this.panel?.dispose();
+  }
+
+  private endSession(): void {
+    const ended = this.session;
+    this.session = undefined;
+    ended?.dispose();
   }
 
   private create(): vscode.WebviewPanel {
@@ -61,23 +63,24 @@ export class ResultsPanel implements vscode.Disposable {
       { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
       { enableScripts: true, localResourceRoots: ["dist", "media"].map((name) => vscode.Uri.joinPath(this.root, name)) },
     );
-    panel.webview.onDidReceiveMessage((action: Action) => this.evaluator?.perform(action));
+    panel.webview.onDidReceiveMessage(async (message: PageMessage) => {
+      if (message.kind === "ready") this.draw();
+      else if (message.kind === "reveal") await this.session?.reveal(message.range);
+      else await this.session?.model.perform(message);
+    });
     panel.onDidDispose(() => {
-      clearTimeout(this.pause);
-      this.evaluator?.dispose();
-      this.evaluator = this.panel = undefined;
+      this.panel = undefined;
+      this.endSession();
+      this.edits.clear();
     });
     panel.webview.html = page(panel.webview, this.root);
     return panel;
   }
 
-  /** Any spec or configuration may define an op that the target uses; other IR cannot. */
-  private follow({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
-    if (!this.evaluator || contentChanges.length === 0) return;
-    const isTarget = document.uri.toString() === this.evaluator.uri.toString();
-    const mayDefineOps = document.languageId !== "mlir" && [...ownLanguages, ...sharedLanguages].includes(document.languageId);
-    if (!isTarget && !mayDefineOps) return;
-    clearTimeout(this.pause);
-    this.pause = setTimeout(() => void this.evaluator?.evaluate(), typingPauseMs);
+  private draw(): void {
+    if (!this.panel || !this.session) return;
+    const update: Update = { session: this.sessionCount, view: this.session.model.view };
+    this.panel.title = `Evaluate ${update.view.title}`;
+    void this.panel.webview.postMessage(update);
   }
 }

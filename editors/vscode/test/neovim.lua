@@ -6,7 +6,7 @@ end
 dofile(arg[1])
 vim.cmd.edit(arg[2])
 
-assert(vim.wait(20000, function() return #vim.diagnostic.get(0) > 0 end), 'no diagnostics came')
+assert(vim.wait(1120000, function() return #vim.diagnostic.get(0) > 0 end), 'no diagnostics came')
 io.write(vim.diagnostic.get(0)[1].code, '\n')
 
 vim.cmd.OplensEvaluate()

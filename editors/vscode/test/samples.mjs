@@ -19,6 +19,8 @@ structured_op:
         - scalar_arg: I
 `;
 
+export const spec = specWithTypo.replace("attr_name: promot", "attr_name: promote");
+
 export const looseIr = "func.func   private @f(%a:f32)->f32\n";
 
 /** Signed, each element is -1 * 2 * 16. Unsigned, it is 255 * 2 * 16. */
@@ -39,5 +41,29 @@ export const runComment = "// oplens: run --input 4x16xi8=-1 --input 16x4xf32=2 
 export const batched = `func.func @flip(%x: tensor<3x40x5xf32>, %o: tensor<3x40x5xf32>) -> tensor<3x40x5xf32> {
   %r = linalg.negf ins(%x : tensor<3x40x5xf32>) outs(%o : tensor<3x40x5xf32>) -> tensor<3x40x5xf32>
   return %r : tensor<3x40x5xf32>
+}
+`;
+
+/** A large `%turns` makes it run for good. */
+export const slow = `func.func @slow(%turns: index, %x: tensor<4xi32>) -> tensor<4xi32> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %r = scf.for %i = %c0 to %turns step %c1 iter_args(%y = %x) -> tensor<4xi32> {
+    %twice = arith.addi %y, %y : tensor<4xi32>
+    scf.yield %twice : tensor<4xi32>
+  }
+  return %r : tensor<4xi32>
+}
+`;
+
+export const quantize = `func.func @quantize(%x: tensor<3xf32>) -> tensor<3xi8> {
+  %bytes = arith.fptosi %x : tensor<3xf32> to tensor<3xi8>
+  return %bytes : tensor<3xi8>
+}
+`;
+
+export const usesSpec = `func.func @use(%x: tensor<i8>, %o: tensor<i32>) -> tensor<i32> {
+  %r = my.widen ins(%x : tensor<i8>) outs(%o : tensor<i32>) -> tensor<i32>
+  return %r : tensor<i32>
 }
 `;

@@ -1,26 +1,15 @@
 // Real VS Code (code-server) with the packaged extension, in headless Chromium.
+import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { chromium } from "playwright-core";
+import { eventually, patienceMs } from "../support.mjs";
 
-const patienceMs = 60_000;
 const briefMs = 5_000;
-
-/** Retries until `check` stops throwing, and fails with its last error. */
-export async function eventually(check) {
-  for (const deadline = Date.now() + patienceMs; ; await sleep(200)) {
-    try {
-      return await check();
-    } catch (error) {
-      if (Date.now() > deadline) throw error;
-    }
-  }
-}
 
 /** Acts again until the element shows: a key is lost while the focus moves, and late hints shift the text. */
 export function until(element, act) {
@@ -44,6 +33,7 @@ const settings = {
   "workbench.tips.enabled": false,
   // An editor that opens or closes late takes the focus, and would close the palette with it.
   "workbench.quickOpen.closeOnFocusLost": false,
+  "workbench.editor.revealIfOpen": true,
   "window.autoDetectColorScheme": true,
   "editor.minimap.enabled": false,
   "files.autoSave": "off",
@@ -57,11 +47,10 @@ export class Workbench {
   root = mkdtempSync(path.join(tmpdir(), "oplens-"));
   folder = path.join(this.root, "ops");
 
-  async start(files) {
-    mkdirSync(this.folder);
+  async start() {
+    this.write("README", "");
     mkdirSync(path.join(this.root, "user/User"), { recursive: true });
     writeFileSync(path.join(this.root, "user/User/settings.json"), JSON.stringify(settings));
-    for (const [name, text] of Object.entries(files)) writeFileSync(path.join(this.folder, name), text);
 
     // No oplens is on this PATH, so the server can only be the one inside the extension.
     const bin = path.join(process.env.OPLENS_EDITORS, "code-server/bin");
@@ -104,6 +93,14 @@ export class Workbench {
     rmSync(this.root, { recursive: true, force: true, maxRetries: 5 });
   }
 
+  /** Writes a file of the workspace on disk, and gives its path. */
+  write(name, text, options) {
+    const file = path.join(this.folder, name);
+    mkdirSync(path.dirname(file), { recursive: true });
+    writeFileSync(file, text, options);
+    return file;
+  }
+
   get panel() {
     return this.page.frameLocator("iframe.webview").frameLocator("#active-frame");
   }
@@ -120,10 +117,14 @@ export class Workbench {
     await input.waitFor({ state: "hidden" });
   }
 
-  async closeEditors() {
-    await this.page.keyboard.press("Escape");
+  async saveAll() {
     await this.command("File: Save All");
     await this.page.locator(".tab.dirty").first().waitFor({ state: "detached" });
+  }
+
+  async closeEditors() {
+    await this.page.keyboard.press("Escape");
+    await this.saveAll();
     await this.command("View: Close All Editors");
     await this.page.locator(".tabs-container .tab").first().waitFor({ state: "detached" });
   }
@@ -132,7 +133,8 @@ export class Workbench {
     await this.#pick(`>${title}`, title);
   }
 
-  async open(name) {
+  async open(name, text) {
+    if (text !== undefined) this.write(name, text);
     await this.#pick(name, name);
     await this.page.locator(`.monaco-editor[data-uri$="${name}"] .view-line`).first().waitFor();
   }
@@ -150,13 +152,32 @@ export class Workbench {
     return lines.join("\n").replaceAll("\u00a0", " ");
   }
 
+  holds(pattern) {
+    return eventually(async () => assert.match(await this.text(), pattern));
+  }
+
+  lens(position = 0) {
+    return this.page.locator(".codelens-decoration a", { hasText: "Evaluate" }).nth(position);
+  }
+
+  /** Types over the first such text of a line, counted from 1, in the open file. */
+  async replace(name, line, old, text) {
+    const column = readFileSync(path.join(this.folder, name), "utf8").split("\n")[line - 1].indexOf(old) + 1;
+    await this.#pick(`${name}:${line}:${column}`, name);
+    await this.page.locator(".statusbar-item", { hasText: `Ln ${line}, Col ${column}` }).waitFor();
+    await this.page.locator(".monaco-editor.focused").waitFor();
+    for (let count = 0; count < old.length; count++) await this.page.keyboard.press("Shift+ArrowRight");
+    await this.page.keyboard.insertText(text);
+  }
+
   /** One picture in a light theme and one in a dark, if they were asked for. */
   async screenshots(name) {
     if (!process.env.OPLENS_SCREENSHOTS) return;
     for (const colorScheme of ["dark", "light"]) {
       await this.page.emulateMedia({ colorScheme });
-      await sleep(3000);
-      await this.page.screenshot({ path: path.join(process.env.OPLENS_SCREENSHOTS, `${name}-${colorScheme}.png`) });
+      await this.page.locator(`.monaco-workbench.${colorScheme === "dark" ? "vs-dark" : "vs"}`).waitFor();
+      if (await this.page.locator("iframe.webview").isVisible()) await this.panel.locator(`body.vscode-${colorScheme}`).waitFor();
+      await this.page.screenshot({ path: path.join(process.env.OPLENS_SCREENSHOTS, `${name}-${colorScheme}.png`), animations: "disabled" });
     }
   }
 }

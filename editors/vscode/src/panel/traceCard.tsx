@@ -1,0 +1,63 @@
+// How one element of a result came to be.
+import type { VNode } from "preact";
+import type { Read, Trace } from "../protocol";
+import { Button, subscript } from "./controls";
+
+const stepsShown = 256;
+
+function ReadCell({ operand, index, value, cast, castValue }: Read): VNode {
+  return (
+    <td title={cast}>
+      <span class="hint">{`${operand}${index.length > 0 ? subscript(index) : ""} `}</span>
+      {value}
+      {cast !== "" && castValue !== value && <span class="cast">{` → ${castValue}`}</span>}
+    </td>
+  );
+}
+
+export function TraceCard({ trace }: { trace: Trace }): VNode {
+  const steps = trace.steps.slice(0, stepsShown);
+  const operands = (steps[0]?.reads ?? []).map(({ operand, cast }) => (cast === "" ? operand : `${cast}(${operand})`));
+  return (
+    <figure class="card trace">
+      <figcaption>
+        <strong>{`${trace.element} = ${trace.final}`}</strong>
+        {trace.stepCount > steps.length && <span class="hint">{`first ${steps.length} of ${trace.stepCount} steps`}</span>}
+        <Button id="close-trace" class="plain" aria-label="Close the trace" sends={{ kind: "trace" }}>
+          ×
+        </Button>
+      </figcaption>
+      {trace.origin !== "" && <p class="origin hint">{trace.origin}</p>}
+      <div class="scroller" key={trace.element} tabIndex={0} hidden={steps.length === 0}>
+        <table>
+          <thead>
+            <tr>
+              {[trace.loops.join(", "), ...operands, "value"].map((heading) => (
+                <th scope="col">{heading}</th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {trace.initial !== "" && (
+              <tr>
+                <td class="hint" colSpan={operands.length + 1}>
+                  start
+                </td>
+                <td class="total">{trace.initial}</td>
+              </tr>
+            )}
+            {steps.map(({ point, reads, value }) => (
+              <tr>
+                <td class="hint">{point.join(", ")}</td>
+                {reads.map((read) => (
+                  <ReadCell {...read} />
+                ))}
+                <td class="total">{value}</td>
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </figure>
+  );
+}
