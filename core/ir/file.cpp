@@ -9,6 +9,7 @@
 #include "core/ir/parse/op_parser.h"
 #include "core/ir/parse/releases.h"
 #include "core/ir/parse/units.h"
+#include "core/ir/tokens.h"
 
 namespace oplens::ir {
 namespace {
@@ -92,6 +93,11 @@ std::unique_ptr<File> File::parse(StringRef text, const Options& options) {
 }
 
 TypeContext& File::types() const { return storage_->types; }
+
+const Tokens& File::tokens() const {
+  std::call_once(tokensMade_, [&] { tokens_ = std::make_unique<Tokens>(*this); });
+  return *tokens_;
+}
 
 const Unit& File::unitAt(Offset offset) const {
   const auto after =

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
@@ -62,6 +63,7 @@ struct Unit {
   Range code() const { return {range.begin + foreignSize, range.end}; }
 };
 
+class Tokens;
 struct Storage;
 
 /// A parsed text, which must outlive it. Any text gives a file.
@@ -80,6 +82,8 @@ class File {
   ArrayRef<Fault> faults() const { return faults_; }
   /// Holds the file's types. Any thread may add to it.
   TypeContext& types() const;
+  /// Made on first use, by any thread, since checking a file does not need them.
+  const Tokens& tokens() const;
 
   const Unit& unitAt(Offset offset) const;
   /// The innermost op whose range touches the offset, or null.
@@ -94,6 +98,8 @@ class File {
   std::vector<Unit> units_;
   std::vector<Range> comments_;
   std::vector<Fault> faults_;
+  mutable std::once_flag tokensMade_;
+  mutable std::unique_ptr<Tokens> tokens_;
 };
 
 /// Prints the tree: each node's own text, and the white space and comments between nodes. Every

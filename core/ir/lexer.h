@@ -45,6 +45,10 @@ enum class Tok : uint8_t {
   MetadataBegin,  ///< `{-#`.
   MetadataEnd,    ///< `#-}`.
 
+  // Only `ShapeLexer` gives these.
+  Dimensions,  ///< `4x?x`.
+  ShapedType,  ///< All of `tensor<4x?xf32>`, if it holds only dimensions and one word.
+
   // No valid text has these.
   UnclosedString,  ///< To the end of its line.
   UnclosedBody,    ///< `#d.a<` or `!d.t<`, when the brackets after it do not balance.
