@@ -118,7 +118,11 @@ class TypePrinter {
       text_ += 'x';
     }
     nested(type.element);
-    if (type.kind == TypeKind::Tensor) parameter(type.encoding);
+    // A dialect may read one encoding under several names.
+    if (type.kind == TypeKind::Tensor) {
+      const bool isOfDialect = !isExact_ && StringRef(type.encoding).starts_with("#");
+      parameter(isOfDialect ? StringRef(type.encoding).take_until([](char c) { return c == '.' || c == '<'; }) : StringRef(type.encoding));
+    }
     if (type.kind == TypeKind::MemRef) {
       layout(type);
       parameter(type.memorySpace);

@@ -47,7 +47,8 @@ class FormatReader {
       arrangeRegions();
       if (!draft_.attributes.empty()) noteInherentAttributes();
     } else if (const forms::FamilyHook hook = forms::findFamilyHook(definition_)) {
-      startApproximating();
+      op_.reading = Reading::Approximate;
+      in_.startGuess();
       hook(parser_, draft_);
     } else {
       in_.abandon();
@@ -61,11 +62,6 @@ class FormatReader {
   }
 
  private:
-  void startApproximating() {
-    op_.reading = Reading::Approximate;
-    in_.startGuess();
-  }
-
   /// `begin` is where the text of the sequence starts.
   void sequence(Elements elements, Offset begin) {
     for (size_t next = 0; next < elements.size() && !in_.isHalted(); ++next) {
@@ -145,7 +141,10 @@ class FormatReader {
   void optionalGroup(Elements group, Elements otherwise) {
     const Offset begin = in_.here();
     if (const std::optional<bool> starts = startsHere(group.front())) {
-      if (!*starts) return sequence(otherwise, begin);
+      if (!*starts) {
+        leaveOutTypes(group);
+        return sequence(otherwise, begin);
+      }
       // In `fastmath<fast>` the keyword is a part of the attribute's text.
       if (group.size() > 1 && group[0].token == Tok::BareId && group[0].is(FormatKind::Literal) &&
           group[1].is(FormatKind::Attribute)) {
@@ -160,6 +159,18 @@ class FormatReader {
     }
     sequence(group.take_front(), begin);
     sequence(in_.here() != begin ? group.drop_front() : otherwise, begin);
+  }
+
+  /// The types that an absent group would have given are not inferred, but missing.
+  void leaveOutTypes(Elements group) {
+    if (definition_.kind != OpKind::None) return;
+    for (const FormatElement& element : group) {
+      if (!element.is(FormatKind::Type)) continue;
+      const FormatElement& of = element.children.front();
+      if (of.is(FormatKind::Operand) && definition_.groups[of.index].arity == Arity::Many) {
+        groupOf(of).hasWrittenTypes = true;
+      }
+    }
   }
 
   void anyOrder(Elements clauses) {
@@ -287,20 +298,30 @@ class FormatReader {
     if (guesses && in_.guessHolds()) in_.endGuess();
   }
 
-  /// One that reads only attributes is skipped, up to what the format has after it.
+  /// Skips a directive that has no hook, up to what the format has after it. Within brackets of the
+  /// format its end is sure, and it may read a list of operands. Elsewhere it may read only
+  /// attributes, and the rest of the op is a guess.
   void skipDirective(const FormatElement& directive, Elements rest) {
+    using enum FormatKind;
     const auto landmarks = landmarksOf(rest);
-    const bool readsOnlyAttributes =
-        llvm::all_of(directive.children, [](const FormatElement& each) {
-          using enum FormatKind;
-          return llvm::is_contained({Attribute, Quoted, Ref}, each.kind);
-        });
-    if (landmarks.empty() || !readsOnlyAttributes) return in_.abandon();
-    startApproximating();
+    if (landmarks.empty()) return in_.abandon();
+    const Tok opener = in_.previous().kind;
+    const bool isEnclosed = (opener == Tok::LParen && landmarks.front()->token == Tok::RParen) ||
+                            (opener == Tok::LSquare && landmarks.front()->token == Tok::RSquare);
+    Group* values = nullptr;
+    for (const FormatElement& argument : directive.children) {
+      if (llvm::is_contained({Attribute, Quoted, Ref}, argument.kind)) continue;
+      const FormatElement& list = argument.is(Type) ? argument.children.front() : argument;
+      const bool isList = list.is(Operand) && definition_.groups[list.index].arity == Arity::Many;
+      if (!isEnclosed || !isList || (values != nullptr && values != &groupOf(list))) return in_.abandon();
+      values = &groupOf(list);
+    }
+    op_.reading = Reading::Approximate;
+    if (!isEnclosed) in_.startGuess();
     const auto atLandmark = [&] {
       return llvm::any_of(landmarks, [&](const FormatElement* each) { return *startsHere(*each); });
     };
-    if (!skipAttributeText(parser_, atLandmark)) in_.abandon();
+    if (!skipDirectiveText(parser_, values, atLandmark)) in_.abandon();
   }
 
   /// Hands what `operands` and `results` have read to the groups.

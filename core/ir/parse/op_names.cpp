@@ -182,6 +182,8 @@ void OpNames::reportForeign(Cursor& in, StringRef written) {
   const bool hasSpecs = find(inDialect(dialect, namesIn(dialect).front()))->isRegistered();
   // An op in a form of its own is one that the dialect defines by hand.
   if (!isComplete && !near && !(hasSpecs && atFormOfSpecOp(in))) return;
+  // Tests make up ops in generic form, which a dialect's C++ may allow.
+  if (!near && in.previous().kind == Tok::String) return;
   Fault& fault =
       in.report(FaultKind::UnknownOp, Range::of(written, in.text()),
                 hasSpecs && !isComplete ? formatted("no registered spec has an op '{0}'", written)

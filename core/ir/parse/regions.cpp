@@ -18,8 +18,8 @@ void OpParser::region(Draft& draft) {
   if (!in.at(Tok::LBrace)) return in.expect(Tok::LBrace);
   // What is read from here on cannot be taken back.
   const bool isDoubtful =
-      draft.op->reading == Reading::Approximate && !statements().atRegion(false);
-  if (in.isGuessing() && (!in.guessHolds() || isDoubtful)) return in.abandon();
+      in.isGuessing() && draft.op->reading == Reading::Approximate && !statements().atRegion(false);
+  if (isDoubtful || (in.isGuessing() && !in.guessHolds())) return in.abandon();
   if (postponeBody(draft)) return;
   const Cursor::OutsideGuess outside(in);
   const Cursor::Level level(in);

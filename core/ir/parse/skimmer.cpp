@@ -71,6 +71,7 @@ class Skimmer {
         if (in_.at(Tok::BlockId)) {
           draft_.branches.push_back({.label = in_.token().range, .certainty = Certainty::Guessed});
         }
+        isAmongResults_ |= in_.at(Tok::Arrow) && !brackets.any();
         brackets.pass(in_.kind());
         parser_.terms.skipToken();
       }
@@ -94,7 +95,7 @@ class Skimmer {
     const bool isAssigned = in_.at(Tok::Equal);
     if (outer.empty() || isAssigned || (opensItem && declaresAnew(in_, outer.front()))) {
       unbound_.push_back(ref);
-      if (isAssigned || draft_.op->isBroken) parser_.names().excuse(ref.name());
+      if (isAssigned || isAmongResults_ || draft_.op->isBroken) parser_.names().excuse(ref.name());
       return;
     }
     draft_.mentions.push_back(ref);
@@ -120,6 +121,8 @@ class Skimmer {
   OpParser& parser_;
   Cursor& in_;
   Draft& draft_;
+  /// After `->`, a name may tie a result to an operand, and some parsers take any name there.
+  bool isAmongResults_ = false;
   SmallVector<ValueRef, 8> unbound_;  ///< Names that the next region may take as its arguments.
 };
 
@@ -140,11 +143,15 @@ void skimBrokenOp(OpParser& parser, Draft& draft) {
   Skimmer(parser, draft).skim(Brackets(parser.in.openBraces), /*isRecovering=*/true);
 }
 
-bool skipAttributeText(OpParser& parser, function_ref<bool()> isDone) {
+bool skipDirectiveText(OpParser& parser, Group* values, function_ref<bool()> isDone) {
   const Cursor& in = parser.in;
   const Statements statements = parser.statements();
-  for (int depth = 0; depth > 0 || !isDone(); parser.terms.skipToken()) {
+  for (int depth = 0; depth > 0 || !isDone();) {
     using enum Tok;
+    if (in.at(ValueId) && values != nullptr && in.ahead().next() != Equal) {
+      values->values.push_back(parser.valueRef());
+      continue;
+    }
     if (in.at(End) || in.at(ValueId) || in.at(BlockId) || in.lexicalError() ||
         (in.at(LBrace) && statements.atRegion(false)) || statements.atNextItem(depth > 0, false)) {
       return false;
@@ -152,6 +159,7 @@ bool skipAttributeText(OpParser& parser, function_ref<bool()> isDone) {
     if (llvm::is_contained({LParen, LSquare, LBrace, Less}, in.kind())) ++depth;
     if (llvm::is_contained({RParen, RSquare, RBrace, Greater}, in.kind()) && --depth < 0)
       return false;
+    parser.terms.skipToken();
   }
   return true;
 }

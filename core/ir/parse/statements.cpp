@@ -158,7 +158,7 @@ bool Statements::atNextItem(bool isNested, bool isRecovering) const {
   if (!word.contains('.') || (!startsLine && names_.find(word) == nullptr)) return false;
   if (isRecovering || !looksLikeContinuation(in_)) return true;
   const OpDefinition* op = names_.find(word);
-  return op == nullptr || op->kind == OpKind::None || mayStartStatement(*op);
+  return op == nullptr || mayStartStatement(*op);
 }
 
 bool Statements::atRegion(bool isRecovering) const {

@@ -14,7 +14,7 @@ const Constraint* givenTypeOf(const Constraint& attribute) {
   const Constraint* typed = attribute.find(Test::Typed);
   if (typed == nullptr) return nullptr;
   for (const Constraint& part : typed->parts) {
-    if (const Constraint* exact = part.find(Test::Is)) return exact;
+    if (const Constraint* exact = part.impliedType()) return exact;
   }
   return nullptr;
 }
@@ -122,7 +122,12 @@ class TermParser::ParameterReader {
     const Constraint& constraint = declared(element).constraint;
     if (constraint.find(Test::DialectType) != nullptr)
       return in_.at(Tok::BangId) || in_.at(Tok::Less);
-    return terms_.atAttribute(constraint);
+    if (terms_.atAttribute(constraint)) return true;
+    // A nested attribute may start in any way that its own parser likes.
+    using enum Tok;
+    isLost_ |= constraint.find(Test::DialectAttribute) != nullptr &&
+               !llvm::is_contained({Comma, Greater, RParen, RSquare, RBrace}, in_.kind());
+    return false;
   }
 
   bool areVariables(ArrayRef<FormatElement> elements) {
@@ -273,7 +278,11 @@ Type TermParser::typeOf(const Constraint& exact) {
 
 WrittenType TermParser::writtenType(const Constraint& constraint) {
   const Constraint* named = in_.at(Tok::BangId) ? nullptr : constraint.find(Test::DialectType);
-  if (named == nullptr) return writtenType();
+  if (named == nullptr) {
+    // The constraint may name a C++ class that no record has.
+    if (in_.at(Tok::Less) && in_.op != nullptr && in_.op->kind == OpKind::None) in_.abandon();
+    return writtenType();
+  }
   const TermDefinition* definition = tables_.dialects.findType(named->text);
   if (const std::optional<Range> brackets = bracketsAtCursor()) {
     const StringRef body = brackets->in(in_.text()).drop_front().drop_back().trim();
@@ -338,7 +347,9 @@ Attr TermParser::attribute(const Constraint& constraint, bool isQualified, bool 
     return numberList(given ? given.scalar() : ScalarType::integer(64));
   }
   const Constraint* named = isQualified ? nullptr : constraint.find(Test::DialectAttribute);
-  return named != nullptr ? strippedAttribute(named->text) : attribute(given);
+  if (named != nullptr) return strippedAttribute(named->text);
+  if (in_.at(Tok::Less) && constraint.admits(storage_.unit()) == Answer::Unknown) in_.abandon();
+  return attribute(given);
 }
 
 Attr TermParser::strippedAttribute(StringRef name) {
@@ -372,8 +383,10 @@ Attr TermParser::enumCase(const EnumDefinition& enumeration) {
   // A comma may also belong to what follows the flags.
   while (!separator.empty() && in_.spelling() == separator && !in_.isHalted()) {
     Lookahead ahead = in_.ahead();
-    if (ahead.next() != Tok::BareId && ahead.token().kind != Tok::Greater) break;
-    if (ahead.next() == Tok::Equal) break;
+    ahead.next();
+    const bool isCase = llvm::is_contained(words, ahead.spelling());
+    const Tok after = ahead.next();
+    if (after == Tok::Equal || (!isCase && separator == "," && after != Tok::Greater)) break;
     in_.bump();
     value |= enumeration.cases[choice(words)].value;
   }

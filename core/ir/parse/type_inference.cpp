@@ -21,7 +21,7 @@ class TypeInference {
   void run() {
     applyRelations();
     for (const unsigned index : open_.set_bits()) {
-      const Constraint* exact = definition_.groups[index].constraint.find(Test::Is);
+      const Constraint* exact = definition_.groups[index].constraint.impliedType();
       if (exact != nullptr) settle(index, {terms_.typeOf(*exact)});
     }
     applyRelations();

@@ -60,15 +60,18 @@ constexpr HookRecord kHooks[] = {
     {"WhileHeader", whole<whileHeader>},
     {"WinogradSizes", whole<winogradSizes>, "", "m r fmr"},
 
+    {"AccVar", labelledVariable, "ot", "accPtr accVar"},
     {"AsyncDependencies", asyncDependencies, "to", "async"},
     {"CustomCallTarget", targetName, "a"},
-    {"DynamicIndexList", dynamicIndexList, "oa"},
+    {"DynamicIndexList", dynamicIndexList, "oa+"},
     {"PairwiseOpType", pairwiseTypes, "tt"},
     {"SameOperandsAndResultType", oneOrFunctionType, "t+"},
     {"SelectOpType", selectOrFunctionType, "tttt"},
     {"SemiFunctionType", semiFunctionType, "t+"},
     {"SymbolVisibility", symbolVisibility, "a", "private public nested"},
     {"TypeOrAttr", typeOrAttribute, "aa"},
+    {"Var", labelledVariable, "o", "varPtr var"},
+    {"VarPtrType", variableType, "ta", "varType"},
     {"VariadicSameOperandsAndResultType", oneOrFunctionType, "t+"},
 };
 
@@ -86,7 +89,7 @@ bool takes(StringRef wanted, ArrayRef<FormatElement> arguments) {
     }
   }
   if (!wanted.consume_back("+")) return !wanted.empty() && given == wanted;
-  return given.size() > 1 && given.find_first_not_of(wanted) == StringRef::npos;
+  return given.size() > 1 && given.starts_with(wanted) && given.find_first_not_of(wanted.back(), wanted.size()) == StringRef::npos;
 }
 
 const HookRecord* findRecord(const FormatElement& directive, const OpDefinition& op) {
@@ -111,6 +114,7 @@ Hook findHook(const FormatElement& directive, const OpDefinition& op) {
 
 FamilyHook findFamilyHook(const OpDefinition& op) {
   if (op.has(Trait::FunctionLike)) return functionLike;
+  if (op.has(Trait::VectorTransfer) && hasOperandsOfTransfer(op)) return vectorTransfer;
   const bool hasOneList = op.operandGroupCount == 1 && op.results().size() == 1;
   if (op.has(Trait::CallLike) && hasOneList && op.regions.empty()) return callLike;
   const bool hasOneResult = op.groups.size() == 1 && op.operandGroupCount == 0;

@@ -1,6 +1,7 @@
 // The directives and families of ops that many dialects have. For a learned op each is a guess.
 #include "core/ir/parse/forms/forms.h"
 #include "core/ir/parse/statements.h"
+#include "core/source/text.h"
 
 namespace oplens::ir::forms {
 namespace {
@@ -58,7 +59,7 @@ void asyncDependencies(const Directive& directive) {
   const FormatElement& result = directive.element.children[0].children.front();
   if (parser.in.eatWord("async")) {
     const Constraint* exact =
-        directive.draft.op->definition->groups[result.index].constraint.find(Test::Is);
+        directive.draft.op->definition->groups[result.index].constraint.impliedType();
     token.types.push_back({exact != nullptr ? parser.terms.typeOf(*exact) : Type()});
   }
   if (!parser.in.at(Tok::LSquare)) return;
@@ -121,6 +122,74 @@ void typeOrAttribute(const Directive& directive) {
   if (parser.in.eat(Tok::Equal)) parser.attribute(directive.draft, directive.name(1));
 }
 
+/// `word(%x`, and then `: T)` if the directive reads the type too.
+void labelledVariable(const Directive& directive) {
+  OpParser& parser = directive.parser;
+  if (!parser.in.eat(Tok::BareId)) return parser.in.abandon();
+  parser.in.expect(Tok::LParen);
+  parser.value(directive.group(0));
+  if (directive.element.children.size() == 1) return;
+  parser.in.expect(Tok::Colon);
+  parser.types(directive.group(1), Arity::One);
+  parser.in.expect(Tok::RParen);
+}
+
+/// `T)`, which closes a `labelledVariable`, and an optional `varType(T)`.
+void variableType(const Directive& directive) {
+  OpParser& parser = directive.parser;
+  parser.types(directive.group(0), Arity::One);
+  parser.in.expect(Tok::RParen);
+  if (!parser.in.eatWord("varType")) return;
+  parser.in.expect(Tok::LParen);
+  parser.attribute(directive.draft, directive.name(1));
+  parser.in.expect(Tok::RParen);
+}
+
+bool hasOperandsOfTransfer(const OpDefinition& op) {
+  const ArrayRef<ValueGroup> operands = op.operands();
+  return operands.size() == 4 && op.results().size() == 1 && operands.back().name == "mask" &&
+         ((operands[1].name == "indices" && operands[2].name == "padding") || operands[2].name == "indices");
+}
+
+/// `%base[%i], %padding, %mask {...} : B, V` or `%vector, %base[%i], %mask {...} : V, B`. The
+/// interface and the operands leave no doubt about the form, so this one is no guess.
+void vectorTransfer(OpParser& parser, Draft& draft) {
+  Cursor& in = parser.in;
+  if (draft.op->isCertain()) in.endGuess();
+  const bool isRead = draft.op->definition->findGroup("padding").has_value();
+  // Releases differ in what they call these two.
+  Group& base = draft.groups()[isRead ? 0 : 1];
+  Group& vector = isRead ? draft.results() : draft.groups().front();
+  Group& indices = draft.group("indices");
+  if (!isRead) {
+    parser.value(vector);
+    in.expect(Tok::Comma);
+  }
+  parser.value(base);
+  in.list(Tok::LSquare, Tok::RSquare, [&] { parser.value(indices); });
+  if (isRead) {
+    in.expect(Tok::Comma);
+    parser.value(draft.group("padding"));
+  }
+  if (in.eat(Tok::Comma)) parser.value(draft.group("mask"));
+  parser.optionalAttributes(draft);
+  in.expect(Tok::Colon);
+  parser.types(isRead ? base : vector, Arity::One);
+  in.expect(Tok::Comma);
+  parser.types(isRead ? vector : base, Arity::One);
+  if (in.isHalted()) return;
+
+  const Type container = base.types.front().type;
+  if (isRead) draft.group("padding").types.push_back({container.isShaped() ? container.element() : Type()});
+  if (!isRead && container.isTensor()) draft.results().types = base.types;
+  if (container.isRanked() && container.rank() != indices.values.size()) {
+    const Range name = base.values.front().range;
+    in.report(FaultKind::OperandCount, name,
+              formatted("'{0}' has rank {1}, but is given {2}", name.in(in.text()), container.rank(),
+                        counted(indices.values.size(), "index", "indices")));
+  }
+}
+
 /// As `func.func`, with any keywords before its name.
 void functionLike(OpParser& parser, Draft& draft) {
   Cursor& in = parser.in;
@@ -162,7 +231,7 @@ void constantLike(OpParser& parser, Draft& draft) {
   parser.optionalAttributes(draft);
   if (in.eat(Tok::Colon)) type = parser.terms.writtenType();
   const bool isImplied =
-      declared.find(Test::Is) != nullptr || declared.admits(type.type) == Answer::No;
+      declared.impliedType() != nullptr || declared.admits(type.type) == Answer::No;
   if (!isImplied) draft.results().types.push_back(type);
 }
 

@@ -88,6 +88,23 @@ results result
 attributes sizes
 format $source custom<Window>($sizes) attr-dict `:` type($source) `->` type($result)
 
+op d.gather
+operands source, indices*
+results result
+attributes static_indices
+format $source `[` custom<Indices>($indices, $static_indices) `]` attr-dict `:`
+  functional-type(operands, results)
+
+op d.read
+traits VectorTransfer
+operands base, indices*: index, padding, mask?
+results vector
+
+op d.yield
+traits Terminator
+operands values*
+format $values attr-dict (`:` type($values)^)?
+
 op d.opaque
 operands values*
 results result: is(i8)
@@ -203,6 +220,7 @@ TEST(DefinedOps, CompareTypesByTheirParameters) {
   };
   EXPECT_EQ(faultsOf("!d.ptr<1>", "!d.ptr<3>"), 1U);
   EXPECT_EQ(faultsOf("tensor<!d.box<!d.ptr<1>>>", "tensor<!d.box<!d.ptr>>"), 1U);
+  EXPECT_EQ(faultsOf("tensor<f32, #d.short<1>>", "tensor<f32, #d.long<a = 1>>"), 0U);
   EXPECT_EQ(faultsOf("!d.ptr<0>", "!d.ptr"), 0U);
   EXPECT_EQ(faultsOf("!d.ptr<0x10>", "!d<ptr< 16 >>"), 0U);
   EXPECT_EQ(faultsOf("!d.odd<a>", "!d.odd<b>"), 0U);
@@ -233,6 +251,26 @@ TEST(DefinedOps, SkimOnlyWhatNoHookReads) {
   expectDefinedFault("%a = d.opaque\narith.negf «%a» : f32", "is i8", /*restsOnDefinition=*/false);
   EXPECT_TRUE(isReadExactly(*definedDialect()->findOp("d.slice")));
   EXPECT_FALSE(isReadExactly(*definedDialect()->findOp("d.window")));
+}
+
+TEST(DefinedOps, StaySureAfterADirectiveInBrackets) {
+  const Parsed parsed = readDefined("d.gather %t[0, (%i)] : (tensor<4xf32>, index) -> f32");
+  EXPECT_EQ(parsed.op("d.gather").operand("indices").type.str(), "index");
+  expectDefinedFault("d.gather %t[0] «(»tensor<4xf32>) -> f32", "expected ':'");
+  expectDefinedFault("d.yield «%f»", "1 value but 0 types");
+}
+
+TEST(DefinedOps, LeaveOtherOpsTheirWords) {
+  readDefined("acme.reduce %f applies d.scale across [0] : f32");
+  readDefined("%r = d.opaque %f -> %any as f32");
+  readDefined("\"d.made_up_for_a_test\"() : () -> ()");
+}
+
+TEST(DefinedOps, ReadTransfersByTheirTrait) {
+  const Parsed parsed = readDefined("%v = d.read %t[%i], %f {in_bounds = [true]} : tensor<4xf32>, vector<2xf32>");
+  EXPECT_EQ(parsed.op("d.read").results[0].type.str(), "vector<2xf32>");
+  expectDefinedFault("d.read «%t»[], %f : tensor<4xf32>, vector<2xf32>", "has rank 1");
+  expectDefinedFault("d.read %t[%i], «%i» : tensor<4xf32>, vector<2xf32>", "takes f32");
 }
 
 TEST(DefinedOps, GuessTheFamiliesThatCppParses) {
