@@ -1,19 +1,28 @@
 #include "core/ir/fresh_names.h"
 
 #include "core/ir/lexer.h"
+#include "core/source/text.h"
 
 namespace oplens::ir {
 
-std::string FreshNames::take(StringRef stem) {
-  if (!taken_) {
-    taken_.emplace();
-    Lexer lexer(text_);
+/// Lexing only the lines that hold it spares most of a large text.
+void FreshNames::collectNamesLike(StringRef start) {
+  if (!starts_.insert(start).second) return;
+  for (size_t at = text_.find(start); at != StringRef::npos;) {
+    const Range line = lineAt(text_, at);
+    Lexer lexer(text_, line);
     for (Token token = lexer.next(); token.kind != Tok::End; token = lexer.next()) {
-      if (token.kind == Tok::ValueId) taken_->insert(token.range.in(text_));
+      const StringRef name = token.range.in(text_);
+      if (token.kind == Tok::ValueId && name.starts_with(start)) taken_.insert(name);
     }
+    at = text_.find(start, line.end);
   }
+}
+
+std::string FreshNames::take(StringRef stem) {
+  collectNamesLike(stem.take_front(2));
   std::string name = stem.str();
-  while (!taken_->insert(name).second) name = formatted("{0}_{1}", stem, ++lastNumber_[stem]);
+  while (!taken_.insert(name).second) name = formatted("{0}_{1}", stem, ++lastNumber_[stem]);
   return name;
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include <llvm/ADT/StringMap.h>
@@ -11,7 +10,7 @@
 namespace oplens::ir {
 
 /// Makes up value names that clash with none in a text, nor with each other, so that any of the
-/// fixes that use them can be applied together. It reads the text when first asked.
+/// fixes that use them can be applied together.
 class FreshNames {
  public:
   explicit FreshNames(StringRef text) : text_(text) {}
@@ -20,8 +19,11 @@ class FreshNames {
   std::string take(StringRef stem);
 
  private:
+  void collectNamesLike(StringRef start);
+
   StringRef text_;
-  std::optional<llvm::StringSet<>> taken_;
+  llvm::StringSet<> starts_;  ///< All names that start with one of these are in `taken_`.
+  llvm::StringSet<> taken_;
   llvm::StringMap<unsigned> lastNumber_;
 };
 
