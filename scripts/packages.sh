@@ -32,8 +32,11 @@ want() {
 # The newest on offer, since an older TableGen library cannot read all of a newer MLIR's files.
 need_llvm() {
   local newest
-  newest=$(apt-cache pkgnames llvm- 2>/dev/null | grep -Ex 'llvm-[0-9]+-dev' | sort -V | tail -n 1) || true
-  need "${newest:-llvm-19-dev}"
+  newest=$({
+    echo llvm-19-dev
+    apt-cache pkgnames llvm- 2>/dev/null || true
+  } | grep -Ex 'llvm-[0-9]+-dev' | sort -V | tail -n 1)
+  need "$newest"
 }
 
 # Many people have their Node.js from elsewhere, and Debian's would then conflict with it.

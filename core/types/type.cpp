@@ -121,7 +121,10 @@ class TypePrinter {
     // A dialect may read one encoding under several names.
     if (type.kind == TypeKind::Tensor) {
       const bool isOfDialect = !isExact_ && StringRef(type.encoding).starts_with("#");
-      parameter(isOfDialect ? StringRef(type.encoding).take_until([](char c) { return c == '.' || c == '<'; }) : StringRef(type.encoding));
+      parameter(isOfDialect ? StringRef(type.encoding).take_until([](char c) {
+        return c == '.' || c == '<';
+      })
+                            : StringRef(type.encoding));
     }
     if (type.kind == TypeKind::MemRef) {
       layout(type);

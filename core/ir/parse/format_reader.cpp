@@ -313,7 +313,8 @@ class FormatReader {
       if (llvm::is_contained({Attribute, Quoted, Ref}, argument.kind)) continue;
       const FormatElement& list = argument.is(Type) ? argument.children.front() : argument;
       const bool isList = list.is(Operand) && definition_.groups[list.index].arity == Arity::Many;
-      if (!isEnclosed || !isList || (values != nullptr && values != &groupOf(list))) return in_.abandon();
+      if (!isEnclosed || !isList || (values != nullptr && values != &groupOf(list)))
+        return in_.abandon();
       values = &groupOf(list);
     }
     op_.reading = Reading::Approximate;

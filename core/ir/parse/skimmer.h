@@ -14,8 +14,8 @@ namespace oplens::ir {
 void skimRestOfOp(OpParser& parser, Draft& draft);
 /// The same after a syntax error.
 void skimBrokenOp(OpParser& parser, Draft& draft);
-/// Skips text until `isDone` outside all brackets, and adds its values to the group. False if the op
-/// ends first, or holds a region, or a value when there is no group.
+/// Skips text until `isDone` outside all brackets, and adds its values to the group. False if the
+/// op ends first, or holds a region, or a value when there is no group.
 bool skipDirectiveText(OpParser& parser, Group* values, function_ref<bool()> isDone);
 
 }  // namespace oplens::ir

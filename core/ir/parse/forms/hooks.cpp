@@ -89,7 +89,8 @@ bool takes(StringRef wanted, ArrayRef<FormatElement> arguments) {
     }
   }
   if (!wanted.consume_back("+")) return !wanted.empty() && given == wanted;
-  return given.size() > 1 && given.starts_with(wanted) && given.find_first_not_of(wanted.back(), wanted.size()) == StringRef::npos;
+  return given.size() > 1 && given.starts_with(wanted) &&
+         given.find_first_not_of(wanted.back(), wanted.size()) == StringRef::npos;
 }
 
 const HookRecord* findRecord(const FormatElement& directive, const OpDefinition& op) {

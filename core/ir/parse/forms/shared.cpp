@@ -148,7 +148,8 @@ void variableType(const Directive& directive) {
 bool hasOperandsOfTransfer(const OpDefinition& op) {
   const ArrayRef<ValueGroup> operands = op.operands();
   return operands.size() == 4 && op.results().size() == 1 && operands.back().name == "mask" &&
-         ((operands[1].name == "indices" && operands[2].name == "padding") || operands[2].name == "indices");
+         ((operands[1].name == "indices" && operands[2].name == "padding") ||
+          operands[2].name == "indices");
 }
 
 /// `%base[%i], %padding, %mask {...} : B, V` or `%vector, %base[%i], %mask {...} : V, B`. The
@@ -180,13 +181,14 @@ void vectorTransfer(OpParser& parser, Draft& draft) {
   if (in.isHalted()) return;
 
   const Type container = base.types.front().type;
-  if (isRead) draft.group("padding").types.push_back({container.isShaped() ? container.element() : Type()});
+  if (isRead)
+    draft.group("padding").types.push_back({container.isShaped() ? container.element() : Type()});
   if (!isRead && container.isTensor()) draft.results().types = base.types;
   if (container.isRanked() && container.rank() != indices.values.size()) {
     const Range name = base.values.front().range;
     in.report(FaultKind::OperandCount, name,
-              formatted("'{0}' has rank {1}, but is given {2}", name.in(in.text()), container.rank(),
-                        counted(indices.values.size(), "index", "indices")));
+              formatted("'{0}' has rank {1}, but is given {2}", name.in(in.text()),
+                        container.rank(), counted(indices.values.size(), "index", "indices")));
   }
 }
 

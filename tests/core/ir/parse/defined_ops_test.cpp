@@ -267,7 +267,8 @@ TEST(DefinedOps, LeaveOtherOpsTheirWords) {
 }
 
 TEST(DefinedOps, ReadTransfersByTheirTrait) {
-  const Parsed parsed = readDefined("%v = d.read %t[%i], %f {in_bounds = [true]} : tensor<4xf32>, vector<2xf32>");
+  const Parsed parsed =
+      readDefined("%v = d.read %t[%i], %f {in_bounds = [true]} : tensor<4xf32>, vector<2xf32>");
   EXPECT_EQ(parsed.op("d.read").results[0].type.str(), "vector<2xf32>");
   expectDefinedFault("d.read «%t»[], %f : tensor<4xf32>, vector<2xf32>", "has rank 1");
   expectDefinedFault("d.read %t[%i], «%i» : tensor<4xf32>, vector<2xf32>", "takes f32");
