@@ -74,7 +74,8 @@ Invocation parseInvocation(const Command& command, ArrayRef<std::string> argumen
       if (++i == arguments.size()) throw UsageError(formatted("{0} needs a value", name));
       value = arguments[i];
     }
-    if (!option.choices.empty() && !llvm::is_contained(option.choices, value)) {
+    if (!option.choices.empty() && !llvm::is_contained(option.choices, value) &&
+        (option.alsoTakes == nullptr || !option.alsoTakes(value))) {
       throw UsageError(
           formatted("{0} takes {1}, not '{2}'", name, quotedList(option.choices), value));
     }

@@ -30,8 +30,9 @@ struct Option {
   StringRef name;   ///< Without the dashes.
   StringRef value;  ///< What help calls its value, such as `N` or `FILE`; empty for a switch.
   StringRef help;
-  std::vector<StringRef> choices;  ///< If there are any, no other value is accepted.
-  bool takesOneDash = false;       ///< Build rules for upstream's tools write it so.
+  std::vector<StringRef> choices;                ///< If there are any, no other value is accepted.
+  bool takesOneDash = false;                     ///< Build rules for upstream's tools write it so.
+  bool (*alsoTakes)(StringRef value) = nullptr;  ///< Values beyond the listed choices.
 };
 
 struct Example {

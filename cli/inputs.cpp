@@ -41,7 +41,11 @@ std::string Input::patchTo(StringRef changed) const {
 }
 
 Option llvmOption() {
-  return {"llvm", "N", "The LLVM release that the input is for", workspace::targetNames()};
+  return {.name = "llvm",
+          .value = "N",
+          .help = "The LLVM release that the input is for",
+          .choices = workspace::targetNames(),
+          .alsoTakes = isLaterRelease};
 }
 
 Option stdinFilenameOption() {

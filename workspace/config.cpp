@@ -39,7 +39,7 @@ class ConfigParser {
  private:
   static Release readTarget(const ConfigNode& node) {
     const std::vector<StringRef> names = targetNames();
-    if (!llvm::is_contained(names, node.text())) {
+    if (!llvm::is_contained(names, node.text()) && !isLaterRelease(node.text())) {
       node.fail(formatted("unknown release '{0}'; expected {1} to {2}, or main", node.text(),
                           nameOf(kOldestRelease), nameOf(kNewestRelease)));
     }

@@ -95,7 +95,11 @@ std::optional<Failure> Workspace::readOps(const Config& config, const Configured
   }
   const spec::File specs = spec::File::read(*text, ownSettings(config, file, language));
   for (const spec::Definition& definition : specs.definitions()) {
-    if (!definition.name || definition.isLocal) continue;
+    if (definition.isLocal) continue;
+    if (!definition.name) {
+      visit({.path = file});
+      continue;
+    }
     const auto lowered = spec::lower(definition);
     visit({*definition.name, lowered ? *lowered : nullptr, file, definition.name.range});
   }
@@ -143,7 +147,7 @@ Result<std::shared_ptr<const SpecSource>, Failure> Workspace::sourceOf(const Con
     const auto add = [&](const ir::SpecOp& op) {
       if (op.model) {
         source.ops.push_back(op.model);
-      } else {
+      } else if (!op.name.empty()) {
         source.unreadableOps.push_back(op.name);
       }
     };

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include <llvm/ADT/StringExtras.h>
+
 namespace oplens {
 namespace {
 
@@ -33,7 +35,12 @@ std::string describe(Release release) {
   return release == Release::Feb2022 ? "LLVM of February 2022" : "LLVM " + nameOf(release).str();
 }
 
+bool isLaterRelease(StringRef name) {
+  return name.size() == 2 && llvm::all_of(name, llvm::isDigit) && name > nameOf(kNewestRelease);
+}
+
 std::optional<Release> parseRelease(StringRef name) {
+  if (isLaterRelease(name)) return Release::Main;
   const auto* found = llvm::find(kNames, name);
   if (found == kNames.end()) return std::nullopt;
   return static_cast<Release>(found - kNames.begin());

@@ -35,6 +35,9 @@ inline constexpr Release kNewestComparedRelease = Release::V22;
 StringRef nameOf(Release release);
 /// "LLVM 22", "LLVM main", "LLVM of February 2022".
 std::string describe(Release release);
+/// Whether it is the number of a release that came after the newest one known here.
+bool isLaterRelease(StringRef name);
+/// A later release is read as `main`, which is the nearest that is known.
 std::optional<Release> parseRelease(StringRef name);
 /// An op is valid in a release if the checks of one of these pass. That is the release itself,
 /// but LLVM 18, which has not been compared with its `mlir-opt`, has its neighbours, newer first.

@@ -39,6 +39,22 @@ class Check : public testing::Test {
   Project project;
 };
 
+TEST_F(Check, TakesATargetThatIsNewerThanAnyKnown) {
+  project.write("a.mlir", "func.func private @f(ticket)\n");
+  const std::vector<std::string> warning{"a.mlir syntax-error warning"};
+  EXPECT_EQ(findings({"--llvm", "40"}), warning);
+  EXPECT_EQ(findings({"--llvm", "22"}), std::vector<std::string>{"a.mlir syntax-error error"});
+  project.write(".oplens.yaml", "llvm: 40\n");
+  EXPECT_EQ(findings(), warning);
+}
+
+TEST_F(Check, SaysThatAnOpIsNotCheckedIfAnErrorInItsSpecHidesItsName) {
+  project.write(".oplens.yaml", "specs: [{files: ops.yaml, dialect: my}]\n");
+  project.write("ops.yaml", "--- !LinalgOpConfig\nmetadata: !LinalgOpMetadata\n  nme: blur\n");
+  project.write("a.mlir", "%m = my.buffer\nmy.blur outs(%m : memref<4xf32>)\n");
+  EXPECT_EQ(findings({"a.mlir"}), std::vector<std::string>{"a.mlir unknown-op warning"});
+}
+
 TEST_F(Check, ShowsTheLineWithACaret) {
   project.write("a.mlir", undefinedValue());
   const Finished done = project.oplens({"check", "a.mlir"});

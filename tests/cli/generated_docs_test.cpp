@@ -104,7 +104,7 @@ TEST(GeneratedDocs, SchemaListsTheRulesAndReleases) {
   Json schema = Json::parse(readWholeFile(sourcePath(kSchema)));
   Json& rules = schema["definitions"]["rules"]["propertyNames"]["enum"] = Json::array();
   for (const StringRef name : linter::ruleNames()) rules.push_back(name.str());
-  Json& releases = schema["definitions"]["release"]["enum"] = Json::array();
+  Json& releases = schema["definitions"]["release"]["anyOf"][0]["enum"] = Json::array();
   for (const StringRef name : workspace::targetNames()) {
     if (unsigned number = 0; !name.getAsInteger(10, number)) releases.push_back(number);
     releases.push_back(name.str());

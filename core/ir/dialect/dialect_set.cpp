@@ -58,15 +58,19 @@ std::shared_ptr<const DialectSet> DialectSet::with(std::shared_ptr<const Catalog
 
 std::shared_ptr<const DialectSet> DialectSet::with(std::vector<SpecOp> ops) const {
   auto catalog = std::make_shared<Catalog>("", builtinCatalog());
+  auto set = std::make_shared<DialectSet>(*this);
   for (SpecOp& each : ops) {
     const std::string name = each.name;
+    if (name.ends_with('.')) {
+      set->specsWithHiddenOps_[dialectOf(name)] = each.path;
+      continue;
+    }
     catalog->amend(name, kNamedForm, [spec = std::move(each)](OpDefinition& op) {
       op.registered = spec.model;
       op.docs = {.path = spec.path, .nameRange = spec.nameRange};
       if (spec.model) op.docs.summary = spec.model->doc.value_or("");
     });
   }
-  auto set = std::make_shared<DialectSet>(*this);
   set->catalogs_.insert(set->catalogs_.begin(), std::move(catalog));
   return set;
 }

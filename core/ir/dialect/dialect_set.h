@@ -9,13 +9,15 @@
 #include <string>
 #include <vector>
 
+#include <llvm/ADT/StringMap.h>
+
 #include "core/ir/dialect/catalog.h"
 
 namespace oplens::ir {
 
 /// An op of a registered spec.
 struct SpecOp {
-  std::string name;                               ///< With its dialect.
+  std::string name;  ///< With its dialect; only `my.` if an error hides it.
   std::shared_ptr<const op::StructuredOp> model;  ///< Null while its spec has an error.
   std::string path;
   Range nameRange;  ///< In that file.
@@ -58,6 +60,11 @@ class DialectSet {
 
   /// Whether an op that the set lacks is surely no op of the dialect.
   bool hasAllOpsOf(StringRef dialect) const;
+  /// The path of a spec of the dialect in which an error hides the name of an op; or empty.
+  StringRef specWithHiddenOp(StringRef dialect) const {
+    const auto found = specsWithHiddenOps_.find(dialect);
+    return found != specsWithHiddenOps_.end() ? StringRef(found->second) : StringRef();
+  }
   /// Of every release. With no dialect, those of all that need no loading.
   std::vector<const OpDefinition*> ops(StringRef dialect = {}) const;
   std::vector<const TermDefinition*> types(StringRef dialect = {}) const;
@@ -77,6 +84,7 @@ class DialectSet {
   std::vector<const T*> list(Lister lister, Finder<T> finder, StringRef dialect) const;
 
   std::vector<std::shared_ptr<const Catalog>> catalogs_;  ///< The first that has a name wins.
+  llvm::StringMap<std::string> specsWithHiddenOps_;
   Loader loader_;
   std::vector<std::string> loadable_;
 };

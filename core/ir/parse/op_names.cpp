@@ -176,6 +176,14 @@ void OpNames::reportUnknown(Cursor& in, const Op& op, StringRef written) {
 
 void OpNames::reportForeign(Cursor& in, StringRef written) {
   const StringRef dialect = dialectOf(written);
+  if (const StringRef spec = options_.dialects->specWithHiddenOp(dialect);
+      !spec.empty() && atFormOfSpecOp(in)) {
+    in.report(FaultKind::UnknownOp, Range::of(written, in.text()),
+              formatted("'{0}' is not checked, because an error in {1} hides the name of an op",
+                        written, printable(spec)))
+        .doubt = Doubt::OutsideSpecs;
+    return;
+  }
   if (dialect.empty() || namesIn(dialect).empty()) return;
   const std::optional<StringRef> near = intendedName(written);
   const bool isComplete = options_.dialects->hasAllOpsOf(dialect);
