@@ -1,3 +1,4 @@
+import assert from "node:assert/strict";
 import { it } from "node:test";
 import { looseIr, matmul, specWithTypo } from "../samples.mjs";
 import { until } from "./workbench.mjs";
@@ -16,6 +17,46 @@ export function editingTests(code) {
     await code.page.keyboard.press("Enter");
     await code.holds(/attr_name: promote/);
     await code.page.locator(".squiggly-error").waitFor({ state: "detached" });
+  });
+
+  it("types a whole function through completion", async () => {
+    const { keyboard } = code.page;
+    const list = code.page.locator(".suggest-widget.visible");
+    const accept = async (label) => {
+      await until(list.locator(".monaco-list-row.focused", { hasText: label }), () => keyboard.press("Control+Space"));
+      await keyboard.press("Tab");
+      await list.waitFor({ state: "detached" });
+    };
+    const [a, b, c] = ["2x3", "3x4", "2x4"].map((shape) => `tensor<${shape}xf32>`);
+    const parameters = `%a: ${a}, %b: ${b}, %c: ${c}`;
+
+    await code.open("typed.mlir", "");
+    await code.page.locator(".monaco-editor.focused").waitFor();
+    await keyboard.type("func.fu");
+    await accept("func.func");
+    for (const text of ["@typed", parameters, c]) {
+      await keyboard.insertText(text);
+      await keyboard.press("Tab");
+    }
+    await keyboard.type("linalg.matm");
+    await accept("linalg.matmul");
+    for (const label of ["%a", "%b", a, b, "%c", c]) {
+      await accept(label);
+      await keyboard.press("Tab");
+    }
+    await keyboard.insertText("%product");
+    // To the end of the op, and on to the function's `return`.
+    await keyboard.press("Tab");
+    await keyboard.press("Tab");
+    await accept("%product");
+
+    await code.saveAll();
+    assert.deepEqual(code.read("typed.mlir").split("\n"), [
+      `func.func @typed(${parameters}) -> ${c} {`,
+      `  %product = linalg.matmul ins(%a, %b : ${a}, ${b}) outs(%c : ${c}) -> ${c}`,
+      `  return %product : ${c}`,
+      "}",
+    ]);
   });
 
   it("formats IR", async () => {

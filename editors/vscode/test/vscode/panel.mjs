@@ -1,7 +1,5 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import path from "node:path";
 import { it } from "node:test";
 import { batched, matmul, quantize, slow, spec, usesSpec } from "../samples.mjs";
 import { eventually } from "../support.mjs";
@@ -66,7 +64,7 @@ export function panelTests(code) {
     await part("#save").dblclick();
     await says("#cannot-save", "already");
     await code.saveAll();
-    assert.match(readFileSync(path.join(code.folder, "guard.mlir"), "utf8"), /--expect 4x4xf32=-34,/);
+    assert.match(code.read("guard.mlir"), /--expect 4x4xf32=-34,/);
     assert.equal(oplensTest("guard.mlir").stdout, "Ran 1 test in 1 file: all passed.\n");
 
     await code.replace("guard.mlir", 6, "matmul", "matmul {cast = #linalg.type_fn<cast_unsigned>}");

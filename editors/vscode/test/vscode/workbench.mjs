@@ -36,6 +36,9 @@ const settings = {
   "workbench.editor.revealIfOpen": true,
   "window.autoDetectColorScheme": true,
   "editor.minimap.enabled": false,
+  // A list that opens by itself, late, would take the next Tab.
+  "editor.quickSuggestions": { other: "off", comments: "off", strings: "off" },
+  "editor.suggestOnTriggerCharacters": false,
   "files.autoSave": "off",
   "git.enabled": false,
   "chat.disableAIFeatures": true,
@@ -101,6 +104,10 @@ export class Workbench {
     return file;
   }
 
+  read(name) {
+    return readFileSync(path.join(this.folder, name), "utf8");
+  }
+
   get panel() {
     return this.page.frameLocator("iframe.webview").frameLocator("#active-frame");
   }
@@ -162,7 +169,7 @@ export class Workbench {
 
   /** Types over the first such text of a line, counted from 1, in the open file. */
   async replace(name, line, old, text) {
-    const column = readFileSync(path.join(this.folder, name), "utf8").split("\n")[line - 1].indexOf(old) + 1;
+    const column = this.read(name).split("\n")[line - 1].indexOf(old) + 1;
     await this.#pick(`${name}:${line}:${column}`, name);
     await this.page.locator(".statusbar-item", { hasText: `Ln ${line}, Col ${column}` }).waitFor();
     await this.page.locator(".monaco-editor.focused").waitFor();
