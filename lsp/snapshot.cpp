@@ -38,6 +38,7 @@ std::optional<Language> languageOfId(StringRef id) {
   if (id == "yaml" || id == "oplens-spec") return Language::Yaml;
   if (id == "python") return Language::OpDsl;
   if (id == "oplens-tc") return Language::Tc;
+  if (id == "oplens-formula") return Language::Formula;
   return std::nullopt;
 }
 

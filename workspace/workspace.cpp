@@ -67,15 +67,19 @@ FileSettings Workspace::ownSettings(const Config& config, StringRef file, Langua
                         .target = config.target,
                         .levels = config.levels,
                         .maxWidth = config.maxWidth};
-  const SpecEntry* entry = config.entryFor(file);
-  if (entry == nullptr) entry = config.entryMadeFrom(file);
-  if (entry != nullptr && language != Language::Ir) {
+  const SpecEntry* entry = language == Language::Ir ? nullptr : config.entryFor(file);
+  if (entry != nullptr) {
     if (entry->target) settings.target = entry->target;
     for (const auto& [rule, level] : entry->levels) settings.levels[rule] = level;
+    settings.levelsByOp = entry->levelsByOp;
+  } else if (language != Language::Ir) {
+    // An item's source defines the same ops, but the item's rules are for its files only.
+    entry = config.entryMadeFrom(file);
+  }
+  if (entry != nullptr) {
     settings.dialect = entry->dialect;
     settings.odsNames = entry->odsNames;
     settings.fork = entry->fork;
-    settings.levelsByOp = entry->levelsByOp;
   }
   if (target_) settings.target = target_;
   return settings;

@@ -40,6 +40,7 @@ ClientTraits::ClientTraits(const Json& capabilities) {
   }
   watchesFiles = isTrue(workspace, "didChangeWatchedFiles.dynamicRegistration");
   createsProgress = isTrue(capabilities, "window.workDoneProgress");
+  showsDocuments = isTrue(capabilities, "window.showDocument.support");
   hasPanel = isTrue(capabilities, "experimental.oplensPanel");
   for (const char* feature : {"inlayHint", "codeLens", "semanticTokens"}) {
     if (isTrue(lookUp(workspace, feature), "refreshSupport")) {

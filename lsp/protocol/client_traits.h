@@ -31,6 +31,7 @@ struct ClientTraits {
   bool actionsAsCommands = false;
   bool watchesFiles = false;
   bool createsProgress = false;
+  bool showsDocuments = false;
   bool hasPanel = false;
   /// It shows one line of a message, and asked for the rest of a result in a file.
   bool resultsAsFile = false;

@@ -7,6 +7,7 @@
 #include "lsp/features/ignore.h"
 #include "lsp/server/diagnostics.h"
 #include "lsp/server/edits.h"
+#include "lsp/server/generated_code.h"
 #include "lsp/server/handlers.h"
 
 namespace oplens::lsp {
@@ -41,6 +42,9 @@ class Actions {
     if (optionalArrayAt(context_, "only").empty()) {
       const Json runs = evaluateActions(client_, document_, fromFirstWord().begin);
       actions_.insert(actions_.end(), runs.begin(), runs.end());
+      if (auto action = generatedCodeAction(client_, document_, fromFirstWord().begin)) {
+        actions_.push_back(std::move(*action));
+      }
     }
     return std::move(actions_);
   }
@@ -137,12 +141,15 @@ Json codeActions(const ClientTraits& client, const Snapshot& document, const Jso
 Job executeCommand(ServerState& state, const Json& params) {
   const std::string& command = stringAt(params, "command");
   const bool appliesEdit = command == kApplyEditCommand && state.client.actionsAsCommands;
-  if (command != kEvaluateCommand && !appliesEdit) {
+  if (command != kEvaluateCommand && command != kShowGeneratedCommand && !appliesEdit) {
     throw RequestError(ErrorCode::InvalidParams, formatted("unknown command '{0}'", command));
   }
   const Json::array_t& arguments = arrayAt(params, "arguments");
   if (arguments.size() != 1 || !arguments[0].is_object()) {
     throw RequestError(ErrorCode::InvalidParams, "'arguments' must hold one object");
+  }
+  if (command == kShowGeneratedCommand) {
+    return {.run = [code = showGeneratedCode(state, arguments[0])](Progress&) { return code; }};
   }
   if (!appliesEdit) return evaluateAsText(state, arguments[0]);
   state.connection.request("workspace/applyEdit", {{"edit", arguments[0]}});

@@ -1,17 +1,15 @@
 #include <utility>
 
-#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
 #include "core/exec/values/value_syntax.h"
 #include "core/exec/values/value_text.h"
 #include "core/source/text.h"
 #include "lsp/evaluate/report.h"
-#include "lsp/protocol/uri.h"
 #include "lsp/server/edits.h"
 #include "lsp/server/handlers.h"
+#include "lsp/server/result_files.h"
 #include "lsp/server/run_encoding.h"
-#include "workspace/file_io.h"
 
 namespace oplens::lsp {
 namespace {
@@ -60,25 +58,6 @@ RunOrder orderFor(const Snapshot& document, const Json& encodedTarget,
 Run runWithProgress(const RunOrder& order, Progress& progress) {
   return carryOut(order, {.progress = [&](StringRef, double done) { progress.report(done); },
                           .cancelled = &progress.cancelled()});
-}
-
-/// A new file each time, since an editor does not read again one that it has open.
-std::string newResultFile(ServerState& state) {
-  llvm::SmallString<128> path;
-  if (const std::error_code error =
-          llvm::sys::fs::createTemporaryFile("oplens-result", "txt", path)) {
-    throw RequestError(ErrorCode::RequestFailed,
-                       "cannot make a file for the result: " + error.message());
-  }
-  state.resultFiles.emplace_back(path);
-  return path.str().str();
-}
-
-void showInFile(Connection& connection, const std::string& path, const std::string& report) {
-  if (const auto failure = workspace::writeFile(path, report + "\n")) {
-    throw RequestError(ErrorCode::RequestFailed, failure->str());
-  }
-  connection.request("window/showDocument", {{"uri", uriOfPath(path)}});
 }
 
 std::shared_ptr<const LastRun::Kept> keptRun(ServerState& state, const Json& params) {
@@ -147,7 +126,7 @@ Json targetAt(ServerState& state, const Json& params) {
 Job evaluateAsText(ServerState& state, const Json& target) {
   RunOrder order = orderFor(state.documentAt(stringAt(target, "uri")), target);
   const std::string title = "Evaluating " + order.target.name;
-  const std::string file = state.client.resultsAsFile ? newResultFile(state) : "";
+  const std::string file = state.client.resultsAsFile ? newResultFile(state, "oplens-result", "txt") : "";
   return {title,
           [order = std::move(order), file, &connection = state.connection](Progress& progress) {
             const Run run = runWithProgress(order, progress);
@@ -156,7 +135,7 @@ Job evaluateAsText(ServerState& state, const Json& target) {
             const std::string report = reportOf(run, order.text);
             // An editor with one status line clears it when the progress ends.
             progress.finish();
-            if (!file.empty()) showInFile(connection, file, report);
+            if (!file.empty()) showInFile(connection, file, report + "\n");
             connection.notify(
                 "window/showMessage",
                 {{"type", hasFailed ? MessageType::Error : MessageType::Info},

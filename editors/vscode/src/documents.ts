@@ -2,7 +2,7 @@
 import * as vscode from "vscode";
 
 export const specLanguage = "oplens-spec";
-export const ownLanguages = ["mlir", specLanguage, "oplens-tc"];
+export const ownLanguages = ["mlir", specLanguage, "oplens-tc", "oplens-formula"];
 /** The server also reads OpDSL, unsaved configurations and registered specs that have no tags. */
 export const sharedLanguages = ["yaml", "python"];
 

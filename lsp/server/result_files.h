@@ -1,0 +1,14 @@
+// Shows a long text to any editor, as a temporary file that lasts until the server ends.
+#pragma once
+
+#include <string>
+
+#include "lsp/server/server_state.h"
+
+namespace oplens::lsp {
+
+/// A new file each time, since an editor does not read again one that it has open.
+std::string newResultFile(ServerState& state, StringRef stem, StringRef extension);
+void showInFile(Connection& connection, const std::string& path, StringRef text);
+
+}  // namespace oplens::lsp
