@@ -126,7 +126,8 @@ Json targetAt(ServerState& state, const Json& params) {
 Job evaluateAsText(ServerState& state, const Json& target) {
   RunOrder order = orderFor(state.documentAt(stringAt(target, "uri")), target);
   const std::string title = "Evaluating " + order.target.name;
-  const std::string file = state.client.resultsAsFile ? newResultFile(state, "oplens-result", "txt") : "";
+  const std::string file =
+      state.client.resultsAsFile ? newResultFile(state, "oplens-result", "txt") : "";
   return {title,
           [order = std::move(order), file, &connection = state.connection](Progress& progress) {
             const Run run = runWithProgress(order, progress);

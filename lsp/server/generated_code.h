@@ -10,7 +10,8 @@ namespace oplens::lsp {
 inline constexpr const char* kShowGeneratedCommand = "oplens.showGenerated";
 
 /// Its `CodeAction`, if the offset is in an op.
-std::optional<Json> generatedCodeAction(const ClientTraits& client, const Snapshot& document, Offset offset);
+std::optional<Json> generatedCodeAction(const ClientTraits& client, const Snapshot& document,
+                                        Offset offset);
 /// Takes `{uri, op}` and gives `{ods, cpp}`.
 Json showGeneratedCode(ServerState& state, const Json& argument);
 

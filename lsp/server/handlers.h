@@ -17,7 +17,8 @@ using FindingsHandler = Json(const ClientTraits& client, const Snapshot& documen
                              const Json& params);
 
 /// Those of the files that can change the settings of others.
-inline constexpr std::array<StringRef, 5> kWatchedExtensions{"yaml", "yml", "py", "tc", "td"};
+inline constexpr std::array<StringRef, 6> kWatchedExtensions{"yaml", "yml", "py",
+                                                             "tc",   "td",  "formula"};
 
 inline constexpr const char* kEvaluateCommand = "oplens.evaluate";
 inline constexpr const char* kApplyEditCommand = "oplens.applyEdit";

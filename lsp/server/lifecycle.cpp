@@ -2,6 +2,7 @@
 
 #include "core/source/version.h"
 #include "lsp/protocol/uri.h"
+#include "lsp/server/generated_code.h"
 #include "lsp/server/handlers.h"
 
 namespace oplens::lsp {
@@ -16,7 +17,7 @@ void addFolder(ServerState& state, const Json& uri) {
 Json capabilitiesFor(const ClientTraits& client) {
   constexpr int kIncrementalSync = 2;
   Json actions{{"codeActionKinds", {"quickfix", "refactor.rewrite", kFixAllKind}}};
-  Json commands = Json::array({kEvaluateCommand});
+  Json commands = Json::array({kEvaluateCommand, kShowGeneratedCommand});
   if (client.actionsAsCommands) {
     actions = true;
     commands.push_back(kApplyEditCommand);

@@ -11,14 +11,16 @@ namespace {
 
 Json showGeneratedCommand(Client& client, const std::string& text) {
   client.open(kSpecUri, text);
-  const Json actions = client.ask("codeAction", kSpecUri, {{"range", rangeOf(text, "WidenOp")}, {"context", Json::object()}});
+  const Json actions = client.ask(
+      "codeAction", kSpecUri, {{"range", rangeOf(text, "WidenOp")}, {"context", Json::object()}});
   return itemWith(actions, "title", "Show the generated ODS and C++")["command"];
 }
 
 TEST(GeneratedCode, OpensTheCppAndOdsOfAnOp) {
   Client client(Json{{"window", {{"showDocument", {{"support", true}}}}}});
   const Json command = showGeneratedCommand(client, kWiden);
-  EXPECT_TRUE(lsp::lists(client.capabilities(), "executeCommandProvider.commands", lsp::stringAt(command, "command")));
+  EXPECT_TRUE(lsp::lists(client.capabilities(), "executeCommandProvider.commands",
+                         lsp::stringAt(command, "command")));
   client.request("workspace/executeCommand", command);
   for (const char* part : {"void WidenOp::buildBody(", "def WidenOp :"}) {
     const std::string uri = client.takeCall("window/showDocument")["params"]["uri"];
@@ -29,7 +31,8 @@ TEST(GeneratedCode, OpensTheCppAndOdsOfAnOp) {
 TEST(GeneratedCode, SaysWhyAnOpHasNone) {
   Client client(Json::object());
   const Json command = showGeneratedCommand(client, edited(kWiden, {{"output_tensor", "output"}}));
-  EXPECT_THAT(lsp::stringAt(client.call("workspace/executeCommand", command), "error.message"), testing::HasSubstr("'widen' generates nothing: unknown kind 'output'"));
+  EXPECT_THAT(lsp::stringAt(client.call("workspace/executeCommand", command), "error.message"),
+              testing::HasSubstr("'widen' generates nothing: unknown kind 'output'"));
 }
 
 }  // namespace
