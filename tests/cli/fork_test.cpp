@@ -1,4 +1,4 @@
-// A fork of the spec format, under the configuration that the manual shows.
+// A fork of the spec format, under the configuration that the examples have.
 #include <gmock/gmock.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -39,8 +39,7 @@ structured_op:
 class Fork : public testing::Test {
  protected:
   Fork() {
-    const std::string manual = readWholeFile(sourcePath("docs/specs.md"));
-    project.write(".oplens.yaml", StringRef(manual).rsplit("```yaml").second.split("```").first);
+    project.write(".oplens.yaml", readWholeFile(sourcePath("examples/fork/hfusion.oplens.yaml")));
   }
 
   std::string check(std::initializer_list<std::pair<StringRef, StringRef>> changes) const {
