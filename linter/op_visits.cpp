@@ -32,6 +32,8 @@ bool isLinalg(const ir::Op& op) {
           ir::dialectOf(op.name) == "linalg");
 }
 
+bool isLearned(const ir::Op& op) { return op.kind == ir::OpKind::None; }
+
 /// One thread's walk.
 class ShareWalk {
  public:
@@ -46,7 +48,7 @@ class ShareWalk {
   void run() {
     const bool visitsAllSound = isVisited(Ops::Sound);
     const auto visit = [&](const ir::Op& op, const ir::Instantiated* structured) {
-      if (visitsAllSound || isLinalg(op)) visitSound(op, structured);
+      if (visitsAllSound || isLinalg(op) || isLearned(op)) visitSound(op, structured);
     };
     const auto skips = [&](const ir::Op& function) {
       functions_.push_back(function.range);
@@ -89,7 +91,8 @@ class ShareWalk {
     if (!functions_.empty() && op.range.begin < functions_.back().begin) return;
     const bool isOfLinalg = isLinalg(op);
     check(op, structured, [&](Ops ops) {
-      return ops == Ops::Sound || (ops == Ops::Linalg && isOfLinalg) ||
+      return ops == Ops::Sound || (ops == Ops::LinalgOrLearned && (isOfLinalg || isLearned(op))) ||
+             (ops == Ops::Linalg && isOfLinalg) ||
              (ops == Ops::Structured && structured != nullptr);
     });
   }

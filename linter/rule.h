@@ -21,6 +21,8 @@ enum class Ops : uint8_t {
   /// Those that have a definition, wherever it comes from, and no fault in them or their bodies.
   /// A module of functions is not among them.
   Sound,
+  /// Those whose every attribute is known by name: the next set, and learned ops.
+  LinalgOrLearned,
   /// Linalg's, and those of registered specs.
   Linalg,
   /// Those that have loops over `ins` and `outs`.

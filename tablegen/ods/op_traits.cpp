@@ -16,7 +16,12 @@ constexpr std::pair<StringRef, StringRef> kTraitsByCppName[] = {
     {"ConstantLike", "ConstantLike"},
     {"FunctionOpInterface", "FunctionLike"},
     {"CallOpInterface", "CallLike"},
+    {"SymbolUserOpInterface", "SymbolUser"},
     {"Elementwise", "Elementwise"},
+    {"ResultsBroadcastableShape", "Broadcastable"},
+    {"DestinationStyleOpInterface", "DestinationStyle"},
+    {"BranchOpInterface", "Branch"},
+    {"NoRegionArguments", "NoRegionArguments"},
     {"SymbolOpInterface", "Symbol"},
     {"SymbolTable", "SymbolTable"},
     {"IsIsolatedFromAbove", "IsolatedFromAbove"},
@@ -138,6 +143,7 @@ std::vector<std::string> OpTraits::traits() const {
   for (const auto& [cppName, trait] : kTraitsByCppName) {
     if (has(cppName)) addTests(names, {trait.str()});
   }
+  if (op_.flag("hasVerifier")) names.emplace_back("HandWrittenVerifier");
   const auto hasNoEffect = [](Def trait) {
     return trait.is("MemoryEffects") && trait.defs("effects").empty();
   };

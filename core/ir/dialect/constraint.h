@@ -11,6 +11,7 @@
 
 #include "core/ir/attribute.h"
 #include "core/ir/dialect/notation.h"
+#include "core/types/release.h"
 
 namespace oplens::ir {
 
@@ -48,7 +49,15 @@ struct Constraint {
   const EnumDefinition* enumeration = nullptr;
   /// How a message names it: "a ranked tensor". Empty unless it comes from a `constraint` record.
   StringRef summary;
+  std::vector<Constraint> variants;         ///< Each takes its place in some releases.
+  ReleaseSet releases = ReleaseSet::all();  ///< Of a variant.
 
+  const Constraint& in(Release release) const {
+    for (const Constraint& variant : variants) {
+      if (variant.releases.contains(release)) return variant;
+    }
+    return *this;
+  }
   /// The null type and the null attribute give `Unknown`.
   Answer admits(Type type) const;
   Answer admits(Attr attribute) const;

@@ -80,7 +80,20 @@ class RecordReader {
   StringRef name() const { return fields_.front().value; }
   StringRef value(StringRef key) const { return valueOf(fields_, key).value_or("").trim(); }
   std::vector<Item> items(StringRef key) { return take(notation::itemsOf(value(key))); }
-  Constraint constraint(ArrayRef<Term> terms) { return take(readConstraint(terms, names_)); }
+
+  /// A last term `in(RELEASES, TEST)` or `only(RELEASES)` gives it a variant.
+  Constraint constraint(ArrayRef<Term> terms) {
+    const bool varies = !terms.empty() && !terms.back().arguments.empty() &&
+                        llvm::is_contained({"in", "only"}, terms.back().word);
+    if (!varies) return take(readConstraint(terms, names_));
+    const ArrayRef<Term> arguments = terms.back().arguments;
+    const ReleaseSet named = releases(arguments.front().word);
+    Constraint variant = constraint(arguments.drop_front());
+    variant.releases = terms.back().word == "in" ? named : ~named;
+    Constraint usual = constraint(terms.drop_back());
+    usual.variants.insert(usual.variants.begin(), std::move(variant));
+    return usual;
+  }
 
   ReleaseSet releases(StringRef text) {
     const std::optional<ReleaseSet> set = parseReleases(text);

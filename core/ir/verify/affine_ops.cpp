@@ -7,25 +7,23 @@
 #include "core/ir/verify/affine_values.h"
 #include "core/ir/verify/check.h"
 #include "core/ir/verify/control_flow.h"
-#include "core/ir/verify/memory_attributes.h"
 #include "core/source/text.h"
 
 namespace oplens::ir {
 namespace {
 
-const AffineMap* requireMap(Check& check, StringRef name) {
-  return check.require(name, AttrKind::AffineMap).asAffineMap();
+/// An attribute that the op's record requires to be one.
+const AffineMap& mapOf(const Check& check, StringRef name) {
+  return *check.op.attr(name).asAffineMap();
 }
 
 size_t inputCount(const AffineMap& map) { return size_t{map.dimCount} + map.symbolCount; }
 
 bool checkInputCount(Check& check, const AffineMap& map, ArrayRef<Use> inputs) {
-  if (inputCount(map) != inputs.size()) {
-    return check.fail(FaultKind::OperandCount, check.op.nameRange,
-                      "the map takes {0} and {1}, but is given {2}", counted(map.dimCount, "dim"),
-                      counted(map.symbolCount, "symbol"), counted(inputs.size(), "value"));
-  }
-  return check.expect(inputs, Want::Index);
+  return inputCount(map) == inputs.size() ||
+         check.fail(FaultKind::OperandCount, check.op.nameRange,
+                    "the map takes {0} and {1}, but is given {2}", counted(map.dimCount, "dim"),
+                    counted(map.symbolCount, "symbol"), counted(inputs.size(), "value"));
 }
 
 bool failSymbol(Check& check, const Use& use) {
@@ -55,22 +53,22 @@ bool checkInputs(Check& check, const AffineMap& map, ArrayRef<Use> inputs) {
 }
 
 bool checkApply(Check& check) {
-  const AffineMap* map = requireMap(check, "map");
-  if (map == nullptr || !checkInputCount(check, *map, check.op.operands)) return false;
-  if (map->results.size() != 1) {
+  const AffineMap& map = mapOf(check, "map");
+  if (!checkInputCount(check, map, check.op.operands)) return false;
+  if (map.results.size() != 1) {
     return check.fail(FaultKind::BadAttribute, check.placeOfAttr("map"),
                       "the map of '{0}' must have one result, not {1}", check.op.name,
-                      map->results.size());
+                      map.results.size());
   }
   // Any value will do here, except that what is a dim must not pose as a symbol.
-  for (const Use& use : check.operandsFrom(map->dimCount)) {
+  for (const Use& use : check.op.operands.drop_front(map.dimCount)) {
     const bool isCounter = use.value != nullptr && use.value->definingOp == nullptr;
     if (check.has(Feature::SymbolOperandsAreChecked) && isCounter &&
         mayBeAffineDim(use, check.release) && !mayBeAffineSymbol(use, check.release)) {
       return failSymbol(check, use);
     }
   }
-  return check.expect(check.result(), Want::Index);
+  return true;
 }
 
 bool expectSomeResult(Check& check, StringRef name, const AffineMap& map) {
@@ -80,57 +78,41 @@ bool expectSomeResult(Check& check, StringRef name, const AffineMap& map) {
 }
 
 bool checkMinOrMax(Check& check) {
-  const AffineMap* map = requireMap(check, "map");
-  return map != nullptr && checkInputCount(check, *map, check.op.operands) &&
-         expectSomeResult(check, "map", *map) && check.expect(check.result(), Want::Index);
+  const AffineMap& map = mapOf(check, "map");
+  return checkInputCount(check, map, check.op.operands) && expectSomeResult(check, "map", map);
 }
 
-/// The memref is this operand, and the rest are the inputs of the map.
-bool checkSubscripts(Check& check, size_t position) {
-  const Use& memref = check.operand(position);
-  const ArrayRef<Use> inputs = check.operandsFrom(position + 1);
-  if (!check.expect(memref, Want::RankedMemRef)) return false;
-  const AffineMap* map = requireMap(check, "map");
-  if (map == nullptr || !checkInputCount(check, *map, inputs)) return false;
-  if (map->results.size() != memref.type.rank()) {
+bool checkSubscripts(Check& check) {
+  const Use& memref = check.op.operand("memref");
+  const ArrayRef<Use> inputs = check.op.operandGroup("indices");
+  const AffineMap& map = mapOf(check, "map");
+  if (!checkInputCount(check, map, inputs)) return false;
+  if (map.results.size() != memref.type.rank()) {
     return check.fail(FaultKind::OperandCount, memref.range, "'{0}' has rank {1}, but is given {2}",
                       check.text(memref.range), memref.type.rank(),
-                      counted(map->results.size(), "index", "indices"));
+                      counted(map.results.size(), "index", "indices"));
   }
   const bool tellsSymbols =
       check.has(Feature::SymbolOperandsAreChecked) && check.op.kind != OpKind::AffinePrefetch;
-  return checkDimsAndSymbols(check, inputs, tellsSymbols ? map->dimCount : inputs.size());
-}
-
-bool checkAffineLoad(Check& check) {
-  return checkSubscripts(check, 0) && check.expectElementOf(check.result(), check.operand(0).type);
-}
-
-bool checkAffineStore(Check& check) {
-  return checkSubscripts(check, 1) &&
-         check.expectElementOf(check.operand(0), check.operand(1).type);
-}
-
-bool checkAffinePrefetch(Check& check) {
-  return checkSubscripts(check, 0) && checkPrefetchHints(check);
+  return checkDimsAndSymbols(check, inputs, tellsSymbols ? map.dimCount : inputs.size());
 }
 
 bool checkVectorLoad(Check& check) {
-  return checkSubscripts(check, 0) && check.expect(check.result(), Want::Vector) &&
-         check.expectSameElement(FaultKind::WrongType, check.operand(0), check.result().type,
-                                 check.placeOfType(check.result()));
+  return checkSubscripts(check) &&
+         check.expectSameElement(FaultKind::WrongType, check.op.operand("memref"),
+                                 check.result().type, check.placeOfType(check.result()));
 }
 
 bool checkVectorStore(Check& check) {
-  const Use& vector = check.operand(0);
-  return checkSubscripts(check, 1) && check.expect(vector, Want::Vector) &&
-         check.expectSameElement(FaultKind::WrongType, vector, check.operand(1).type,
+  const Use& vector = check.op.operand("value");
+  return checkSubscripts(check) &&
+         check.expectSameElement(FaultKind::WrongType, vector, check.op.operand("memref").type,
                                  check.placeOfType(vector));
 }
 
 bool checkBound(Check& check, StringRef name, ArrayRef<Use> inputs) {
-  const AffineMap* map = requireMap(check, name);
-  return map != nullptr && checkInputs(check, *map, inputs) && expectSomeResult(check, name, *map);
+  const AffineMap& map = mapOf(check, name);
+  return checkInputs(check, map, inputs) && expectSomeResult(check, name, map);
 }
 
 bool checkAffineFor(Check& check) {
@@ -140,17 +122,16 @@ bool checkAffineFor(Check& check) {
                       "the step is {0}, but must be positive",
                       step.asNumber() ? step.asNumber()->literal() : step.str());
   }
-  return checkBound(check, "lowerBoundMap", op.segment(0)) &&
-         checkBound(check, "upperBoundMap", op.segment(1)) &&
-         checkCarriedValues(check, op.segment(2)) &&
-         check.expectIndexArguments(1, typesOf(op.segment(2)),
-                                    "the counter, then each carried value");
+  const ArrayRef<Use> inits = op.operandGroup("inits");
+  return checkBound(check, "lowerBoundMap", op.operandGroup("lower")) &&
+         checkBound(check, "upperBoundMap", op.operandGroup("upper")) &&
+         checkCarriedCount(check, inits) &&
+         check.expectIndexArguments(1, typesOf(inits), "the counter, then each carried value");
 }
 
 bool checkAffineIf(Check& check) {
-  const AffineSet* set = check.require("condition", AttrKind::AffineSet).asAffineSet();
-  return set != nullptr && checkInputs(check, set->constraints, check.op.operands) &&
-         checkElseGivesResults(check);
+  const Op& op = check.op;
+  return checkInputs(check, op.attr("condition").asAffineSet()->constraints, op.operands);
 }
 
 /// Each counter takes the next few results of the map. Gives the number of counters.
@@ -172,11 +153,10 @@ std::optional<size_t> readGroups(Check& check, StringRef name, const AffineMap& 
 
 bool checkAffineParallel(Check& check) {
   const Op& op = check.op;
-  const AffineMap* lower = requireMap(check, "lowerBoundsMap");
-  const AffineMap* upper = lower != nullptr ? requireMap(check, "upperBoundsMap") : nullptr;
-  if (upper == nullptr) return false;
-  const auto rank = readGroups(check, "lowerBoundsGroups", *lower);
-  const auto upperRank = rank ? readGroups(check, "upperBoundsGroups", *upper) : std::nullopt;
+  const AffineMap& lower = mapOf(check, "lowerBoundsMap");
+  const AffineMap& upper = mapOf(check, "upperBoundsMap");
+  const auto rank = readGroups(check, "lowerBoundsGroups", lower);
+  const auto upperRank = rank ? readGroups(check, "upperBoundsGroups", upper) : std::nullopt;
   if (!upperRank) return false;
   const auto steps =
       op.attr("steps") ? check.requireList("steps") : SmallVector<int64_t, 4>(*rank, 1);
@@ -194,15 +174,15 @@ bool checkAffineParallel(Check& check) {
         !check.expectCombines(kind, result.type, check.placeOfAttr("reductions")))
       return false;
   }
-  const size_t split = std::min(inputCount(*lower), op.operands.size());
-  return checkInputs(check, *lower, op.operands.take_front(split)) &&
-         checkInputs(check, *upper, op.operands.drop_front(split)) &&
+  const size_t split = std::min(inputCount(lower), op.operands.size());
+  return checkInputs(check, lower, op.operands.take_front(split)) &&
+         checkInputs(check, upper, op.operands.drop_front(split)) &&
          check.expectIndexArguments(*rank, {}, "an index for each counter");
 }
 
 /// The basis has an entry for each index, or since LLVM 20 for each but the outermost.
-bool checkBasis(Check& check, ArrayRef<Use> dynamic, size_t indexCount) {
-  const auto basis = check.requireList("static_basis", dynamic);
+bool checkBasis(Check& check, size_t indexCount) {
+  const auto basis = check.requireList("static_basis", check.op.operandGroup("basis"));
   if (!basis) return false;
   const bool lacksOutermost = check.has(Feature::StaticBasis) && basis->size() + 1 == indexCount;
   if (basis->size() != indexCount && !lacksOutermost) {
@@ -216,29 +196,10 @@ bool checkBasis(Check& check, ArrayRef<Use> dynamic, size_t indexCount) {
                     "the sizes of a basis must be positive");
 }
 
-/// The indices and the results have one type: `index`, or a vector of it.
-bool checkIndexTypes(Check& check, ArrayRef<Use> indices) {
-  const Type type = check.op.results.empty() ? Type() : check.result().type;
-  if (!check.has(Feature::LinearizingTakesVectors) || !type.isVector() ||
-      !type.element().isIndex()) {
-    return check.expect(check.op.results, Want::Index) && check.expect(indices, Want::Index);
-  }
-  const auto hasType = [&](const auto& value) {
-    return check.expectType(value, type, "the type of the first result");
-  };
-  return llvm::all_of(check.op.results, hasType) && llvm::all_of(indices, hasType);
-}
-
-bool checkDelinearize(Check& check) {
-  return checkIndexTypes(check, check.operand(0)) &&
-         check.expect(check.operandsFrom(1), Want::Index) &&
-         checkBasis(check, check.operandsFrom(1), check.op.results.size());
-}
+bool checkDelinearize(Check& check) { return checkBasis(check, check.op.results.size()); }
 
 bool checkLinearize(Check& check) {
-  return checkIndexTypes(check, check.op.segment(0)) &&
-         check.expect(check.op.segment(1), Want::Index) &&
-         checkBasis(check, check.op.segment(1), check.op.segment(0).size());
+  return checkBasis(check, check.op.operandGroup("indices").size());
 }
 
 constexpr std::array kAffineChecks{
@@ -247,15 +208,14 @@ constexpr std::array kAffineChecks{
     OpCheck{OpKind::AffineFor, checkAffineFor},
     OpCheck{OpKind::AffineIf, checkAffineIf},
     OpCheck{OpKind::AffineLinearizeIndex, checkLinearize},
-    OpCheck{OpKind::AffineLoad, checkAffineLoad},
+    OpCheck{OpKind::AffineLoad, checkSubscripts},
     OpCheck{OpKind::AffineMax, checkMinOrMax},
     OpCheck{OpKind::AffineMin, checkMinOrMax},
     OpCheck{OpKind::AffineParallel, checkAffineParallel},
-    OpCheck{OpKind::AffinePrefetch, checkAffinePrefetch},
-    OpCheck{OpKind::AffineStore, checkAffineStore},
+    OpCheck{OpKind::AffinePrefetch, checkSubscripts},
+    OpCheck{OpKind::AffineStore, checkSubscripts},
     OpCheck{OpKind::AffineVectorLoad, checkVectorLoad},
     OpCheck{OpKind::AffineVectorStore, checkVectorStore},
-    OpCheck{OpKind::AffineYield, checkYieldsResults},
 };
 
 }  // namespace

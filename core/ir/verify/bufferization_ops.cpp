@@ -16,10 +16,8 @@ bool checkTensorAndBuffer(Check& check, Type tensor, Type buffer) {
 }
 
 bool checkToTensor(Check& check) {
-  const Use& buffer = check.operand(0);
+  const Use& buffer = check.op.operand("buffer");
   const Type tensor = check.result().type;
-  if (!check.expect(buffer, Want::MemRef) || !check.expect(check.result(), Want::Tensor))
-    return false;
   if (!check.has(Feature::ToTensorTakesCompatibleShapes)) {
     return checkTensorAndBuffer(check, tensor, buffer.type);
   }
@@ -30,58 +28,42 @@ bool checkToTensor(Check& check) {
 }
 
 bool checkToBuffer(Check& check) {
-  return check.expect(check.operand(0), Want::Tensor) &&
-         check.expect(check.result(), Want::MemRef) &&
-         checkTensorAndBuffer(check, check.operand(0).type, check.result().type);
+  return checkTensorAndBuffer(check, check.op.operand("tensor").type, check.result().type);
 }
 
 bool checkTensorStore(Check& check) {
-  return check.expect(check.operand(0), Want::Tensor) &&
-         check.expect(check.operand(1), Want::MemRef) &&
-         checkTensorAndBuffer(check, check.operand(0).type, check.operand(1).type);
+  const Op& op = check.op;
+  return checkTensorAndBuffer(check, op.operand("source").type, op.operand("dest").type);
 }
 
 bool checkAllocTensor(Check& check) {
-  const Op& op = check.op;
-  if (!check.expect(check.result(), Want::Tensor)) return false;
-  if (op.segment(1).empty()) return check.expectDynamicSizes(op.segment(0));
-  if (!op.segment(0).empty()) {
-    return check.fail(FaultKind::OperandCount, op.segment(0)[0].range,
-                      "a copy takes its sizes from what it copies");
-  }
-  return check.expectType(op.segment(1)[0], check.result().type, "the type of the result");
-}
-
-bool checkClone(Check& check) {
-  return check.expect(check.operand(0), Want::MemRef) && check.expect(check.result(), Want::MemRef);
+  const ArrayRef<Use> sizes = check.op.operandGroup("sizes");
+  if (check.op.operandGroup("copy").empty()) return check.expectDynamicSizes(sizes);
+  return sizes.empty() || check.fail(FaultKind::OperandCount, sizes.front().range,
+                                     "a copy takes its sizes from what it copies");
 }
 
 bool checkBufferDealloc(Check& check) {
   const Op& op = check.op;
-  if (op.segment(0).size() != op.segment(1).size() || op.segment(2).size() != op.results.size()) {
-    return check.fail(
-        FaultKind::OperandCount, op.nameRange,
-        "'{0}' needs a condition for each memref, and a result for each that it retains", op.name);
-  }
-  return check.expect(op.segment(0), Want::MemRef) && check.expect(op.segment(1), Want::Bool) &&
-         check.expect(op.segment(2), Want::MemRef) && check.expect(op.results, Want::Bool);
+  return (op.operandGroup("memrefs").size() == op.operandGroup("conditions").size() &&
+          op.operandGroup("retained").size() == op.results.size()) ||
+         check.fail(
+             FaultKind::OperandCount, op.nameRange,
+             "'{0}' needs a condition for each memref, and a result for each that it retains",
+             op.name);
 }
-
-bool checkDeallocTensor(Check& check) { return check.expect(check.operand(0), Want::Tensor); }
 
 bool checkMaterialize(Check& check) {
   const Op& op = check.op;
-  const Use& destination = check.operand(1);
-  if (!check.expect(check.operand(0), Want::Tensor) ||
-      !check.expect(destination, Want::TensorOrMemRef) ||
-      !check.expectSameElement(FaultKind::WrongType, check.operand(0), destination.type,
-                               destination.range) ||
-      !check.expectCompatibleShapes(FaultKind::ShapeMismatch, check.operand(0).type,
-                                    destination.type, destination.range) ||
+  const Use& source = op.operand("source");
+  const Use& destination = op.operand("dest");
+  if (!check.expectSameElement(FaultKind::WrongType, source, destination.type, destination.range) ||
+      !check.expectCompatibleShapes(FaultKind::ShapeMismatch, source.type, destination.type,
+                                    destination.range) ||
       !checkResultsAreOutputs(check, destination)) {
     return false;
   }
-  if (check.operand(0).type.isRanked() != destination.type.isRanked()) {
+  if (source.type.isRanked() != destination.type.isRanked()) {
     return check.fail(FaultKind::OperandRank, destination.range,
                       "'{0}' needs a rank on both sides or on neither", op.name);
   }
@@ -98,9 +80,7 @@ bool checkMaterialize(Check& check) {
 constexpr std::array kBufferizationChecks{
     OpCheck{OpKind::MemRefTensorStore, checkTensorStore},
     OpCheck{OpKind::BufferizationAllocTensor, checkAllocTensor},
-    OpCheck{OpKind::BufferizationClone, checkClone},
     OpCheck{OpKind::BufferizationDealloc, checkBufferDealloc},
-    OpCheck{OpKind::BufferizationDeallocTensor, checkDeallocTensor},
     OpCheck{OpKind::BufferizationMaterializeInDestination, checkMaterialize},
     OpCheck{OpKind::BufferizationToBuffer, checkToBuffer},
     OpCheck{OpKind::BufferizationToTensor, checkToTensor},

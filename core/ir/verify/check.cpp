@@ -1,91 +1,11 @@
 #include "core/ir/verify/check.h"
 
-#include <array>
-
 #include "core/ir/atomic_kinds.h"
 #include "core/ir/shapes/slice.h"
 #include "core/ir/structured_attributes.h"
 #include "core/source/text.h"
 
 namespace oplens::ir {
-namespace {
-
-bool meets(Type type, Want want) {
-  switch (want) {
-    case Want::Index:
-      return type.isIndex();
-    case Want::Bool:
-      return type.scalar().isBool();
-    case Want::Integer:
-      return type.scalar().isInteger();
-    case Want::IntegerOrIndex:
-      return type.isIndex() || type.scalar().isSignless();
-    case Want::Tensor:
-      return type.isTensor();
-    case Want::RankedTensor:
-      return type.isTensor() && type.isRanked();
-    case Want::MemRef:
-      return type.isMemRef();
-    case Want::RankedMemRef:
-      return type.isMemRef() && type.isRanked();
-    case Want::StridedMemRef:
-      return stridesOf(type).has_value();
-    case Want::TensorOrMemRef:
-      return type.isTensor() || type.isMemRef();
-    case Want::Shaped:
-      return type.isShaped();
-    case Want::Vector:
-      return type.isVector();
-    case Want::Function:
-      return type.is(TypeKind::Function);
-  }
-  return false;
-}
-
-StringRef describe(Want want) {
-  constexpr std::array<StringRef, 13> kWords{"an index",
-                                             "an i1",
-                                             "an integer",
-                                             "a signless integer or an index",
-                                             "a tensor",
-                                             "a ranked tensor",
-                                             "a memref",
-                                             "a ranked memref",
-                                             "a ranked memref with a strided layout",
-                                             "a tensor or a memref",
-                                             "a tensor or a memref",
-                                             "a vector",
-                                             "a function"};
-  return kWords[static_cast<size_t>(want)];
-}
-
-StringRef describe(AttrKind kind) {
-  switch (kind) {
-    case AttrKind::String:
-      return "a string";
-    case AttrKind::Type:
-      return "a type";
-    case AttrKind::Array:
-      return "a list";
-    case AttrKind::SymbolRef:
-      return "a symbol";
-    case AttrKind::AffineMap:
-      return "an affine map";
-    case AttrKind::AffineSet:
-      return "an affine set";
-    case AttrKind::Dense:
-      return "dense elements";
-    default:
-      return "a number";
-  }
-}
-
-StringRef describeElementOf(Type container) {
-  return container.isMemRef() ? "the memref's element type" : "the tensor's element type";
-}
-
-}  // namespace
-
 Types typesOf(ArrayRef<Use> uses) {
   Types types;
   for (const Use& use : uses) types.push_back(use.type);
@@ -96,6 +16,23 @@ Types typesOf(ArrayRef<Value> values) {
   Types types;
   for (const Value& value : values) types.push_back(value.type);
   return types;
+}
+
+bool hasAllTypes(const Op& op) {
+  const auto isKnown = [](const auto& value) { return static_cast<bool>(value.type); };
+  return llvm::all_of(op.operands, isKnown) && llvm::all_of(op.results, isKnown);
+}
+
+bool hasSameShape(Type a, Type b) {
+  if (!a.isShaped() || !b.isShaped()) return a.isShaped() == b.isShaped();
+  return a->kind == b->kind && a->ranked == b->ranked && a.shape() == b.shape() &&
+         a->scalable == b->scalable;
+}
+
+bool mayHaveSameShape(Type a, Type b) {
+  if (!a.isShaped() || !b.isShaped()) return a.isShaped() == b.isShaped();
+  if (a->kind != b->kind) return false;
+  return !a.isRanked() || !b.isRanked() || compatibleShapes(a.shape(), b.shape());
 }
 
 std::optional<int64_t> constantOf(const Use& use) {
@@ -149,28 +86,22 @@ bool Check::refuse(FaultKind kind, Range range, std::optional<std::string> reaso
   return !reason || fail(kind, range, *std::move(reason));
 }
 
-bool Check::expect(Type type, Want want, Range name, Range place) {
-  if (meets(type, want)) return true;
-  if (!type || type.is(TypeKind::Dialect) || (type.isMemRef() && !type->dialectLayout.empty()))
-    return false;
-  return fail(FaultKind::WrongType, place, "'{0}' needs {1} here, but {2} is {3}", op.name,
-              describe(want), name.empty() ? "its result" : formatted("'{0}'", text(name)), type);
+bool Check::failType(StringRef value, Type type, Range place, StringRef wanted) {
+  return fail(FaultKind::WrongType, place, "'{0}' needs {1} here, but {2} is {3}", op.name, wanted,
+              value, type);
 }
 
-bool Check::expect(const Use& use, Want want) {
-  return expect(use.type, want, use.range, placeOfType(use));
+bool Check::expect(const Use& use, bool fits, StringRef wanted) {
+  return fits || (!use.type.is(TypeKind::Dialect) && failType(formatted("'{0}'", text(use.range)),
+                                                              use.type, placeOfType(use), wanted));
 }
 
-bool Check::expect(ArrayRef<Use> uses, Want want) {
-  return llvm::all_of(uses, [&](const Use& use) { return expect(use, want); });
-}
-
-bool Check::expect(const Value& value, Want want) {
-  return expect(value.type, want, value.nameRange, placeOfType(value));
-}
-
-bool Check::expect(ArrayRef<Value> values, Want want) {
-  return llvm::all_of(values, [&](const Value& value) { return expect(value, want); });
+bool Check::failToAgree(StringRef shared, Type firstType, const Use* first, Type other,
+                        Range otherPlace) {
+  const Range name = first != nullptr ? first->range : Range();
+  return fail(FaultKind::SameTypeRequired, otherPlace, "'{0}' needs one {1}, but has {2} and {3}",
+              op.name, shared, firstType, other)
+      .note(name, formatted("'{0}' is {1}", text(name), firstType));
 }
 
 bool Check::expectType(const Use& use, Type type, StringRef why) {
@@ -185,14 +116,6 @@ bool Check::expectType(const Value& value, Type type, StringRef why) {
               "the result is {0}, but must be {1}, {2}", value.type, type, why);
 }
 
-bool Check::expectElementOf(const Use& use, Type container) {
-  return expectType(use, container.element(), describeElementOf(container));
-}
-
-bool Check::expectElementOf(const Value& value, Type container) {
-  return expectType(value, container.element(), describeElementOf(container));
-}
-
 bool Check::expectSameElement(FaultKind kind, const Use& source, Type result, Range resultPlace) {
   return source.type.element() == result.element() ||
          fail(kind, resultPlace, "'{0}' cannot change the element type from {1} to {2}", op.name,
@@ -205,9 +128,10 @@ bool Check::expectCompatibleShapes(FaultKind kind, Type a, Type b, Range place) 
 }
 
 bool Check::expectSameMemorySpace(FaultKind kind) {
-  return !differForSure(operand(0).type->memorySpace, result().type->memorySpace) ||
+  const Type source = op.operand("source").type;
+  return !differForSure(source->memorySpace, result().type->memorySpace) ||
          fail(kind, placeOfType(result()), "'{0}' cannot change the memory space from {1} to {2}",
-              op.name, operand(0).type, result().type);
+              op.name, source, result().type);
 }
 
 bool Check::failLayout(FaultKind kind, const StridedLayout& expected) {
@@ -216,24 +140,6 @@ bool Check::failLayout(FaultKind kind, const StridedLayout& expected) {
   parts.strided = expected;
   return fail(kind, placeOfType(result()), "the layout of the result is wrong: expected {0}",
               file.types().get(std::move(parts)));
-}
-
-Attr Check::require(StringRef name, AttrKind kind) {
-  const Attr value = op.attr(name);
-  if (value.is(kind)) return value;
-  fail(FaultKind::BadAttribute, placeOfAttr(name), "'{0}' needs {1} as its '{2}'", op.name,
-       describe(kind), name);
-  return {};
-}
-
-std::optional<int64_t> Check::requireInteger(StringRef name, unsigned width) {
-  const Attr value = op.attr(name);
-  if (value.is(AttrKind::Number) && value.type().scalar() == ScalarType::integer(width)) {
-    return value.asInteger();
-  }
-  fail(FaultKind::BadAttribute, placeOfAttr(name), "'{0}' needs an i{1} as its '{2}'", op.name,
-       width, name);
-  return std::nullopt;
 }
 
 std::optional<SmallVector<int64_t, 4>> Check::requireList(StringRef name, ArrayRef<Use> dynamic) {
@@ -248,7 +154,6 @@ std::optional<SmallVector<int64_t, 4>> Check::requireList(StringRef name, ArrayR
          counted(holes, "dynamic entry", "dynamic entries"), counted(dynamic.size(), "operand"));
     return std::nullopt;
   }
-  if (!expect(dynamic, Want::Index)) return std::nullopt;
   return list;
 }
 
@@ -266,20 +171,17 @@ bool Check::expectCombines(Attr kind, Type type, Range place) {
 }
 
 bool Check::expectIndices(const Use& container, ArrayRef<Use> indices) {
-  if (container.type.isRanked() && container.type.rank() != indices.size()) {
-    return fail(FaultKind::OperandCount, container.range, "'{0}' has rank {1}, but is given {2}",
-                text(container.range), container.type.rank(),
-                counted(indices.size(), "index", "indices"));
-  }
-  return expect(indices, Want::Index);
+  return !container.type.isRanked() || container.type.rank() == indices.size() ||
+         fail(FaultKind::OperandCount, container.range, "'{0}' has rank {1}, but is given {2}",
+              text(container.range), container.type.rank(),
+              counted(indices.size(), "index", "indices"));
 }
 
 bool Check::expectDynamicSizes(ArrayRef<Use> sizes) {
-  if (const size_t wanted = llvm::count(result().type.shape(), kDynamic); wanted != sizes.size()) {
-    return fail(FaultKind::OperandCount, op.nameRange, "{0} has {1}, but is given {2}",
-                result().type, counted(wanted, "dynamic dim"), counted(sizes.size(), "size"));
-  }
-  return expect(sizes, Want::Index);
+  const size_t wanted = llvm::count(result().type.shape(), kDynamic);
+  return wanted == sizes.size() ||
+         fail(FaultKind::OperandCount, op.nameRange, "{0} has {1}, but is given {2}", result().type,
+              counted(wanted, "dynamic dim"), counted(sizes.size(), "size"));
 }
 
 bool Check::expectArguments(const Region& region, ArrayRef<Type> types, StringRef why) {
@@ -303,7 +205,7 @@ bool Check::expectArguments(const Region& region, ArrayRef<Type> types, StringRe
 bool Check::expectIndexArguments(size_t count, ArrayRef<Type> rest, StringRef why) {
   Types types(count, file.types().scalar(ScalarType::index()));
   llvm::append_range(types, rest);
-  return expectArguments(op.regions[0], types, why);
+  return expectArguments(op.regions.front(), types, why);
 }
 
 bool Check::expectPassed(FaultKind kind, ArrayRef<Use> values, ArrayRef<Type> types,
@@ -314,13 +216,18 @@ bool Check::expectPassed(FaultKind kind, ArrayRef<Use> values, ArrayRef<Type> ty
         .note(takerRange, "declared here");
   }
   for (const auto [value, type] : llvm::zip_equal(values, types)) {
-    if (!type || value.type == type) continue;
+    if (mayPassFor(value.type, type)) continue;
     const std::string name =
         value.range.empty() ? "the body's value" : formatted("'{0}'", text(value.range));
     return fail(kind, value.range, "{0} is {1}, but {2} {3}", name, value.type, taker(), type)
         .note(takerRange, "declared here");
   }
   return true;
+}
+
+bool Check::mayPassFor(Type given, Type wanted) const {
+  return given == wanted || !given || !wanted ||
+         (!isBuiltIn() && (given->hasDialectPart || wanted->hasDialectPart));
 }
 
 }  // namespace oplens::ir

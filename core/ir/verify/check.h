@@ -14,23 +14,6 @@
 
 namespace oplens::ir {
 
-/// The kinds of type that ops ask for.
-enum class Want : uint8_t {
-  Index,
-  Bool,
-  Integer,
-  IntegerOrIndex,
-  Tensor,
-  RankedTensor,
-  MemRef,
-  RankedMemRef,
-  StridedMemRef,
-  TensorOrMemRef,
-  Shaped,
-  Vector,
-  Function,
-};
-
 using Types = SmallVector<Type, 4>;
 Types typesOf(ArrayRef<Use> uses);
 Types typesOf(ArrayRef<Value> values);
@@ -54,8 +37,12 @@ class Check {
  public:
   /// What is known of the op that holds this one.
   struct Parent {
+    /// It has passed the checks of its definition.
+    bool fitsDefinition = true;
+    /// It is also built in and has passed its own check, so its parts mean what they should.
     bool isSound = true;
     std::optional<unsigned> loopCount;  ///< Of a structured op.
+    unsigned structuredDepth = 0;       ///< How many structured ops lie around this one.
   };
 
   /// What the checks of one file share.
@@ -84,9 +71,10 @@ class Check {
   std::optional<Fault> fault;
 
   bool has(Feature feature) const { return oplens::has(release, feature); }
+  bool has(Trait trait) const { return op.definition->has(trait, release); }
+  /// Whether oplens has C++ for the op, and so knows more of it than its definition says.
+  bool isBuiltIn() const { return op.kind != OpKind::None; }
   StringRef text(Range range) const { return range.in(file.text()); }
-  const Use& operand(size_t position) const { return op.operands[position]; }
-  ArrayRef<Use> operandsFrom(size_t first) const { return op.operands.drop_front(first); }
   const Value& result() const { return op.results.front(); }
 
   // Each of these falls back on the op's name where the text does not show the part.
@@ -104,28 +92,27 @@ class Check {
   /// Fails with the reason, if there is one.
   bool refuse(FaultKind kind, Range range, std::optional<std::string> reason);
 
-  bool expect(const Use& use, Want want);
-  bool expect(ArrayRef<Use> uses, Want want);
-  bool expect(const Value& value, Want want);
-  bool expect(ArrayRef<Value> values, Want want);
+  /// `wanted` is as in "a ranked tensor", and `value` as in "'%x'".
+  bool failType(StringRef value, Type type, Range place, StringRef wanted);
+  /// For a constraint that no record can hold. It stops silently at a dialect's type.
+  bool expect(const Use& use, bool fits, StringRef wanted);
+  /// Two types differ in what they must share: their "type" or "shape". `first` may be null.
+  bool failToAgree(StringRef shared, Type firstType, const Use* first, Type other,
+                   Range otherPlace);
   /// `why` says where the type comes from: "the element type of the tensor".
   bool expectType(const Use& use, Type type, StringRef why);
   bool expectType(const Value& value, Type type, StringRef why);
-  /// It is one element of a tensor or a memref of this type.
-  bool expectElementOf(const Use& use, Type container);
-  bool expectElementOf(const Value& value, Type container);
   /// The source and the result hold the same type of element.
   bool expectSameElement(FaultKind kind, const Use& source, Type result, Range resultPlace);
   /// The two have one shape, as far as it is known.
   bool expectCompatibleShapes(FaultKind kind, Type a, Type b, Range place);
-  /// The first operand and the result are in one memory space.
+  /// The operand `source` and the result are in one memory space.
   bool expectSameMemorySpace(FaultKind kind);
   /// Says what the result's layout should have been.
   bool failLayout(FaultKind kind, const StridedLayout& expected);
 
-  /// Null after failing, if the attribute is absent or of another kind.
-  Attr require(StringRef name, AttrKind kind);
-  std::optional<int64_t> requireInteger(StringRef name, unsigned width = 64);
+  /// An attribute that the op's record requires to be one.
+  int64_t integer(StringRef name) const { return *op.attr(name).asInteger(); }
   /// A list of integers, with `kDynamic` in the place of each of these index operands.
   std::optional<SmallVector<int64_t, 4>> requireList(StringRef name, ArrayRef<Use> dynamic = {});
 
@@ -143,11 +130,16 @@ class Check {
   /// "'@f' takes", "'scf.if' has".
   bool expectPassed(FaultKind kind, ArrayRef<Use> values, ArrayRef<Type> types,
                     function_ref<std::string()> taker, Range takerRange);
-
- private:
-  bool expect(Type type, Want want, Range name, Range place);
+  /// Whether a value of one type may be passed for the other. A learned op's C++ may convert
+  /// between the types of dialects.
+  bool mayPassFor(Type given, Type wanted) const;
 };
 
+bool hasAllTypes(const Op& op);
+/// Both are scalars, or containers of one kind and shape.
+bool hasSameShape(Type a, Type b);
+/// The same, but it is enough that their sizes may be equal at run time.
+bool mayHaveSameShape(Type a, Type b);
 /// The value of an integer that comes straight from a constant.
 std::optional<int64_t> constantOf(const Use& use);
 /// Whether a memref has a layout that MLIR does not take for the identity.
@@ -160,7 +152,8 @@ struct OpCheck {
   bool (*run)(Check&);
 };
 
-// The checks of each group of ops. A kind has at most one.
+// What the records of built-in ops cannot say. A kind has at most one such check, which runs once
+// the op is known to fit its record.
 ArrayRef<OpCheck> affineChecks();
 ArrayRef<OpCheck> bufferizationChecks();
 ArrayRef<OpCheck> functionChecks();

@@ -1,4 +1,5 @@
-// What holds for the blocks of any op: how many there are, how each ends, and where it branches.
+// What an op's definition says of its place and of its blocks: how many there are, how each ends,
+// and where it branches.
 #pragma once
 
 #include "core/ir/verify/check.h"
@@ -7,16 +8,17 @@ namespace oplens::ir {
 
 /// Each region has the blocks that it should, and each block a terminator.
 bool checkBlocks(Check& check);
-/// A terminator is the last op of a block that it can end, and gives its successors their
-/// arguments. Stops if the op that holds it is not known to be sound.
+/// A terminator is the last op of a block that it can end. A built-in one that passes values out of
+/// its region stops here unless the op that holds it is sound.
 bool checkTerminator(Check& check);
-/// For a terminator whose operands become the results of the op that holds it.
-bool checkYieldsResults(Check& check);
-/// For one whose operand becomes an element of that op's result.
+/// The op stands in one of its `parents`.
+bool checkParent(Check& check);
+/// A terminator gives its successors their arguments, or an op that `YieldsResults` its results.
+bool checkPassedValues(Check& check);
+
+/// For a terminator whose operand becomes an element of the result of the op that holds it.
 bool checkYieldsElement(Check& check);
-/// A loop has a result for each of these initial values.
-bool checkCarriedValues(Check& check, ArrayRef<Use> inits);
-/// An `if` that has results has an `else`.
-bool checkElseGivesResults(Check& check);
+/// A loop has a result for each of its initial values.
+bool checkCarriedCount(Check& check, ArrayRef<Use> inits);
 
 }  // namespace oplens::ir

@@ -15,8 +15,8 @@ namespace {
 bool checkYield(Check& check) {
   const Op& op = check.op;
   const Op& owner = *op.parentOp();
-  if (owner.kind == OpKind::LinalgTiledLoop) return checkYieldsResults(check);
   if (owner.kind == OpKind::TensorPad) return checkYieldsElement(check);
+  if (!isStructured(owner)) return true;
   const ArrayRef<Use> outputs = owner.outputs();
   if (op.operands.size() != outputs.size()) {
     return check.fail(FaultKind::YieldMismatch, op.nameRange,
@@ -42,25 +42,21 @@ bool checkIndex(Check& check) {
     return check.fail(FaultKind::MisplacedOp, op.nameRange,
                       "'{0}' must stand directly in the body of a structured op", op.name);
   }
-  const std::optional<int64_t> dim = check.requireInteger("dim");
-  if (!dim || !check.expect(check.result(), Want::Index)) return false;
+  const int64_t dim = check.integer("dim");
   const std::optional<unsigned> loops = check.parent.loopCount;
-  return !loops || static_cast<uint64_t>(*dim) < *loops ||
+  return !loops || static_cast<uint64_t>(dim) < *loops ||
          check.fail(FaultKind::BadIndexAttribute, check.placeOfAttr("dim"),
-                    "there is no loop {0}: '{1}' has {2}", *dim, owner->name,
+                    "there is no loop {0}: '{1}' has {2}", dim, owner->name,
                     counted(*loops, "loop"));
 }
 
 bool checkSoftmax(Check& check) {
-  const Use& input = check.operand(0);
-  const Use& output = check.operand(1);
-  const std::optional<int64_t> dim = check.requireInteger("dimension");
-  if (!dim || !check.expect(input, Want::Shaped) || !check.expect(output, Want::TensorOrMemRef)) {
-    return false;
-  }
-  if (static_cast<uint64_t>(*dim) >= input.type.rank()) {
+  const Use& input = check.op.operand("input");
+  const Use& output = check.op.operand("output");
+  const int64_t dim = check.integer("dimension");
+  if (static_cast<uint64_t>(dim) >= input.type.rank()) {
     return check.fail(FaultKind::BadIndexAttribute, check.placeOfAttr("dimension"),
-                      "{0} has no dim {1}", input.type, *dim);
+                      "{0} has no dim {1}", input.type, dim);
   }
   if (!compatibleShapes(input.type.shape(), output.type.shape())) {
     return check
@@ -106,13 +102,17 @@ bool checkTileKinds(Check& check, const Packing& packing, const Use& packed,
   return true;
 }
 
-bool checkPacking(Check& check, const Use& unpacked, const Use& packed, ArrayRef<Use> tiles) {
+bool checkPacking(Check& check, const Use& unpacked, const Use& packed) {
   const Op& op = check.op;
+  const ArrayRef<Use> tiles = op.operandGroup("tiles");
   const bool isOnBuffers = check.has(Feature::PackTakesMemRefs) && unpacked.type.isMemRef();
-  if (!check.expect(op.operands.take_front(2),
-                    isOnBuffers ? Want::RankedMemRef : Want::RankedTensor) ||
-      !check.requireList("inner_dims_pos") || !check.requireList("static_inner_tiles", tiles) ||
-      (op.attr("outer_dims_perm") && !check.requireList("outer_dims_perm"))) {
+  const auto isContainer = [&](const Use& use) {
+    const bool fits =
+        use.type.isRanked() && (isOnBuffers ? use.type.isMemRef() : use.type.isTensor());
+    return check.expect(use, fits, isOnBuffers ? "a ranked memref" : "a ranked tensor");
+  };
+  if (!isContainer(op.operand("source")) || !isContainer(op.operand("dest")) ||
+      !check.requireList("static_inner_tiles", tiles)) {
     return false;
   }
   const Packing packing = packingOf(op);
@@ -120,13 +120,13 @@ bool checkPacking(Check& check, const Use& unpacked, const Use& packed, ArrayRef
                       findBadPacking(packing, unpacked.type.rank())) &&
          checkPackedShape(check, packing, unpacked, packed) &&
          checkTileKinds(check, packing, packed, tiles) &&
-         checkResultsAreOutputs(check, check.operand(1));
+         checkResultsAreOutputs(check, op.operand("dest"));
 }
 
 bool checkPack(Check& check) {
-  const Use& source = check.operand(0);
-  if (!checkPacking(check, source, check.operand(1), check.op.segment(3))) return false;
-  if (const ArrayRef<Use> padding = check.op.segment(2); !padding.empty()) {
+  const Use& source = check.op.operand("source");
+  if (!checkPacking(check, source, check.op.operand("dest"))) return false;
+  if (const ArrayRef<Use> padding = check.op.operandGroup("padding"); !padding.empty()) {
     return check.expectType(padding[0], source.type.element(), "the tensor's element type");
   }
   const std::optional<std::string> partial =
@@ -136,20 +136,19 @@ bool checkPack(Check& check) {
 }
 
 bool checkUnpack(Check& check) {
-  return checkPacking(check, check.operand(1), check.operand(0), check.operandsFrom(2));
+  return checkPacking(check, check.op.operand("dest"), check.op.operand("source"));
 }
 
 bool expectRank(Check& check, const Use& use, unsigned rank) {
-  return check.expect(use, Want::RankedTensor) &&
-         (use.type.rank() == rank || check.fail(FaultKind::OperandRank, use.range,
-                                                "'{0}' has rank {1}, but must have rank {2}",
-                                                check.text(use.range), use.type.rank(), rank));
+  return use.type.rank() == rank ||
+         check.fail(FaultKind::OperandRank, use.range, "'{0}' has rank {1}, but must have rank {2}",
+                    check.text(use.range), use.type.rank(), rank);
 }
 
 bool checkWinograd(Check& check) {
   const Op& op = check.op;
-  const Use& input = check.operand(0);
-  const Use& output = check.operand(1);
+  const Use& input = check.op.operand("input");
+  const Use& output = check.op.operand("output");
   if (!expectRank(check, input, op.kind == OpKind::LinalgWinogradOutputTransform ? 6 : 4) ||
       !expectRank(check, output, op.kind == OpKind::LinalgWinogradInputTransform ? 6 : 4) ||
       !check.expectSameElement(FaultKind::UnsupportedElementType, input, output.type,
@@ -174,17 +173,15 @@ bool checkWinograd(Check& check) {
 
 bool checkTiledLoop(Check& check) {
   const Op& op = check.op;
-  const size_t rank = op.segment(2).size();
-  if (op.segment(0).size() != rank || op.segment(1).size() != rank) {
+  const size_t rank = op.operandGroup("steps").size();
+  if (op.operandGroup("lower").size() != rank || op.operandGroup("upper").size() != rank) {
     return check.fail(FaultKind::BadLoop, op.nameRange,
                       "'{0}' needs two bounds and a step for each counter", op.name);
   }
-  return check.expect(op.operands.take_front(3 * rank), Want::Index) &&
-         check.expectIndexArguments(rank, typesOf(check.operandsFrom(3 * rank)),
-                                    "the counters, then the inputs and outputs");
+  Types arguments = typesOf(op.operandGroup("inputs"));
+  llvm::append_range(arguments, typesOf(op.operandGroup("outputs")));
+  return check.expectIndexArguments(rank, arguments, "the counters, then the inputs and outputs");
 }
-
-bool checkRange(Check& check) { return check.expect(check.op.operands, Want::Index); }
 
 constexpr std::array kLinalgChecks{
     OpCheck{OpKind::LinalgYield, checkYield},
@@ -196,7 +193,6 @@ constexpr std::array kLinalgChecks{
     OpCheck{OpKind::LinalgWinogradInputTransform, checkWinograd},
     OpCheck{OpKind::LinalgWinogradOutputTransform, checkWinograd},
     OpCheck{OpKind::LinalgTiledLoop, checkTiledLoop},
-    OpCheck{OpKind::LinalgRange, checkRange},
 };
 
 }  // namespace

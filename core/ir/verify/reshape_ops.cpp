@@ -25,7 +25,7 @@ bool checkOutputShape(Check& check, const Reassociation& groups) {
            check.fail(FaultKind::BadReshape, check.placeOfType(check.result()),
                       "without 'output_shape', a group can have only one dynamic dim");
   }
-  const auto sizes = check.requireList("static_output_shape", check.operandsFrom(1));
+  const auto sizes = check.requireList("static_output_shape", check.op.operandGroup("sizes"));
   if (!sizes) return false;
   const bool comparesSizes = result.isMemRef();
   const auto agrees = [&](int64_t inType, int64_t given) {
@@ -50,7 +50,7 @@ void keepStridesOfLoneDims(const Reassociation& groups, Type source, Type result
 }
 
 bool checkReshapedLayout(Check& check, const Reassociation& groups) {
-  const Type source = check.operand(0).type;
+  const Type source = check.op.operand("source").type;
   const Type result = check.result().type;
   if (!check.has(Feature::ReshapeInfersLayoutFromStrides)) return true;
   if (!hasLayout(source) && check.has(Feature::StridedLayouts)) {
@@ -62,7 +62,7 @@ bool checkReshapedLayout(Check& check, const Reassociation& groups) {
       isExpansion(check.op) ? expandedLayout(groups, result.shape(), *stridesOf(source))
                             : collapsedLayout(groups, source.shape(), *stridesOf(source));
   if (!expected) {
-    return check.fail(FaultKind::BadReshape, check.operand(0).range,
+    return check.fail(FaultKind::BadReshape, check.op.operand("source").range,
                       "the dims of a group are not contiguous in {0}", source);
   }
   // Several affine maps may stand for one layout.
@@ -74,10 +74,9 @@ bool checkReshapedLayout(Check& check, const Reassociation& groups) {
   return result->strided == expected || check.failLayout(FaultKind::BadReshape, *expected);
 }
 
-bool checkRegrouping(Check& check, Want kind) {
+bool checkRegrouping(Check& check) {
   const Op& op = check.op;
-  const Use& source = check.operand(0);
-  if (!check.expect(source, kind) || !check.expect(check.result(), kind)) return false;
+  const Use& source = check.op.operand("source");
   const Range groupsPlace = check.placeOfAttr("reassociation");
   const std::optional<Reassociation> groups = readReassociation(op.attr("reassociation"));
   if (!groups) {
@@ -104,13 +103,9 @@ bool checkRegrouping(Check& check, Want kind) {
                                    checkReshapedLayout(check, *groups)));
 }
 
-bool checkTensorRegrouping(Check& check) { return checkRegrouping(check, Want::RankedTensor); }
-bool checkMemRefRegrouping(Check& check) { return checkRegrouping(check, Want::StridedMemRef); }
-
-bool checkReshape(Check& check, Want kind) {
-  const Use& source = check.operand(0);
-  const Use& shape = check.operand(1);
-  if (!check.expect(check.op.operands, kind) || !check.expect(check.result(), kind)) return false;
+bool checkReshape(Check& check) {
+  const Use& source = check.op.operand("source");
+  const Use& shape = check.op.operand("shape");
   const ScalarType size = shape.type.element().scalar();
   if (shape.type.rank() != 1 || (!size.isSignless() && !size.isIndex())) {
     return check.fail(FaultKind::WrongType, check.placeOfType(shape),
@@ -126,8 +121,8 @@ bool checkReshape(Check& check, Want kind) {
 }
 
 bool checkTensorReshape(Check& check) {
-  if (!checkReshape(check, Want::Tensor)) return false;
-  const Type source = check.operand(0).type;
+  if (!checkReshape(check)) return false;
+  const Type source = check.op.operand("source").type;
   const Type result = check.result().type;
   return !source.hasStaticShape() || !result.hasStaticShape() ||
          elementCount(source.shape()) == elementCount(result.shape()) ||
@@ -136,7 +131,7 @@ bool checkTensorReshape(Check& check) {
 }
 
 bool expectNoLayouts(Check& check) {
-  for (const Type type : {check.operand(0).type, check.result().type}) {
+  for (const Type type : {check.op.operand("source").type, check.result().type}) {
     if (!type->dialectLayout.empty()) return false;
     if (!hasLayout(type)) continue;
     return check.fail(FaultKind::BadReshape, check.op.nameRange,
@@ -145,33 +140,22 @@ bool expectNoLayouts(Check& check) {
   return true;
 }
 
-bool checkMemRefReshape(Check& check) {
-  return checkReshape(check, Want::MemRef) && expectNoLayouts(check);
-}
+bool checkMemRefReshape(Check& check) { return checkReshape(check) && expectNoLayouts(check); }
 
 bool checkView(Check& check) {
-  const Use& source = check.operand(0);
-  if (!check.expect(source, Want::RankedMemRef) || !check.expect(check.operand(1), Want::Index) ||
-      !check.expect(check.result(), Want::RankedMemRef)) {
-    return false;
-  }
+  const Use& source = check.op.operand("source");
   if (source.type.rank() != 1 || source.type.element().scalar() != ScalarType::integer(8)) {
     return check.fail(FaultKind::WrongType, check.placeOfType(source),
                       "'{0}' needs a buffer of bytes such as memref<?xi8>, not {1}", check.op.name,
                       source.type);
   }
   return expectNoLayouts(check) && check.expectSameMemorySpace(FaultKind::BadReshape) &&
-         check.expectDynamicSizes(check.operandsFrom(2));
+         check.expectDynamicSizes(check.op.operandGroup("sizes"));
 }
 
 bool checkTranspose(Check& check) {
-  const Use& source = check.operand(0);
-  if (!check.expect(source, Want::StridedMemRef) ||
-      !check.expect(check.result(), Want::StridedMemRef)) {
-    return false;
-  }
-  const AffineMap* order = check.require("permutation", AttrKind::AffineMap).asAffineMap();
-  if (order == nullptr) return false;
+  const Use& source = check.op.operand("source");
+  const AffineMap* order = check.op.attr("permutation").asAffineMap();
   const unsigned rank = source.type.rank();
   if (order->dimCount != rank || order->results.size() != rank ||
       !order->isProjectedPermutation()) {
@@ -197,11 +181,11 @@ bool checkTranspose(Check& check) {
 }
 
 constexpr std::array kReshapeChecks{
-    OpCheck{OpKind::TensorCollapseShape, checkTensorRegrouping},
-    OpCheck{OpKind::TensorExpandShape, checkTensorRegrouping},
+    OpCheck{OpKind::TensorCollapseShape, checkRegrouping},
+    OpCheck{OpKind::TensorExpandShape, checkRegrouping},
     OpCheck{OpKind::TensorReshape, checkTensorReshape},
-    OpCheck{OpKind::MemRefCollapseShape, checkMemRefRegrouping},
-    OpCheck{OpKind::MemRefExpandShape, checkMemRefRegrouping},
+    OpCheck{OpKind::MemRefCollapseShape, checkRegrouping},
+    OpCheck{OpKind::MemRefExpandShape, checkRegrouping},
     OpCheck{OpKind::MemRefReshape, checkMemRefReshape},
     OpCheck{OpKind::MemRefTranspose, checkTranspose},
     OpCheck{OpKind::MemRefView, checkView},

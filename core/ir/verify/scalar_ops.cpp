@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "core/ir/parse/forms/hooks.h"
 #include "core/ir/verify/check.h"
 #include "core/source/text.h"
 
@@ -11,7 +10,17 @@ namespace {
 
 enum class Element : uint8_t { Integer, Float, Complex };
 
-bool isComplexOp(const Check& check) { return check.op.scalarOp >= ScalarOp::ComplexAdd; }
+/// Those of the complex dialect take no vectors or tensors.
+bool isComplexOp(const Check& check) {
+  using enum ScalarSignature;
+  return check.op.scalarOp == ScalarOp::ComplexBitcast ||
+         llvm::is_contained(
+             {Complex, ComplexTest, ComplexAndInteger, ComplexToPart, PartsToComplex},
+             infoOf(check.op.scalarOp).signature);
+}
+
+/// The one whose type the others follow, whatever its record calls it.
+const Use& firstOperand(const Check& check) { return check.op.operands.front(); }
 
 /// A scalar, or the element of a vector or tensor if the op maps over those.
 ScalarType elementOf(const Check& check, Type type) {
@@ -34,92 +43,45 @@ bool expectElement(Check& check, const Use& use, Element wanted) {
                     : wanted == Element::Float ? given.isFloat()
                                                : given.isComplex() && given.part().isFloat();
   if (fits) return true;
-  constexpr std::array<StringRef, 3> kWords{"signless integers", "floats", "complex floats"};
+  const StringRef words = wanted == Element::Integer ? "signless integers"
+                          : wanted == Element::Float ? "floats"
+                                                     : "complex floats";
   check.fail(FaultKind::UnsupportedElementType, check.placeOfType(use), "'{0}' takes {1}, not {2}",
-             check.op.name, kWords[static_cast<size_t>(wanted)],
+             check.op.name, words,
              use.type.isMemRef() || isComplexOp(check) ? use.type : use.type.element());
   suggestTwin(check, given);
   return false;
 }
 
-/// Both are scalars, or containers of one kind whose sizes may be equal at run time.
-bool mayHaveSameShape(Type a, Type b) {
-  if (!a.isShaped() || !b.isShaped()) return a.isShaped() == b.isShaped();
-  if (a->kind != b->kind) return false;
-  return !a.isRanked() || !b.isRanked() || compatibleShapes(a.shape(), b.shape());
-}
-
-bool hasSameShape(Type a, Type b) {
-  if (!a.isShaped() || !b.isShaped()) return a.isShaped() == b.isShaped();
-  return a->kind == b->kind && a->ranked == b->ranked && a.shape() == b.shape() &&
-         a->scalable == b->scalable;
-}
-
-bool failToAgree(Check& check, const Use& use, Type other, Range otherPlace) {
-  return check
-      .fail(FaultKind::SameTypeRequired, otherPlace, "'{0}' needs one type, but has {1} and {2}",
-            check.op.name, use.type, other)
-      .note(use.range, formatted("'{0}' is {1}", check.text(use.range), use.type));
-}
-
-bool expectIdentical(Check& check, const Use& first, Type other, Range otherPlace) {
-  return first.type == other || failToAgree(check, first, other, otherPlace);
-}
-
-bool expectCompatible(Check& check, const Use& first, Type other, Range otherPlace) {
-  return first.type == other ||
-         (first.type.element() == other.element() && mayHaveSameShape(first.type, other)) ||
-         failToAgree(check, first, other, otherPlace);
-}
-
-/// The result is the first operand's type; the others need only be compatible with it.
-bool checkSameType(Check& check, ArrayRef<Use> operands) {
-  const Use& first = operands.front();
-  const Type result = check.result().type;
-  for (const Use& use : operands.drop_front()) {
-    if (!expectCompatible(check, first, use.type, check.placeOfType(use))) return false;
-    if (check.has(Feature::OperandsShareEncoding) && use.type != first.type &&
+/// The record asks only for compatible types. Later releases want more.
+bool checkSameType(Check& check, Element element) {
+  const Use& first = firstOperand(check);
+  if (!expectElement(check, first, element)) return false;
+  for (const Use& use : check.op.operands.drop_front()) {
+    if (use.type != first.type && check.has(Feature::OperandsShareEncoding) &&
         first.type.isRanked() && use.type.isRanked() && !first.type->encoding.empty() &&
         differForSure(first.type->encoding, use.type->encoding)) {
-      return failToAgree(check, first, use.type, check.placeOfType(use));
+      return check.failToAgree("type", first.type, &first, use.type, check.placeOfType(use));
     }
   }
-  const Range place = check.placeOfType(check.result());
-  return check.has(Feature::ResultHasOperandType) ? expectIdentical(check, first, result, place)
-                                                  : expectCompatible(check, first, result, place);
-}
-
-bool checkIdenticalOperands(Check& check) {
-  return llvm::all_of(check.operandsFrom(1), [&](const Use& use) {
-    return expectIdentical(check, check.operand(0), use.type, check.placeOfType(use));
-  });
-}
-
-bool expectResultLikeOperand(Check& check, const Value& result) {
-  return expectIdentical(check, check.operand(0), result.type, check.placeOfType(result));
-}
-
-bool expectBoolResult(Check& check, const Value& result) {
-  const Type operand = check.operand(0).type;
-  return (result.type.element().scalar().isBool() && hasSameShape(operand, result.type)) ||
-         check.fail(FaultKind::ResultTypeMismatch, check.placeOfType(result),
-                    "the result is {0}, but must be i1, in the shape of {1}", result.type, operand);
+  const Value& result = check.result();
+  return result.type == first.type || !check.has(Feature::ResultHasOperandType) ||
+         check.failToAgree("type", first.type, &first, result.type, check.placeOfType(result));
 }
 
 bool checkPredicate(Check& check) {
   const ScalarOp op = check.op.scalarOp;
   if (op != ScalarOp::CmpI && op != ScalarOp::CmpF) return true;
-  const std::optional<int64_t> predicate = check.requireInteger("predicate");
-  if (!predicate) return false;
-  if (static_cast<uint64_t>(*predicate) < predicateNames(op).size()) return true;
+  const int64_t predicate = check.integer("predicate");
+  if (static_cast<uint64_t>(predicate) < predicateNames(op).size()) return true;
   check.fail(FaultKind::BadAttribute, check.placeOfAttr("predicate"), "'{0}' has no predicate {1}",
-             check.op.name, *predicate);
-  if (*predicate > 0) check.fault->doubt = Doubt::LaterRelease;
+             check.op.name, predicate);
+  if (predicate > 0) check.fault->doubt = Doubt::LaterRelease;
   return false;
 }
 
 bool expectSameEncoding(Check& check, FaultKind kind) {
-  const Type source = check.operand(0).type;
+  const Type source = firstOperand(check).type;
   const Type result = check.result().type;
   return !source.isRanked() || !result.isRanked() ||
          !check.has(Feature::ElementwiseKeepsEncoding) ||
@@ -130,34 +92,24 @@ bool expectSameEncoding(Check& check, FaultKind kind) {
 }
 
 bool checkTest(Check& check, Element element) {
-  return checkPredicate(check) && expectElement(check, check.operand(0), element) &&
-         checkIdenticalOperands(check) && expectBoolResult(check, check.result()) &&
+  return checkPredicate(check) && expectElement(check, firstOperand(check), element) &&
+
          expectSameEncoding(check, FaultKind::ResultTypeMismatch);
 }
 
-bool checkPair(Check& check, Element element) {
-  return expectElement(check, check.operand(0), element) && checkIdenticalOperands(check) &&
-         expectResultLikeOperand(check, check.op.results[0]);
-}
-
-bool checkPower(Check& check, Element base) {
-  const Use& exponent = check.operand(1);
-  return expectElement(check, check.operand(0), base) &&
-         expectElement(check, exponent, Element::Integer) &&
-         expectResultLikeOperand(check, check.result()) &&
-         (mayHaveSameShape(check.operand(0).type, exponent.type) ||
+bool checkPower(Check& check, Element element) {
+  const Use& base = check.op.operand("base");
+  const Use& exponent = check.op.operand("power");
+  return expectElement(check, base, element) && expectElement(check, exponent, Element::Integer) &&
+         (mayHaveSameShape(base.type, exponent.type) ||
           check.fail(FaultKind::SameTypeRequired, check.placeOfType(exponent),
                      "the exponent is {0}, but must have the shape of {1}", exponent.type,
-                     check.operand(0).type));
+                     base.type));
 }
 
 bool checkSelect(Check& check) {
-  const Use& condition = check.operand(0);
-  const Use& value = check.operand(1);
-  if (!expectIdentical(check, value, check.operand(2).type, check.placeOfType(check.operand(2))) ||
-      !expectIdentical(check, value, check.result().type, check.placeOfType(check.result()))) {
-    return false;
-  }
+  const Use& condition = check.op.operand("condition");
+  const Value& value = check.result();
   const bool isMask = !condition.type.isMemRef() && hasSameShape(condition.type, value.type) &&
                       (!check.has(Feature::ElementwiseKeepsEncoding) ||
                        !differForSure(condition.type->encoding, value.type->encoding));
@@ -181,14 +133,15 @@ std::optional<ScalarOp> oppositeCast(ScalarOp cast, ScalarType from, ScalarType 
 bool failCast(Check& check, ScalarType from, ScalarType to) {
   const Op& op = check.op;
   SmallVector<StringRef, 2> fitting;
-  for (auto cast = ScalarOp::ExtSI; cast < ScalarOp::Bitcast;
-       cast = static_cast<ScalarOp>(static_cast<unsigned>(cast) + 1)) {
+  using enum ScalarOp;
+  for (const ScalarOp cast : {ExtSI, ExtUI, TruncI, ExtF, TruncF, SIToFP, UIToFP, FPToSI, FPToUI,
+                              IndexCast, IndexCastUI}) {
     if (castConnects(cast, from, to)) fitting.push_back(infoOf(cast).name);
   }
-  if (castConnects(ScalarOp::ConvertF, from, to) && check.file.dialects()
-                                                        .findOp(infoOf(ScalarOp::ConvertF).name)
-                                                        ->releases.contains(check.release)) {
-    fitting.push_back(infoOf(ScalarOp::ConvertF).name);
+  const StringRef convert = infoOf(ConvertF).name;
+  if (castConnects(ConvertF, from, to) &&
+      check.file.dialects().findOp(convert)->releases.contains(check.release)) {
+    fitting.push_back(convert);
   }
   const bool hasTodaysName = op.name == infoOf(op.scalarOp).name;
   const std::string advice = from == to && !from.isOpaque()      ? "; no cast is needed"
@@ -196,7 +149,7 @@ bool failCast(Check& check, ScalarType from, ScalarType to) {
                                                                  : "; use " + quotedList(fitting);
   Failed failed =
       check.fail(FaultKind::InvalidCast, op.nameRange, "'{0}' cannot take {1} to {2}{3}", op.name,
-                 check.operand(0).type, check.result().type, advice);
+                 firstOperand(check).type, check.result().type, advice);
   const std::optional<ScalarOp> opposite = oppositeCast(op.scalarOp, from, to);
   // Only `truncf` has a rounding mode, so an op that has attributes is left to its author.
   if (opposite && hasTodaysName && !op.isGenericForm && op.attributes.empty()) {
@@ -208,7 +161,7 @@ bool failCast(Check& check, ScalarType from, ScalarType to) {
 
 bool checkCast(Check& check) {
   const Op& op = check.op;
-  const Type source = check.operand(0).type;
+  const Type source = firstOperand(check).type;
   const Type result = check.result().type;
   const bool takesMemRefs = llvm::is_contained(
       {ScalarOp::IndexCast, ScalarOp::IndexCastUI, ScalarOp::Bitcast}, op.scalarOp);
@@ -219,7 +172,7 @@ bool checkCast(Check& check) {
   const ScalarType from = element(source);
   const ScalarType to = element(result);
   if (!castConnects(op.scalarOp, from, to)) return failCast(check, from, to);
-  if (op.operands.size() > 1 && !expectElement(check, check.operand(1), Element::Float))
+  if (op.operands.size() > 1 && !expectElement(check, op.operand("scale"), Element::Float))
     return false;
   const bool isExact = check.has(Feature::CastKeepsDynamicDims) && source.isTensor() &&
                        source.isRanked() && result.isRanked();
@@ -231,47 +184,19 @@ bool checkCast(Check& check) {
   return expectSameEncoding(check, FaultKind::InvalidCast);
 }
 
-bool checkParts(Check& check, ScalarType complex, ArrayRef<Type> parts, Range place) {
-  for (const Type part : parts) {
-    if (complex.isComplex() && part.scalar() == complex.part()) continue;
-    return check.fail(FaultKind::SameTypeRequired, place, "{0} is not the part type of {1}", part,
-                      complex);
-  }
-  return true;
-}
-
-bool checkElementwise(Check& check, Element element) {
-  return expectElement(check, check.operand(0), element) && checkSameType(check, check.op.operands);
-}
-
-/// The attribute behind `fastmath<...>` or `overflow<...>` may be given by name too.
-bool checkFlags(Check& check, const NamedAttr& attribute) {
-  const bool isFastMath = attribute.name == "fastmath";
-  if (!isFastMath && attribute.name != "overflowFlags") return true;
-  const StringRef wanted = isFastMath ? "arith.fastmath" : "arith.overflow";
-  if (!attribute.value || attribute.value.dialectName() == wanted) return true;
-  // On an op that has no such flags, it is just extra data.
-  return !releasesReading(*check.op.definition, attribute.name).contains(check.release) ||
-         check.fail(FaultKind::BadAttribute, check.placeOfAttr(attribute.name),
-                    "'{0}' must be an #{1}<...>", attribute.name, wanted);
-}
-
 bool checkScalar(Check& check) {
   const Op& op = check.op;
   const auto isForeign = [](const auto& value) {
     return value.type.element().is(TypeKind::Dialect);
   };
   if (llvm::any_of(op.operands, isForeign) || llvm::any_of(op.results, isForeign)) return false;
-  for (const NamedAttr& attribute : op.attributes) {
-    if (!checkFlags(check, attribute)) return false;
-  }
   switch (infoOf(op.scalarOp).signature) {
     case ScalarSignature::Integer:
-      return checkElementwise(check, Element::Integer);
+      return checkSameType(check, Element::Integer);
     case ScalarSignature::Float:
-      return checkElementwise(check, Element::Float);
+      return checkSameType(check, Element::Float);
     case ScalarSignature::Complex:
-      return checkElementwise(check, Element::Complex);
+      return checkSameType(check, Element::Complex);
     case ScalarSignature::IntegerTest:
       return checkTest(check, Element::Integer);
     case ScalarSignature::FloatTest:
@@ -279,23 +204,17 @@ bool checkScalar(Check& check) {
     case ScalarSignature::ComplexTest:
       return checkTest(check, Element::Complex);
     case ScalarSignature::IntegerPair:
-      return checkPair(check, Element::Integer) && expectResultLikeOperand(check, op.results[1]);
     case ScalarSignature::IntegerWithCarry:
-      return checkPair(check, Element::Integer) && expectBoolResult(check, op.results[1]);
+      return expectElement(check, firstOperand(check), Element::Integer);
     case ScalarSignature::FloatPair:
-      return checkPair(check, Element::Float) && expectResultLikeOperand(check, op.results[1]);
+    case ScalarSignature::PartsToComplex:
+      return expectElement(check, firstOperand(check), Element::Float);
     case ScalarSignature::FloatAndInteger:
       return checkPower(check, Element::Float);
     case ScalarSignature::ComplexAndInteger:
       return checkPower(check, Element::Complex);
     case ScalarSignature::ComplexToPart:
-      return expectElement(check, check.operand(0), Element::Complex) &&
-             checkParts(check, check.operand(0).type.scalar(), check.result().type,
-                        check.placeOfType(check.result()));
-    case ScalarSignature::PartsToComplex:
-      return expectElement(check, check.operand(0), Element::Float) &&
-             checkParts(check, check.result().type.scalar(), typesOf(op.operands),
-                        check.placeOfType(check.result()));
+      return expectElement(check, firstOperand(check), Element::Complex);
     case ScalarSignature::Select:
       return checkSelect(check);
     case ScalarSignature::Cast:

@@ -18,27 +18,24 @@ bool expectPositiveStep(Check& check, const Use& step) {
 }
 
 bool checkFor(Check& check) {
-  const Use& lower = check.operand(0);
-  const ArrayRef<Use> inits = check.operandsFrom(3);
-  if (!check.expect(lower,
-                    check.has(Feature::ForTakesIntegers) ? Want::IntegerOrIndex : Want::Index) ||
-      !check.expectType(check.operand(1), lower.type, "the type of the lower bound") ||
-      !check.expectType(check.operand(2), lower.type, "the type of the lower bound") ||
-      (check.has(Feature::ForNeedsPositiveStep) && !expectPositiveStep(check, check.operand(2))) ||
-      !checkCarriedValues(check, inits)) {
-    return false;
-  }
-  Types arguments{lower.type};
+  const Op& op = check.op;
+  const ArrayRef<Use> inits = op.operandGroup("inits");
+  Types arguments{op.operand("lower").type};
   llvm::append_range(arguments, typesOf(inits));
-  return check.expectArguments(check.op.regions[0], arguments,
+  return (!check.has(Feature::ForNeedsPositiveStep) ||
+          expectPositiveStep(check, op.operand("step"))) &&
+         checkCarriedCount(check, inits) &&
+         check.expectArguments(op.regions.front(), arguments,
                                "the counter, then each carried value");
 }
 
 bool checkForall(Check& check) {
   const Op& op = check.op;
-  const auto lower = check.requireList("staticLowerBound", op.segment(0));
-  const auto upper = lower ? check.requireList("staticUpperBound", op.segment(1)) : std::nullopt;
-  const auto steps = upper ? check.requireList("staticStep", op.segment(2)) : std::nullopt;
+  const auto lower = check.requireList("staticLowerBound", op.operandGroup("lower"));
+  const auto upper =
+      lower ? check.requireList("staticUpperBound", op.operandGroup("upper")) : std::nullopt;
+  const auto steps =
+      upper ? check.requireList("staticStep", op.operandGroup("steps")) : std::nullopt;
   if (!steps) return false;
   const size_t rank = lower->size();
   if (upper->size() != rank || steps->size() != rank) {
@@ -60,8 +57,8 @@ bool checkForall(Check& check) {
   }
   // Without shared outputs, the results come from the terminator alone.
   if (!check.has(Feature::ForallHasSharedOutputs)) return true;
-  const ArrayRef<Use> outputs = op.segment(3);
-  return check.expect(outputs, Want::RankedTensor) && checkCarriedValues(check, outputs) &&
+  const ArrayRef<Use> outputs = op.operandGroup("outputs");
+  return checkCarriedCount(check, outputs) &&
          check.expectIndexArguments(rank, typesOf(outputs),
                                     "the counters, then each of 'shared_outs'");
 }
@@ -79,20 +76,9 @@ bool checkInParallel(Check& check) {
   return true;
 }
 
-bool checkNoArguments(Check& check) {
-  return llvm::all_of(check.op.regions, [&](const Region& region) {
-    return check.expectArguments(region, {}, "nothing is passed to it");
-  });
-}
-
-bool checkIf(Check& check) {
-  return check.expect(check.operand(0), Want::Bool) && checkNoArguments(check) &&
-         checkElseGivesResults(check);
-}
-
 bool checkIndexSwitch(Check& check) {
   const auto cases = check.requireList("cases");
-  if (!cases || !check.expect(check.operand(0), Want::Index)) return false;
+  if (!cases) return false;
   if (cases->size() + 1 != check.op.regions.size()) {
     return check.fail(FaultKind::BadRegion, check.op.nameRange, "the switch has {0}, but {1}",
                       counted(cases->size(), "case value"),
@@ -126,25 +112,20 @@ bool checkReductions(Check& check) {
 
 bool checkParallel(Check& check) {
   const Op& op = check.op;
-  const size_t rank = op.segment(2).size();
-  if (rank == 0 || op.segment(0).size() != rank || op.segment(1).size() != rank) {
+  const size_t rank = op.operandGroup("steps").size();
+  if (rank == 0 || op.operandGroup("lower").size() != rank ||
+      op.operandGroup("upper").size() != rank) {
     return check.fail(FaultKind::BadLoop, op.nameRange,
                       "'{0}' needs some counters, with two bounds and a step for each", op.name);
   }
-  return check.expect(op.operands.take_front(3 * rank), Want::Index) &&
-         llvm::all_of(op.segment(2),
+  return llvm::all_of(op.operandGroup("steps"),
                       [&](const Use& step) { return expectPositiveStep(check, step); }) &&
          check.expectIndexArguments(rank, {}, "an index for each counter") &&
-         checkCarriedValues(check, op.segment(3)) && checkReductions(check);
+         checkCarriedCount(check, op.operandGroup("inits")) && checkReductions(check);
 }
 
 bool checkReduce(Check& check) {
   const Op& op = check.op;
-  const Op* loop = op.parentOp();
-  if (loop == nullptr || (check.parent.isSound && loop->kind != OpKind::ScfParallel)) {
-    return check.fail(FaultKind::MisplacedOp, op.nameRange, "'{0}' must stand in 'scf.parallel'",
-                      op.name);
-  }
   if (op.regions.size() != op.operands.size()) {
     return check.fail(FaultKind::BadRegion, op.nameRange, "'{0}' has {1}, but {2}", op.name,
                       counted(op.operands.size(), "value"), counted(op.regions.size(), "region"));
@@ -171,19 +152,15 @@ bool checkWhile(Check& check) {
 
 bool checkCondition(Check& check) {
   const Op& loop = *check.op.parentOp();
-  return check.expect(check.operand(0), Want::Bool) &&
-         check.expectPassed(
-             FaultKind::YieldMismatch, check.operandsFrom(1), typesOf(loop.results),
-             [] { return "the loop gives"; }, loop.nameRange);
+  return check.expectPassed(
+      FaultKind::YieldMismatch, check.op.operandGroup("values"), typesOf(loop.results),
+      [] { return "the loop gives"; }, loop.nameRange);
 }
 
+/// For the loops whose results do not come from it.
 bool checkScfYield(Check& check) {
   const Op& owner = *check.op.parentOp();
-  if (owner.kind == OpKind::ScfExecuteRegion && !check.has(Feature::ExecuteRegionChecksYield))
-    return false;
-  if (owner.kind != OpKind::ScfWhile && owner.kind != OpKind::ScfParallel) {
-    return checkYieldsResults(check);
-  }
+  if (owner.kind != OpKind::ScfWhile && owner.kind != OpKind::ScfParallel) return true;
   return check.expectPassed(
       FaultKind::YieldMismatch, check.op.operands,
       owner.kind == OpKind::ScfWhile ? typesOf(owner.operands) : Types(),
@@ -192,11 +169,9 @@ bool checkScfYield(Check& check) {
 
 constexpr std::array kScfChecks{
     OpCheck{OpKind::ScfCondition, checkCondition},
-    OpCheck{OpKind::ScfExecuteRegion, checkNoArguments},
     OpCheck{OpKind::ScfFor, checkFor},
     OpCheck{OpKind::ScfForall, checkForall},
     OpCheck{OpKind::ScfForallInParallel, checkInParallel},
-    OpCheck{OpKind::ScfIf, checkIf},
     OpCheck{OpKind::ScfIndexSwitch, checkIndexSwitch},
     OpCheck{OpKind::ScfParallel, checkParallel},
     OpCheck{OpKind::ScfReduce, checkReduce},

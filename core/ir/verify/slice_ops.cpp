@@ -10,12 +10,11 @@
 namespace oplens::ir {
 namespace {
 
-/// The lists follow `leading` operands.
-std::optional<Slice> readSlice(Check& check, unsigned leading) {
+std::optional<Slice> readSlice(Check& check) {
   const Op& op = check.op;
-  if (!check.requireList("static_offsets", op.segment(leading)) ||
-      !check.requireList("static_sizes", op.segment(leading + 1)) ||
-      !check.requireList("static_strides", op.segment(leading + 2))) {
+  if (!check.requireList("static_offsets", op.operandGroup("offsets")) ||
+      !check.requireList("static_sizes", op.operandGroup("sizes")) ||
+      !check.requireList("static_strides", op.operandGroup("strides"))) {
     return std::nullopt;
   }
   return sliceOf(op);
@@ -73,46 +72,33 @@ bool checkPart(Check& check, const Slice& slice, const Use& whole, Type part, Ra
 }
 
 bool checkExtractSlice(Check& check) {
-  if (!check.expect(check.operand(0), Want::RankedTensor) ||
-      !check.expect(check.result(), Want::RankedTensor)) {
-    return false;
-  }
-  const std::optional<Slice> slice = readSlice(check, 1);
-  return slice && checkPart(check, *slice, check.operand(0), check.result().type,
+  const std::optional<Slice> slice = readSlice(check);
+  return slice && checkPart(check, *slice, check.op.operand("source"), check.result().type,
                             check.placeOfType(check.result()));
 }
 
-bool checkInsertedSlice(Check& check) {
-  const Use& part = check.operand(0);
-  if (!check.expect(check.op.operands.take_front(2), Want::RankedTensor)) return false;
-  const std::optional<Slice> slice = readSlice(check, 2);
-  return slice && checkPart(check, *slice, check.operand(1), part.type, check.placeOfType(part));
-}
-
 bool checkInsertSlice(Check& check) {
-  return checkInsertedSlice(check) &&
-         check.expectType(check.result(), check.operand(1).type, "the type of the destination");
+  const Use& part = check.op.operand("source");
+  const std::optional<Slice> slice = readSlice(check);
+  return slice &&
+         checkPart(check, *slice, check.op.operand("dest"), part.type, check.placeOfType(part));
 }
 
 bool checkParallelInsertSlice(Check& check) {
   const Op* owner = check.op.parentOp();
-  if (owner == nullptr || (check.parent.isSound && owner->kind != OpKind::ScfForallInParallel)) {
-    return check.fail(FaultKind::MisplacedOp, check.op.nameRange,
-                      "'{0}' must stand in 'scf.forall.in_parallel'", check.op.name);
-  }
-  const Use& destination = check.operand(1);
-  const bool isShared =
-      destination.value == nullptr || destination.value->ownerBlock == owner->parent;
-  if (check.parent.isSound && !isShared && check.has(Feature::ForallHasSharedOutputs)) {
+  const Use& destination = check.op.operand("dest");
+  if (owner != nullptr && check.parent.isSound && destination.value != nullptr &&
+      destination.value->ownerBlock != owner->parent &&
+      check.has(Feature::ForallHasSharedOutputs)) {
     return check.fail(FaultKind::BadLoop, destination.range,
                       "'{0}' is not one of the loop's 'shared_outs'",
                       check.text(destination.range));
   }
-  return checkInsertedSlice(check);
+  return checkInsertSlice(check);
 }
 
 bool checkSubviewLayout(Check& check, const Slice& slice) {
-  const Type source = check.operand(0).type;
+  const Type source = check.op.operand("source").type;
   const Type result = check.result().type;
   const std::optional<StridedLayout> written = stridesOf(result);
   if (!written) return true;
@@ -134,25 +120,18 @@ bool checkSubviewLayout(Check& check, const Slice& slice) {
 }
 
 bool checkSubview(Check& check) {
-  const Use& source = check.operand(0);
-  if (!check.expect(source, Want::StridedMemRef) ||
-      !check.expect(check.result(), Want::RankedMemRef)) {
-    return false;
-  }
-  const std::optional<Slice> slice = readSlice(check, 1);
+  const Use& source = check.op.operand("source");
+  const std::optional<Slice> slice = readSlice(check);
   return slice && check.expectSameMemorySpace(FaultKind::BadSlice) &&
          checkPart(check, *slice, source, check.result().type, check.placeOfType(check.result())) &&
          checkSubviewLayout(check, *slice);
 }
 
 bool checkReinterpretCast(Check& check) {
-  const Use& source = check.operand(0);
-  if (!check.expect(source, Want::MemRef) || !check.expect(check.result(), Want::StridedMemRef)) {
-    return false;
-  }
+  const Use& source = check.op.operand("source");
   const Type result = check.result().type;
   const Range place = check.placeOfType(check.result());
-  const std::optional<Slice> slice = readSlice(check, 1);
+  const std::optional<Slice> slice = readSlice(check);
   if (!slice || !checkLists(check, *slice, 1, result) ||
       !check.expectSameMemorySpace(FaultKind::BadSlice) ||
       !check.expectSameElement(FaultKind::BadSlice, source, result, place)) {

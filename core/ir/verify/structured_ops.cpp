@@ -8,6 +8,7 @@
 
 #include <llvm/ADT/SmallString.h>
 
+#include "core/ir/verify/declared.h"
 #include "core/op/resize.h"
 #include "core/source/text.h"
 #include "core/types/feature.h"
@@ -34,6 +35,8 @@ bool lowersWithoutSizes(const Op& op) {
 llvm::SmallString<256> keyOf(const Check& check) {
   const Op& op = check.op;
   llvm::SmallString<256> key(op.name);
+  // The instance of an enclosing op is still in use, and must keep its sizes.
+  appendBytes(key, check.parent.structuredDepth);
   appendBytes(key, check.release);
   appendBytes(key, op.isGenericForm);
   appendBytes(key, static_cast<uint32_t>(op.inputs().size()));
@@ -58,7 +61,7 @@ Fault explainRefusal(const Check& check) {
   const op::Refusal refusal = op::instantiate(*model->definition, model->arguments).error();
   Fault fault = faultOf(check.op, refusal);
   if (refusal.kind == op::Refusal::Kind::OperandRank && refusal.operand) {
-    const Use& use = check.operand(*refusal.operand);
+    const Use& use = check.op.operands[*refusal.operand];
     if (use.type.isShaped() && !use.type.isRanked()) {
       fault.message =
           formatted("'{0}' must have a rank, but is {1}", check.text(use.range), use.type);
@@ -67,20 +70,28 @@ Fault explainRefusal(const Check& check) {
   return fault;
 }
 
+/// The model refuses an op for one reason. That is reported among the other checks at its stage,
+/// so that a cause comes before what follows from it.
+using Stage = int;
+constexpr Stage kOperandsAndAttributes = 0;
+constexpr Stage kShapes = 1;
+constexpr Stage kElements = 2;
+
+Stage stageOf(FaultKind kind) {
+  using enum FaultKind;
+  if (kind == UnsupportedElementType) return kElements;
+  return llvm::is_contained({BadIndexingMaps, OperandRank, ShapeMismatch}, kind)
+             ? kShapes
+             : kOperandsAndAttributes;
+}
+
 bool checkContainers(Check& check) {
   const Op& op = check.op;
-  const bool takesScalars = op.kind == OpKind::LinalgNamed || op.kind == OpKind::LinalgGeneric ||
-                            op.kind == OpKind::LinalgContract ||
-                            op.kind == OpKind::LinalgElementwise;
-  if (!takesScalars && !check.expect(op.inputs(), Want::TensorOrMemRef)) return false;
-  if (!check.expect(op.outputs(), check.has(Feature::OutputsAreRankedTensorsOrMemRefs)
-                                      ? Want::TensorOrMemRef
-                                      : Want::Shaped)) {
-    return false;
-  }
+  if (!checkDeclaredTypes(check)) return false;
   for (const Use& output : op.outputs()) {
     if (!check.has(Feature::OutputsAreRankedTensorsOrMemRefs) || output.type.isRanked()) continue;
-    return check.expect(output, output.type.isTensor() ? Want::RankedTensor : Want::RankedMemRef);
+    return check.expect(output, /*fits=*/false,
+                        output.type.isTensor() ? "a ranked tensor" : "a ranked memref");
   }
   const Use* tensor =
       llvm::find_if(op.operands, [](const Use& use) { return use.type.isTensor(); });
@@ -118,7 +129,7 @@ bool checkBodyArguments(Check& check) {
   // The short form has the arguments that its release wants.
   if (!body.arguments.empty() && body.arguments[0].nameRange.empty()) return true;
   const bool hasOutputs = op.kind != OpKind::LinalgMap || check.has(Feature::MapHasOutputArgument);
-  const ArrayRef<Use> operands = hasOutputs ? check.operandsFrom(0) : op.inputs();
+  const ArrayRef<Use> operands = hasOutputs ? ArrayRef<Use>(op.operands) : op.inputs();
   if (body.arguments.size() != operands.size()) {
     check.fail(FaultKind::BlockArgumentMismatch,
                body.labelRange.empty() ? op.nameRange : body.labelRange,
@@ -181,7 +192,7 @@ bool checkContractionCasts(Check& check, const Instantiated& made) {
       continue;
     }
     return check.fail(
-        FaultKind::UnsupportedElementType, check.operand(*cast.operand).range,
+        FaultKind::UnsupportedElementType, check.op.operands[*cast.operand].range,
         "'{0}' is a contraction, so it cannot cast {1} to {2}; convert the input first",
         check.op.name, cast.from, cast.to);
   }
@@ -235,39 +246,37 @@ bool checkResultsAreOutputs(Check& check, ArrayRef<Use> outputs) {
   return true;
 }
 
-Result<std::shared_ptr<const Instantiated>, Fault> StructuredChecker::instantiate(
-    const Check& check) {
+Result<const Instantiated*, Fault> StructuredChecker::instantiate(const Check& check) {
   const llvm::SmallString<256> key = keyOf(check);
-  // An instance that an enclosing op still holds must keep its sizes.
-  if (const auto known = known_.find(key);
-      known != known_.end() && known->second.use_count() == 1) {
-    auto& [model, instance] = *known->second;
+  if (const auto known = known_.find(key); known != known_.end()) {
+    auto& [model, instance] = known->second;
     for (auto [operand, use] : llvm::zip_equal(model.arguments.operands, check.op.operands)) {
       if (operand.shaped) llvm::copy(use.type.shape(), operand.shape.begin());
     }
     if (op::resize(instance, *model.definition, model.arguments)) return explainRefusal(check);
-    return {known->second};
+    return &known->second;
   }
   Result<Structured, Fault> model = lower(check.op, check.release);
   if (!model) return model.error();
   Result<op::Instance, op::Refusal> instance =
       op::instantiate(*model->definition, model->arguments);
   if (!instance) return explainRefusal(check);
-  if (known_.size() == kMaxInstancesKept) known_.clear();
-  return {known_[key] = std::make_shared<Instantiated>(
-              Instantiated{*std::move(model), *std::move(instance)})};
+  return &known_.try_emplace(key, Instantiated{*std::move(model), *std::move(instance)})
+              .first->second;
 }
 
-std::shared_ptr<const Instantiated> StructuredChecker::run(Check& check) {
-  const Result<std::shared_ptr<const Instantiated>, Fault> made = instantiate(check);
-  // The first fault in the order of the kinds is the one to report.
-  const auto passesUpTo = [&](FaultKind last) {
-    return made || made.error().kind > last || check.fail(made.error());
+void StructuredChecker::trim() {
+  if (known_.size() >= kMaxInstancesKept) known_.clear();
+}
+
+const Instantiated* StructuredChecker::run(Check& check) {
+  const Result<const Instantiated*, Fault> made = instantiate(check);
+  const auto passesUpTo = [&](Stage last) {
+    return made || stageOf(made.error().kind) > last || check.fail(made.error());
   };
-  const bool isSound = passesUpTo(FaultKind::OperandCount) && checkContainers(check) &&
-                       passesUpTo(FaultKind::ShapeMismatch) &&
-                       checkResultsAreOutputs(check, check.op.outputs()) &&
-                       checkBodyArguments(check) && passesUpTo(FaultKind::UnsupportedElementType) &&
+  const bool isSound = passesUpTo(kOperandsAndAttributes) && checkContainers(check) &&
+                       passesUpTo(kShapes) && checkResultsAreOutputs(check, check.op.outputs()) &&
+                       checkBodyArguments(check) && passesUpTo(kElements) &&
                        checkWrittenFill(check) && checkAppliesToNumbers(check, (*made)->instance) &&
                        checkContractionCasts(check, **made);
   if (isSound) return *made;

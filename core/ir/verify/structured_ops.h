@@ -1,7 +1,5 @@
 #pragma once
 
-#include <memory>
-
 #include <llvm/ADT/StringMap.h>
 
 #include "core/ir/structured.h"
@@ -13,13 +11,16 @@ namespace oplens::ir {
 /// it has instantiated, and only puts in the next op's sizes.
 class StructuredChecker {
  public:
-  /// Null unless the op is sound. `canLower` must hold.
-  std::shared_ptr<const Instantiated> run(Check& check);
+  /// Null unless the op is sound. `canLower` must hold. The instance lasts until the next op at the
+  /// same `Parent::structuredDepth`, or until `trim`.
+  const Instantiated* run(Check& check);
+  /// Bounds the memory. No instance may be in use.
+  void trim();
 
  private:
-  Result<std::shared_ptr<const Instantiated>, Fault> instantiate(const Check& check);
+  Result<const Instantiated*, Fault> instantiate(const Check& check);
 
-  llvm::StringMap<std::shared_ptr<Instantiated>> known_;
+  llvm::StringMap<Instantiated> known_;
 };
 
 /// The type of a body's argument for this operand.

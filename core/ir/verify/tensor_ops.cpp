@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 
 #include "core/ir/shapes/slice.h"
 #include "core/ir/verify/check.h"
@@ -11,29 +12,19 @@
 namespace oplens::ir {
 namespace {
 
-Want indexable(const Check& check) {
-  return check.has(Feature::ElementAccessNeedsRank) ? Want::RankedTensor : Want::Tensor;
-}
-
 bool checkCastShapes(Check& check) {
-  return check.expectCompatibleShapes(FaultKind::InvalidCast, check.operand(0).type,
+  return check.expectCompatibleShapes(FaultKind::InvalidCast, check.op.operand("source").type,
                                       check.result().type, check.placeOfType(check.result()));
 }
 
 bool checkTensorCast(Check& check) {
-  return check.expect(check.operand(0), Want::Tensor) &&
-         check.expect(check.result(), Want::Tensor) &&
-         check.expectSameElement(FaultKind::InvalidCast, check.operand(0), check.result().type,
-                                 check.placeOfType(check.result())) &&
+  return check.expectSameElement(FaultKind::InvalidCast, check.op.operand("source"),
+                                 check.result().type, check.placeOfType(check.result())) &&
          checkCastShapes(check);
 }
 
 bool checkBitcast(Check& check) {
-  if (!check.expect(check.operand(0), Want::Tensor) ||
-      !check.expect(check.result(), Want::Tensor)) {
-    return false;
-  }
-  const Type from = check.operand(0).type.element();
+  const Type from = check.op.operand("source").type.element();
   const Type to = check.result().type.element();
   if (from->hasDialectPart || to->hasDialectPart) return false;
   const auto isNumber = [](Type type) {
@@ -49,21 +40,17 @@ bool checkBitcast(Check& check) {
 
 bool checkConcat(Check& check) {
   const Op& op = check.op;
-  const std::optional<int64_t> dim = check.requireInteger("dim");
-  if (!dim || !check.expect(op.operands, Want::RankedTensor) ||
-      !check.expect(check.result(), Want::RankedTensor)) {
-    return false;
-  }
+  const int64_t dim = check.integer("dim");
   const Type result = check.result().type;
   if (op.operands.empty()) {
     return check.fail(FaultKind::OperandCount, op.nameRange, "'{0}' needs an input", op.name);
   }
-  if (static_cast<uint64_t>(*dim) >= result.rank()) {
+  if (static_cast<uint64_t>(dim) >= result.rank()) {
     return check.fail(FaultKind::BadIndexAttribute, check.placeOfAttr("dim"), "{0} has no dim {1}",
-                      result, *dim);
+                      result, dim);
   }
   SmallVector<int64_t, 4> joined(result.rank(), kDynamic);
-  joined[*dim] = 0;
+  joined[dim] = 0;
   for (const Use& input : op.operands) {
     if (!check.expectSameElement(FaultKind::WrongType, input, result, input.range)) return false;
     if (input.type.rank() != result.rank()) {
@@ -73,7 +60,7 @@ bool checkConcat(Check& check) {
     }
     for (const auto [position, size] : llvm::enumerate(input.type.shape())) {
       int64_t& known = joined[position];
-      if (static_cast<int64_t>(position) == *dim) {
+      if (static_cast<int64_t>(position) == dim) {
         known = addSizes(known, size);
       } else if (known == kDynamic) {
         known = size;
@@ -90,7 +77,6 @@ bool checkConcat(Check& check) {
 }
 
 bool checkEmpty(Check& check) {
-  if (!check.expect(check.result(), Want::RankedTensor)) return false;
   if (check.op.attr("static_sizes") && check.op.name == "linalg.init_tensor") {
     const auto sizes = check.requireList("static_sizes", check.op.operands);
     if (!sizes) return false;
@@ -104,54 +90,32 @@ bool checkEmpty(Check& check) {
 }
 
 bool checkExtract(Check& check) {
-  const Use& tensor = check.operand(0);
-  return check.expect(tensor, indexable(check)) &&
-         check.expectIndices(tensor, check.operandsFrom(1)) &&
-         check.expectElementOf(check.result(), tensor.type);
+  return check.expectIndices(check.op.operand("source"), check.op.operandGroup("indices"));
 }
 
 bool checkInsert(Check& check) {
-  const Use& tensor = check.operand(1);
-  return check.expect(tensor, indexable(check)) &&
-         check.expectIndices(tensor, check.operandsFrom(2)) &&
-         check.expectElementOf(check.operand(0), tensor.type) &&
-         check.expectType(check.result(), tensor.type, "the type of the destination");
+  return check.expectIndices(check.op.operand("dest"), check.op.operandGroup("indices"));
 }
 
 bool checkFromElements(Check& check) {
-  if (!check.expect(check.result(), Want::RankedTensor)) return false;
   const Type type = check.result().type;
-  if (elementCount(type.shape()) != static_cast<int64_t>(check.op.operands.size())) {
-    return check.fail(FaultKind::OperandCount, check.op.nameRange, "{0} cannot be made of {1}",
-                      type, counted(check.op.operands.size(), "element"));
-  }
-  return llvm::all_of(check.op.operands,
-                      [&](const Use& element) { return check.expectElementOf(element, type); });
+  return elementCount(type.shape()) == std::ssize(check.op.operands) ||
+         check.fail(FaultKind::OperandCount, check.op.nameRange, "{0} cannot be made of {1}", type,
+                    counted(check.op.operands.size(), "element"));
 }
 
-bool checkSplat(Check& check) {
-  // `std.splat` made vectors too.
-  const Want want = check.op.name == "tensor.splat" ? Want::RankedTensor : Want::Shaped;
-  return check.expect(check.result(), want) &&
-         check.expectElementOf(check.operand(0), check.result().type) &&
-         check.expectDynamicSizes(check.operandsFrom(1));
-}
+bool checkSplat(Check& check) { return check.expectDynamicSizes(check.op.operandGroup("sizes")); }
 
 bool checkGenerate(Check& check) {
-  return check.expect(check.result(), Want::RankedTensor) &&
-         check.expectDynamicSizes(check.op.operands) &&
+  return check.expectDynamicSizes(check.op.operands) &&
          check.expectIndexArguments(check.result().type.rank(), {}, "an index for each dim");
 }
 
 bool checkPad(Check& check) {
   const Op& op = check.op;
-  const Use& source = check.operand(0);
-  if (!check.expect(source, Want::RankedTensor) ||
-      !check.expect(check.result(), Want::RankedTensor)) {
-    return false;
-  }
-  const auto low = check.requireList("static_low", op.segment(1));
-  const auto high = low ? check.requireList("static_high", op.segment(2)) : std::nullopt;
+  const Use& source = op.operand("source");
+  const auto low = check.requireList("static_low", op.operandGroup("low"));
+  const auto high = low ? check.requireList("static_high", op.operandGroup("high")) : std::nullopt;
   if (!high) return false;
   const unsigned rank = source.type.rank();
   if (low->size() != rank || high->size() != rank) {
@@ -180,8 +144,9 @@ bool checkPad(Check& check) {
 }
 
 /// `slices` holds, for each coordinate of `indices`, the part of `whole` outside the listed dims.
-bool checkCoordinates(Check& check, StringRef attribute, const Use& whole, const Use& indices,
-                      Type slices, Range slicesPlace) {
+bool checkCoordinates(Check& check, StringRef attribute, const Use& whole, Type slices,
+                      Range slicesPlace) {
+  const Use& indices = check.op.operand("indices");
   const auto dims = check.requireList(attribute);
   if (!dims) return false;
   const ArrayRef<int64_t> batch = indices.type.shape();
@@ -219,44 +184,28 @@ bool checkCoordinates(Check& check, StringRef attribute, const Use& whole, const
 }
 
 bool checkGather(Check& check) {
-  return check.expect(check.op.operands, Want::RankedTensor) &&
-         check.expect(check.result(), Want::RankedTensor) &&
-         checkCoordinates(check, "gather_dims", check.operand(0), check.operand(1),
-                          check.result().type, check.placeOfType(check.result()));
+  return checkCoordinates(check, "gather_dims", check.op.operand("source"), check.result().type,
+                          check.placeOfType(check.result()));
 }
 
 bool checkScatter(Check& check) {
-  return check.expect(check.op.operands, Want::RankedTensor) &&
-         checkCoordinates(check, "scatter_dims", check.operand(1), check.operand(2),
-                          check.operand(0).type, check.placeOfType(check.operand(0))) &&
-         (check.op.findAttr("unique") != nullptr ||
-          check.fail(FaultKind::BadAttribute, check.op.nameRange, "'{0}' needs 'unique'",
-                     check.op.name));
+  const Op& op = check.op;
+  const Use& slices = op.operand("source");
+  return checkCoordinates(check, "scatter_dims", op.operand("dest"), slices.type,
+                          check.placeOfType(slices)) &&
+         (op.findAttr("unique") != nullptr ||
+          check.fail(FaultKind::BadAttribute, op.nameRange, "'{0}' needs 'unique'", op.name));
 }
 
 bool checkDim(Check& check) {
-  const Use& source = check.operand(0);
-  const Want kind = check.has(Feature::DimTakesEitherContainer) ? Want::TensorOrMemRef
-                    : check.op.kind == OpKind::TensorDim        ? Want::Tensor
-                                                                : Want::MemRef;
-  if (!check.expect(source, kind) || !check.expect(check.operand(1), Want::Index) ||
-      !check.expect(check.result(), Want::Index)) {
-    return false;
-  }
+  const Use& source = check.op.operand("source");
   if (!source.type.isRanked()) return true;
   // Since LLVM 17, a dim that is out of range is undefined behaviour, and no longer invalid.
-  const std::optional<int64_t> dim = constantOf(check.operand(1));
+  const std::optional<int64_t> dim = constantOf(check.op.operand("position"));
   const bool isRefused = check.has(Feature::DimChecksPosition) ? dim && *dim >= source.type.rank()
                                                                : source.type.rank() == 0;
   return !isRefused || check.fail(FaultKind::OperandRank, source.range, "{0} has no dim{1}",
                                   source.type, dim ? formatted(" {0}", *dim) : "");
-}
-
-bool checkRank(Check& check) {
-  const Want kind = check.op.name == "std.rank"           ? Want::TensorOrMemRef
-                    : check.op.kind == OpKind::TensorRank ? Want::Tensor
-                                                          : Want::MemRef;
-  return check.expect(check.operand(0), kind) && check.expect(check.result(), Want::Index);
 }
 
 constexpr std::array kTensorChecks{
@@ -272,8 +221,6 @@ constexpr std::array kTensorChecks{
     OpCheck{OpKind::TensorGenerate, checkGenerate},
     OpCheck{OpKind::TensorInsert, checkInsert},
     OpCheck{OpKind::TensorPad, checkPad},
-    OpCheck{OpKind::TensorRank, checkRank},
-    OpCheck{OpKind::MemRefRank, checkRank},
     OpCheck{OpKind::TensorScatter, checkScatter},
     OpCheck{OpKind::TensorSplat, checkSplat},
     OpCheck{OpKind::TensorYield, checkYieldsElement},

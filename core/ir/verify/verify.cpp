@@ -2,14 +2,15 @@
 
 #include <array>
 #include <limits>
-#include <memory>
 #include <utility>
 
 #include <llvm/ADT/DenseSet.h>
 
 #include "core/ir/verify/check.h"
 #include "core/ir/verify/control_flow.h"
+#include "core/ir/verify/declared.h"
 #include "core/ir/verify/structured_ops.h"
+#include "core/ir/verify/symbol_checks.h"
 #include "core/ir/window_ops.h"
 
 namespace oplens::ir {
@@ -25,21 +26,6 @@ CheckTable makeCheckTable() {
     for (const OpCheck& check : group) table[static_cast<size_t>(check.kind)] = check.run;
   }
   return table;
-}
-
-/// The custom forms of these ops write only a container's type. If that is no container, the types
-/// that follow from it are unknown, and their checks say so before they need those.
-bool inferFromContainer(OpKind kind) {
-  return llvm::is_contained(
-      {OpKind::TensorExtract, OpKind::TensorInsert, OpKind::TensorSplat, OpKind::TensorFromElements,
-       OpKind::MemRefLoad, OpKind::MemRefStore, OpKind::AffineLoad, OpKind::AffineStore},
-      kind);
-}
-
-bool hasTypesToCheck(const Op& op) {
-  const auto isKnown = [](const auto& value) { return static_cast<bool>(value.type); };
-  return (llvm::all_of(op.operands, isKnown) && llvm::all_of(op.results, isKnown)) ||
-         inferFromContainer(op.kind);
 }
 
 /// Whether it uses a structured op's result with the type that this result should have.
@@ -64,7 +50,7 @@ bool isOutermostFunction(const Op& op) {
 /// A token may only pass between ops that declare it, and no built-in op does.
 bool checkNoTokens(Check& check) {
   const Op& op = check.op;
-  if (op.kind == OpKind::UnrealizedConversionCast) return true;
+  if (!check.isBuiltIn() || op.kind == OpKind::UnrealizedConversionCast) return true;
   const auto isNoToken = [&](const auto& value) {
     return !value.type.is(TypeKind::Token) ||
            check.fail(FaultKind::WrongType, check.placeOfType(value),
@@ -80,7 +66,7 @@ bool checkNoTokens(Check& check) {
 struct Verdict {
   bool isSound = false;  ///< With no fault either, the op could not be judged.
   std::optional<Fault> fault;
-  std::shared_ptr<const Instantiated> structured;
+  const Instantiated* structured = nullptr;
 };
 
 class Verifier {
@@ -123,12 +109,20 @@ class Verifier {
   }
 
   bool verify(const Op& op, Check::Parent parent) {
-    if (skips_ && isOutermostFunction(op) && skips_(op)) return true;
+    if (!isOutermostFunction(op)) return verifyWithBody(op, parent);
+    if (skips_ && skips_(op)) return true;
+    // The names in its fixes must not depend on which other functions this thread has seen.
+    FreshNames outer = std::exchange(shared_.names, FreshNames(op.range.in(file_.text())));
+    const bool isClean = verifyWithBody(op, parent);
+    shared_.names = std::move(outer);
+    return isClean;
+  }
+
+  bool verifyWithBody(const Op& op, Check::Parent parent) {
     const bool wasRead = !op.isBroken && !faulty_.contains(&op);
+    if (parent.structuredDepth == 0) structured_.trim();
     Verdict verdict;
-    if (wasRead && op.kind != OpKind::None && hasTypesToCheck(op)) {
-      verdict = judge(op, op.release, parent);
-    }
+    if (wasRead && op.isCertain()) verdict = judge(op, op.release, parent);
     bool isClean = wasRead && !verdict.fault;
     if (verdict.fault) {
       Fault fault = *std::move(verdict.fault);
@@ -136,12 +130,17 @@ class Verifier {
       faults_.push_back(std::move(fault));
       faulty_.insert(&op);
     }
-    Check::Parent self{verdict.isSound};
-    if (verdict.structured) self.loopCount = verdict.structured->instance.loops.size();
+    Check::Parent self{.fitsDefinition = verdict.isSound && op.reading != Reading::Skimmed,
+                       .isSound = verdict.isSound && op.kind != OpKind::None,
+                       .structuredDepth = parent.structuredDepth};
+    if (verdict.structured != nullptr) {
+      self.loopCount = verdict.structured->instance.loops.size();
+      ++self.structuredDepth;
+    }
     for (const Region& region : op.regions) {
       for (const Block* block : region.blocks) isClean &= verify(*block, self);
     }
-    if (isClean && verdict.isSound && visit_) visit_(op, verdict.structured.get());
+    if (isClean && verdict.isSound && visit_) visit_(op, verdict.structured);
     return isClean;
   }
 
@@ -172,15 +171,18 @@ class Verifier {
   Verdict runChecks(const Op& op, Release release, Check::Parent parent) {
     Check check(shared_, op, release, parent);
     Verdict verdict;
-    if (canLower(op)) {
+    if (!isStructured(op) && !isWindowOp(op)) {
+      const auto checkOwn = checks_[static_cast<size_t>(op.kind)];
+      verdict.isSound = checkTerminator(check) && checkParent(check) && checkNoTokens(check) &&
+                        checkDeclaredTypes(check) && checkTypeTraits(check) &&
+                        checkDeclaredAttributes(check) && checkSymbolTraits(check) &&
+                        checkPassedValues(check) && (checkOwn == nullptr || checkOwn(check)) &&
+                        checkBlocks(check);
+    } else if (canLower(op) && hasAllTypes(op)) {
       verdict.structured = structured_.run(check);
-      verdict.isSound = verdict.structured && checkBlocks(check);
-    } else if (isWindowOp(op)) {
+      verdict.isSound = verdict.structured != nullptr && checkBlocks(check);
+    } else if (isWindowOp(op) && hasAllTypes(op)) {
       check.fault = faultOfWindowOp(op);
-    } else if (!isStructured(op)) {
-      const auto checkOp = checks_[static_cast<size_t>(op.kind)];
-      verdict.isSound = checkTerminator(check) && checkNoTokens(check) &&
-                        (checkOp == nullptr || checkOp(check)) && checkBlocks(check);
     }
     verdict.fault = std::move(check.fault);
     return verdict;

@@ -15,7 +15,11 @@ std::vector<StringRef> definedNames(const OpContext& context) {
   const ir::Op& op = context.op;
   if (ir::isBuiltin(op)) return op::findBuiltinOp(op.name)->attributeNames(op.release);
   std::vector<StringRef> names;
-  for (const op::Attribute& attribute : op.model->attributes) names.emplace_back(attribute.name);
+  if (op.model != nullptr) {
+    for (const op::Attribute& attribute : op.model->attributes) names.emplace_back(attribute.name);
+  } else if (op.reading == ir::Reading::Exact) {
+    for (const auto& attribute : op.definition->attributes) names.push_back(attribute.name);
+  }
   return names;
 }
 

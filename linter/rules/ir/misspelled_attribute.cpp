@@ -41,7 +41,7 @@ extern const Rule kMisspelledAttribute{
   return
 }
 )",
-    .visits = Ops::Linalg,
+    .visits = Ops::LinalgOrLearned,
     .checkOp = checkMisspelled,
 };
 

@@ -1,11 +1,14 @@
 // The messages, fixes and exceptions of the rules for structured ops.
 
+#include <memory>
 #include <string>
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "core/ir/dialect/dialect_set.h"
 #include "linter/fixer.h"
+#include "linter/lint.h"
 #include "tests/linter/ir/ir_checks.h"
 
 namespace oplens::test {
@@ -121,6 +124,17 @@ TEST(MisspelledAttribute, IsTheOnlyFindingForItsConsequences) {
   expectIrFix("misspelled-attribute", pool("{«stride» = dense<2> : tensor<1xi64>}"), pool(kStride));
   expectCleanIr(matmul("{my.casts = 1, note = 2}"));
   expectCleanIr(matmul("{cast = #linalg.type_fn<cast_signed>, casts = 1}"));
+}
+
+TEST(MisspelledAttribute, KnowsThoseOfLearnedOps) {
+  const FileSettings settings{
+      .dialects = ir::DialectSet::builtin()->with(
+          std::make_shared<ir::Catalog>("op d.scale\nattributes factor?\nformat attr-dict\n"))};
+  const auto found = linter::lint("d.scale {factr = 2, note = 1}", settings);
+  ASSERT_EQ(found.size(), 1U);
+  EXPECT_EQ(found[0].severity, Severity::Warning);
+  EXPECT_EQ(found[0].message, "'d.scale' has no attribute 'factr'; did you mean 'factor'?");
+  EXPECT_THAT(linter::lint("d.scale {factor = 2, factors = 1}", settings), testing::IsEmpty());
 }
 
 TEST(IgnoredAttribute, LeavesNeutralValuesAlone) {

@@ -145,19 +145,4 @@ bool hasKeyword(const OpDefinition& op, StringRef word) {
   });
 }
 
-ReleaseSet releasesReading(const OpDefinition& op, StringRef attribute) {
-  const auto isIt = [&](const FormatElement& element) {
-    return element.is(FormatKind::Attribute) && element.text == attribute;
-  };
-  if (!op.format) return {};
-  for (const FormatElement& element : op.format->children) {
-    if (!element.contains(isIt)) continue;
-    const FormatElement& last =
-        element.is(FormatKind::Optional) ? element.children[0].children.back() : element;
-    const bool isLimited = last.is(FormatKind::Custom) && last.text == "Only";
-    return isLimited ? forms::spellingOf(last)->releases : ReleaseSet::all();
-  }
-  return {};
-}
-
 }  // namespace oplens::ir

@@ -38,7 +38,5 @@ namespace oplens::ir {
 bool isReadExactly(const OpDefinition& op);
 /// Whether the word may be a part of its custom form.
 bool hasKeyword(const OpDefinition& op, StringRef word);
-/// The releases in which its custom form has a place for the attribute.
-ReleaseSet releasesReading(const OpDefinition& op, StringRef attribute);
 
 }  // namespace oplens::ir

@@ -80,8 +80,8 @@ const std::vector<Case> kCases{
   {"%t: tensor<8xf32>, %o: tensor<4x2xf32>", "%r = linalg.pack %t inner_dims_pos = [0] inner_tiles = [2] into %o : tensor<8xf32> -> tensor<4x2xf32>", "8x", "7x", BadPack, "padding_value"},
   {"%t: tensor<8xf32>, %o: tensor<4x2xf32>", "%r = linalg.unpack %o inner_dims_pos = [0] inner_tiles = [2] into %t : tensor<4x2xf32> -> tensor<8xf32>", "4x2", "5x2", BadPack, "8 packs into 4x2", Release::V22},
   {"%a: f32", "%r = arith.addf %a, %a {fastmath = #arith.fastmath<nnan, ninf>} : f32", "ninf", "ninv", BadAttribute, "did you mean 'ninf'"},
-  {"%a: f32", "%r = math.exp %a {fastmath = #arith.fastmath<fast>} : f32", "#arith.fastmath<fast>", R"("fast")", BadAttribute, "must be an #arith.fastmath"},
-  {"%a: i32", "%r = arith.addi %a, %a {fastmath = 1} : i32", "fastmath", "overflowFlags", BadAttribute, "must be an #arith.overflow"},
+  {"%a: f32", "%r = math.exp %a {fastmath = #arith.fastmath<fast>} : f32", "#arith.fastmath<fast>", R"("fast")", BadAttribute, "needs an #arith.fastmath"},
+  {"%a: i32", "%r = arith.addi %a, %a {fastmath = 1} : i32", "fastmath", "overflowFlags", BadAttribute, "needs an #arith.overflow"},
   {"%a: i32", R"(%r = "arith.cmpi"(%a, %a) {predicate = 1 : i64} : (i32, i32) -> i1)", "i64", "i8", BadAttribute, "needs an i64"},
   {"%a: tensor<2xi8, 7>", R"(%r = "arith.cmpi"(%a, %a) {predicate = 1} : (tensor<2xi8, 7>, tensor<2xi8, 7>) -> tensor<2xi1, 7>)", "i1, 7", "i1", ResultTypeMismatch, "encoding"},
   {"", "%c = arith.constant sparse<[[0, 1]], [7]> : tensor<2x2xi8>", "[0, 1]", "[0, 2]", BadConstant, "dim 1 of tensor<2x2xi8> has no position 2"},
@@ -98,6 +98,166 @@ const std::vector<Case> kCases{
   {"%m: memref<4xf32>", "linalg.add ins(%m, %m : memref<4xf32>, memref<4xf32>) outs(%m : memref<4xf32>)", "f32", "vector<2xf32>", UnsupportedElementType, "'add' takes only numbers"},
   {"%m: memref<4xf32>", "linalg.exp ins(%m : memref<4xf32>) outs(%m : memref<4xf32>)", "f32", "vector<2xf32>", UnsupportedElementType, "'exp' takes only numbers", Release::V21},
   {"%a: memref<4xf32>, %c: memref<f64>", "linalg.dot ins(%a, %a : memref<4xf32>, memref<4xf32>) outs(%c : memref<f64>)", "f64", "complex<f32>", UnsupportedElementType, "is a contraction"},
+
+  // Types and attributes that a record declares.
+  {"%t: tensor<4xf32>, %i: index, %v: f32, %w: f64", R"(%r = "tensor.insert"(%v, %t, %i) : (f32, tensor<4xf32>, index) -> tensor<4xf32>)", "(%v, %t, %i) : (f32", "(%w, %t, %i) : (f64", WrongType, "must be f32, the tensor's element type"},
+  {"%t: tensor<4xf32>, %i: index, %v: f32", R"(%r = "tensor.insert"(%v, %t, %i) : (f32, tensor<4xf32>, index) -> tensor<4xf32>)", "-> tensor<4", "-> tensor<5", ResultTypeMismatch, "the type of '%t'"},
+  {"%a: i32", R"(%r = "arith.cmpi"(%a, %a) <{predicate = 0}> : (i32, i32) -> i1)", "-> i1", "-> i8", ResultTypeMismatch, "must be i1, in the shape of i32"},
+  {"%z: complex<f32>", R"(%r = "complex.re"(%z) : (complex<f32>) -> f32)", "-> f32", "-> f64", SameTypeRequired, "not the part type"},
+  {"%c: i1", R"("cf.assert"(%c) <{msg = "no"}> : (i1) -> ())", R"(<{msg = "no"}>)", "", BadAttribute, "needs a string as its 'msg'"},
+  {"%a: i32", "%r = arith.divsi %a, %a {isExact} : i32", "isExact", "isExact = 1", BadAttribute, "does not take this", Release::V22},
+
+  // Regions, terminators and branches.
+  {"", "scf.execute_region {\n%c = arith.constant 0 : i8\nscf.yield\n}", "scf.yield", "", MissingTerminator, "must end in 'scf.yield' or a branch"},
+  {"%c: i1", "scf.if %c {\nscf.yield\n}", "scf.yield", "scf.yield\n^more:\nscf.yield", BadRegion, "must be one block, but has 2"},
+  {"", "\"scf.execute_region\"() ({\nscf.yield\n}) : () -> ()", "scf.yield", "", BadRegion, "needs a body"},
+  {"%c: i1", "%r = scf.if %c -> i1 {\nscf.yield %c : i1\n} else {\nscf.yield %c : i1\n}", " else {\nscf.yield %c : i1\n}", "", BadRegion, "needs an 'else'"},
+  {"%c: i1", "%r = scf.execute_region -> i1 {\nscf.yield %c : i1\n}", "%c : i1\n}", "\n}", YieldMismatch, "passes 0 values"},
+  {"", "scf.execute_region {\n^entry:\nscf.yield\n}", "^entry:", "^entry(%x: i1):", BlockArgumentMismatch, "nothing is passed"},
+  {"", "scf.execute_region {\nscf.yield\n}", "scf.yield", "scf.yield\nscf.yield", MisplacedOp, "must be the last op"},
+  {"", "scf.execute_region {\n^a:\ncf.br ^b\n^b:\ncf.br ^b\n}", "^b:\ncf.br ^b", "^b:\ncf.br ^a", BranchMismatch, "entry block"},
+  {"%t: tensor<1xf32>", "%r = tensor.insert_slice %t into %t[0] [1] [1] : tensor<1xf32> into tensor<1xf32>", "%r = tensor.", "tensor.parallel_", MisplacedOp, "must stand in 'scf.forall.in_parallel'"},
+  {"%k: i32", "\"cf.switch\"(%k)[^b, ^b] <{case_operand_segments = array<i32: 0>, case_values = dense<1> : vector<1xi32>, operandSegmentSizes = array<i32: 1, 0, 0>}> : (i32) -> ()\n^b:", "1xi32", "2xi32", BranchMismatch, "needs 1 case value"},
+
+  // Symbols and functions.
+  {"", "builtin.module {\nfunc.func private @g()\n}", "builtin.module {\nfunc.func private @g()\n}", "func.func private @g()", MisplacedOp, "must be defined in a module"},
+  {"", "builtin.module {\nfunc.func private @g()\nfunc.func private @h()\n}", "@h", "@g", Redefinition, "'@g' is already defined"},
+  {"", "builtin.module {\nmemref.global \"private\" @g : memref<1xi8>\n}", "private", "secret", BadDeclaration, "visibility"},
+  {"", "builtin.module {\nfunc.func private @g()\n}", "private ", "", BadDeclaration, "must be private"},
+  {"", "builtin.module attributes {my.a} {\n}", "my.a", "a", BadAttribute, "dialect's prefix"},
+  {"", "builtin.module {\n\"func.func\"() <{sym_name = \"g\", sym_visibility = \"private\", function_type = (i8) -> (), arg_attrs = [{my.a}]}> ({}) : () -> ()\n}", "{my.a}", "{my.a}, {}", BadAttribute, "a list of 1 dictionary"},
+  {"", "builtin.module {\nfunc.func @loop() {\ncall @loop() : () -> ()\nreturn\n}\n}", "call @loop", "call @lop", UndefinedSymbol, "did you mean '@loop'"},
+  {"", "builtin.module {\nfunc.func @g() {\ncall @g() : () -> ()\nreturn\n}\n}", "call @g", "call @m::@g", UndefinedSymbol, "another module"},
+  {"%g: () -> i8", "%r = func.call_indirect %g() : () -> i8", "%r = func.call_indirect %g() : () -> i8", R"("func.call_indirect"(%g) : (() -> i8) -> ())", CallMismatch, "has 0 results"},
+  {"%g: () -> i8", R"(%r = "func.call_indirect"(%g) : (() -> i8) -> i8)", "i8) -> i8", "i8) -> i1", CallMismatch, "gives i1"},
+  {"", "builtin.module {\nfunc.func @g(%x: i8) -> i8 {\nreturn %x : i8\n}\n}", "-> i8", "-> i1", ReturnMismatch, "'@g' returns i1"},
+  {"", "builtin.module {\n\"memref.global\"() <{sym_name = \"g\", type = memref<1xi8>, initial_value = dense<0> : tensor<1xi8>}> : () -> ()\n}", "tensor<1", "tensor<2", BadConstant, "initial value"},
+  {"", "builtin.module {\n\"memref.global\"() <{sym_name = \"g\", type = memref<1xi8>}> : () -> ()\n}", "1xi8", "?xi8", BadDeclaration, "static shape"},
+
+  // arith and math.
+  {"%a: tensor<2xf32, 7>, %b: tensor<2xf32>", R"(%r = "arith.addf"(%a, %a) : (tensor<2xf32, 7>, tensor<2xf32, 7>) -> tensor<2xf32, 7>)", "%a) : (tensor<2xf32, 7>, tensor<2xf32, 7>)", "%b) : (tensor<2xf32, 7>, tensor<2xf32>)", SameTypeRequired, "one type"},
+  {"%a: tensor<2xf32>", R"(%r = "arith.negf"(%a) : (tensor<2xf32>) -> tensor<2xf32>)", "-> tensor<2", "-> tensor<?", SameTypeRequired, "one type"},
+  {"%a: vector<2xf32>, %n: vector<2xi8>", "%r = math.fpowi %a, %n : vector<2xf32>, vector<2xi8>", "2xi8", "3xi8", SameTypeRequired, "the exponent"},
+  {"", R"(%c = "arith.constant"() <{value = 1 : i8}> : () -> i8)", "<{value = 1 : i8}>", "", BadConstant, "no 'value'"},
+  {"", R"(%c = "arith.constant"() <{value = 1 : i8}> : () -> i8)", "1 : i8", "[]", BadConstant, "an integer, a float or elements"},
+  {"", R"(%c = "arith.constant"() <{value = 1 : i8}> : () -> i8)", "-> i8", "-> i1", BadConstant, "the result is i1"},
+  {"", "%c = arith.constant 1 : i8", "i8", "ui8", BadConstant, "signless"},
+
+  // tensor.
+  {"%t: tensor<4xf32>", "%r = tensor.cast %t : tensor<4xf32> to tensor<?xf32>", "?xf32", "?xf64", InvalidCast, "cannot change the element type"},
+  {"%t: tensor<4xf32>", "%r = tensor.bitcast %t : tensor<4xf32> to tensor<4xi32>", "i32", "i8", InvalidCast, "one width"},
+  {"%t: tensor<4xf32>", "%r = tensor.concat dim(0) %t : (tensor<4xf32>) -> tensor<4xf32>", "%t : (tensor<4xf32>)", ": ()", OperandCount, "needs an input"},
+  {"%t: tensor<4xf32>", "%r = tensor.concat dim(0) %t : (tensor<4xf32>) -> tensor<4xf32>", "(0)", "(1)", BadIndexAttribute, "no dim 1"},
+  {"%t: tensor<4xf32>", "%r = tensor.concat dim(0) %t : (tensor<4xf32>) -> tensor<4xf32>", "-> tensor<4", "-> tensor<4x1", OperandRank, "the result has rank 2"},
+  {"%a: tensor<1x3xf32>, %b: tensor<2x3xf32>", "%r = tensor.concat dim(0) %a, %b : (tensor<1x3xf32>, tensor<2x3xf32>) -> tensor<3x3xf32>", "2x3", "2x4", ShapeMismatch, "dim 1 is 4"},
+  {"%n: index", "%r = tensor.empty(%n) : tensor<?xf32>", "(%n)", "()", OperandCount, "1 dynamic dim"},
+  {"%v: f32", "%r = tensor.from_elements %v : tensor<1xf32>", "1x", "2x", OperandCount, "cannot be made of 1 element"},
+  {"%t: tensor<4xf32>, %v: f32", "%r = tensor.pad %t low[1] high[2] {\n^bb0(%i: index):\ntensor.yield %v : f32\n} : tensor<4xf32> to tensor<7xf32>", "[2]", "[2, 0]", OperandCount, "'high' has 2"},
+  {"%t: tensor<4x5xf32>, %x: tensor<3x1xindex>", "%r = tensor.gather %t[%x] gather_dims([0]) : (tensor<4x5xf32>, tensor<3x1xindex>) -> tensor<3x5xf32>", "index", "f32", WrongType, "coordinates"},
+  {"%t: tensor<4x5xf32>, %x: tensor<3x1xindex>", "%r = tensor.gather %t[%x] gather_dims([0]) : (tensor<4x5xf32>, tensor<3x1xindex>) -> tensor<3x5xf32>", "[0]", "[2]", BadIndexAttribute, "rising order"},
+  {"%t: tensor<4x5xf32>, %x: tensor<3x1xindex>", "%r = tensor.gather %t[%x] gather_dims([0]) : (tensor<4x5xf32>, tensor<3x1xindex>) -> tensor<3x5xf32>", "3x1x", "3x2x", ShapeMismatch, "the last dim", Release::V20},
+  {"%t: tensor<4xf32>, %x: tensor<4x1xindex>", "%r = tensor.scatter %t into %t[%x] scatter_dims([0]) unique : (tensor<4xf32>, tensor<4xf32>, tensor<4x1xindex>) -> tensor<4xf32>", "unique", "", BadAttribute, "needs 'unique'"},
+  {"%t: tensor<4xf32>, %i: index", "%r = tensor.dim %t, %i : tensor<4xf32>", "4x", "", OperandRank, "has no dim"},
+
+  // Slices and reshapes.
+  {"%t: tensor<8xf32>", R"(%r = "tensor.extract_slice"(%t) <{static_offsets = array<i64: 0>, static_sizes = array<i64: 4>, static_strides = array<i64: 1>, operandSegmentSizes = array<i32: 1, 0, 0, 0>}> : (tensor<8xf32>) -> tensor<4xf32>)", "array<i64: 0>", "array<i32: 0>", BadAttribute, "a list of i64"},
+  {"%t: tensor<8xf32>", R"(%r = "tensor.extract_slice"(%t) <{static_offsets = array<i64: 0>, static_sizes = array<i64: 4>, static_strides = array<i64: 1>, operandSegmentSizes = array<i32: 1, 0, 0, 0>}> : (tensor<8xf32>) -> tensor<4xf32>)", "i64: 0", "i64: -9223372036854775808", OperandCount, "1 dynamic entry"},
+  {"%t: tensor<8xf32>", "%r = tensor.extract_slice %t[0] [4] [1] : tensor<8xf32> to tensor<4xf32>", "[0]", "[0, 0]", BadSlice, "needs 1 offset, not 2"},
+  {"%t: tensor<8xf32>", "%r = tensor.extract_slice %t[0] [4] [1] : tensor<8xf32> to tensor<4xf32>", "[0]", "[-1]", BadSlice, "cannot be negative"},
+  {"%t: tensor<8xf32>", "%r = tensor.extract_slice %t[0] [4] [1] : tensor<8xf32> to tensor<4xf32>", "[4]", "[3]", BadSlice, "the sizes make 3"},
+  {"%m: memref<8xf32>", "%r = memref.subview %m[0] [4] [1] : memref<8xf32> to memref<4xf32>", "4xf32", "4xf32, 1", BadSlice, "memory space"},
+  {"%m: memref<8xf32>", "%r = memref.reinterpret_cast %m to offset: [0], sizes: [4], strides: [1] : memref<8xf32> to memref<4xf32>", "[1]", "[2]", BadSlice, "strided<[2]>"},
+  {"%t: tensor<2x3xf32>", "%r = tensor.collapse_shape %t [[0, 1]] : tensor<2x3xf32> into tensor<6xf32>", "[[0, 1]]", "[0, 1]", BadAttribute, "lists of dims"},
+  {"%t: tensor<2x3xf32>", "%r = tensor.collapse_shape %t [[0, 1]] : tensor<2x3xf32> into tensor<6xf32>", "6x", "6x1x1x", BadReshape, "rank 2 to rank 3"},
+  {"%t: tensor<2x3xf32>", "%r = tensor.collapse_shape %t [[0, 1]] : tensor<2x3xf32> into tensor<6xf32>", "6x", "5x", BadReshape, "5"},
+  {"%m: memref<6xf32>", "%r = memref.expand_shape %m [[0, 1]] output_shape [2, 3] : memref<6xf32> into memref<2x3xf32>", "[2, 3]", "[3, 2]", BadReshape, "'output_shape' makes 3x2"},
+  {"%m: memref<2x3xf32>", "%r = memref.collapse_shape %m [[0, 1]] : memref<2x3xf32> into memref<6xf32>", "6xf32", "6xf32, strided<[2]>", BadReshape, "must have none"},
+  {"%m: memref<2x3xf32, strided<[6, 2]>>", "%r = memref.collapse_shape %m [[0, 1]] : memref<2x3xf32, strided<[6, 2]>> into memref<6xf32, strided<[2]>>", "[2]", "[3]", BadReshape, "expected memref<6xf32, strided<[2]>>"},
+  {"%t: tensor<6xf32>, %s: tensor<2xi32>", "%r = tensor.reshape %t(%s) : (tensor<6xf32>, tensor<2xi32>) -> tensor<2x3xf32>", "i32", "f32", WrongType, "list of signless integers"},
+  {"%t: tensor<6xf32>, %s: tensor<2xi32>", "%r = tensor.reshape %t(%s) : (tensor<6xf32>, tensor<2xi32>) -> tensor<2x3xf32>", "2xi32", "3xi32", BadReshape, "has 3 sizes"},
+  {"%t: tensor<6xf32>, %s: tensor<2xi32>", "%r = tensor.reshape %t(%s) : (tensor<6xf32>, tensor<2xi32>) -> tensor<2x3xf32>", "6x", "7x", BadReshape, "number of elements"},
+  {"%m: memref<16xi8>, %i: index", "%r = memref.view %m[%i][] : memref<16xi8> to memref<4xf32>", "i8", "i16", WrongType, "buffer of bytes"},
+  {"%m: memref<16xi8>, %i: index", "%r = memref.view %m[%i][] : memref<16xi8> to memref<4xf32>", "f32", "f32, strided<[2]>", BadReshape, "no layout"},
+  {"%m: memref<2x3xf32>", "%r = memref.transpose %m (i, j) -> (j, i) : memref<2x3xf32> to memref<3x2xf32, strided<[1, 3]>>", "(j, i)", "(j, j)", BadIndexAttribute, "must permute"},
+  {"%m: memref<2x3xf32>", "%r = memref.transpose %m (i, j) -> (j, i) : memref<2x3xf32> to memref<3x2xf32, strided<[1, 3]>>", "3x2", "3x3", BadReshape, "the transpose makes 3x2"},
+
+  // memref and bufferization.
+  {"%m: memref<4xf32>", "%r = memref.realloc %m : memref<4xf32> to memref<8xf32>", "8x", "8x1x", WrongType, "rank 1"},
+  {"%m: memref<4xf32>", R"(%r = "memref.assume_alignment"(%m) <{alignment = 8 : i32}> : (memref<4xf32>) -> memref<4xf32>)", R"(%r = "memref.assume_alignment"(%m) <{alignment = 8 : i32}> : (memref<4xf32>) -> memref<4xf32>)", R"("memref.assume_alignment"(%m) <{alignment = 8 : i32}> : (memref<4xf32>) -> ())", OperandCount, "1 result, not 0", Release::V21},
+  {"%m: memref<f32>, %v: f32", "%r = memref.atomic_rmw assign %v, %m[] : (f32, memref<f32>) -> f32", "f32", "index", UnsupportedElementType, "signless integers or floats"},
+  {"%m: memref<f32>, %v: f32", R"(%r = "memref.atomic_rmw"(%v, %m) <{kind = 0}> : (f32, memref<f32>) -> f32)", "= 0", "= 99", BadAttribute, "no way to combine"},
+  {"%m: memref<4xf32>", "%r = memref.memory_space_cast %m : memref<4xf32> to memref<4xf32, 1>", "4xf32, 1", "?xf32, 1", InvalidCast, "only the memory space"},
+  {"%m: memref<4xf32>", R"("memref.distinct_objects"(%m) : (memref<4xf32>) -> memref<4xf32>)", "-> memref<4xf32>", "-> ()", OperandCount, "a result for each"},
+  {"%m: memref<f32>", "memref.extract_strided_metadata %m : memref<f32> -> memref<f32>, index", ", index", ", index, index", ResultTypeMismatch, "gives 2 results"},
+  {"%m: memref<f32>", "memref.extract_strided_metadata %m : memref<f32> -> memref<f32>, index", "-> memref<f32>", "-> memref<f64>", ResultTypeMismatch, "base buffer"},
+  {"%m: memref<f32>", "memref.extract_strided_metadata %m : memref<f32> -> memref<f32>, index", "index", "i64", WrongType, "needs an index"},
+  {"%m: memref<f32>, %n: index, %tag: memref<i32>", "memref.dma_start %m[], %m[], %n, %tag[] : memref<f32>, memref<f32>, memref<i32>", "<i32", "<1xi32", OperandCount, "an index for each dim"},
+  {"%m: memref<f32>, %n: index, %tag: memref<i32>", "memref.dma_start %m[], %m[], %n, %tag[], %n, %n : memref<f32>, memref<f32>, memref<i32>", "%n, %n", "%n", OperandCount, "lacks a count"},
+  {"%m: memref<f32>, %n: index, %tag: memref<i32>", "memref.dma_start %m[], %m[], %n, %tag[] : memref<f32>, memref<f32>, memref<i32>", "memref<i32>", "i32", WrongType, "a ranked memref"},
+  {"%t: tensor<4xf32>", "%m = bufferization.to_buffer %t : tensor<4xf32> to memref<4xf32>", "memref<4", "memref<5", InvalidCast, "differ in shape"},
+  {"%t: tensor<?xf32>, %n: index", "%r = bufferization.alloc_tensor() copy(%t) : tensor<?xf32>", "() copy", "(%n) copy", OperandCount, "takes its sizes"},
+  {"%m: memref<f32>, %c: i1", "bufferization.dealloc (%m : memref<f32>) if (%c)", "(%c)", "(%c, %c)", OperandCount, "a condition for each"},
+  {"%t: tensor<4xf32>, %m: memref<4xf32>", "bufferization.materialize_in_destination %t in writable %m : (tensor<4xf32>, memref<4xf32>) -> ()", "memref<4", "memref<*", OperandRank, "on both sides"},
+
+  // scf.
+  {"%n: index", "%s = arith.constant 1 : index\nscf.parallel (%i) = (%n) to (%n) step (%s) {\n}", "constant 1", "constant 0", BadLoop, "must be positive"},
+  {"%n: index", "\"scf.parallel\"(%n, %n, %n) <{operandSegmentSizes = array<i32: 1, 1, 1, 0>}> ({\n^bb0(%i: index):\nscf.reduce\n}) : (index, index, index) -> ()", "1, 1, 1", "2, 1, 0", BadLoop, "needs some counters"},
+  {"%n: index", "\"scf.for\"(%n, %n, %n) ({\n^bb0(%i: index):\nscf.yield\n}) : (index, index, index) -> ()", "-> ()", "-> i1", BadLoop, "carries 0 values"},
+  {"%n: index", "%r = scf.parallel (%i) = (%n) to (%n) step (%n) init (%n) -> index {\nscf.reduce(%i : index) {\n^bb0(%a: index, %b: index):\nscf.reduce.return %a : index\n}\n}", "(%i : index) {\n^bb0(%a: index, %b: index):\nscf.reduce.return %a : index\n}", "", BadLoop, "reduces 0 values"},
+  {"%n: index", "scf.parallel (%i) = (%n) to (%n) step (%n) {\n\"scf.reduce\"() : () -> ()\n}", "() : ()", "() ({\n}) : ()", BadRegion, "0 values, but 1 region"},
+  {"", "\"scf.forall\"() <{operandSegmentSizes = array<i32: 0, 0, 0, 0>, staticLowerBound = array<i64: 0>, staticUpperBound = array<i64: 4>, staticStep = array<i64: 1>}> ({\n^bb0(%i: index):\nscf.forall.in_parallel {\n}\n}) : () -> ()", "i64: 4", "i64: 4, 4", BadLoop, "two bounds and a step"},
+  {"", "scf.forall (%i) in (4) {\n} {mapping = [#gpu.thread<x>]}", "<x>", "<x>, #gpu.thread<y>", BadLoop, "'mapping' has 2 entries"},
+  {"", "scf.forall (%i) in (4) {\nscf.forall.in_parallel {\n}\n}", "in_parallel {", "in_parallel {\n%c = arith.constant 0 : i8", MisplacedOp, "holds only"},
+  {"%n: index", "\"scf.index_switch\"(%n) <{cases = array<i64>}> ({\nscf.yield\n}) : (index) -> ()", "<i64>", "<i64: 1>", BadRegion, "1 case value, but 0 cases"},
+
+  // affine.
+  {"%n: index", R"(%r = "affine.apply"(%n) <{map = affine_map<(i) -> (i)>}> : (index) -> index)", "(i) ->", "(i, j) ->", OperandCount, "takes 2 dims"},
+  {"%n: index", "%r = affine.apply affine_map<(i) -> (i)>(%n)", "-> (i)", "-> (i, i)", BadAttribute, "one result, not 2"},
+  {"%n: index", "%r = affine.min affine_map<(i) -> (i)>(%n)", "-> (i)", "-> ()", BadAttribute, "no result"},
+  {"%m: memref<4xf32>", "%r = affine.load %m[0] : memref<4xf32>", "[0]", "[0, 0]", OperandCount, "given 2 indices"},
+  {"", "affine.for %i = 0 to 4 step 2 {\n}", "step 2", "step -2", BadLoop, "must be positive"},
+  {"", "\"affine.parallel\"() <{lowerBoundsGroups = dense<1> : tensor<1xi32>, lowerBoundsMap = affine_map<() -> (0)>, upperBoundsGroups = dense<[1]> : tensor<1xi32>, upperBoundsMap = affine_map<() -> (4)>, reductions = [], steps = [1]}> ({\n^bb0(%i: index):\naffine.yield\n}) : () -> ()", "(4)", "(4, 5)", BadLoop, "share the 2 bounds"},
+  {"", "affine.parallel (%i) = (0) to (4) step (1) {\n}", "(1)", "(1, 1)", BadLoop, "two bounds and a step"},
+  {"%v: f32", "%r = affine.parallel (%i) = (0) to (4) reduce (\"addf\") -> f32 {\naffine.yield %v : f32\n}", " reduce (\"addf\")", "", BadLoop, "0 reductions"},
+  {"%n: index", "%r = affine.linearize_index [%n, %n] by (2, 3) : index", "(2, 3)", "(2, 3, 4)", OperandCount, "a basis of 3 sizes"},
+  {"%n: index", "%r:2 = affine.delinearize_index %n into (2, 3) : index, index", "(2, 3)", "(2, 0)", BadAttribute, "must be positive"},
+
+  // linalg.
+  {"%m: memref<f32>", "linalg.generic {indexing_maps = [affine_map<() -> ()>], iterator_types = []} outs(%m : memref<f32>) {\n^bb0(%x: f32):\nlinalg.yield %x : f32\n}", "%x : f32", "", YieldMismatch, "yields 0 values"},
+  {"%m: memref<f32>, %v: f64", "linalg.generic {indexing_maps = [affine_map<() -> ()>], iterator_types = []} outs(%m : memref<f32>) {\n^bb0(%x: f32):\nlinalg.yield %x : f32\n}", "%x : f32", "%v : f64", YieldMismatch, "'%m' holds f32"},
+  {"%m: memref<f32>", "linalg.generic {indexing_maps = [affine_map<() -> ()>], iterator_types = []} outs(%m : memref<f32>) {\n^bb0(%x: f32):\nlinalg.yield %x : f32\n}", "(%x: f32)", "(%x: f32, %y: f32)", BlockArgumentMismatch, "has 2 arguments, but needs 1"},
+  {"%m: memref<f32>, %v: f32", "linalg.generic {indexing_maps = [affine_map<() -> ()>], iterator_types = []} outs(%m : memref<f32>) {\n^bb0(%x: f32):\nlinalg.yield %v : f32\n}", "%x: f32", "%x: f64", BlockArgumentMismatch, "an element of '%m'"},
+  {"", "%i = arith.constant 0 : index", "arith.constant", "linalg.index", MisplacedOp, "body of a structured op"},
+  {"%a: memref<4xf32>, %b: memref<4xf32>", "linalg.copy ins(%a : memref<4xf32>) outs(%b : memref<4xf32>)", "a: memref<4xf32>, %b: memref<4xf32>) {\nlinalg.copy ins(%a : memref", "a: tensor<4xf32>, %b: memref<4xf32>) {\nlinalg.copy ins(%a : tensor", MixedTensorMemref, "only tensors or only memrefs"},
+  {"%a: memref<?xf32>, %b: memref<4xf32>", "linalg.copy ins(%a : memref<?xf32>) outs(%b : memref<4xf32>)", "?", "5", ShapeMismatch, "5"},
+  {"%v: f32, %m: memref<4xf32>", "linalg.fill ins(%v : f32) outs(%m : memref<4xf32>)", "4x", "*x", WrongType, "a ranked memref"},
+  {"%v: f32, %t: tensor<4xf32>", "linalg.fill ins(%v : f32) outs(%t : tensor<4xf32>) -> tensor<4xf32>", " -> tensor<4xf32>", "", ResultTypeMismatch, "one for each tensor output"},
+  {"%v: f32, %t: tensor<4xf32>", "linalg.fill ins(%v : f32) outs(%t : tensor<4xf32>) -> tensor<4xf32>", "-> tensor<4", "-> tensor<5", ResultTypeMismatch, "the output '%t'"},
+  {"%v: bf16, %m: memref<bf16>", "\"linalg.fill\"(%v, %m) <{operandSegmentSizes = array<i32: 1, 1>}> ({\n^bb0(%x: bf16, %y: bf16):\nlinalg.yield %y : bf16\n}) : (bf16, memref<bf16>) -> ()", "bf16, ", "f32, ", UnsupportedElementType, "the output holds bf16", Release::V22},
+  {"%a: memref<?xf32>, %b: memref<4xf32>", "linalg.softmax dimension(0) ins(%a : memref<?xf32>) outs(%b : memref<4xf32>)", "?", "5", ShapeMismatch, "the input is 5"},
+  {"%t: tensor<8xf32>, %o: tensor<4x2xf32>", "%r = linalg.pack %t inner_dims_pos = [0] inner_tiles = [2] into %o : tensor<8xf32> -> tensor<4x2xf32>", "[0]", "[1]", BadPack, "inner_dims_pos"},
+  {"%t: tensor<8xf32>, %o: tensor<4x2xf32>, %n: index", "%r = linalg.pack %t inner_dims_pos = [0] inner_tiles = [2] into %o : tensor<8xf32> -> tensor<4x2xf32>", "[2]", "[%n]", BadPack, "a tile size is a value"},
+  {"%f: tensor<2x3x3x5xf32>, %o: tensor<6x6x5x2xf32>", "%r = linalg.winograd_filter_transform fmr(F_4_3) ins(%f : tensor<2x3x3x5xf32>) outs(%o : tensor<6x6x5x2xf32>) -> tensor<6x6x5x2xf32>", "2x3x3", "3x3", OperandRank, "must have rank 4"},
+  {"%f: tensor<2x3x3x5xf32>, %o: tensor<6x6x5x2xf32>", "%r = linalg.winograd_filter_transform fmr(F_4_3) ins(%f : tensor<2x3x3x5xf32>) outs(%o : tensor<6x6x5x2xf32>) -> tensor<6x6x5x2xf32>", "3x3", "4x4", ShapeMismatch, "3"},
+  {"%f: tensor<2x3x3x5xf32>, %o: tensor<6x6x5x2xf32>", "%r = linalg.winograd_filter_transform fmr(F_4_3) ins(%f : tensor<2x3x3x5xf32>) outs(%o : tensor<6x6x5x2xf32>) -> tensor<6x6x5x2xf32>", "5x2x", "5x3x", ShapeMismatch, "the transform gives 6x6x5x2"},
+  {"%f: tensor<2x3x3x5xf32>, %o: tensor<6x6x5x2xf32>", R"(%r = "linalg.winograd_filter_transform"(%f, %o) <{fmr = 1 : i32}> : (tensor<2x3x3x5xf32>, tensor<6x6x5x2xf32>) -> tensor<6x6x5x2xf32>)", "<{fmr = 1 : i32}>", "", BadAttribute, "needs its sizes"},
+};
+
+/// What a function of LLVM 22 cannot show.
+struct OtherCase {
+  Release release;
+  StringRef text;
+  StringRef message;
+};
+
+const std::vector<OtherCase> kOtherCases{
+  {Release::V22, "scf.yield", "cannot stand at the top level"},
+  {Release::V23, "func.func @f(%t: token) {\nreturn\n}", "cannot take or give a token"},
+  {Release::V22, "func.func @f(%m: memref<*xf32>) {\n%r = memref.cast %m : memref<*xf32> to memref<*xf32>\nreturn\n}", "a rank on at least one side"},
+  {Release::V16, "func.func @f(%t: tensor<?xf32>) {\n%r = tensor.expand_shape %t [[0, 1]] : tensor<?xf32> into tensor<?x?xf32>\nreturn\n}", "only one dynamic dim"},
+  {Release::V15, "func.func @f(%m: memref<2x3xf32>) {\n%r = memref.collapse_shape %m [[0, 1]] : memref<2x3xf32> into memref<6xf32, affine_map<(i) -> (i + 1)>>\nreturn\n}", "the layout of the result is wrong"},
+  {Release::V15, "%t = linalg.init_tensor [4] : tensor<5xf32>", "the sizes make the shape 4"},
+  {Release::V14, "func @f(%n: index) {\n\"linalg.tiled_loop\"(%n, %n, %n) ({\n^bb0(%i: index):\nlinalg.yield\n}) {iterator_types = [\"parallel\"], operand_segment_sizes = dense<[2, 0, 1, 0, 0]> : vector<5xi32>} : (index, index, index) -> ()\nreturn\n}", "two bounds and a step"},
 };
 // clang-format on
 
@@ -121,6 +281,12 @@ TEST(Verify, FindsTheOneFaultOfEachCase) {
     ASSERT_EQ(faults.size(), 1U) << faultsIn(text);
     EXPECT_EQ(faults[0].kind, each.kind) << faults[0].message;
     EXPECT_THAT(faults[0].message, testing::HasSubstr(each.message.str()));
+  }
+}
+
+TEST(Verify, FindsTheFaultsOfOtherReleasesAndOfTheTopLevel) {
+  for (const OtherCase& each : kOtherCases) {
+    EXPECT_THAT(faultsIn(each.text, each.release), testing::HasSubstr(each.message.str()));
   }
 }
 
