@@ -88,17 +88,16 @@ class Merger {
     }
   }
 
-  Notice& notice(Place place, const std::string& message) {
-    // A name that this MLIR lacks is met anew in each unit, perhaps at another place.
-    if (StringRef(message).contains('\''))
-      place = placesOf_.try_emplace(message, place).first->second;
+  /// A missing name or file may be met first at another place in each unit, and is told once.
+  Notice& notice(Place place, const std::string& message, bool isAboutAName) {
+    if (isAboutAName) place = placesOf_.try_emplace(message, place).first->second;
     return notices_.try_emplace(place, Notice{place.file->path, {}, message}).first->second;
   }
 
   void addTroubles(const Unit& unit, const Reading& reading, const std::set<StringRef>& dialects) {
     Notice* missingInclude = nullptr;
     for (const Unit::Gap& gap : unit.gaps) {
-      Notice& said = notice(gap.place, gap.message);
+      Notice& said = notice(gap.place, gap.message, gap.isMissingFile);
       if (missingInclude == nullptr && gap.isMissingFile) missingInclude = &said;
       if (!gap.mayHideOps || dialects.empty()) continue;
       said.isLoss = true;
@@ -108,9 +107,10 @@ class Merger {
     std::map<Offset, Notice*> causes;
     for (const Trouble& trouble : reading.troubles) {
       if (trouble.message.empty()) continue;
-      causes[trouble.offset] = trouble.isUnknownName && missingInclude != nullptr
-                                   ? missingInclude
-                                   : &notice(unit.placeOf(trouble.offset), trouble.message);
+      causes[trouble.offset] =
+          trouble.isUnknownName && missingInclude != nullptr
+              ? missingInclude
+              : &notice(unit.placeOf(trouble.offset), trouble.message, trouble.isUnknownName);
     }
     for (const Trouble& trouble : reading.troubles) {
       if (!trouble.isLoss) continue;
@@ -135,9 +135,11 @@ class Merger {
 
   /// The fields that depend on more than the unit's text. A later field replaces an earlier one.
   static std::string provenanceOf(const Entry& entry) {
-    std::string fields =
-        formatted("source {0}, {1}, {2}\n", ir::notation::quoted(entry.place.file->path),
-                  entry.place.offset, entry.place.offset + entry.definition->nameRange.size());
+    std::string fields;
+    if (const auto [file, offset] = entry.place; !file->isGenerated) {
+      fields = formatted("source {0}, {1}, {2}\n", ir::notation::quoted(file->path), offset,
+                         offset + entry.definition->nameRange.size());
+    }
     if (!entry.isUncertain && !entry.isContested) return fields;
     const auto traits = ir::valueOf(ir::notation::fieldsOf(entry.definition->text), "traits");
     return fields + "traits " + (traits ? traits->trim().str() + ", " : "") + "Uncertain\n";

@@ -188,7 +188,8 @@ std::optional<Offset> Unit::offsetOf(Place place) const {
   return std::nullopt;
 }
 
-Sources::Sources(std::vector<std::string> listed, std::vector<std::string> folders, Reader read)
+Sources::Sources(std::vector<std::string> listed, std::vector<std::string> folders, Reader read,
+                 Generator generate)
     : folders_(std::move(folders)), read_(std::move(read)) {
   llvm::sort(listed);
   for (const std::string& path : listed) {
@@ -199,7 +200,10 @@ Sources::Sources(std::vector<std::string> listed, std::vector<std::string> folde
   for (size_t i = 0; i < opened_.size(); ++i) {
     SourceFile& file = *opened_[i];
     for (Directive& directive : file.directives) {
-      if (directive.word == "include") directive.included = resolve(file, directive.argument);
+      if (directive.word != "include") continue;
+      directive.included = resolve(file, directive.argument);
+      if (directive.included == nullptr)
+        directive.included = generated(directive.argument, generate);
     }
   }
 }
@@ -208,10 +212,21 @@ SourceFile* Sources::open(const std::string& path) {
   const auto [entry, isNew] = byPath_.try_emplace(path);
   if (!isNew) return entry->second.get();
   std::optional<std::string> text = read_(path);
-  if (!text) return nullptr;
-  entry->second = std::make_unique<SourceFile>(SourceFile{path, *std::move(text)});
-  scan(*entry->second);
-  return opened_.emplace_back(entry->second.get());
+  return text ? add({path, *std::move(text)}) : nullptr;
+}
+
+SourceFile* Sources::generated(StringRef name, Generator generate) {
+  const auto [entry, isNew] = byPath_.try_emplace(name.str());
+  if (!isNew || !generate) return entry->second.get();
+  std::optional<std::string> text = generate(name, *this);
+  return text ? add({.path = name.str(), .text = *std::move(text), .isGenerated = true}) : nullptr;
+}
+
+SourceFile* Sources::add(SourceFile file) {
+  std::unique_ptr<SourceFile>& kept = byPath_[file.path];
+  kept = std::make_unique<SourceFile>(std::move(file));
+  scan(*kept);
+  return opened_.emplace_back(kept.get());
 }
 
 SourceFile* Sources::resolve(const SourceFile& includer, StringRef name) {

@@ -30,7 +30,8 @@ struct SourceFile {
 
   std::string path;
   std::string text;
-  bool isListed = false;  ///< As opposed to only included.
+  bool isListed = false;     ///< As opposed to only included.
+  bool isGenerated = false;  ///< It is on no disk.
   std::vector<Directive> directives;
   /// The names of the dialects that it defines in so many words.
   std::vector<StringRef> dialects;
@@ -72,10 +73,13 @@ class Sources {
  public:
   /// Gives the text of a file, or nothing if it cannot be read.
   using Reader = std::function<std::optional<std::string>(const std::string& path)>;
+  /// Gives the text of an include that a build would generate, or nothing.
+  using Generator = function_ref<std::optional<std::string>(StringRef name, const Sources&)>;
 
   /// All paths are absolute. An include is looked for beside its includer, then in the folders,
-  /// then as the end of a listed path.
-  Sources(std::vector<std::string> listed, std::vector<std::string> folders, Reader read);
+  /// then as the end of a listed path; else it is generated.
+  Sources(std::vector<std::string> listed, std::vector<std::string> folders, Reader read,
+          Generator generate = nullptr);
 
   /// As few as hold every listed file that may define part of a dialect.
   std::vector<Unit> units() const;
@@ -84,7 +88,9 @@ class Sources {
 
  private:
   SourceFile* open(const std::string& path);
+  SourceFile* add(SourceFile file);
   SourceFile* resolve(const SourceFile& includer, StringRef name);
+  SourceFile* generated(StringRef name, Generator generate);
 
   std::vector<std::string> folders_;
   Reader read_;

@@ -6,7 +6,6 @@
 #include "core/spec/file.h"
 #include "core/spec/lower.h"
 #include "workspace/content.h"
-#include "workspace/dialects/learned_dialects.h"
 #include "workspace/file_io.h"
 
 namespace oplens::workspace {
@@ -110,10 +109,13 @@ std::optional<Failure> Workspace::readOps(const Config& config, const Configured
   return std::nullopt;
 }
 
-Result<std::shared_ptr<const ir::DialectSet>, Failure> Workspace::dialectsOf(const Config& config) {
-  using Loaded = Result<std::shared_ptr<const ir::DialectSet>, Failure>;
+Result<std::shared_ptr<const LearnedDialects>, Failure> Workspace::dialectsOf(
+    const Config& config) {
+  using Loaded = Result<std::shared_ptr<const LearnedDialects>, Failure>;
+  const std::scoped_lock lock(mutex_);
   return cached(dialectsByConfig_, config.path, [&]() -> Loaded {
     std::vector<ir::SpecOp> ops;
+    std::vector<DialectSpec> specs;
     for (const SpecEntry& entry : config.specs) {
       if (entry.dialect.empty()) continue;
       const auto add = [&](ir::SpecOp op) {
@@ -129,17 +131,16 @@ Result<std::shared_ptr<const ir::DialectSet>, Failure> Workspace::dialectsOf(con
         for (const std::string& file : files) {
           if (config.entryFor(file) != &entry) continue;
           if (std::optional<Failure> failure = readOps(config, pattern, file, add)) return *failure;
+          specs.push_back(
+              {file, ownSettings(config, file, languageOfName(file).value_or(Language::Yaml))});
         }
       }
     }
-    std::shared_ptr<const ir::DialectSet> set = ir::DialectSet::builtin();
-    if (config.dialects) {
-      const auto learned = learnDialects(config, target_ ? target_ : config.target);
-      if (!learned) return learned.error();
-      set = learned->all;
-      llvm::append_range(notices_, learned->notices);
-    }
-    return ops.empty() ? set : set->with(std::move(ops));
+    Result<LearnedDialects, Failure> learned = LearnedDialects{ir::DialectSet::builtin()};
+    if (config.dialects) learned = learnDialects(config, target_ ? target_ : config.target, specs);
+    if (!learned) return learned.error();
+    if (!ops.empty()) learned->all = learned->all->with(std::move(ops));
+    return std::make_shared<const LearnedDialects>(*std::move(learned));
   });
 }
 
@@ -170,7 +171,7 @@ Result<FileSettings, Failure> Workspace::settingsFor(StringRef path, Language la
   if (language == Language::Ir) {
     const auto dialects = dialectsOf(config);
     if (!dialects) return dialects.error();
-    settings.dialects = *dialects;
+    settings.dialects = (*dialects)->all;
   } else if (const SpecEntry* entry = config.entryFor(file);
              entry != nullptr && entry->source && entry->source->glob.base() != file) {
     const auto source = sourceOf(config, *entry->source);
@@ -226,12 +227,15 @@ bool Workspace::hasRead(StringRef path) {
 
 std::vector<tablegen::Notice> Workspace::dialectNotices() {
   const std::scoped_lock lock(mutex_);
-  return notices_;
+  std::vector<tablegen::Notice> notices;
+  for (const auto& learned : llvm::make_second_range(dialectsByConfig_)) {
+    if (learned) llvm::append_range(notices, (*learned)->notices);
+  }
+  return notices;
 }
 
 void Workspace::reload() {
   const std::scoped_lock lock(mutex_);
-  notices_.clear();
   filesRead_.clear();
   configsByFolder_.clear();
   dialectsByConfig_.clear();

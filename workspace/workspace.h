@@ -8,8 +8,8 @@
 
 #include "core/file_settings.h"
 #include "core/ir/dialect/dialect_set.h"
-#include "tablegen/merge.h"
 #include "workspace/config.h"
+#include "workspace/dialects/learned_dialects.h"
 #include "workspace/discovery.h"
 
 namespace oplens::workspace {
@@ -25,6 +25,8 @@ class Workspace {
   /// That of the nearest `.oplens.yaml` above the file.
   Result<std::shared_ptr<const Config>, Failure> configFor(StringRef path);
   Result<FileSettings, Failure> settingsFor(StringRef path, Language language);
+  /// Those that its IR is read with.
+  Result<std::shared_ptr<const LearnedDialects>, Failure> dialectsOf(const Config& config);
   /// False for YAML and Python that neither look like op definitions nor are registered.
   bool isInput(StringRef path, Language language, StringRef text);
   /// Whether oplens may change the file. Its name or its registration must say that it is in the
@@ -49,7 +51,6 @@ class Workspace {
 
   Result<std::string, Failure> read(const std::string& path);
   Result<std::shared_ptr<const Config>, Failure> configIn(StringRef folder);
-  Result<std::shared_ptr<const ir::DialectSet>, Failure> dialectsOf(const Config& config);
   Result<std::shared_ptr<const SpecSource>, Failure> sourceOf(const Config& config,
                                                               const ConfiguredPath& path);
   /// `named` is where the configuration asks for the file.
@@ -64,9 +65,8 @@ class Workspace {
   std::recursive_mutex mutex_;
   std::map<std::string, std::string, std::less<>> overlays_;
   std::vector<std::string> filesRead_;
-  std::vector<tablegen::Notice> notices_;
   Cache<Config> configsByFolder_;
-  Cache<ir::DialectSet> dialectsByConfig_;
+  Cache<LearnedDialects> dialectsByConfig_;
   Cache<SpecSource> sourcesByPath_;
 };
 

@@ -6,6 +6,7 @@
 #include "cli/help.h"
 #include "cli/inputs.h"
 #include "core/ir/dialect/dialect_set.h"
+#include "core/ir/dialect/explain.h"
 #include "core/source/text.h"
 #include "linter/rule.h"
 
@@ -31,7 +32,8 @@ std::string explainRule(const linter::Rule& rule) {
                           indented(rule.good));
 }
 
-std::string listEverything(ArrayRef<const ir::OpDefinition*> registered) {
+std::string listEverything(ArrayRef<const ir::OpDefinition*> registered,
+                           const ir::DialectSet& dialects) {
   std::string text;
   const auto row = [&](StringRef name, StringRef summary) {
     text += StringRef(formatted("  {0,-34} {1}", printable(name), summary)).rtrim().str() + "\n";
@@ -42,10 +44,16 @@ std::string listEverything(ArrayRef<const ir::OpDefinition*> registered) {
   for (const op::BuiltinOp& op : op::builtinOps()) row("linalg." + op.name.str(), op.summary);
   if (!registered.empty()) text += "\nRegistered ops:\n";
   for (const ir::OpDefinition* op : registered) row(op->name, printable(op->docs.path));
+  std::vector<const ir::OpDefinition*> learned = dialects.ops();
+  std::erase_if(learned,
+                [](const auto* op) { return op->docs.path.empty() || op->isRegistered(); });
+  llvm::sort(learned, [](const auto* a, const auto* b) { return a->name < b->name; });
+  if (!learned.empty()) text += "\nLearned ops:\n";
+  for (const ir::OpDefinition* op : learned) row(op->name, printable(op->docs.summary));
   return text;
 }
 
-[[noreturn]] void refuseUnknown(StringRef name, ArrayRef<const ir::OpDefinition*> registered) {
+[[noreturn]] void refuseUnknown(StringRef name, const ir::DialectSet& dialects) {
   std::vector<std::string> qualified;
   std::vector<StringRef> names = linter::ruleNames();
   for (const op::BuiltinOp& op : op::builtinOps()) {
@@ -53,7 +61,9 @@ std::string listEverything(ArrayRef<const ir::OpDefinition*> registered) {
     qualified.push_back("linalg." + op.name.str());
   }
   llvm::append_range(names, qualified);
-  for (const ir::OpDefinition* op : registered) names.push_back(op->name);
+  for (const ir::OpDefinition* op : dialects.ops(name.contains('.') ? ir::dialectOf(name) : "")) {
+    if (!llvm::is_contained(qualified, op->name)) names.push_back(op->name);
+  }
   throw UsageError(unknownName("rule or op", name, names));
 }
 
@@ -68,6 +78,17 @@ const ir::OpDefinition* findRegistered(StringRef name,
   return op::findBuiltinOp(name) == nullptr ? found : nullptr;
 }
 
+/// An op, a `!type` or an `#attribute`. A shell wants quotes around those marks, so they may be
+/// left out.
+std::optional<op::Explanation> explainDefinition(StringRef name, const ir::DialectSet& dialects) {
+  if (const ir::OpDefinition* op = dialects.findOp(name)) return ir::explain(*op);
+  if (const ir::TermDefinition* type = dialects.findType(name.ltrim('!'))) {
+    return ir::explain(*type, '!');
+  }
+  const ir::TermDefinition* attribute = dialects.findAttribute(name.ltrim('#'));
+  return attribute != nullptr ? std::optional(ir::explain(*attribute, '#')) : std::nullopt;
+}
+
 Status explain(const Invocation& invocation) {
   const std::string name = invocation.operands.empty() ? "" : invocation.operands[0];
   if (const linter::Rule* rule = linter::findRule(name)) {
@@ -75,12 +96,12 @@ Status explain(const Invocation& invocation) {
     return Status::Fine;
   }
   const FileSettings settings = Inputs(invocation).settingsHere();
-  std::vector<const ir::OpDefinition*> registered =
-      ir::DialectSet::orBuiltin(settings.dialects).ops();
+  const ir::DialectSet& dialects = ir::DialectSet::orBuiltin(settings.dialects);
+  std::vector<const ir::OpDefinition*> registered = dialects.ops();
   std::erase_if(registered, [](const ir::OpDefinition* op) { return !op->isRegistered(); });
   llvm::sort(registered, [](const auto* a, const auto* b) { return a->name < b->name; });
   if (invocation.operands.empty()) {
-    llvm::outs() << listEverything(registered);
+    llvm::outs() << listEverything(registered, dialects);
   } else if (const ir::OpDefinition* op = findRegistered(name, registered)) {
     if (!op->registered) {
       llvm::errs() << printable(formatted("{0}: error: the definition of {1} has errors; 'oplens "
@@ -92,8 +113,10 @@ Status explain(const Invocation& invocation) {
     llvm::outs() << op::explain(*op->registered, ir::dialectOf(op->name)).str();
   } else if (const op::BuiltinOp* builtin = op::findBuiltinOp(name)) {
     llvm::outs() << op::explain(*builtin, settings.target).str();
+  } else if (const std::optional<op::Explanation> defined = explainDefinition(name, dialects)) {
+    llvm::outs() << defined->str();
   } else {
-    refuseUnknown(name, registered);
+    refuseUnknown(name, dialects);
   }
   return Status::Fine;
 }
@@ -103,7 +126,7 @@ Status explain(const Invocation& invocation) {
 Command explainCommand() {
   return {
       .name = "explain",
-      .summary = "Describe a rule, a built-in op or an op of a registered spec",
+      .summary = "Describe a rule or an op, or a learned type or attribute",
       .operands = "[NAME]",
       .description = "With no NAME, lists them all.",
       .options = {llvmOption()},

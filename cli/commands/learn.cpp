@@ -21,10 +21,13 @@ namespace {
 
 using workspace::LearnedDialects;
 
+/// The project's own, with those of its specs.
 std::vector<const ir::OpDefinition*> opsOf(const LearnedDialects& learned) {
-  std::vector<const ir::OpDefinition*> ops;
+  std::vector<const ir::OpDefinition*> ops = learned.all->ops();
+  std::erase_if(ops, [](const ir::OpDefinition* op) { return !op->isRegistered(); });
   for (const StringRef name : learned.own->opNames()) {
-    if (const ir::OpDefinition* op = learned.own->findOp(name)) ops.push_back(op);
+    const ir::OpDefinition* op = learned.own->findOp(name);
+    if (op != nullptr && learned.all->findRegistered(name) == nullptr) ops.push_back(op);
   }
   llvm::sort(ops, [](const auto* a, const auto* b) { return a->name < b->name; });
   return ops;
@@ -111,7 +114,8 @@ Status runLearn(const Invocation& invocation) {
   std::vector<std::string> named;
   for (const std::string& path : invocation.values("include")) named.push_back(folderNamed(path));
   const std::string path = workspace::absolutePath(folder + "/" + workspace::kConfigName.str());
-  const auto nearest = orThrow(workspace::Workspace(linter::ruleNames()).configFor(path));
+  workspace::Workspace disk(linter::ruleNames());
+  const auto nearest = orThrow(disk.configFor(path));
   const bool exists = nearest->path == path;
   const std::string before = exists ? orThrow(workspace::readFile(path)) : "";
   const workspace::Config config = exists ? *nearest : workspace::Config{.path = path};
@@ -130,12 +134,12 @@ Status runLearn(const Invocation& invocation) {
                   llvm::join(llvm::concat<const std::string>(added.files, added.include), ", "))};
   }
   // Learned first, so that a configuration which cannot work is never written.
-  const workspace::Config edited =
-      orThrow(workspace::parseConfig(path, *after, linter::ruleNames()));
-  Result<LearnedDialects, workspace::Failure> result =
-      workspace::learnDialects(edited, edited.target);
-  if (!result && *after != before) throw workspace::Failure{folder, result.error().message};
-  const LearnedDialects learned = orThrow(std::move(result));
+  disk.setOverlay(path, *after);
+  const auto result = disk.dialectsOf(*orThrow(disk.configFor(path)));
+  if (!result && *after != before && result.error().path == path) {
+    throw workspace::Failure{exists ? path : folder, result.error().message};
+  }
+  const LearnedDialects learned = *orThrow(result);
 
   Output output;
   const bool isJson = invocation.value("format") == "json";

@@ -162,6 +162,9 @@ std::string Explanation::str() const {
       text += "  " + filled(printable(line), kTextWidth, 2, 4) + "\n";
     }
   }
+  if (description.empty()) return text;
+  for (const StringRef line : llvm::split(description, '\n')) text += "\n" + printable(line);
+  text += "\n";
   return text;
 }
 

@@ -21,6 +21,7 @@ struct Explanation {
   std::string summary;
   std::string formula;  ///< Code, on several lines; may be empty.
   std::vector<Section> sections;
+  std::string description;  ///< The one part that is Markdown, from a `.td` file.
 
   /// For a terminal; ends with a line break.
   std::string str() const;

@@ -18,7 +18,8 @@ namespace {
 using ir::FormatKind;
 
 /// Upstream's dialects whose C++ allows unknown ops, or lets other libraries add their own.
-constexpr StringRef kOpenDialects[] = {"llvm", "nvvm", "rocdl", "shape", "spirv", "transform"};
+constexpr StringRef kOpenDialects[] = {"llvm",  "nvvm", "rocdl",    "shape",
+                                       "spirv", "test", "transform"};
 
 std::vector<std::string> itemsOf(ArrayRef<OpMember> members) {
   std::vector<std::string> items;

@@ -1,6 +1,7 @@
 // Measures oplens beside upstream's tools. They take turns, and the
 // figure is the median of the pairs' ratios, so that drifting load bears on both alike.
 #include <chrono>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 #include <stdexcept>
@@ -124,18 +125,23 @@ std::string peakMegabytesOf(const Client& server) {
   return formatted("{0:F1}", kilobytes / 1024);
 }
 
+/// A blank at the start of a line, up to its diagnostics.
+void typeBlank(Client& server, const std::string& uri, int version, int line) {
+  const Json start{{"line", line}, {"character", 0}};
+  const Json keystroke{{"range", {{"start", start}, {"end", start}}}, {"text", " "}};
+  server.edit(uri, version, Json::array({keystroke}));
+}
+
 /// From a keystroke to fresh diagnostics. Upstream's server takes only whole documents.
 void compareTyping(const Project& project) {
   const std::string text = network(625);
   const std::string uri = "file://" + project.path("typed.mlir");
-  const Json start{{"line", 5000}, {"character", 0}};
-  const Json keystroke{{"range", {{"start", start}, {"end", start}}}, {"text", " "}};
   Client ours(Json::object());
   Client theirs(Json::object(), {}, {.words = {"mlir-lsp-server-22", "--log=error"}});
   ours.open(uri, text);
   theirs.open(uri, text);
   int version = 1;
-  const auto type = [&] { ours.edit(uri, ++version, Json::array({keystroke})); };
+  const auto type = [&] { typeBlank(ours, uri, ++version, 5000); };
   const auto resend = [&] { theirs.edit(uri, ++version, Json::array({{{"text", text}}})); };
   type();
   resend();
@@ -158,8 +164,53 @@ void compareRunning() {
   }
 }
 
-void measure(const std::string& upstreamOps) {
+/// The IR files below a folder, the smallest first.
+std::vector<std::string> irFilesIn(const std::string& folder) {
+  std::vector<std::pair<uintmax_t, std::string>> sized;
+  for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+    if (entry.path().extension() != ".mlir") continue;
+    sized.emplace_back(entry.file_size(), entry.path().lexically_relative(folder));
+  }
+  if (sized.empty()) throw std::runtime_error("there is no .mlir file in " + folder);
+  llvm::sort(sized);
+  const auto names = llvm::make_second_range(sized);
+  return {names.begin(), names.end()};
+}
+
+void compareLearning(const Project& project, const std::string& source) {
+  namespace fs = std::filesystem;
+  const std::string learned = project.path("learned/");
+  const std::string plain = project.path("plain/");
+  for (const std::string& copy : {learned, plain}) {
+    // Not `fs::copy`, which would keep a read-only folder so.
+    execute({"cp", "-r", "--no-preserve=mode", source, copy});
+    fs::remove(copy + ".oplens.yaml");
+  }
+  const Words start{"mlir-opt-22", "/dev/null"};
+  const auto learnAnew = [&] {
+    fs::remove_all(project.path("cache"));
+    execute({oplensBinary(), "learn", learned});
+  };
+  compareActions("learn, from nothing", 3, learnAnew, [&] { execute(start); }, "");
+
+  const std::vector<std::string> files = irFilesIn(learned);
+  execute({oplensBinary(), "check", learned});
+  compare("check, one file of a project", 51, {"check", learned + files[files.size() / 2]}, start);
+  compare("check, learned / not", 21, {"check", learned}, {oplensBinary(), "check", plain});
+
+  Client server(Json::object());
+  int version = 1;
+  const auto typeIn = [&](const std::string& folder) {
+    const std::string uri = "file://" + folder + files.back();
+    server.open(uri, readWholeFile(folder + files.back()));
+    return [&, uri] { typeBlank(server, uri, ++version, 0); };
+  };
+  compareActions("lsp, a keystroke, learned / not", 21, typeIn(learned), typeIn(plain), "");
+}
+
+void measure(const std::string& upstreamOps, const std::string& projectToLearn) {
   const Project project;
+  setenv("XDG_CACHE_HOME", project.path("cache").c_str(), 1);
   llvm::outs() << formatted(
       "| {0,-34} | {1,10} | {2,10} | Ratio | {3,-17} |\n|---|--:|--:|--:|--:|\n", "Task", "oplens",
       "Upstream", "Peak memory");
@@ -173,15 +224,16 @@ void measure(const std::string& upstreamOps) {
   compareChecking(project);
   compareTyping(project);
   compareRunning();
+  if (!projectToLearn.empty()) compareLearning(project, projectToLearn);
 }
 
 }  // namespace
 }  // namespace oplens::test
 
-/// The one argument is the path of upstream's ops as YAML, or empty.
+/// The arguments are upstream's ops as YAML, and a project to learn. Each may be empty.
 int main(int argc, char** argv) {
   try {
-    oplens::test::measure(argc > 1 ? argv[1] : "");
+    oplens::test::measure(argc > 1 ? argv[1] : "", argc > 2 ? argv[2] : "");
   } catch (const std::exception& error) {
     llvm::errs() << "error: " << error.what() << "\n";
     return 1;

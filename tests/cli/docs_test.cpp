@@ -5,6 +5,7 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "tests/support/project.h"
+#include "tests/support/with_mlir.h"
 
 namespace oplens::test {
 namespace {
@@ -41,20 +42,35 @@ void expectTranscript(StringRef transcript, const Project& project) {
       << "$ " << command;
 }
 
+/// Gives how many there are.
+size_t expectTranscriptsOf(const fs::path& page) {
+  size_t count = 0;
+  SCOPED_TRACE(page.string());
+  // On a copy, since some commands change files.
+  const Project project;
+  fs::copy(sourcePath("examples"), project.path("examples"), fs::copy_options::recursive);
+  const std::string text = readWholeFile(page.string());
+  for (const StringRef block : between(text, "```console", "\n```")) {
+    for (const StringRef transcript : llvm::drop_begin(llvm::split(block, "\n$ "))) {
+      expectTranscript(transcript, project);
+      ++count;
+    }
+  }
+  return count;
+}
+
+constexpr StringRef kLearningPage = "docs/learning.md";
+
+using DocsOfLearning = WithMlir;
+
+TEST_F(DocsOfLearning, CommandsPrintWhatThePageShows) {
+  EXPECT_GT(expectTranscriptsOf(sourcePath(kLearningPage)), 0U);
+}
+
 TEST(Docs, CommandsPrintWhatThePagesShow) {
   size_t count = 0;
   for (const fs::path& page : pages()) {
-    SCOPED_TRACE(page.string());
-    // On a copy, since some commands change files.
-    const Project project;
-    fs::copy(sourcePath("examples"), project.path("examples"), fs::copy_options::recursive);
-    const std::string text = readWholeFile(page.string());
-    for (const StringRef block : between(text, "```console", "\n```")) {
-      for (const StringRef transcript : llvm::drop_begin(llvm::split(block, "\n$ "))) {
-        expectTranscript(transcript, project);
-        ++count;
-      }
-    }
+    if (page != sourcePath(kLearningPage)) count += expectTranscriptsOf(page);
   }
   EXPECT_GT(count, 0U);
 }

@@ -9,6 +9,8 @@
 #include "core/exec/values/compare.h"
 #include "core/exec/values/npy.h"
 #include "core/exec/values/value_syntax.h"
+#include "core/ir/dialect/dialect_set.h"
+#include "core/ir/dialect/explain.h"
 #include "core/ir/file.h"
 #include "core/op/formula.h"
 #include "core/spec/file.h"
@@ -77,6 +79,25 @@ void fuzzDefinitions(StringRef text) {
       require(!op::formulaOf(**op).empty(), "an op has a formula");
     }
   }
+}
+
+/// Records, and after a line of dashes the IR to read with them.
+void fuzzNotation(StringRef text) {
+  const auto [records, program] = text.split("\n---\n");
+  const auto catalog = std::make_shared<ir::Catalog>(records.str());
+  const bool isSound = catalog->mistakes().empty();
+  for (const StringRef name : catalog->opNames()) {
+    const ir::OpDefinition* op = catalog->findOp(name);
+    require(op != nullptr || !isSound, "a record gives a definition or a mistake");
+    if (op == nullptr) continue;
+    require(!StringRef(explain(*op).str()).contains('\x1B'), "an explanation is plain text");
+    // A hook trusts its record, and a learned record has none.
+    if (op->kind != ir::OpKind::None) return;
+  }
+  FileSettings settings = settingsFor(text, Language::Ir);
+  settings.dialects = ir::DialectSet::builtin()->with(catalog);
+  const auto file = ir::File::parse(program, {settings.target, settings.dialects});
+  requireSoundFindings(program, Language::Ir, linter::lint(*file, settings));
 }
 
 void fuzzAffine(StringRef text) {
@@ -153,6 +174,7 @@ constexpr auto kTargets = std::to_array<Target>({
     {"spec", fuzzDefinitions<Language::Yaml>},
     {"opdsl", fuzzDefinitions<Language::OpDsl>},
     {"tc", fuzzDefinitions<Language::Tc>},
+    {"notation", fuzzNotation},
     {"affine", fuzzAffine},
     {"formula", fuzzFormula},
     {"values", fuzzValues},

@@ -133,6 +133,11 @@ TEST_F(Recovery, CostsABrokenStatementOneMessageAndNoOtherOp) {
   }
 }
 
+TEST_F(Recovery, TellsOfTheSameMistakeInEachFile) {
+  EXPECT_THAT(Lesson(Files{{"1.td", "def A"}, {"2.td", "def B"}}).notices,
+              ElementsAre(StartsWith("1.td:1:6: loss"), StartsWith("2.td:1:6: loss")));
+}
+
 TEST_F(Recovery, StopsAStatementThatTakesTooLong) {
   const Lesson lesson(Files{{"slow.td",
                              "def A;\ndefvar l = !range(9999);\n"

@@ -6,9 +6,11 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
+#include "core/spec/generate/generate.h"
 #include "tablegen/packing.h"
 #include "workspace/dialects/tablegen_files.h"
 #include "workspace/dialects/upstream.h"
+#include "workspace/file_io.h"
 
 namespace oplens::workspace {
 namespace {
@@ -49,18 +51,45 @@ struct Lesson {
   }
 };
 
-std::string keyOf(const Config& config, const IncludeSearch& search) {
+std::string keyOf(const Config& config, const IncludeSearch& search, ArrayRef<DialectSpec> specs) {
   tablegen::Packer key;
   key.text(config.path).text(search.target ? nameOf(*search.target) : "");
   for (const auto* list : {&config.dialects->files, &config.dialects->include}) {
     key.number(list->size());
     for (const ConfiguredPath& path : *list) key.text(path.written);
   }
+  for (const DialectSpec& spec : specs) key.text(spec.path).text(spec.settings.dialect);
   return key.text(llvm::join(search.installations, "\n")).bytes;
 }
 
-Cache::Made learnProject(const Config& config, const IncludeSearch& search, const Cache& cache,
-                         Stamps& stamps) {
+/// `Ops.yamlgen.td` is made from `Ops.yaml`, or else from the only spec.
+const DialectSpec* specBehind(StringRef include, ArrayRef<DialectSpec> specs) {
+  const auto stemOf = [](StringRef path) {
+    return llvm::sys::path::filename(path).split('.').first;
+  };
+  for (const DialectSpec& spec : specs) {
+    if (stemOf(spec.path).equals_insensitive(stemOf(include))) return &spec;
+  }
+  return specs.size() == 1 && include.ends_with(".yamlgen.td") ? &specs.front() : nullptr;
+}
+
+std::optional<std::string> odsOf(const DialectSpec& registered, const tablegen::Sources& sources,
+                                 Stamps& stamps) {
+  const FileSettings& settings = registered.settings;
+  const auto definesDialect = [&](const tablegen::SourceFile* file) {
+    return llvm::is_contained(file->dialects, settings.dialect);
+  };
+  // Without these names the text would define the dialect a second time.
+  const bool isFragment =
+      !settings.odsNames.baseClass.empty() || !settings.odsNames.dialectDef.empty();
+  if (!isFragment && llvm::any_of(sources.files(), definesDialect)) return "";
+  const std::optional<std::string> text = stampingReader(stamps)(registered.path);
+  if (!text) return std::nullopt;
+  return spec::generate(spec::File::read(*text, settings), settings).ods;
+}
+
+Cache::Made learnProject(const Config& config, const IncludeSearch& search,
+                         ArrayRef<DialectSpec> specs, const Cache& cache, Stamps& stamps) {
   std::vector<std::string> listed;
   for (const ConfiguredPath& pattern : config.dialects->files) {
     const std::vector<std::string> files = tableGenFilesMatching(pattern.glob, stamps);
@@ -74,9 +103,21 @@ Cache::Made learnProject(const Config& config, const IncludeSearch& search, cons
   if (!includes) {
     return Failure{config.path, adviceOnMissingIncludes(search.target), config.dialects->position};
   }
-  const tablegen::Sources sources(listed, includes->folders, stampingReader(stamps));
+  const auto generate = [&](StringRef name, const tablegen::Sources& found) {
+    const DialectSpec* spec = specBehind(name, specs);
+    if (spec != nullptr) stamps.add(config.path);
+    return spec != nullptr ? odsOf(*spec, found, stamps) : std::nullopt;
+  };
+  const tablegen::Sources sources(listed, includes->folders, stampingReader(stamps), generate);
+  for (const std::string& path : listed) {
+    if (llvm::any_of(sources.files(), [&](const auto* file) { return file->path == path; }))
+      continue;
+    if (const auto text = readFile(path, tablegen::kMaxUnitBytes); !text) return text.error();
+  }
   const std::string upstreams = includes->root + "/mlir/";
-  const auto isOwn = [&](StringRef, StringRef, const tablegen::SourceFile& file) {
+  const auto isOwn = [&](StringRef kind, StringRef, const tablegen::SourceFile& file) {
+    // The spec itself says more of its ops.
+    if (file.isGenerated) return kind != "op";
     return file.isListed || !file.path.starts_with(upstreams);
   };
   Result<tablegen::Learned, Failure> learned = learnUnits(sources.units(), isOwn, cache);
@@ -87,14 +128,15 @@ Cache::Made learnProject(const Config& config, const IncludeSearch& search, cons
 }  // namespace
 
 Result<LearnedDialects, Failure> learnDialects(const Config& config, std::optional<Release> target,
+                                               ArrayRef<DialectSpec> specs,
                                                const Machine& machine) {
   IncludeSearch search{
       llvm::sys::path::parent_path(config.path).str(), {}, target, machine.installations};
   for (const ConfiguredPath& path : config.dialects->include)
     search.named.push_back(path.glob.base());
-  const Cache::Made packed = machine.cache.findOrMake(keyOf(config, search), [&](Stamps& stamps) {
-    return learnProject(config, search, machine.cache, stamps);
-  });
+  const Cache::Made packed = machine.cache.findOrMake(
+      keyOf(config, search, specs),
+      [&](Stamps& stamps) { return learnProject(config, search, specs, machine.cache, stamps); });
   if (!packed) return packed.error();
   auto [includes, learned] = Lesson::unpack(*packed);
 

@@ -16,9 +16,16 @@ namespace oplens::workspace {
 struct LearnedDialects {
   /// The built-in ones, the project's, and upstream's.
   std::shared_ptr<const ir::DialectSet> all;
-  std::shared_ptr<const ir::Catalog> own;
+  std::shared_ptr<const ir::Catalog> own;  ///< Null if the configuration has no `dialects`.
   MlirIncludes includes;
   std::vector<tablegen::Notice> notices;
+};
+
+/// A spec whose ops belong to a dialect. It stands in for the `.td` file that a build would
+/// generate from it.
+struct DialectSpec {
+  std::string path;
+  FileSettings settings;
 };
 
 /// What learning takes from this machine.
@@ -30,6 +37,7 @@ struct Machine {
 /// The configuration must have a `dialects` key. A `.td` file that does not load gives a notice,
 /// and no failure.
 Result<LearnedDialects, Failure> learnDialects(const Config& config, std::optional<Release> target,
+                                               ArrayRef<DialectSpec> specs,
                                                const Machine& machine = {});
 
 }  // namespace oplens::workspace

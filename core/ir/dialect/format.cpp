@@ -44,6 +44,7 @@ class FormatCompiler {
 
   Result<FormatElement> compile() {
     FormatElement format = sequence();
+    format.text = text_;
     if (!rest_.empty()) fail(rest_.take_front(), "this closes nothing");
     if (problem_) return *problem_;
     return format;

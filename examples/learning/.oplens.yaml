@@ -1,0 +1,2 @@
+# The release of MLIR that this dialect is built with.
+llvm: 22
