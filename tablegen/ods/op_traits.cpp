@@ -29,7 +29,6 @@ constexpr std::pair<StringRef, StringRef> kTraitsByCppName[] = {
     {"HasOnlyGraphRegion", "GraphRegions"},
     {"NoTerminator", "NoTerminator"},
     {"SameVariadicOperandSize", "SameVariadicOperandSize"},
-    {"SameVariadicResultSize", "SameVariadicResultSize"},
 };
 
 struct RelationOfAll {
