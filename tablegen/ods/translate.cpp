@@ -49,6 +49,16 @@ Tests termsOfRegion(Def region) {
   return name == "hasNItemsOrLess" ? Tests{"oneBlock"} : Tests();
 }
 
+/// Upstream parses this common op in C++, though a format can say how it is written.
+std::optional<std::string> formatOfUpstreamParser(Def op, const OpMembers& members) {
+  // Older releases lack these two attributes.
+  if (nameInIr(op) != "llvm.alloca" || !members.has("inalloca") || !members.has("elem_type")) {
+    return std::nullopt;
+  }
+  return "(`inalloca` $inalloca^)? $arraySize `x` $elem_type attr-dict `:` "
+         "functional-type(operands, results)";
+}
+
 /// Some generators give every op one parser, and tell it only how many operands and results there
 /// are. It reads `%a, %b {attributes} : type, type -> type`.
 std::optional<std::string> formatOfSharedParser(Def op, const OpMembers& members) {
@@ -152,8 +162,9 @@ class Translator {
 
   std::string formatFieldOfOp(Def op, const OpMembers& members) {
     const std::optional<StringRef> written = op.optionalText("assemblyFormat");
-    const std::optional<std::string> found =
+    std::optional<std::string> found =
         written && !written->empty() ? written->str() : formatOfSharedParser(op, members);
+    if (!found) found = formatOfUpstreamParser(op, members);
     if (!found) return {};
     std::string format = oneLine(*found);
     for (const DagArgument& argument : op.arguments("arguments")) {

@@ -180,6 +180,33 @@ def D_GetOp : DOp<"get", [AllElementTypesMatch<["a", "b"]>,
   EXPECT_EQ(lesson.field("op d.get", "types"), "sameElement(a, b), r = element(a), same(r, b)");
 }
 
+TEST_F(Translation, KeepsTheInterfacesThatTheChecksUse) {
+  const Lesson lesson = Lesson::of(R"x(
+include "mlir/IR/SymbolInterfaces.td"
+include "mlir/Interfaces/ControlFlowInterfaces.td"
+include "mlir/Interfaces/DestinationStyleOpInterface.td"
+include "mlir/Interfaces/VectorInterfaces.td"
+def A : DOp<"a", [SymbolUserOpInterface, ResultsBroadcastableShape, BranchOpInterface]>;
+def B : DOp<"b", [VectorTransferOpInterface, DestinationStyleOpInterface, NoRegionArguments]> {
+  let hasVerifier = 1;
+})x");
+  EXPECT_EQ(lesson.field("op d.a", "traits"), "SymbolUser, Broadcastable, Branch, GenericOnly");
+  EXPECT_EQ(
+      lesson.field("op d.b", "traits"),
+      "VectorTransfer, DestinationStyle, NoRegionArguments, HandWrittenVerifier, GenericOnly");
+}
+
+TEST_F(Translation, GivesUpstreamsAllocaAFormat) {
+  const Lesson lesson = Lesson::of(R"x(
+def L : Dialect { let name = "llvm"; }
+def L_AllocaOp : Op<L, "alloca"> {
+  let arguments = (ins AnyType:$arraySize, TypeAttr:$elem_type, UnitAttr:$inalloca);
+  let results = (outs AnyType);
+  let hasCustomAssemblyFormat = 1;
+})x");
+  EXPECT_TRUE(lesson.op("llvm.alloca").format.has_value());
+}
+
 TEST_F(Translation, KeepsFormatsAndTheOpsOfBrokenOnes) {
   const Lesson lesson = Lesson::of(kTerms + R"x(
 def A : DOp<"a"> {

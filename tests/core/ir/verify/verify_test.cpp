@@ -211,6 +211,7 @@ const std::vector<Case> kCases{
   {"%n: index", "\"scf.index_switch\"(%n) <{cases = array<i64>}> ({\nscf.yield\n}) : (index) -> ()", "<i64>", "<i64: 1>", BadRegion, "1 case value, but 0 cases"},
 
   // affine.
+  {"%n: index", "affine.for %i = 0 to 4 {\n%r = affine.apply affine_map<()[s] -> (s)>()[%n]\n}", "[%n]", "[%i]", BadAffineOperand, "symbol", Release::V21},
   {"%n: index", R"(%r = "affine.apply"(%n) <{map = affine_map<(i) -> (i)>}> : (index) -> index)", "(i) ->", "(i, j) ->", OperandCount, "takes 2 dims"},
   {"%n: index", "%r = affine.apply affine_map<(i) -> (i)>(%n)", "-> (i)", "-> (i, i)", BadAttribute, "one result, not 2"},
   {"%n: index", "%r = affine.min affine_map<(i) -> (i)>(%n)", "-> (i)", "-> ()", BadAttribute, "no result"},
