@@ -11,8 +11,6 @@
 
 namespace oplens::ir {
 
-using enum Release;
-
 namespace {
 
 /// Gives how many entries indices in this shape make, or nothing if they do not suit the type.
@@ -25,9 +23,9 @@ std::optional<int64_t> checkSparseIndices(Cursor& in, Range range, ArrayRef<int6
               coordinates.error().message);
     return std::nullopt;
   }
-  const auto refuse = [&](std::string message, bool passesIn13) -> std::optional<int64_t> {
+  const auto refuse = [&](std::string message, bool oncePassed) -> std::optional<int64_t> {
     Fault& fault = in.report(FaultKind::BadConstant, range, std::move(message));
-    if (passesIn13) fault.acceptedBy = ReleaseSet::only(V13);
+    if (oncePassed) fault.acceptedBy = releasesWithout(Feature::SparseIndicesAreChecked);
     return std::nullopt;
   };
   if (!shape.empty() && shape.drop_front() != ArrayRef(rank) && (shape.size() != 1 || rank != 1)) {
@@ -226,7 +224,7 @@ Attr TermParser::denseResource(Type given) {
   in_.expect(Tok::Less);
   const StringRef* blob = blobOf(key());
   in_.expect(Tok::Greater);
-  in_.note(SpellingKind::DenseResource, in_.since(begin), ReleaseSet::since(V16));
+  in_.note(SpellingKind::DenseResource, in_.since(begin), releasesWith(Feature::DenseResources));
   if (!given) in_.expect(Tok::Colon);
   const Type resourceType = given ? given : type();
   return resourceType ? asWritten(AttrKind::DenseResource, begin, resourceType, blob) : Attr();
@@ -235,7 +233,7 @@ Attr TermParser::denseResource(Type given) {
 Attr TermParser::opaqueElements(Type given) {
   const Offset begin = in_.bump().begin;
   in_.list(Tok::Less, Tok::Greater, [&] { string(); });
-  in_.note(SpellingKind::OpaqueElements, in_.since(begin), ReleaseSet::until(V15));
+  in_.note(SpellingKind::OpaqueElements, in_.since(begin), releasesWithout(Feature::DenseResources));
   const Type type = elementsType(given);
   return type ? asWritten(AttrKind::DenseResource, begin, type) : Attr();
 }
@@ -285,7 +283,7 @@ void TermParser::metadata() {
       });
     });
   });
-  in_.note(SpellingKind::Metadata, in_.since(begin), ReleaseSet::since(V15));
+  in_.note(SpellingKind::Metadata, in_.since(begin), releasesWith(Feature::FileMetadata));
 }
 
 }  // namespace oplens::ir

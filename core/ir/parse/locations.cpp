@@ -1,4 +1,5 @@
 #include "core/ir/parse/term_parser.h"
+#include "core/types/feature.h"
 
 namespace oplens::ir {
 
@@ -52,7 +53,7 @@ void TermParser::fileLocation(Offset begin) {
     in_.expect(Tok::Colon);
     position();
   }
-  in_.note(SpellingKind::LocationRange, in_.since(begin), ReleaseSet::since(Release::V20));
+  in_.note(SpellingKind::LocationRange, in_.since(begin), releasesWith(Feature::LocationRanges));
 }
 
 }  // namespace oplens::ir
