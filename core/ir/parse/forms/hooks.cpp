@@ -83,11 +83,10 @@ char letterOf(const FormatElement& argument) {
 
 bool takes(StringRef wanted, ArrayRef<FormatElement> arguments) {
   llvm::SmallString<8> given;
-  for (const FormatElement& argument : arguments) {
-    if (!argument.is(FormatKind::Quoted) && !argument.is(FormatKind::Ref)) {
-      given += letterOf(argument);
-    }
+  while (!arguments.empty() && (arguments.back().is(FormatKind::Quoted) || arguments.back().is(FormatKind::Ref))) {
+    arguments = arguments.drop_back();
   }
+  for (const FormatElement& argument : arguments) given += letterOf(argument);
   if (!wanted.consume_back("+")) return !wanted.empty() && given == wanted;
   return given.size() > 1 && given.starts_with(wanted) &&
          given.find_first_not_of(wanted.back(), wanted.size()) == StringRef::npos;
