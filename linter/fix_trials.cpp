@@ -1,5 +1,5 @@
 // All fixes go into one copy of the text, which is read and verified again. The copy leaves out the
-// bodies of the functions that no fix concerns, so a trial costs little in a large file.
+// functions that no fix concerns, so a trial costs little in a large file.
 #include "linter/fix_trials.h"
 
 #include <cstdint>
@@ -7,6 +7,7 @@
 #include <utility>
 
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/StringSet.h>
 
 #include "core/ir/verify/verify.h"
 #include "core/source/range_set.h"
@@ -47,14 +48,33 @@ class ShiftedPlaces {
   std::vector<std::pair<Offset, int64_t>> shifts_;
 };
 
-void dropOtherBodies(const ir::Block& block, const RangeSet& kept, FixBatch& batch) {
+void collectOtherFunctions(const ir::Block& block, const RangeSet& kept,
+                           std::vector<const ir::Op*>& others) {
   for (const ir::Op* op : block.ops) {
     if (op->regions.empty() || op->regions[0].blocks.empty()) continue;
     if (op->kind != ir::OpKind::Func) {
-      dropOtherBodies(*op->regions[0].blocks[0], kept, batch);
+      collectOtherFunctions(*op->regions[0].blocks[0], kept, others);
     } else if (!op->isGenericForm && !op->isBroken && !kept.touches(op->range)) {
-      batch.offer(Edit::erase(op->regions[0].range));
+      others.push_back(op);
     }
+  }
+}
+
+/// A function that the rest of the text or a fix may name stays, as a declaration.
+void dropOtherFunctions(const ir::Unit& unit, const RangeSet& kept, const llvm::StringSet<>& written,
+ FixBatch& batch) {
+  llvm::StringSet<> named;
+  std::vector<const ir::Op*> others;
+  collectOtherFunctions(*unit.body, kept, others);
+  ArrayRef<const ir::Op*> ahead = others;
+  for (const ir::SymbolMention& mention : unit.symbols) {
+    ahead = ahead.drop_while([&](const ir::Op* op) { return op->range.end <= mention.range.begin; });
+    if (ahead.empty() || !ahead.front()->range.contains(mention.range)) named.insert(mention.name);
+  }
+  for (const ir::Op* function : others) {
+    const StringRef name = function->attr("sym_name").asString().value_or("");
+    const bool isNamed = named.contains(name) || written.contains(name);
+    batch.offer(Edit::erase(isNamed ? function->regions[0].range : function->range));
   }
 }
 
@@ -105,7 +125,9 @@ void addSoundFixes(const ir::File& file, ArrayRef<Trial> trials, unsigned rounds
   }
   addSoundFixes(file, waiting, roundsLeft - 1, sound);
   const RangeSet kept(std::move(ops));
-  for (const ir::Unit& unit : file.units()) dropOtherBodies(*unit.body, kept, batch);
+  llvm::StringSet<> written;
+  for (const Edit& edit : batch.edits()) written.insert(StringRef(edit.text).ltrim('@').trim('"'));
+  for (const ir::Unit& unit : file.units()) dropOtherFunctions(unit, kept, written, batch);
 
   const std::string text = applyEdits(file.text(), batch.edits());
   const auto fixed = ir::File::parse(text, file.options());
