@@ -61,14 +61,15 @@ void collectOtherFunctions(const ir::Block& block, const RangeSet& kept,
 }
 
 /// A function that the rest of the text or a fix may name stays, as a declaration.
-void dropOtherFunctions(const ir::Unit& unit, const RangeSet& kept, const llvm::StringSet<>& written,
- FixBatch& batch) {
+void dropOtherFunctions(const ir::Unit& unit, const RangeSet& kept,
+                        const llvm::StringSet<>& written, FixBatch& batch) {
   llvm::StringSet<> named;
   std::vector<const ir::Op*> others;
   collectOtherFunctions(*unit.body, kept, others);
   ArrayRef<const ir::Op*> ahead = others;
   for (const ir::SymbolMention& mention : unit.symbols) {
-    ahead = ahead.drop_while([&](const ir::Op* op) { return op->range.end <= mention.range.begin; });
+    ahead =
+        ahead.drop_while([&](const ir::Op* op) { return op->range.end <= mention.range.begin; });
     if (ahead.empty() || !ahead.front()->range.contains(mention.range)) named.insert(mention.name);
   }
   for (const ir::Op* function : others) {

@@ -233,7 +233,8 @@ Attr TermParser::denseResource(Type given) {
 Attr TermParser::opaqueElements(Type given) {
   const Offset begin = in_.bump().begin;
   in_.list(Tok::Less, Tok::Greater, [&] { string(); });
-  in_.note(SpellingKind::OpaqueElements, in_.since(begin), releasesWithout(Feature::DenseResources));
+  in_.note(SpellingKind::OpaqueElements, in_.since(begin),
+           releasesWithout(Feature::DenseResources));
   const Type type = elementsType(given);
   return type ? asWritten(AttrKind::DenseResource, begin, type) : Attr();
 }

@@ -83,7 +83,8 @@ char letterOf(const FormatElement& argument) {
 
 bool takes(StringRef wanted, ArrayRef<FormatElement> arguments) {
   llvm::SmallString<8> given;
-  while (!arguments.empty() && (arguments.back().is(FormatKind::Quoted) || arguments.back().is(FormatKind::Ref))) {
+  while (!arguments.empty() &&
+         (arguments.back().is(FormatKind::Quoted) || arguments.back().is(FormatKind::Ref))) {
     arguments = arguments.drop_back();
   }
   for (const FormatElement& argument : arguments) given += letterOf(argument);
