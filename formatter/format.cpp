@@ -17,10 +17,16 @@ Range selectedLines(StringRef text, Range selection) {
           lineAt(text, endsBeforeLine ? selection.end - 1 : selection.end).end};
 }
 
+Result<std::string> parseAndFormat(StringRef text, const FileSettings& settings,
+                                   std::vector<Edit>* edits) {
+  const auto file = ir::File::parse(text, {settings.target, settings.dialects});
+  return formatIr(*file, settings.maxWidth, edits);
+}
+
 }  // namespace
 
 Result<std::string> format(StringRef text, const FileSettings& settings) {
-  if (settings.language == Language::Ir) return formatIr(text, settings.maxWidth);
+  if (settings.language == Language::Ir) return parseAndFormat(text, settings, nullptr);
   if (settings.language == Language::Yaml) return formatSpec(text, settings);
   return text.str();
 }
@@ -30,7 +36,7 @@ Result<std::vector<Edit>> formatEdits(StringRef text, const FileSettings& settin
   const bool isIr = settings.language == Language::Ir;
   std::vector<Edit> edits;
   const Result<std::string> whole =
-      isIr ? formatIr(text, settings.maxWidth, &edits) : format(text, settings);
+      isIr ? parseAndFormat(text, settings, &edits) : format(text, settings);
   if (!whole) return whole.error();
   if (!isIr) edits = editsBetween(text, *whole);
   if (!only) return edits;

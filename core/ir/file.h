@@ -59,6 +59,7 @@ struct Unit {
   std::vector<Spelling> spellings;     ///< Whether `release` reads them or not.
   /// Some of its text could not be read, so a definition or a use may be missing from the tree.
   bool hasSyntaxErrors = false;
+  std::optional<Range> tooDeep;  ///< Where it passes the limit on nesting. The rest is not read.
 
   Range code() const { return {range.begin + foreignSize, range.end}; }
 };

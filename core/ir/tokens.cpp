@@ -21,11 +21,20 @@ class StatementMarker {
  public:
   explicit StatementMarker(MutableArrayRef<FileToken> tokens) : tokens_(tokens) {}
 
-  std::vector<Statement> run(const File& file) && {
+  std::vector<Statement> run(const File& file, Range part) && {
     for (const Unit& unit : file.units()) {
-      for (const AliasDef& alias : unit.aliases) markItem(alias.range);
-      for (const Range metadata : unit.metadata) markItem(metadata);
-      for (const Op* op : unit.body->ops) markOp(*op);
+      for (const AliasDef& alias : unit.aliases) {
+        if (part.contains(alias.range.begin)) markItem(alias.range);
+      }
+      for (const Range metadata : unit.metadata) {
+        if (part.contains(metadata.begin)) markItem(metadata);
+      }
+      const auto isEarlier = [&](const Op* op) { return op->range.begin < part.begin; };
+      const ArrayRef<Op*> ops = unit.body->ops;
+      for (const Op* op : ArrayRef(llvm::partition_point(ops, isEarlier), ops.end())) {
+        if (op->range.begin >= part.end) break;
+        markOp(*op);
+      }
     }
     const auto isBefore = [](const Statement& a, const Statement& b) { return a.first < b.first; };
     if (!llvm::is_sorted(statements_, isBefore)) llvm::sort(statements_, isBefore);
@@ -103,12 +112,15 @@ bool holdsAttributes(const Tokens& tokens, TokenId brace) {
 
 }  // namespace
 
-Tokens::Tokens(const File& file) : text_(file.text()) {
+Tokens::Tokens(const File& file, Range part) : text_(file.text()) {
   constexpr size_t kUsualBytesPerToken = 3;
-  tokens_.reserve(text_.size() / kUsualBytesPerToken + 2);
-  tokens_.push_back({Range::at(text_.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0)});
+  tokens_.reserve(part.size() / kUsualBytesPerToken + 2);
+  const bool hasMark = part.begin == 0 && text_.starts_with(kByteOrderMark);
+  tokens_.push_back({Range::at(hasMark ? kByteOrderMark.size() : part.begin)});
   for (const Unit& unit : file.units()) {
-    ShapeLexer lexer(text_, unit.code());
+    const Range code{std::max(unit.code().begin, part.begin), std::min(unit.range.end, part.end)};
+    if (code.begin >= code.end) continue;
+    ShapeLexer lexer(text_, code);
     const size_t first = tokens_.size();
     for (Token token = lexer.next(); token.kind != Tok::End; token = lexer.next()) {
       if (token.kind == Tok::Comment) {
@@ -120,10 +132,10 @@ Tokens::Tokens(const File& file) : text_(file.text()) {
     }
     if (first < tokens_.size()) tokens_[first].startsLine = true;
   }
-  tokens_.push_back({.range = Range::at(text_.size()), .startsLine = true});
+  tokens_.push_back({.range = Range::at(part.end), .startsLine = true});
 
   unbalanced_ = pairBrackets(tokens_, text_);
-  statements_ = StatementMarker(tokens_).run(file);
+  statements_ = StatementMarker(tokens_).run(file, part);
   for (TokenId id = kFirst; id < end(); ++id) {
     FileToken& token = tokens_[id];
     if (token.kind != Tok::LBrace || token.role != TokenRole::Plain) continue;

@@ -52,7 +52,9 @@ struct Statement {
 /// The tokens are those of `ShapeLexer`. Comments and text that is not IR lie in the gaps between.
 class Tokens {
  public:
-  explicit Tokens(const File& file);
+  explicit Tokens(const File& file) : Tokens(file, Range::at(0, file.text().size())) {}
+  /// Those of a part that holds whole top-level statements.
+  Tokens(const File& file, Range part);
   Tokens(const Tokens&) = delete;
   Tokens& operator=(const Tokens&) = delete;
 

@@ -5,7 +5,8 @@
 
 #include <llvm/ADT/StringExtras.h>
 
-#include "core/ir/parse/units.h"
+#include "core/source/limits.h"
+#include "core/source/parallel.h"
 #include "core/source/text.h"
 #include "formatter/ir/passes.h"
 
@@ -30,19 +31,21 @@ class Writer {
         directives_(directives),
         text_(pieces.text()),
         lineBreak_(lineBreakOf(text_)),
-        edits_(edits) {}
+        edits_(edits),
+        copied_(pieces.part().begin) {}
 
   std::string write(ArrayRef<Line> lines) && {
-    out_.reserve(text_.size());
+    const Range part = pieces_.part();
+    out_.reserve(part.size());
     for (size_t i = 0; i + 1 < lines.size(); ++i) {
       startLine(lines[i]);
       for (PieceId id = lines[i].first; id < lines[i + 1].first; ++id) {
         if (id > lines[i].first) space(id);
-        if (pieces_[id].role == Role::Shape) closeUp(pieces_[id].range);
+        if (pieces_.isShape(id)) closeUp(pieces_.range(id));
       }
     }
-    endFile();
-    out_ += text_.drop_front(copied_);
+    if (part.end == text_.size()) endFile();
+    out_ += text_.slice(copied_, part.end);
     return std::move(out_);
   }
 
@@ -86,9 +89,13 @@ class Writer {
     if (!isForTools) replace({Range::of(comment.rtrim(kBlanks), text_).end, range.end}, "");
   }
 
+  bool hasCodeBefore(Range gap) const {
+    return pieces_.part().begin > 0 || gap.begin > pieces_.range(0).end;
+  }
+
   /// Writes the lines that end in the gap, and gives what is left of it.
   Range writeLines(Range gap, unsigned commentIndent) {
-    bool followsCode = gap.begin > pieces_[0].range.end;
+    bool followsCode = hasCodeBefore(gap);
     for (Offset at = gap.begin; at < gap.end; ++at) {
       if (text_[at] != '\n' && text_[at] != '\r') continue;
       writeRest({gap.begin, at}, commentIndent, followsCode);
@@ -101,7 +108,7 @@ class Writer {
   void startLine(const Line& line) {
     const Range gap = pieces_.gapBefore(line.first);
     const Range indent = writeLines(gap, line.commentIndent);
-    if (indent == gap && line.first != Pieces::kFirst) {
+    if (indent == gap && hasCodeBefore(gap)) {
       replace(gap, (lineBreak_ + blanks(line.indent)).str());
     } else {
       replace(indent, blanks(line.indent));
@@ -111,7 +118,7 @@ class Writer {
   /// Ends with one line break; a text with nothing in it ends with none.
   void endFile() {
     const Range gap = pieces_.gapBefore(pieces_.end());
-    const bool hasCode = pieces_.end() > Pieces::kFirst;
+    const bool hasCode = hasCodeBefore(gap);
     const bool hasComment =
         !pieces_.comments().empty() && gap.contains(pieces_.comments().back().begin);
     const Offset last = hasComment ? pieces_.comments().back().end : gap.begin;
@@ -127,33 +134,93 @@ class Writer {
   const StringRef text_;
   const StringRef lineBreak_;
   std::vector<Edit>* edits_;
+  Offset copied_;
   std::string out_;
-  Offset copied_ = 0;
   std::string blanks_;
 };
 
-Result<std::string> formatCode(StringRef text, std::optional<unsigned> maxWidth,
-                               std::vector<Edit>* edits) {
-  Result<Pieces> pieces = Pieces::read(text);
-  if (!pieces) return pieces.error();
-  const Directives directives(text, pieces->comments());
-  findStructure(*pieces);
-  chooseSpacing(*pieces);
-  if (maxWidth) breakLongLines(*pieces, directives, *maxWidth);
-  std::string result = Writer(*pieces, directives, edits).write(indentLines(*pieces));
-  if (result == text) return result;
-  if (const std::optional<Range> changed = pieces->firstDifference(result)) {
-    return Problem{*changed, "formatting would change how this reads, which is a bug in oplens"};
+/// Cuts a long file after top-level ops that end their line with a region. How a part is laid out
+/// does not depend on the others.
+std::vector<Range> independentParts(const ir::File& file) {
+  const StringRef text = file.text();
+  std::vector<Range> parts{Range::at(0, text.size())};
+  for (const Range share : llvm::drop_begin(sharesOf(parts.front()))) {
+    const ArrayRef<ir::Op*> ops = file.unitAt(share.begin).body->ops;
+    const auto* next =
+        llvm::partition_point(ops, [&](const ir::Op* op) { return op->range.end < share.begin; });
+    if (next == ops.end() || next + 1 == ops.end()) continue;
+    const Offset cut = (*next)->range.end;
+    const StringRef around = text.substr(cut - 1);
+    if (cut > parts.back().begin && (around.starts_with("}\n") || around.starts_with("}\r"))) {
+      parts.push_back({cut, std::exchange(parts.back().end, cut)});
+    }
   }
-  return result;
+  return parts;
+}
+
+struct FormattedPart {
+  std::string text;
+  std::vector<Edit> edits;
+  std::optional<Problem> problem;
+};
+
+/// `code` is the file's text, with blanks in place of what is not IR.
+Result<std::string> formatCode(const ir::File& file, StringRef code,
+                               std::optional<unsigned> maxWidth, std::vector<Edit>* edits) {
+  const Directives directives(code, file.comments());
+  const auto format = [&](const ir::Tokens& tokens, Range part) -> FormattedPart {
+    if (tokens.unbalanced()) return {.problem = tokens.unbalanced()};
+    Pieces pieces(tokens, code, part);
+    findStructure(pieces);
+    chooseSpacing(pieces);
+    if (maxWidth) breakLongLines(pieces, directives, *maxWidth);
+    FormattedPart result;
+    result.text = Writer(pieces, directives, edits != nullptr ? &result.edits : nullptr)
+                      .write(indentLines(pieces));
+    if (result.text == part.in(code)) return result;
+    if (const std::optional<Range> changed = pieces.firstDifference(result.text)) {
+      result.problem = {*changed,
+                        "formatting would change how this reads, which is a bug in oplens"};
+    }
+    return result;
+  };
+
+  const std::vector<Range> parts = independentParts(file);
+  std::vector<FormattedPart> results(parts.size());
+  if (parts.size() > 1) {
+    inParallel(parts.size(),
+               [&](size_t i) { results[i] = format(ir::Tokens(file, parts[i]), parts[i]); });
+  }
+  // In a broken file, a bracket may close in another part than it opens in.
+  const auto hasProblem = [](const FormattedPart& part) { return part.problem.has_value(); };
+  if (parts.size() == 1 || llvm::any_of(results, hasProblem)) {
+    results.resize(1);
+    results.front() = format(file.tokens(), Range::at(0, code.size()));
+  }
+
+  std::string joined;
+  joined.reserve(code.size());
+  for (const FormattedPart& part : results) {
+    if (part.problem) return *part.problem;
+    joined += part.text;
+    if (edits != nullptr) llvm::append_range(*edits, part.edits);
+  }
+  return joined;
 }
 
 }  // namespace
 
-Result<std::string> formatIr(StringRef text, std::optional<unsigned> maxWidth,
+Result<std::string> formatIr(const ir::File& file, std::optional<unsigned> maxWidth,
                              std::vector<Edit>* edits) {
-  const std::vector<Range> foreign = ir::foreignText(text);
-  if (foreign.empty()) return formatCode(text, maxWidth, edits);
+  const StringRef text = file.text();
+  std::vector<Range> foreign;
+  for (const ir::Unit& unit : file.units()) {
+    if (unit.tooDeep) {
+      return Problem{*unit.tooDeep, formatted("this is nested more than {0} deep", kMaxNesting)};
+    }
+    if (unit.foreignSize > 0) foreign.push_back(Range::at(unit.range.begin, unit.foreignSize));
+  }
+  if (foreign.empty()) return formatCode(file, text, maxWidth, edits);
 
   // What is not IR is blanked out for the layout, and then none of the edits may touch it.
   std::string code = text.str();
@@ -162,7 +229,7 @@ Result<std::string> formatIr(StringRef text, std::optional<unsigned> maxWidth,
     std::replace_if(code.begin() + range.begin, code.begin() + range.end, isInLine, ' ');
   }
   std::vector<Edit> kept;
-  if (const auto result = formatCode(code, maxWidth, &kept); !result) return result.error();
+  if (const auto result = formatCode(file, code, maxWidth, &kept); !result) return result.error();
   std::erase_if(kept, [&](const Edit& edit) {
     const auto next =
         llvm::partition_point(foreign, [&](Range range) { return range.end <= edit.range.begin; });

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/ir/file.h"
 #include "core/source/edit.h"
 #include "core/source/result.h"
 
@@ -11,7 +12,7 @@ namespace oplens::formatter {
 
 /// Changes only white space, and checks that before it answers. If `edits` is given, it receives
 /// the changes in order, one for each run of white space.
-Result<std::string> formatIr(StringRef text, std::optional<unsigned> maxWidth,
+Result<std::string> formatIr(const ir::File& file, std::optional<unsigned> maxWidth,
                              std::vector<Edit>* edits = nullptr);
 
 }  // namespace oplens::formatter

@@ -31,9 +31,9 @@ class Indenter {
   /// `(%in: f32) {` on a line of its own carries its region with it, as MLIR prints `linalg.map`.
   bool hangsFromItsLine(PieceId region) const {
     if (pieces_[region].hangs) return true;
-    const Piece& before = pieces_[region - 1];
-    return before.role == Role::Arguments && pieces_[before.partner].startsLine &&
-           pieces_.kind(before.partner - 1) != Tok::SymbolId;
+    const PieceId arguments = pieces_.partner(region - 1);
+    return pieces_[region - 1].role == Role::Arguments && pieces_[arguments].startsLine &&
+           pieces_.kind(arguments - 1) != Tok::SymbolId;
   }
 
   /// A signature, or a header with ops right below it, hangs twice as far so as to stand apart.
@@ -57,7 +57,7 @@ class Indenter {
     for (PieceId id = begin; id < end; id = pieces_.after(id)) {
       const Piece& piece = pieces_[id];
       if (piece.startsStatement) {
-        const bool isLabel = piece.kind == Tok::BlockId && indent > 0;
+        const bool isLabel = pieces_.kind(id) == Tok::BlockId && indent > 0;
         current = column = isLabel ? indent - kStep : indent;
         hang = isLabel ? 2 * kStep : hangOf(id, end);
       } else if (piece.startsLine) {
@@ -69,20 +69,20 @@ class Indenter {
         indentRegion(id, current);
         hang = kStep;
       } else if (pieces_.opens(id)) {
-        const bool hangs =
-            current == column && piece.kind == Tok::LParen && !pieces_[piece.partner].startsLine;
+        const bool hangs = current == column && pieces_.kind(id) == Tok::LParen &&
+                           !pieces_[pieces_.partner(id)].startsLine;
         indentGroup(id, current, hangs ? hang : kStep);
       }
     }
   }
 
   void indentRegion(PieceId opener, unsigned base) {
-    indentBlock(opener + 1, pieces_[opener].partner, base + kStep);
-    place(pieces_[opener].partner, base, kStep);
+    indentBlock(opener + 1, pieces_.partner(opener), base + kStep);
+    place(pieces_.partner(opener), base, kStep);
   }
 
   bool holdsLines(PieceId opener) const {
-    for (PieceId id = opener + 1; id < pieces_[opener].partner; id = pieces_.after(id)) {
+    for (PieceId id = opener + 1; id < pieces_.partner(opener); id = pieces_.after(id)) {
       if (pieces_[id].startsLine && !opensRegion(id)) return true;
     }
     return false;
@@ -90,7 +90,7 @@ class Indenter {
 
   /// A group adds a level only if a line starts directly in it, so `({` and `<{` count once.
   void indentGroup(PieceId opener, unsigned base, unsigned step) {
-    const PieceId closer = pieces_[opener].partner;
+    const PieceId closer = pieces_.partner(opener);
     const bool isLevel = holdsLines(opener);
     // Below a bracket that opens its line, items line up with the first instead of one past it.
     const Piece& first = pieces_[opener + 1];
@@ -108,7 +108,7 @@ class Indenter {
       if (opensRegion(id)) {
         indentRegion(id, current);
       } else if (pieces_.opens(id)) {
-        indentGroup(id, current, isLevel || pieces_[pieces_[id].partner].startsLine ? kStep : step);
+        indentGroup(id, current, isLevel || pieces_[pieces_.partner(id)].startsLine ? kStep : step);
       }
     }
     place(closer, base, kStep);

@@ -9,10 +9,7 @@
 
 namespace oplens::formatter {
 
-/// Whether we know the keywords of the op, by its name as written.
-bool isKnownOp(StringRef name);
-
-/// Finds where statements begin, and gives pieces their roles.
+/// Gives pieces their roles, and marks those that are laid out as the start of a statement.
 void findStructure(Pieces& pieces);
 
 /// Sets `Piece::spaced`.

@@ -1,22 +1,21 @@
 // Whether a blank stands between two pieces on a line. Punctuation means the same in any dialect;
-// what goes around a keyword is known only for our own ops. With no rule, the author's choice
+// what goes around a keyword comes from the op's definition. With no rule, the author's choice
 // stays.
 
-#include <llvm/ADT/StringSwitch.h>
-
+#include "formatter/ir/op_layout.h"
 #include "formatter/ir/passes.h"
 
 namespace oplens::formatter {
 namespace {
 
-enum class Gap : uint8_t { AsWritten, None, Space };
-
 /// Where a gap is.
 struct Place {
-  StringRef opName;
+  const ir::Op* op = nullptr;  ///< Null before its name.
   bool isKnownOp = false;
   PieceId group = 0;  ///< The innermost opener within the op; 0 at the op's own level.
   bool isAffine = false;
+
+  bool isIn(ir::OpKind kind) const { return op != nullptr && op->kind == kind; }
 };
 
 bool isNumber(Tok kind) { return kind == Tok::Integer || kind == Tok::Float; }
@@ -32,22 +31,22 @@ class Spacer {
       if (pieces_[id].startsStatement) place = {};
       set(id, place);
       if (pieces_[id].role == Role::OpName) {
-        place.opName = pieces_.spelling(id);
-        place.isKnownOp = isKnownOp(place.opName);
+        place.op = pieces_.opOf(id);
+        place.isKnownOp = isKnownOp(*place.op, pieces_.spelling(id));
       }
       if (!pieces_.opens(id)) continue;
       const Place inner = placeIn(id, place);
-      space(id + 1, pieces_[id].partner, inner);
-      set(pieces_[id].partner, inner);
+      space(id + 1, pieces_.partner(id), inner);
+      set(pieces_.partner(id), inner);
     }
   }
 
  private:
   Place placeIn(PieceId opener, Place place) const {
-    const Piece& piece = pieces_[opener];
-    const bool isSubscript = piece.kind == Tok::LSquare && place.group == 0;
-    place.isAffine |=
-        piece.role == Role::Affine || (isSubscript && place.opName.starts_with("affine."));
+    const bool isSubscript =
+        pieces_.kind(opener) == Tok::LSquare && place.group == 0 && place.isKnownOp;
+    place.isAffine |= pieces_[opener].role == Role::Affine ||
+                      (isSubscript && place.op->name.starts_with("affine."));
     place.group = opener;
     return place;
   }
@@ -61,43 +60,44 @@ class Spacer {
   }
 
   Gap gapBefore(PieceId id, const Place& place) const {
-    const Piece& left = pieces_[id - 1];
-    const Piece& right = pieces_[id];
-    if (left.kind == Tok::Stray || right.kind == Tok::Stray) return Gap::AsWritten;
+    const Tok left = pieces_.kind(id - 1);
+    const Tok right = pieces_.kind(id);
+    const Role leftRole = pieces_[id - 1].role;
+    if (left == Tok::Stray || right == Tok::Stray) return Gap::AsWritten;
     // Closing the gap would make `->`, or `{-#`.
-    if (left.kind == Tok::Minus && (right.kind == Tok::Greater || right.kind == Tok::HashId)) {
+    if (left == Tok::Minus && (right == Tok::Greater || right == Tok::HashId)) {
       return Gap::AsWritten;
     }
     if (pieces_.opens(id - 1)) return pieces_.closes(id) ? Gap::None : padding(id - 1);
     if (pieces_.closes(id)) return padding(id);
-    if (right.kind == Tok::Comma || (left.role == Role::Shape && left.kind == Tok::Integer))
-      return Gap::None;
-    if (left.kind == Tok::Comma || right.startsStatement) return Gap::Space;
-    if (left.kind == Tok::Arrow || right.kind == Tok::Arrow) return Gap::Space;
+    if (right == Tok::Comma || left == Tok::Dimensions) return Gap::None;
+    if (left == Tok::Comma || pieces_[id].startsStatement) return Gap::Space;
+    if (left == Tok::Arrow || right == Tok::Arrow) return Gap::Space;
     if (isForeignScope(id - 2) || isForeignScope(id)) return Gap::AsWritten;
-    if (right.kind == Tok::Colon) return beforeColon(id, place);
-    if (left.kind == Tok::Colon) return afterColon(id - 1, place);
-    if (right.kind == Tok::Equal) return besideEqual(id, id - 1, place);
-    if (left.kind == Tok::Equal) return besideEqual(id - 1, id, place);
-    if (left.kind == Tok::Minus && isSign(id - 1) && (place.isAffine || isNumber(right.kind))) {
+    if (right == Tok::Colon) return beforeColon(id, place);
+    if (left == Tok::Colon) return afterColon(id - 1, place);
+    if (right == Tok::Equal) return besideEqual(id, id - 1, place);
+    if (left == Tok::Equal) return besideEqual(id - 1, id, place);
+    if (left == Tok::Minus && isSign(id - 1) && (place.isAffine || isNumber(right))) {
       return Gap::None;
     }
     if (place.isAffine) return inAffineExpression(id);
     if (pieces_.opens(id)) return beforeOpener(id, place);
-    if (left.kind == Tok::ValueId && isResultNumber(id)) return Gap::None;
-    const bool isWord = right.kind == Tok::BareId || right.kind == Tok::ValueId;
-    const bool followsBracket = pieces_.closes(id - 1) || left.role == Role::Shape;
-    if (followsBracket && isWord && (place.isKnownOp || left.role == Role::Region)) {
+    if (left == Tok::ValueId && isResultNumber(id)) return Gap::None;
+    const bool isWord = right == Tok::BareId || right == Tok::ValueId;
+    const bool followsBracket = pieces_.closes(id - 1) || left == Tok::ShapedType;
+    if (followsBracket && isWord && (place.isKnownOp || leftRole == Role::Region)) {
       return place.group == 0 ? Gap::Space : Gap::AsWritten;
     }
-    return left.role == Role::OpName && place.isKnownOp ? Gap::Space : Gap::AsWritten;
+    return leftRole == Role::OpName && place.isKnownOp ? Gap::Space : Gap::AsWritten;
   }
 
   /// Just inside a bracket.
   Gap padding(PieceId bracket) const {
     const Piece& piece = pieces_[bracket];
     if (piece.role == Role::Region || piece.role == Role::ShortRegion) return Gap::Space;
-    const bool isBrace = piece.kind == Tok::LBrace || piece.kind == Tok::RBrace;
+    const bool isBrace =
+        pieces_.kind(bracket) == Tok::LBrace || pieces_.kind(bracket) == Tok::RBrace;
     const bool isForeign =
         (isBrace && piece.role != Role::Dictionary) || (piece.role == Role::Metadata && !isBrace);
     return isForeign ? Gap::AsWritten : Gap::None;
@@ -117,7 +117,7 @@ class Spacer {
 
   bool isComparison(PieceId id) const {
     return (pieces_.kind(id) == Tok::Less || pieces_.kind(id) == Tok::Greater) &&
-           pieces_[id].partner == 0;
+           pieces_.partner(id) == 0;
   }
 
   Gap inAffineExpression(PieceId id) const {
@@ -133,7 +133,8 @@ class Spacer {
     if (kind == Tok::Equal || isComparison(other) || (other < equal && isArithmetic(kind))) {
       return place.isAffine ? Gap::None : Gap::AsWritten;
     }
-    const bool isKind = place.opName == "linalg.elementwise" && pieces_.word(equal - 1) == "kind";
+    const bool isKind =
+        place.isIn(ir::OpKind::LinalgElementwise) && pieces_.word(equal - 1) == "kind";
     return isKind && place.group == 0 ? Gap::None : Gap::Space;
   }
 
@@ -145,7 +146,7 @@ class Spacer {
 
   /// `%0:2`, `@a::@b`, `loc("f":1:2)`.
   bool isJoiningColon(PieceId colon, const Place& place) const {
-    return pieces_[colon].role == Role::ResultCount || pieces_.kind(colon + 1) == Tok::Colon ||
+    return pieces_[colon].role == Role::Result || pieces_.kind(colon + 1) == Tok::Colon ||
            pieces_.kind(colon - 1) == Tok::Colon ||
            (roleOfGroup(place) == Role::Location && pieces_.kind(colon + 1) == Tok::Integer);
   }
@@ -164,14 +165,14 @@ class Spacer {
 
   /// An unknown op may have argument lists, keys and slices of its own.
   bool mayBeDialectColon(PieceId colon, const Place& place) const {
-    if (place.isKnownOp || place.opName.empty() || roleOfGroup(place) != Role::Plain) return false;
+    if (place.isKnownOp || place.op == nullptr || roleOfGroup(place) != Role::Plain) return false;
     const Tok before = pieces_.kind(colon - 1);
     const Tok after = pieces_.kind(colon + 1);
     if (place.group != 0 && (after == Tok::ValueId || isNumber(after))) return true;
     const bool isAlone =
         pieces_.kind(colon - 2) != Tok::Comma || pieces_.kind(colon - 3) != Tok::ValueId;
-    const bool mayName =
-        before == Tok::BareId || (before == Tok::ValueId && place.group != 0 && isAlone);
+    const bool mayName = before == Tok::BareId || before == Tok::BlockId ||
+                         (before == Tok::ValueId && place.group != 0 && isAlone);
     // A gap that is always closed cannot tell, or a second pass would read it otherwise.
     const bool endsItem = pieces_.closes(colon + 1) || after == Tok::Comma;
     return mayName && !isWrittenApart(colon) && (endsItem || isWrittenApart(colon + 1));
@@ -193,7 +194,6 @@ class Spacer {
   }
 
   Gap beforeOpener(PieceId id, const Place& place) const {
-    const Piece& left = pieces_[id - 1];
     switch (pieces_[id].role) {
       case Role::Region:
         // In an unknown op, `{}` may be an empty list that clings to a type.
@@ -201,7 +201,7 @@ class Spacer {
       case Role::ShortRegion:
         return Gap::Space;
       case Role::Dictionary:
-        return place.isKnownOp || left.kind != Tok::BareId ? Gap::Space : Gap::AsWritten;
+        return place.isKnownOp || pieces_.kind(id - 1) != Tok::BareId ? Gap::Space : Gap::AsWritten;
       case Role::Parameters:
       case Role::Affine:
       case Role::Location:
@@ -212,56 +212,41 @@ class Spacer {
         break;
     }
     if (!place.isKnownOp || place.group != 0) return Gap::AsWritten;
-    if (pieces_.kind(id) == Tok::LParen) return beforeParenthesis(id, place);
-    if (pieces_.kind(id) == Tok::LSquare) return beforeSquare(id, place);
-    return beforeAngle(id);
+    return beforeBracketOfOp(id, *place.op);
   }
 
-  /// `"op"(%a) <{...}>`, `fastmath<fast>`.
-  Gap beforeAngle(PieceId id) const {
-    if (pieces_.kind(id + 1) == Tok::LBrace && pieces_.closes(id - 1)) return Gap::Space;
-    const StringRef word = pieces_.word(id - 1);
-    return word == "fastmath" || word == "overflow" ? Gap::None : Gap::AsWritten;
-  }
-
-  /// Whether a map or a set ends before this piece, which then lists its dims or symbols.
-  bool followsMap(PieceId id) const {
-    return pieces_.kind(id - 1) == Tok::HashId || pieces_[id - 1].role == Role::Affine;
-  }
-
-  Gap beforeParenthesis(PieceId id, const Place& place) const {
-    const Piece& left = pieces_[id - 1];
-    if (pieces_[id + 1].role == Role::Region) return Gap::Space;
-    if (left.role == Role::OpName) {
-      return llvm::StringSwitch<Gap>(place.opName)
-          .Cases("scf.while", "scf.parallel", "scf.forall", "scf.foreach_thread", Gap::Space)
-          .Cases("affine.parallel", "memref.transpose", "linalg.tiled_loop", Gap::Space)
-          .Default(Gap::None);
-    }
-    if (left.kind == Tok::SymbolId || left.kind == Tok::BlockId) return Gap::None;
-    if (place.opName == "linalg.tiled_loop") return Gap::AsWritten;
-    return llvm::StringSwitch<Gap>(pieces_.word(id - 1))
-        .Cases("ins", "outs", "iter_args", "shared_outs", "padding_value", "dimension", Gap::None)
-        .Cases("dim", "copy", "fmr", "m", "r", "gather_dims", "scatter_dims", Gap::None)
-        .Cases("in", "to", "into", "by", "step", "init", "reduce", "retain", "if", Gap::Space)
-        .Default(followsMap(id) ? Gap::None : Gap::AsWritten);
-  }
-
-  Gap beforeSquare(PieceId id, const Place& place) const {
+  Gap beforeBracketOfOp(PieceId id, const ir::Op& op) const {
     const Tok left = pieces_.kind(id - 1);
+    const Tok bracket = pieces_.kind(id);
+    // The regions and the properties of the generic form.
+    if (bracket == Tok::LParen && pieces_[id + 1].role == Role::Region) return Gap::Space;
+    if (bracket == Tok::Less && pieces_.kind(id + 1) == Tok::LBrace && pieces_.closes(id - 1)) {
+      return Gap::Space;
+    }
+    if (pieces_[id - 1].role == Role::OpName) return layouts_.afterName(op, bracket);
+    if (left == Tok::BareId) return layouts_.afterKeyword(op, pieces_.spelling(id - 1), bracket);
+    if (bracket == Tok::LParen) {
+      // The arguments of a callee or a successor, or the dims of a map or a set.
+      const bool clings = left == Tok::SymbolId || left == Tok::BlockId || left == Tok::HashId ||
+                          pieces_[id - 1].role == Role::Affine;
+      return clings && isBuiltInOrGeneric(op) ? Gap::None : Gap::AsWritten;
+    }
+    if (bracket != Tok::LSquare) return Gap::AsWritten;
+    if (!isBuiltInOrGeneric(op)) {
+      return left == Tok::ValueId ? layouts_.afterOperand(op, bracket) : Gap::AsWritten;
+    }
     if (left == Tok::ValueId || left == Tok::HashId) {
-      const bool isList = place.opName.ends_with("_shape") || place.opName.ends_with("_index");
+      const bool isList =
+          op.definition != nullptr && op.definition->findAttribute("reassociation") != nullptr;
       return isList ? Gap::Space : Gap::None;
     }
     // The symbols of a map or an allocation, or the successors in generic form.
     if (left == Tok::RParen) return Gap::None;
-    if (left == Tok::RSquare) return place.opName == "memref.view" ? Gap::None : Gap::Space;
-    return llvm::StringSwitch<Gap>(pieces_.word(id - 1))
-        .Cases("low", "high", Gap::None)
-        .Case("output_shape", Gap::Space)
-        .Default(Gap::AsWritten);
+    if (left != Tok::RSquare) return Gap::AsWritten;
+    return op.kind == ir::OpKind::MemRefView ? Gap::None : Gap::Space;
   }
 
+  mutable OpLayouts layouts_;
   Pieces& pieces_;
 };
 

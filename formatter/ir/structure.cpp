@@ -1,234 +1,172 @@
-#include <llvm/ADT/StringSwitch.h>
+// The tree says where statements and regions are. This adds what only layout asks about.
 
-#include "core/ir/dialect/dialect_set.h"
-#include "core/types/scalar_type.h"
+#include "core/ir/parse/forms/hooks.h"
+#include "core/ir/parse/statements.h"
+#include "formatter/ir/op_layout.h"
 #include "formatter/ir/passes.h"
 
 namespace oplens::formatter {
 namespace {
 
-/// What a word with no dot means at the start of a line.
-enum class Word : uint8_t { Unknown, Op, Clause, Alternative };
-
-Word meaningOf(StringRef word) {
-  return llvm::StringSwitch<Word>(word)
-      .Cases("return", "yield", "module", "func", "call", "call_indirect", "constant", Word::Op)
-      .Cases("br", "cond_br", "switch", "assert", "unrealized_conversion_cast", Word::Op)
-      .Cases("ins", "outs", "attributes", "attrs", "to", "into", "in", "step", Word::Clause)
-      .Cases("iter_args", "shared_outs", "init", "loc", "output_shape", "low", "high", Word::Clause)
-      .Cases("nofold", "restrict", "writable", "read_only", "true", "false", Word::Clause)
-      .Cases("private", "public", "nested", Word::Clause)
-      .Cases("else", "do", "case", "default", Word::Alternative)
-      .Default(Word::Unknown);
+Role roleFor(ir::TokenRole role) {
+  switch (role) {
+    case ir::TokenRole::Plain:
+      return Role::Plain;
+    case ir::TokenRole::Result:
+      return Role::Result;
+    case ir::TokenRole::OpName:
+      return Role::OpName;
+    case ir::TokenRole::LabelEnd:
+      return Role::LabelEnd;
+    case ir::TokenRole::Region:
+      return Role::Region;
+    case ir::TokenRole::Payload:
+      return Role::ShortRegion;
+    case ir::TokenRole::Dictionary:
+      return Role::Dictionary;
+    case ir::TokenRole::Parameters:
+      return Role::Parameters;
+    case ir::TokenRole::Affine:
+      return Role::Affine;
+  }
+  llvm_unreachable("every role is handled");
 }
 
-bool isTerminator(StringRef name) {
-  const StringRef last = name.substr(name.find_last_of("._") + 1);
-  return last == "return" || last == "yield" || last == "terminator" || name == "scf.reduce";
+bool definesFunction(const ir::Op& op) {
+  if (op.has(ir::Trait::FunctionLike)) return true;
+  return op.name == "func" || op.name.ends_with(".func") || op.name.ends_with(".named_sequence");
 }
-
-bool definesFunction(StringRef opName) {
-  return opName == "func" || opName.ends_with(".func") || opName.ends_with(".named_sequence");
-}
-
-/// These write a block's arguments in front of its region, or the region as one op's name.
-bool isMapOrReduce(StringRef opName) { return opName == "linalg.map" || opName == "linalg.reduce"; }
 
 class StructureFinder {
  public:
-  explicit StructureFinder(Pieces& pieces) : pieces_(pieces) {}
+  explicit StructureFinder(Pieces& pieces) : pieces_(pieces), tokens_(pieces.tokens()) {}
 
   void readBlock(PieceId begin, PieceId end) {
-    StringRef opName;
+    const ir::Op* op = nullptr;
     PieceId head = begin;
     PieceId lineHead = begin;
     for (PieceId id = begin; id < end; id = pieces_.after(id)) {
-      const bool isFirst = id == begin || pieces_[id - 1].role == Role::LabelEnd;
-      if (isFirst || startsStatement(id, head)) {
-        pieces_[id].startsStatement = true;
+      Piece& piece = pieces_[id];
+      piece.role = roleFor(tokens_[id].role);
+      if (tokens_[id].startsStatement) op = pieces_.opOf(id);
+      if (id == begin || startsStatement(id, op, head)) {
+        piece.startsStatement = true;
         head = lineHead = id;
-        id = readHead(id);
-        opName = pieces_[id].role == Role::OpName ? pieces_.spelling(id) : StringRef();
-      } else if (pieces_[id].startsLine) {
+      } else if (piece.startsLine) {
         lineHead = id;
-        if (meaningOf(pieces_.word(id)) == Word::Alternative) pieces_[id].role = Role::Alternative;
+        if (isAlternative(id, op)) piece.role = Role::Alternative;
       }
-      if (pieces_.opens(id)) readGroup(id, opName, /*enclosing=*/nullptr);
-      if (lineHead != head && pieces_[id].role == Role::Region && !isKnownOp(opName)) {
+      if (!pieces_.opens(id)) continue;
+      readGroup(id, op, /*enclosing=*/0);
+      if (lineHead != head && piece.role == Role::Region && op != nullptr &&
+          !isBuiltInOrGeneric(*op)) {
         // Some dialects print a region as a clause, and then it closes under the clause's keyword.
-        const size_t closer = writtenIndent(pieces_[id].partner);
-        pieces_[id].hangs = closer == writtenIndent(lineHead) && closer > writtenIndent(head);
+        const size_t closer = writtenIndent(pieces_.partner(id));
+        piece.hangs = closer == writtenIndent(lineHead) && closer > writtenIndent(head);
       }
     }
   }
 
  private:
-  /// The `=` of `%a, %b:2 =`, or 0.
-  PieceId endOfResults(PieceId id) const {
-    while (pieces_.kind(id) == Tok::ValueId) {
-      ++id;
-      if (pieces_.kind(id) == Tok::Colon && pieces_.kind(id + 1) == Tok::Integer) id += 2;
-      if (pieces_.kind(id) != Tok::Comma) break;
-      ++id;
-    }
-    const Tok name = pieces_.kind(id + 1);
-    return pieces_.kind(id) == Tok::Equal && (name == Tok::BareId || name == Tok::String) ? id : 0;
-  }
-
-  /// The colon of `^bb(...):`, or 0.
-  PieceId endOfLabel(PieceId id) const {
-    const PieceId next = pieces_.kind(id + 1) == Tok::LParen ? pieces_.after(id + 1) : id + 1;
-    return pieces_.kind(next) == Tok::Colon ? next : 0;
-  }
-
-  bool awaitsMore(PieceId id) const {
-    const Tok kind = pieces_.kind(id);
-    return kind == Tok::Comma || kind == Tok::Equal || kind == Tok::Colon || kind == Tok::Arrow;
-  }
-
-  /// Braces that seemed to hold ops may hold a dialect's list: `{ read %a, write %b }`.
-  bool isNextEntry(PieceId id, PieceId head) const {
-    if (!pieces_[id].startsLine || pieces_.kind(id - 1) != Tok::Comma) return false;
-    const StringRef first = pieces_.word(head);
-    return !first.empty() && !first.contains('.') && meaningOf(first) == Word::Unknown &&
-           pieces_.kind(id) == Tok::BareId && writtenIndent(id) == writtenIndent(head);
-  }
-
-  bool startsStatement(PieceId id, PieceId head) const {
-    if (awaitsMore(id - 1)) return isNextEntry(id, head);
-    const Tok next = pieces_.kind(id + 1);
-    switch (pieces_.kind(id)) {
-      case Tok::ValueId:
-        // The counter of `affine.for %i = max ...` is no result.
-        return (pieces_[id].startsLine || pieces_[id - 1].role != Role::OpName) &&
-               endOfResults(id) != 0;
-      case Tok::BlockId:
-        return endOfLabel(id) != 0;
-      case Tok::HashId:
-      case Tok::BangId:
-        return next == Tok::Equal && pieces_[id].startsLine;
-      case Tok::String:
-        return next == Tok::LParen && pieces_[id].startsLine;
-      case Tok::BareId:
-        return next != Tok::Equal && isOpName(id, head);
-      default:
-        return pieces_.kind(id) == Tok::MetadataBegin;
-    }
-  }
-
-  bool isOpName(PieceId id, PieceId head) const {
-    const StringRef word = pieces_.word(id);
-    if (word.contains('.') || word == "return") return true;
-    if (!pieces_[id].startsLine) return false;
-    if (const Word meaning = meaningOf(word); meaning != Word::Unknown) return meaning == Word::Op;
-    const Tok next = pieces_.kind(id + 1);
-    if (llvm::is_contained({Tok::LParen, Tok::LSquare, Tok::Less, Tok::Comma}, next)) return false;
-    // Only its dialect could tell a keyword from an op with no prefix, so we trust the author.
-    return !ScalarType::parse(word) && writtenIndent(id) <= writtenIndent(head);
-  }
-
   size_t writtenIndent(PieceId id) const {
     const StringRef gap = pieces_.gapBefore(id).in(pieces_.text());
     return pieces_[id].startsLine ? gap.size() - gap.rtrim(kBlanks).size() : StringRef::npos;
   }
 
-  /// Marks the results and the name of an op, or a label. Gives the last piece that it read.
-  PieceId readHead(PieceId id) {
-    if (pieces_.kind(id) == Tok::BlockId) {
-      if (const PieceId colon = endOfLabel(id)) pieces_[colon].role = Role::LabelEnd;
-      if (pieces_.kind(id + 1) == Tok::LParen) setRole(id + 1, Role::Arguments);
-      return id;
+  bool startsStatement(PieceId id, const ir::Op* op, PieceId head) const {
+    if (!tokens_[id].startsStatement) {
+      return pieces_[id].startsLine && op != nullptr && standsAlone(id, *op, head);
     }
-    if (const PieceId equal = pieces_.kind(id) == Tok::ValueId ? endOfResults(id) : 0) {
-      for (; id <= equal; ++id) {
-        if (pieces_.kind(id) == Tok::ValueId) pieces_[id].role = Role::Result;
-        if (pieces_.kind(id) == Tok::Colon) pieces_[id].role = Role::ResultCount;
-      }
-    }
-    if (pieces_.kind(id) == Tok::BareId || pieces_.kind(id) == Tok::String) {
-      pieces_[id].role = Role::OpName;
-    }
-    return id;
+    const bool isAlias = pieces_.kind(id) == Tok::HashId || pieces_.kind(id) == Tok::BangId;
+    return op != nullptr ? !isLeftover(id, *op) : !isAlias || pieces_[id].startsLine;
   }
 
-  void setRole(PieceId opener, Role role) {
-    pieces_[opener].role = pieces_[pieces_[opener].partner].role = role;
+  /// Text that the parser could make no op of is laid out as a part of the op before it.
+  bool isLeftover(PieceId id, const ir::Op& op) const {
+    if (pieces_[id - 1].role == Role::LabelEnd) return false;
+    if (op.nameRange.empty()) return true;
+    const bool isUnknownWord = op.isBroken && op.definition == nullptr && !op.name.contains('.');
+    return isUnknownWord && pieces_.kind(id) == Tok::BareId &&
+           (!pieces_[id].startsLine || !ir::mayBeShortOpName(op.name, pieces_.kind(id + 1)));
   }
 
-  Role roleOfParentheses(PieceId id, StringRef opName) const {
+  /// When in doubt the parser takes two statements for one. A line that the author did not indent
+  /// under such an op stays where it is, as do the entries of `{ read %a, \n write %b }`.
+  bool standsAlone(PieceId id, const ir::Op& op, PieceId head) const {
+    const StringRef word = pieces_.word(id);
+    if (word.empty() || (op.reading == ir::Reading::Exact && !op.isBroken)) return false;
+    if (op.definition != nullptr && ir::hasKeyword(*op.definition, word)) return false;
+    const Tok before = pieces_.kind(id - 1);
+    if (before == Tok::Comma) {
+      return op.definition == nullptr && !op.name.contains('.') &&
+             pieces_.kind(head) == Tok::BareId && writtenIndent(id) == writtenIndent(head);
+    }
+    return before != Tok::Equal && before != Tok::Colon && before != Tok::Arrow &&
+           writtenIndent(id) <= writtenIndent(head) &&
+           (word == "module" || ir::mayBeShortOpName(word, pieces_.kind(id + 1)));
+  }
+
+  bool isAlternative(PieceId id, const ir::Op* op) const {
+    if (pieces_.kind(id) != Tok::BareId) return false;
+    const bool joinsRegions =
+        pieces_[id - 1].role == Role::Region && tokens_[id + 1].role == ir::TokenRole::Region;
+    return ir::leadsToRegion(pieces_.spelling(id)) ||
+           (joinsRegions && op != nullptr && op->reading == ir::Reading::Exact);
+  }
+
+  Role roleOfParentheses(PieceId id, const ir::Op* op, PieceId enclosing) const {
     const StringRef word = pieces_.word(id - 1);
     if (word == "ins" || word == "outs") return Role::Operands;
     if (word == "loc") return Role::Location;
-    const bool declares = pieces_.kind(id - 1) == Tok::SymbolId
-                              ? definesFunction(opName)
-                              : word.empty() && isMapOrReduce(opName);
+    if (enclosing != 0) return Role::Plain;
+    const Tok before = pieces_.kind(id - 1);
+    if (before == Tok::BlockId && pieces_[id - 1].startsStatement) return Role::Arguments;
+    if (op == nullptr || op->isGenericForm) return Role::Plain;
+    // These two write a block's arguments in front of its region.
+    const bool isMapOrReduce =
+        op->kind == ir::OpKind::LinalgMap || op->kind == ir::OpKind::LinalgReduce;
+    const bool declares =
+        before == Tok::SymbolId ? definesFunction(*op) : word.empty() && isMapOrReduce;
     return declares ? Role::Arguments : Role::Plain;
   }
 
-  Role roleOfBraces(PieceId id, StringRef opName, bool mayBeRegion) const {
-    const Tok first = pieces_.kind(id + 1);
-    const Tok second = pieces_.kind(id + 2);
-    const bool opensWithKey = first == Tok::BareId || first == Tok::String;
-    if (opensWithKey && (second == Tok::Equal || second == Tok::Comma)) return Role::Dictionary;
-    if (!mayBeRegion) {
-      const bool isShort = first == Tok::RBrace || (opensWithKey && second == Tok::RBrace);
-      return isShort ? Role::Dictionary : Role::Plain;
-    }
-    if (first == Tok::RBrace || first == Tok::BlockId) return Role::Region;
-    if (first == Tok::ValueId) return endOfResults(id + 1) != 0 ? Role::Region : Role::Plain;
-    if (!opensWithKey || second == Tok::Colon) return Role::Plain;
-    if (isMapOrReduce(opName) && pieces_[id - 1].role == Role::OpName) return Role::ShortRegion;
-    return second != Tok::RBrace || holdsLoneTerminator(id) ? Role::Region : Role::Dictionary;
+  /// Empty braces, and a dialect's list such as `{ "key"[%i] -> %a }`, are laid out as a region is.
+  bool readsLikeRegion(PieceId brace) const {
+    return pieces_.closes(brace + 1) ||
+           (tokens_[brace].role == ir::TokenRole::Plain && pieces_.kind(brace + 1) == Tok::String &&
+            pieces_.kind(brace + 2) != Tok::Colon);
   }
 
-  /// `{ scf.yield }` is a region, but `attributes {vm.yield}` and `(f32 {my.return})` are not.
-  bool holdsLoneTerminator(PieceId brace) const {
-    if (!isTerminator(pieces_.word(brace + 1))) return false;
-    const Tok before = pieces_.kind(brace - 1);
-    const Tok after = pieces_.kind(pieces_.after(brace));
-    const bool endsItem = after == Tok::RParen || after == Tok::Comma;
-    return pieces_.word(brace - 1) != "attributes" && before != Tok::Equal &&
-           (!endsItem || before == Tok::LParen || before == Tok::Comma ||
-            pieces_.kind(pieces_.after(brace) + 1) == Tok::LBrace);
-  }
-
-  Role roleOf(PieceId id, StringRef opName, const Piece* enclosing) const {
+  Role roleOf(PieceId id, const ir::Op* op, PieceId enclosing) const {
     const Tok kind = pieces_.kind(id);
     if (kind == Tok::MetadataBegin) return Role::Metadata;
-    if (enclosing != nullptr && kind != Tok::Less &&
-        (enclosing->role == Role::Metadata || enclosing->role == Role::Location ||
-         enclosing->role == Role::Affine)) {
-      return enclosing->role;
+    const Role around = pieces_[enclosing].role;
+    if (kind != Tok::Less &&
+        (around == Role::Metadata || around == Role::Location || around == Role::Affine)) {
+      return around;
     }
-    if (pieces_[id].role != Role::Plain) return pieces_[id].role;
-    if (kind == Tok::LParen) return roleOfParentheses(id, opName);
-    if (kind != Tok::LBrace) return Role::Plain;
-    return roleOfBraces(id, opName,
-                        enclosing == nullptr ||
-                            (enclosing->role == Role::Plain &&
-                             (enclosing->kind == Tok::LParen || enclosing->kind == Tok::LBrace)));
+    if (kind == Tok::LParen) return roleOfParentheses(id, op, enclosing);
+    const bool mayBeRegion = around == Role::Plain && pieces_.kind(enclosing) != Tok::LSquare &&
+                             pieces_.kind(enclosing) != Tok::Less;
+    if (kind == Tok::LBrace && mayBeRegion && readsLikeRegion(id)) return Role::Region;
+    return roleFor(tokens_[id].role);
   }
 
-  void readGroup(PieceId opener, StringRef opName, const Piece* enclosing) {
-    setRole(opener, roleOf(opener, opName, enclosing));
-    const Piece& group = pieces_[opener];
-    if (group.role == Role::Region) return readBlock(opener + 1, group.partner);
-    for (PieceId id = opener + 1; id < group.partner; id = pieces_.after(id)) {
-      if (pieces_.opens(id)) readGroup(id, /*opName=*/{}, &group);
+  /// `enclosing` is the opener around it within its statement, or 0.
+  void readGroup(PieceId opener, const ir::Op* op, PieceId enclosing) {
+    const PieceId closer = pieces_.partner(opener);
+    const Role role = pieces_[opener].role = pieces_[closer].role = roleOf(opener, op, enclosing);
+    if (role == Role::Region) return readBlock(opener + 1, closer);
+    for (PieceId id = opener + 1; id < closer; id = pieces_.after(id)) {
+      if (pieces_.opens(id)) readGroup(id, op, opener);
     }
   }
 
   Pieces& pieces_;
+  const ir::Tokens& tokens_;
 };
 
 }  // namespace
-
-bool isKnownOp(StringRef name) {
-  if (name.starts_with("\"")) return true;
-  const auto [dialect, rest] = name.split('.');
-  if (!rest.empty()) return ir::DialectSet::isBuiltIn(dialect);
-  return name == "return" || name == "call" || name == "module" || name == "func";
-}
 
 void findStructure(Pieces& pieces) {
   StructureFinder(pieces).readBlock(Pieces::kFirst, pieces.end());

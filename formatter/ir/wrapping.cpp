@@ -43,7 +43,7 @@ class BreakFinder {
       if (const std::optional<BreakKind> kind = isBlock ? inOp(id) : inGroup(id, group)) {
         breaks_.push_back({id, group, depth, *kind});
       }
-      if (pieces_.opens(id) && isBreakable(id)) find(id, id + 1, pieces_[id].partner, depth + 1);
+      if (pieces_.opens(id) && isBreakable(id)) find(id, id + 1, pieces_.partner(id), depth + 1);
     }
     if (isBlock && group != 0 && begin < end) {
       breaks_.push_back({end, group, depth, BreakKind::Statement});
@@ -151,7 +151,7 @@ class LineBreaker {
       StringRef text = pieces_.spelling(id);
       if (text.find_first_of("\r\n") != StringRef::npos) return false;
       if (id > line.first && pieces_[id].spaced) ++column;
-      if (pieces_[id].role == Role::Shape) {
+      if (pieces_.isShape(id)) {
         column += withoutBlanks(text).size();
       } else {
         for (; !text.empty(); text = text.drop_front(characterBytes(text))) ++column;
@@ -168,7 +168,7 @@ class LineBreaker {
   /// Whether the group reaches past the width, with the punctuation that clings to its end.
   bool overflows(PieceId group) {
     if (group != lastGroup_) {
-      PieceId last = pieces_[group].partner;
+      PieceId last = pieces_.partner(group);
       while (last + 1 < lineEnd() && (!pieces_[last + 1].spaced || last + 2 == lineEnd())) ++last;
       lastGroup_ = group;
       lastGroupOverflows_ = endColumn(last) > maxWidth_;
@@ -208,7 +208,7 @@ class LineBreaker {
 void breakLongLines(Pieces& pieces, const Directives& directives, unsigned maxWidth) {
   std::vector<Break> all = BreakFinder(pieces).run();
   std::erase_if(all, [&](const Break& place) {
-    return !directives.mayBreakAt(pieces[place.before].range.begin);
+    return !directives.mayBreakAt(pieces.range(place.before).begin);
   });
   LineBreaker breaker(pieces, maxWidth);
   bool changed = true;

@@ -86,6 +86,7 @@ class FormatCompiler {
 
   FormatElement sequence() {
     FormatElement list;
+    Blank blank = Blank::Usual;
     while (!rest_.empty() && rest_.front() != ')' && rest_.front() != '|') {
       const StringRef start = rest_.take_front();
       FormatElement next = element();
@@ -93,7 +94,10 @@ class FormatCompiler {
       if (next.is(FormatKind::Result) || next.is(FormatKind::AllResults)) {
         fail(start, "a result can only be an argument of 'type'");
       }
-      if (!next.is(FormatKind::Literal) || !next.text.empty()) {
+      if (next.is(FormatKind::Literal) && next.text.empty()) {
+        blank = next.blankBefore;
+      } else {
+        next.blankBefore = std::exchange(blank, Blank::Usual);
         list.children.push_back(std::move(next));
       }
     }
@@ -113,8 +117,12 @@ class FormatCompiler {
   }
 
   FormatElement literal() {
-    const StringRef text = enclosed().trim();
-    if (text.empty() || text == "\\n") return {FormatKind::Literal};
+    const StringRef written = enclosed();
+    const StringRef text = written.trim();
+    if (text.empty() || text == "\\n" || text == "~") {
+      const Blank blank = written.empty() ? Blank::None : text.empty() ? Blank::One : Blank::Either;
+      return {.kind = FormatKind::Literal, .blankBefore = blank};
+    }
     const Token token = Lexer(text).next();
     if (token.range.size() != text.size() ||
         (token.kind != Tok::BareId && spellingOf(token.kind).empty())) {

@@ -17,7 +17,7 @@ namespace oplens::ir {
 
 enum class FormatKind : uint8_t {
   Sequence,  ///< Its children, in order.
-  Literal,   ///< A keyword or punctuation. Those that only lay text out are dropped.
+  Literal,   ///< A keyword or punctuation. One that only lays text out becomes a `Blank`.
   Quoted,    ///< A string, as an argument of `custom`.
 
   // `$name`.
@@ -47,6 +47,14 @@ enum class FormatKind : uint8_t {
   Struct,             ///< Its children as `name = value`, with commas, in any order.
 };
 
+/// What a format says about the blank before an element.
+enum class Blank : uint8_t {
+  Usual,   ///< None before a bracket that is a literal; one before anything else.
+  One,     ///< After a literal that holds a blank.
+  None,    ///< After an empty literal.
+  Either,  ///< After `~` or `\n`: the author decides.
+};
+
 struct FormatElement {
   FormatKind kind = FormatKind::Sequence;
   Tok token = Tok::BareId;   ///< Of a literal.
@@ -55,6 +63,7 @@ struct FormatElement {
   /// Of a variable: its place in the definition's groups, attributes, regions, successors or
   /// parameters.
   uint16_t index = 0;
+  Blank blankBefore = Blank::Usual;
   StringRef text;  ///< Of a literal, a string or a variable, or the name of a hook.
   std::vector<FormatElement> children;
 

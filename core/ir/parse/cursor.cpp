@@ -71,6 +71,7 @@ void Cursor::absorb(Cursor& other) {
   llvm::append_range(unit_.symbols, other.unit_.symbols);
   llvm::append_range(unit_.spellings, other.unit_.spellings);
   unit_.hasSyntaxErrors |= other.unit_.hasSyntaxErrors;
+  if (!unit_.tooDeep) unit_.tooDeep = other.unit_.tooDeep;
 }
 
 void Cursor::restoreOrder() {
@@ -240,6 +241,7 @@ Cursor::Level::Level(Cursor& cursor) : cursor_(cursor) {
   cursor.report(FaultKind::SyntaxError, cursor.token_.range,
                 formatted("this nests deeper than {0} levels, which is the limit", kMaxNesting));
   cursor.gaveUp_ = true;
+  cursor.unit_.tooDeep = cursor.token_.range;
   const Offset end = cursor.unit_.range.end;
   cursor.previous_ = {Tok::Stray, false, {end - 1, end}};
   cursor.lexer_.seek(end);

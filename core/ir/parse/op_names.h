@@ -22,6 +22,8 @@ class OpNames {
   const OpDefinition* find(StringRef fullName);
   /// The op that some release writes as this word, with no dialect; or null.
   const OpDefinition* findShort(StringRef word);
+  /// Whether the dialect is built in, registered or learned.
+  bool knowsDialect(StringRef dialect) { return !namesIn(dialect).empty(); }
 
  private:
   const OpDefinition* readShortName(Cursor& in, Op& op, StringRef word);

@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "core/ir/parse/forms/forms.h"
+#include "core/types/scalar_type.h"
 
 namespace oplens::ir {
 namespace {
@@ -37,11 +38,51 @@ bool looksLikeContinuation(const Cursor& in) {
   return own && columnOf(in.text(), in.here()) > own;
 }
 
+/// With the cursor on a `{` and the lookahead on its `}`: false where only a dictionary can stand,
+/// as in `attributes {my.yield}` and `(f32 {my.return})`.
+bool mayBeWholeRegion(const Cursor& in, Lookahead ahead) {
+  using enum Tok;
+  const Tok before = in.previous().kind;
+  if (before == Equal || in.previous().range.in(in.text()) == "attributes") return false;
+  const Tok after = ahead.next();
+  const bool endsItem = after == RParen || after == Comma;
+  return !endsItem || before == LParen || before == Comma || ahead.next() == LBrace;
+}
+
 bool needsResult(const OpDefinition& op) {
   return !op.results().empty() && op.results().front().arity == Arity::One;
 }
 
 }  // namespace
+
+bool leadsToRegion(StringRef word) {
+  return word == "else" || word == "do" || word == "case" || word == "default";
+}
+
+bool mayBeShortOpName(StringRef word, Tok next) {
+  using enum Tok;
+  static constexpr StringRef kCommonKeywords[] = {
+      "attributes", "to", "into", "in", "step", "true", "false", "private", "public", "nested"};
+  return !llvm::is_contained({LParen, LSquare, Less, Comma, Equal}, next) && !leadsToRegion(word) &&
+         !llvm::is_contained(kCommonKeywords, word) && !ScalarType::parse(word);
+}
+
+/// With the cursor on a word with no dot: whether it names an op of the dialect that the op around
+/// it implies, as `erase` does in `pdl.rewrite`.
+bool Statements::atNameOfImpliedDialect(Tok next) const {
+  const Op* parent = in_.enclosingOp;
+  if (!in_.token().startsLine || in_.op == nullptr || parent == nullptr || in_.op == parent ||
+      parent->kind != OpKind::None || !mayBeShortOpName(in_.spelling(), next)) {
+    return false;
+  }
+  if (const OpDefinition* around = parent->definition) {
+    const OpDefinition* current = in_.op->definition;
+    return names_.find((around->defaultDialect + "." + in_.spelling()).str()) != nullptr &&
+           (current == nullptr || !hasKeyword(*current, in_.spelling()));
+  }
+  // An op that lacks its dialect shows that one is implied.
+  return !in_.op->name.contains('.') && !looksLikeContinuation(in_);
+}
 
 /// With the lookahead on a token: whether that is the name of an op.
 bool Statements::isOpName(Lookahead ahead, bool anyName) const {
@@ -68,6 +109,14 @@ bool Statements::isPayload(StringRef word) const {
 bool Statements::isBareTerminator(StringRef word) const {
   const OpDefinition* op = names_.find(word);
   return op != nullptr && op->has(Trait::Terminator) && op->successors.empty();
+}
+
+/// The same for an op of a dialect that is not known, by the way such ops are named.
+bool Statements::isForeignTerminator(StringRef word) const {
+  const StringRef last = word.substr(word.find_last_of("._") + 1);
+  if (last != "return" && last != "yield" && last != "terminator") return false;
+  return word.contains('.') ? !names_.knowsDialect(dialectOf(word))
+                            : in_.op != nullptr && in_.op->kind == OpKind::None;
 }
 
 /// With the cursor on the name of a known op that no `=` precedes: whether that op may stand here,
@@ -153,9 +202,10 @@ bool Statements::atNextItem(bool isNested, bool isRecovering) const {
   if (next == Tok::Equal || next == Tok::Comma) return false;
   if (isNested && word != "return" && followsKey(next)) return false;
   if (isShortStatement(word)) return startsLine && next != Tok::LParen && next != Tok::Colon;
+  if (!word.contains('.')) return atNameOfImpliedDialect(next);
   if (!isRecovering && next != Tok::ValueId && next != Tok::SymbolId && isPayload(word))
     return false;
-  if (!word.contains('.') || (!startsLine && names_.find(word) == nullptr)) return false;
+  if (!startsLine && names_.find(word) == nullptr) return false;
   if (isRecovering || !looksLikeContinuation(in_)) return true;
   const OpDefinition* op = names_.find(word);
   return op == nullptr || mayStartStatement(*op);
@@ -177,7 +227,8 @@ bool Statements::atRegion(bool isRecovering) const {
       const bool startsLine = ahead.token().startsLine;
       if (ahead.next() == Tok::LBrace) return !isPayload(word);
       if (ahead.token().kind != Tok::RBrace) return !followsKey(ahead.token().kind);
-      return isBareTerminator(word) || (word == "return" && (startsLine || isRecovering));
+      if (isBareTerminator(word) || (word == "return" && (startsLine || isRecovering))) return true;
+      return isForeignTerminator(word) && mayBeWholeRegion(in_, ahead);
     }
     default:
       return false;

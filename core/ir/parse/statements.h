@@ -11,6 +11,13 @@ namespace oplens::ir {
 /// The blanks before the offset, if they open its line and are not absurdly many.
 std::optional<size_t> columnOf(StringRef text, Offset offset);
 
+/// Whether a word with no dot that starts a line may be an op's name, given the token after it.
+/// Only its dialect could tell such a name from a keyword, so the caller goes by the indentation
+/// too.
+bool mayBeShortOpName(StringRef word, Tok next);
+/// Whether the word is one that commonly leads to an op's next region, as `else` does.
+bool leadsToRegion(StringRef word);
+
 /// Each question is about the text at the cursor, which it does not move.
 class Statements {
  public:
@@ -30,10 +37,12 @@ class Statements {
 
  private:
   bool atBlockLabel() const;
+  bool atNameOfImpliedDialect(Tok next) const;
   bool isOpName(Lookahead ahead, bool anyName) const;
   bool isShortStatement(StringRef word) const;
   bool isPayload(StringRef word) const;
   bool isBareTerminator(StringRef word) const;
+  bool isForeignTerminator(StringRef word) const;
   bool mayStartStatement(const OpDefinition& op) const;
 
   const Cursor& in_;

@@ -113,14 +113,6 @@ std::vector<Unit> splitIntoUnits(StringRef text) {
   return units;
 }
 
-std::vector<Range> foreignText(StringRef text) {
-  std::vector<Range> foreign;
-  for (const Unit& piece : cutAtLines(text, RunLines(text))) {
-    if (piece.foreignSize > 0) foreign.push_back(Range::at(piece.range.begin, piece.foreignSize));
-  }
-  return foreign;
-}
-
 int64_t unclosedBraces(StringRef text, Range part) {
   int64_t depth = 0;
   Lexer lexer(text, part);

@@ -11,9 +11,6 @@ namespace oplens::ir {
 /// an op that goes on after them. Sets only `range`, `foreignSize` and `part`.
 std::vector<Unit> splitIntoUnits(StringRef text);
 
-/// The starts of units that are not IR, in order.
-std::vector<Range> foreignText(StringRef text);
-
 /// How many more `{` than `}` a part of the text has.
 int64_t unclosedBraces(StringRef text, Range part);
 

@@ -4,6 +4,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include "core/ir/tokens.h"
 #include "core/source/text.h"
 
 namespace oplens::rewrite {
@@ -79,8 +80,7 @@ llvm::StringSet<>& Editor::namesAround(const ir::Op& op) {
   const auto [entry, isNew] =
       namesByScope_.try_emplace(function != nullptr ? scope.begin + 1 : scope.begin);
   if (isNew) {
-    ir::Lexer lexer(file_.text(), scope);
-    for (ir::Token token = lexer.next(); token.kind != Tok::End; token = lexer.next()) {
+    for (const ir::FileToken& token : file_.tokens().in(scope)) {
       if (token.kind == Tok::ValueId) entry->second.insert(written(token.range));
     }
   }

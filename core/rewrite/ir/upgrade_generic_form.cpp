@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/ir/atomic_kinds.h"
+#include "core/ir/tokens.h"
 #include "core/rewrite/ir/upgrades.h"
 
 namespace oplens::rewrite {
@@ -51,8 +52,7 @@ void respellWinogradSizes(Editor& editor, const ir::Op& op) {
 void renumberAtomicKinds(Editor& editor, const ir::Op& op, StringRef name, Release from) {
   const ir::NamedAttr* kinds = op.findAttr(name);
   if (kinds == nullptr) return;
-  ir::Lexer lexer(editor.file().text(), kinds->valueRange);
-  for (ir::Token token = lexer.next(); token.kind != ir::Tok::End; token = lexer.next()) {
+  for (const ir::FileToken& token : editor.file().tokens().in(kinds->valueRange)) {
     int64_t number = 0;
     if (token.kind != ir::Tok::Integer || editor.written(token.range).getAsInteger(0, number)) {
       continue;

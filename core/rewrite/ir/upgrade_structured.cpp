@@ -8,6 +8,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include "core/ir/tokens.h"
 #include "core/op/derived.h"
 #include "core/op/library.h"
 #include "core/rewrite/ir/equivalence.h"
@@ -31,8 +32,8 @@ struct Successor {
 };
 
 bool isCallStyle(const Editor& editor, const ir::Op& op) {
-  ir::Lexer lexer(editor.file().text(), {op.nameRange.end, op.range.end});
-  return !op.isGenericForm && lexer.next().kind == Tok::LParen;
+  const ir::Tokens& tokens = editor.file().tokens();
+  return !op.isGenericForm && tokens.kind(tokens.firstFrom(op.nameRange.end)) == Tok::LParen;
 }
 
 bool takesCallStyle(StringRef name, Release release) {
@@ -253,8 +254,7 @@ void respellIterators(Editor& editor, const ir::Op& op) {
       if (editor.written(alias.nameRange) == editor.written(list)) list = alias.valueRange;
     }
   }
-  ir::Lexer lexer(editor.file().text(), list);
-  for (ir::Token token = lexer.next(); token.kind != Tok::End; token = lexer.next()) {
+  for (const ir::FileToken& token : editor.file().tokens().in(list)) {
     if (token.kind != Tok::String) continue;
     const StringRef written = editor.written(token.range).trim('"');
     const StringRef name = written == "window" ? "reduction" : written;

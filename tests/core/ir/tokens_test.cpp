@@ -56,6 +56,17 @@ TEST(Tokens, BoundEveryKindOfStatement) {
                           "%r = e.f", "{-# #-}"));
 }
 
+TEST(Tokens, TellOpsWithNoDialectByTheirIndent) {
+  EXPECT_THAT(statementsOf("a.b {\n  replace %a\n    with %b\n  erase %c\n  into %d\n}"),
+              ElementsAre(testing::_, "replace %a\n    with %b", "erase %c\n  into %d"));
+}
+
+TEST(Tokens, TakeALoneForeignTerminatorForARegion) {
+  EXPECT_THAT(withRole(TokenRole::Region,
+                       "a.f @f(f32 {a.return}) attributes {a.yield} {a.flag} { a.terminator }"),
+              ElementsAre("{ a.terminator }"));
+}
+
 TEST(Tokens, FindTheStatementAroundARegionThatHasEnded) {
   const MarkedText input("a.b { c.d { ‸e.f %x } ‸key } ‸last\n");
   const Parsed file(input.text);

@@ -16,7 +16,7 @@ namespace oplens::formatter {
 namespace {
 
 std::string tidied(StringRef text, std::optional<unsigned> maxWidth = std::nullopt) {
-  const Result<std::string> result = formatIr(text, maxWidth);
+  const Result<std::string> result = formatIr(*ir::File::parse(text), maxWidth);
   return result ? *result : "refused: " + result.error().message;
 }
 
@@ -31,7 +31,7 @@ void expectKept(StringRef text, std::optional<unsigned> maxWidth = {}) {
 
 void expectRefusal(StringRef marked, StringRef message) {
   const test::MarkedText input(marked);
-  const Result<std::string> result = formatIr(input.text, std::nullopt);
+  const Result<std::string> result = formatIr(*ir::File::parse(input.text), std::nullopt);
   ASSERT_FALSE(result);
   EXPECT_EQ(test::withMarks(input.text, {result.error().range}), marked);
   EXPECT_EQ(result.error().message, message);
@@ -102,6 +102,49 @@ TEST(FormatIr, BreaksBetweenAnOpsListsBeforeItBreaksOne) {
       "%s = tensor.extract_slice %a[%row, %column] [%rows, %columns] [1, 1] : !a to !b\n",
       "%s = tensor.extract_slice %a[%row, %column]\n  [%rows, %columns] [1, 1]\n  : !a to !b\n",
       50);
+}
+
+TEST(FormatIr, TidiesAnOpByItsDefinition) {
+  const auto dialects = ir::DialectSet::builtin()
+                            ->with(std::make_shared<ir::Catalog>(R"(op d.tile
+operands source: is(index), indices*: is(index), step: is(index)
+attributes exact?: unit
+regions body, rest
+format $source `[` $indices `]` (`exact` $exact^)? `step` ` ` `(` $step `)` `like` `~` `(` `)`
+  `sizes` `(` `)` $body `otherwise` $rest attr-dict
+
+op d.kernel
+traits FunctionLike
+regions body
+)"))
+                            ->with({ir::SpecOp{.name = "spec.add"}});
+  const auto tidy = [&](StringRef text) { return *format(text, {.dialects = dialects}); };
+  EXPECT_EQ(tidy("d.tile%a [%i]exact step(%a)like ()sizes (){\n}\notherwise{\n}\n"),
+            "d.tile %a[%i] exact step (%a) like () sizes() {\n}\notherwise {\n}\n");
+  EXPECT_EQ(tidy("d.kernel @k (%a : i1)\n"), "d.kernel @k(%a: i1)\n");
+  EXPECT_EQ(tidy("spec.add ins (%a : !t)outs (%b : !t)\n"),
+            "spec.add ins(%a : !t) outs(%b : !t)\n");
+  expectKept("spec.add ins (%a : !t)outs (%b : !t)\n");
+}
+
+TEST(FormatIr, LaysOutOpsThatHaveErrors) {
+  expectLayout(
+      "func.func @f( {%a}){\n%0=linalg.add ins (%a)outs (%b)\n->\nretrun %0:!t\n}\n",
+      "func.func @f({%a}) {\n  %0 = linalg.add ins(%a) outs(%b)\n    ->\n    retrun %0 : !t\n}\n");
+}
+
+TEST(FormatIr, LaysOutALongFileAsItDoesAShortOne) {
+  const std::string untidy = "a.b {\nc.d  %x }\n // é \n\n e.f {\n}\n";
+  std::string text;
+  std::string want;
+  const std::string tidy = tidied(untidy);
+  while (text.size() < size_t{600} << 10) {
+    text += untidy;
+    want += tidy;
+  }
+  EXPECT_TRUE(tidied(text) == want);
+  EXPECT_TRUE(applyEdits(text, *formatEdits(text, {})) == want);
+  EXPECT_EQ(tidied(text + "]"), "refused: this ']' closes nothing");
 }
 
 TEST(FormatIr, KeepsTidyText) { expectKept(kTidy); }
@@ -179,6 +222,10 @@ TEST(FormatIr, FollowsTheAuthorWhereOnlyTheDialectKnows) {
   expectKept("acme.export @f\n  count(%d: index) {\n    acme.return\n  }\n");
 }
 
+TEST(FormatIr, TakesNoSuccessorForALabel) {
+  expectKept("a.b {\n  a.try to ^ok or ^bad : () -> ()\n  a.try to ^ok or ^bad: () -> ()\n}\n");
+}
+
 TEST(FormatIr, IndentsCommentsButNotTheLinesOfTestTools) {
   expectLayout(
       " // RUN: opt %s | FileCheck --check-prefixes=A,gpu \nmodule {\n// TODO: a  b  \n"
@@ -230,14 +277,15 @@ TEST(FormatIr, RefusesWhatDoesNotClose) {
 }
 
 TEST(FormatIr, ItsSelfCheckSeesEveryKindOfChange) {
-  const Result<Pieces> pieces = Pieces::read("%i - 1 : tensor<4 x f32> // a b\n#d <x>");
-  ASSERT_TRUE(pieces);
-  EXPECT_FALSE(pieces->firstDifference("%i -1:tensor<4xf32>// a b \n  #d <x>\n"));
+  const StringRef text = "%i - 1 : tensor<4 x f32> // a b\n#d <x>";
+  const auto file = ir::File::parse(text);
+  const Pieces pieces(file->tokens(), text, Range::at(0, text.size()));
+  EXPECT_FALSE(pieces.firstDifference("%i -1:tensor<4xf32>// a b \n  #d <x>\n"));
   for (const char* other :
        {"%i- 1 : tensor<4xf32> // a b\n#d <x>", "%i - 1 : tensor<5xf32> // a b\n#d <x>",
         "%i - 1 : tensor<4xf32> // a  b\n#d <x>", "%i - 1 : tensor<4xf32>\n#d <x>",
         "%i - 1 : tensor<4xf32> // a b\n#d<x>", "%i - 1 : tensor<4xf32> // a b\n#d <x> y"}) {
-    EXPECT_TRUE(pieces->firstDifference(other)) << other;
+    EXPECT_TRUE(pieces.firstDifference(other)) << other;
   }
 }
 

@@ -21,12 +21,14 @@ struct HookRecord {
   /// A letter for each argument, as `letterOf` gives it; a last `+` repeats the one before. Strings
   /// after these do not count. Empty for a hook that only built-in ops may use.
   StringRef arguments;
-  StringRef keywords;  ///< Those that it reads, with blanks between.
+  /// Those that it reads, with blanks between. `ins(` is one that a parenthesis clings to, and
+  /// `to_(` one that it stands apart from.
+  StringRef keywords;
 };
 
 constexpr HookRecord kHooks[] = {
-    {"AffineForHeader", whole<affineForHeader>, "", "to step max min iter_args"},
-    {"AffineParallelBounds", whole<affineParallelBounds>, "", "to step max min reduce"},
+    {"AffineForHeader", whole<affineForHeader>, "", "to_( step max min iter_args("},
+    {"AffineParallelBounds", whole<affineParallelBounds>, "", "to_( step_( max min reduce_("},
     {"AlignedResult", whole<alignedResult>},
     {"AppliedMap", appliedMap},
     {"Arrow", arrow},
@@ -38,14 +40,14 @@ constexpr HookRecord kHooks[] = {
     {"DeallocResults", whole<deallocResults>},
     {"DelinearizeBasis", whole<delinearizeBasis>},
     {"Either", either},
-    {"ForHeader", whole<forHeader>, "", "to step iter_args"},
-    {"ForallHeader", whole<forallHeader>, "", "in to step shared_outs"},
+    {"ForHeader", whole<forHeader>, "", "to step iter_args("},
+    {"ForallHeader", whole<forallHeader>, "", "in_( to_( step_( shared_outs("},
     {"Function", whole<function>, "", "private public nested attributes"},
-    {"Generic", whole<generic>, "", "ins outs attrs"},
+    {"Generic", whole<generic>, "", "ins( outs( attrs"},
     {"GlobalTypeAndValue", whole<globalTypeAndValue>, "", "uninitialized"},
     {"IndexSwitchCases", whole<indexSwitchCases>, "", "case default"},
-    {"MapOrReduce", whole<mapOrReduce>, "", "ins outs dimensions"},
-    {"Named", whole<named>, "", "ins outs indexing_maps kind"},
+    {"MapOrReduce", whole<mapOrReduce>, "", "ins( outs( dimensions"},
+    {"Named", whole<named>, "", "ins( outs( indexing_maps kind"},
     {"Only", only},
     {"Predicate", predicate},
     {"PrintOptions", whole<printOptions>, "", "str punctuation"},
@@ -56,9 +58,9 @@ constexpr HookRecord kHooks[] = {
     {"Successor", successor},
     {"SwitchCases", whole<switchCases>},
     {"TiledLoop", whole<tiledLoop>, "", "ins outs iterators distribution"},
-    {"TransposeOrBroadcast", whole<transposeOrBroadcast>, "", "ins outs permutation dimensions"},
+    {"TransposeOrBroadcast", whole<transposeOrBroadcast>, "", "ins( outs( permutation dimensions"},
     {"WhileHeader", whole<whileHeader>},
-    {"WinogradSizes", whole<winogradSizes>, "", "m r fmr"},
+    {"WinogradSizes", whole<winogradSizes>, "", "m( r( fmr("},
 
     {"AccVar", labelledVariable, "ot", "accPtr accVar"},
     {"AsyncDependencies", asyncDependencies, "to", "async"},
@@ -106,7 +108,23 @@ const HookRecord* findRecord(const FormatElement& directive, const OpDefinition&
              : nullptr;
 }
 
+/// As the hook's record has it, or empty.
+StringRef findKeyword(const FormatElement& directive, const OpDefinition& op, StringRef word) {
+  const HookRecord* record = findRecord(directive, op);
+  for (const StringRef keyword : llvm::split(record != nullptr ? record->keywords : "", ' ')) {
+    if (keyword.rtrim("_(") == word) return keyword;
+  }
+  return {};
+}
+
 }  // namespace
+
+Blank blankBeforeParenthesis(const FormatElement& directive, const OpDefinition& op,
+                             StringRef word) {
+  const StringRef keyword = findKeyword(directive, op, word);
+  if (!keyword.ends_with("(")) return Blank::Either;
+  return keyword.ends_with("_(") ? Blank::One : Blank::None;
+}
 
 Hook findHook(const FormatElement& directive, const OpDefinition& op) {
   const HookRecord* record = findRecord(directive, op);
@@ -140,8 +158,7 @@ bool hasKeyword(const OpDefinition& op, StringRef word) {
     if (element.is(FormatKind::KeywordDictionary)) return word == "attributes";
     if (!element.is(FormatKind::Custom))
       return element.is(FormatKind::Literal) && element.text == word;
-    const forms::HookRecord* record = forms::findRecord(element, op);
-    return record != nullptr && llvm::is_contained(llvm::split(record->keywords, ' '), word);
+    return !forms::findKeyword(element, op, word).empty();
   });
 }
 

@@ -29,6 +29,9 @@ using FamilyHook = void (*)(OpParser&, Draft&);
 Hook findHook(const FormatElement& directive, const OpDefinition& op);
 /// For an op with no format, by its traits. May be null.
 FamilyHook findFamilyHook(const OpDefinition& op);
+/// What stands between one of the hook's keywords and a `(` after it.
+Blank blankBeforeParenthesis(const FormatElement& directive, const OpDefinition& op,
+                             StringRef word);
 
 }  // namespace oplens::ir::forms
 
