@@ -223,7 +223,8 @@ TEST_F(Check, AnEditToARegisteredSpecAppliesToIr) {
   EXPECT_THAT(findings({"a.mlir"}), ElementsAre("a.mlir shape-mismatch error"));
   EXPECT_THAT(project.oplens({"explain", "my.twice"}).out, HasSubstr("b[i] = a[i] + a[i]"));
   project.write("ops/my.tc", head + "{ b(i) = AddFOp(a(i), nothing(i)); }\n");
-  EXPECT_THAT(findings({"a.mlir"}), IsEmpty()) << "a broken spec checks nothing";
+  EXPECT_THAT(findings({"a.mlir"}), ElementsAre("a.mlir unknown-op warning"))
+      << "a broken spec only says that the op is not checked";
 }
 
 TEST(CommandLine, MistakesInTheCallExitWithTwo) {
