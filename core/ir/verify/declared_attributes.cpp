@@ -71,6 +71,12 @@ bool failValue(Check& check, const NamedAttr& written, const Constraint& constra
                     op, printable(constraint.summary));
 }
 
+/// A flag that is a property, and no attribute, prints as `<{disjoint = false}>`.
+bool mayBeFlagProperty(const NamedAttr& written, const Constraint& constraint) {
+  return written.placement == Placement::Properties && written.value.is(AttrKind::Number) &&
+         written.value.type().scalar().isBool() && constraint.find(Test::Unit) != nullptr;
+}
+
 bool checkAttribute(Check& check, const AttributeDefinition& declared) {
   const Constraint& constraint = declared.constraint.in(check.release);
   // Such an attribute is left to the op's own check.
@@ -81,6 +87,7 @@ bool checkAttribute(Check& check, const AttributeDefinition& declared) {
     return declared.arity != Arity::One || !isSure() ||
            failMissing(check, declared.name, constraint.summary);
   }
+  if (mayBeFlagProperty(*written, constraint)) return true;
   const Answer answer = constraint.admits(written->value);
   if (answer == Answer::No && isSure()) return failValue(check, *written, constraint);
   return answer == Answer::Yes || !check.isBuiltIn();

@@ -106,6 +106,7 @@ const std::vector<Case> kCases{
   {"%z: complex<f32>", R"(%r = "complex.re"(%z) : (complex<f32>) -> f32)", "-> f32", "-> f64", SameTypeRequired, "not the part type"},
   {"%c: i1", R"("cf.assert"(%c) <{msg = "no"}> : (i1) -> ())", R"(<{msg = "no"}>)", "", BadAttribute, "needs a string as its 'msg'"},
   {"%a: i32", "%r = arith.divsi %a, %a {isExact} : i32", "isExact", "isExact = 1", BadAttribute, "does not take this", Release::V22},
+  {"%n: index", R"(%r = "affine.linearize_index"(%n) <{disjoint = false, operandSegmentSizes = array<i32: 1, 0>, static_basis = array<i64: 2>}> : (index) -> index)", "false", "7", BadAttribute, "'disjoint'"},
 
   // Regions, terminators and branches.
   {"", "scf.execute_region {\n%c = arith.constant 0 : i8\nscf.yield\n}", "scf.yield", "", MissingTerminator, "must end in 'scf.yield' or a branch"},
