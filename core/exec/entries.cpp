@@ -296,7 +296,7 @@ std::vector<Range> RunComment::mentions(StringRef text, StringRef flag, StringRe
   for (const StringRef after : llvm::drop_begin(llvm::split(range.in(text), option))) {
     // The value may be quoted, or stand in the next comment.
     const StringRef value = after.ltrim("= \t\r\n\\/#'\"@").take_until([](char c) {
-      return llvm::isSpace(c) || StringRef("='\"\\").contains(c);
+      return llvm::isSpace(c) || StringRef("='\"\\#").contains(c);
     });
     if (value == name) found.push_back(Range::of(value, text));
   }

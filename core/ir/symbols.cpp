@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/ir/lexer.h"
+
 namespace oplens::ir {
 namespace {
 
@@ -11,8 +13,11 @@ bool isOpaque(const Op& op) { return !op.isCertain() || op.isBroken; }
 
 std::optional<StringRef> Symbols::nameOf(const Op& op) const {
   if (const std::optional<StringRef> name = op.attr("sym_name").asString()) return name;
-  if ((op.definition != nullptr && !op.isBroken) || op.isGenericForm || !op.results.empty())
-    return std::nullopt;
+  const bool mayDefine =
+      op.definition == nullptr
+          ? op.results.empty()
+          : op.has(Trait::Symbol) && (op.isBroken || op.reading != Reading::Exact);
+  if (!mayDefine || op.isGenericForm) return std::nullopt;
   const std::vector<SymbolMention>& mentions = file_.unitAt(op.range.begin).symbols;
   const auto first = std::partition_point(
       mentions.begin(), mentions.end(),
@@ -20,7 +25,24 @@ std::optional<StringRef> Symbols::nameOf(const Op& op) const {
   if (first == mentions.end() || first->op != &op) return std::nullopt;
   const StringRef before = file_.text().slice(op.nameRange.end, first->range.begin);
   if (before.find_first_of("([{%") != StringRef::npos) return std::nullopt;
+  if (op.definition != nullptr) return first->name;
+  const bool opensPath = first + 1 != mentions.end() && first[1].isNested;
+  if (opensPath || (op.regions.empty() && !mayHoldSymbols(*op.parent))) return std::nullopt;
   return first->name;
+}
+
+bool Symbols::mayHoldSymbols(const Block& block) const {
+  if (block.parent == nullptr) return true;
+  const Op& owner = *block.parent->parent;
+  if (owner.definition != nullptr) return owner.has(Trait::SymbolTable);
+  if (owner.isGenericForm || owner.name.ends_with("module")) return true;
+  // A container has a name, and no list of arguments after it as a function has.
+  const StringRef head = file_.text().slice(owner.nameRange.end, block.parent->range.begin);
+  const size_t sign = head.find('@');
+  if (sign == StringRef::npos || !owner.results.empty() || !block.arguments.empty()) return false;
+  Lexer lexer(head.drop_front(sign));
+  lexer.next();
+  return lexer.next().kind != Tok::LParen;
 }
 
 void Symbols::add(const Block& scope, Table& table) const {

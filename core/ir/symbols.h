@@ -16,7 +16,8 @@ class Symbols {
   explicit Symbols(const File& file) : file_(file) {}
 
   /// The name that an op defines, without its `@`. For an unknown op in custom form, or a broken
-  /// one, this is a guess: a symbol that stands before any bracket.
+  /// one, this is a guess: a symbol that stands before any bracket, unless the op looks like a
+  /// call in the body of a function.
   std::optional<StringRef> nameOf(const Op& op) const;
 
   /// The first definition in the module around `from`, or null. At the top level, a name that its
@@ -34,6 +35,7 @@ class Symbols {
  private:
   using Table = llvm::DenseMap<llvm::CachedHashStringRef, const Op*>;
 
+  bool mayHoldSymbols(const Block& block) const;
   void add(const Block& scope, Table& table) const;
 
   const File& file_;

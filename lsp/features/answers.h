@@ -83,6 +83,7 @@ struct Name {
   /// Set if the definition is in another file.
   std::string definitionPath;
   std::vector<Range> uses;
+  bool isSeenByIr = false;  ///< It is an op of a spec, or an attribute of one.
   /// For an op of a registered spec, or an attribute of one: the op's name in IR, by which uses in
   /// other files are found.
   std::string opName;

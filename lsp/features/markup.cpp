@@ -46,6 +46,20 @@ std::string escapeMarkdown(StringRef text) {
   return llvm::join(lines, "\n");
 }
 
+/// Of its Markdown only the blocks of code are kept as such, since a project's text is not trusted.
+void addDescription(Prose& prose, StringRef description) {
+  SmallVector<StringRef> parts;
+  description.split(parts, "```");
+  for (const auto& [position, part] : llvm::enumerate(parts)) {
+    if (position % 2 == 0) {
+      prose.paragraph(part);
+    } else {
+      const auto [language, code] = part.split('\n');
+      prose.code(code, language.trim() == "mlir" ? "mlir" : "");
+    }
+  }
+}
+
 }  // namespace
 
 void Prose::add(StringRef plain, StringRef markdown) {
@@ -79,14 +93,14 @@ Prose& Prose::list(StringRef heading, ArrayRef<std::string> items) {
   return *this;
 }
 
-Prose proseOf(const op::Explanation& explanation) {
+Prose proseOf(const op::Explanation& explanation, StringRef language) {
   Prose prose;
-  prose.code(explanation.formula.empty() ? explanation.title : explanation.formula,
-             kFormulaLanguage);
+  prose.code(explanation.formula.empty() ? explanation.title : explanation.formula, language);
   prose.paragraph(explanation.summary);
   for (const op::Explanation::Section& section : explanation.sections) {
     prose.list(section.heading, section.lines);
   }
+  addDescription(prose, explanation.description);
   return prose;
 }
 

@@ -7,7 +7,7 @@
 
 namespace oplens::lsp {
 
-Prose proseOf(const op::Explanation& explanation);
+Prose proseOf(const op::Explanation& explanation, StringRef language = kFormulaLanguage);
 
 /// Makes text stand for itself in a snippet.
 std::string escapeSnippet(StringRef text);

@@ -1,6 +1,7 @@
 #include "lsp/features/ranking.h"
 
 #include <array>
+#include <iterator>
 #include <utility>
 
 namespace oplens::lsp {
@@ -27,15 +28,16 @@ Completions ranked(Completions found, StringRef text, Offset cursor) {
   };
 
   std::array<std::vector<Completion>, None + 1> byMatch;
-  for (Completion& item : found.items) byMatch[matchOf(item.label)].push_back(std::move(item));
-  found.isWordWhole |= !byMatch[Whole].empty() && typed == word;
-  found.isCut = found.items.size() > kMaxItems;
-  found.items.clear();
-  for (std::vector<Completion>& items : byMatch) {
-    for (Completion& item : items) {
-      if (found.items.size() < kMaxItems) found.items.push_back(std::move(item));
-    }
+  for (Completion& item : found.items) {
+    byMatch[found.isWordWhole ? Prefix : matchOf(item.label)].push_back(std::move(item));
   }
+  const bool showsAll = found.isWordWhole || (!byMatch[Whole].empty() && typed == word);
+  if (!showsAll) byMatch[None].clear();
+  found.isWordWhole = showsAll;
+  found.items.clear();
+  for (std::vector<Completion>& items : byMatch) llvm::move(items, std::back_inserter(found.items));
+  found.isCut |= found.items.size() > kMaxItems;
+  if (found.items.size() > kMaxItems) found.items.resize(kMaxItems);
   return found;
 }
 

@@ -9,7 +9,8 @@ namespace oplens::lsp {
 bool hasLettersOf(StringRef name, StringRef query);
 
 /// Puts first the item that is written at the cursor already, then those that best match what
-/// precedes the cursor, and drops the last of a list that is too long to send.
+/// precedes the cursor. It drops those that do not match, and the last of a list that is too long
+/// to send. For a word that is said to be whole, the order stands.
 Completions ranked(Completions found, StringRef text, Offset cursor);
 
 }  // namespace oplens::lsp

@@ -3,12 +3,14 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include "core/ir/dialect/dialect_set.h"
+#include "core/ir/dialect/explain.h"
 #include "core/ir/lexer.h"
 #include "core/ir/value_name.h"
 #include "core/op/formula.h"
 #include "core/rewrite/generalize.h"
 #include "core/source/text.h"
 #include "lsp/features/markup.h"
+#include "lsp/ir/definition_text.h"
 #include "lsp/ir/features.h"
 #include "lsp/ir/queries.h"
 #include "lsp/ir/referent.h"
@@ -83,24 +85,14 @@ Prose describeOp(const ir::File& file, const ir::Op& op) {
   if (const std::optional<ir::Instantiated> use = instantiated(file, op)) {
     return describeInstance(file, op, *use);
   }
-  if (const ir::OpDefinition* spec = file.dialects().findRegistered(op.name)) {
-    if (!spec->registered) {
-      return Prose().code(op.name, "mlir").paragraph("Its spec has errors, so it is not checked.");
-    }
-    return proseOf(op::explain(*spec->registered, op.name.split('.').first));
+  const ir::OpDefinition* definition = op.definition;
+  if (definition == nullptr) return {};
+  if (definition->builtin != nullptr) return proseOf(op::explain(*definition->builtin, op.release));
+  if (!definition->isRegistered()) return describeDefinition(*definition);
+  if (!definition->registered) {
+    return Prose().code(op.name, "mlir").paragraph("Its spec has errors, so it is not checked.");
   }
-  if (op.name.starts_with("linalg.")) {
-    if (const op::BuiltinOp* builtin = op::findBuiltinOp(op.name)) {
-      return proseOf(op::explain(*builtin, op.release));
-    }
-  }
-  Prose prose;
-  if (const ir::OpDefinition* info = op.definition) {
-    prose.code(info->name, "mlir").paragraph(info->docs.summary);
-    if (info->releases != ReleaseSet::all())
-      prose.paragraph("In " + info->releases.describe() + ".");
-  }
-  return prose;
+  return proseOf(op::explain(*definition->registered, ir::dialectOf(op.name)));
 }
 
 /// "the current element of A", for an argument of a structured op's body.
@@ -125,7 +117,7 @@ Prose describeValue(const ir::File& file, const ir::Value& value) {
   prose.code(value.type ? formatted("{0} : {1}", name, value.type) : name, "mlir");
   const ir::Op* source = value.definingOp;
   if (source == nullptr) return prose.paragraph(meaningOfArgument(file, value));
-  if (source->kind == ir::OpKind::Constant) {
+  if (source->has(ir::Trait::ConstantLike)) {
     return prose.code(excerpt(file.text().slice(source->nameRange.begin, source->range.end)),
                       "mlir");
   }
@@ -206,6 +198,10 @@ std::optional<Hover> hoverOnAttribute(const ir::File& file, const ir::Op& op, Of
             .code(op::declarationOf(*op.model, *declared), kFormulaLanguage);
       }
     }
+    const bool isLearned = op.definition != nullptr && !op.definition->docs.path.empty();
+    if (const auto* declared = isLearned ? op.definition->findAttribute(attribute.name) : nullptr) {
+      prose.paragraph(ir::explain(*declared));
+    }
     if (attribute.value.dialectName().starts_with("linalg.")) {
       if (const ScalarFn* function = findScalarFn(attribute.value.dialectBody().trim())) {
         prose.paragraph(formatted("{0}: {1}", function->name, function->summary));
@@ -221,6 +217,11 @@ std::optional<Hover> hoverOnAttribute(const ir::File& file, const ir::Op& op, Of
 std::optional<Hover> hoverInIr(const ir::File& file, Offset offset) {
   if (const std::optional<Referent> referent = referentAt(file, offset)) {
     return Hover{referent->range, describe(file, *referent)};
+  }
+  const bool isInComment =
+      llvm::any_of(file.comments(), [&](Range comment) { return comment.contains(offset); });
+  if (const WrittenTerm term = termAt(file, offset); term.definition != nullptr && !isInComment) {
+    return Hover{term.range, describeDefinition(*term.definition, file.text()[term.range.begin])};
   }
   for (const ir::AliasDef& alias : file.unitAt(offset).aliases) {
     if (alias.valueRange.touches(offset)) {

@@ -1,80 +1,80 @@
 // Definition, references and rename.
-#include <algorithm>
+#include <utility>
 
 #include "core/exec/entries.h"
 #include "core/ir/lexer.h"
+#include "core/ir/tokens.h"
 #include "lsp/ir/features.h"
+#include "lsp/ir/name_groups.h"
 #include "lsp/ir/queries.h"
 #include "lsp/ir/referent.h"
+#include "lsp/ir/symbol_mentions.h"
 
 namespace oplens::lsp {
 namespace {
 
-/// The uses of every result of `%x:2`, since they share their name.
-void addValueUses(StringRef text, const ir::Value& value, std::vector<Range>& uses) {
-  const ArrayRef<ir::Value> group =
-      value.definingOp != nullptr ? ArrayRef<ir::Value>(value.definingOp->results) : value;
-  for (const ir::Value& member : group) {
-    if (member.nameRange != value.nameRange) continue;
-    for (const ir::Use* use = member.firstUse; use != nullptr; use = use->nextUse) {
-      if (!use->range.empty()) uses.push_back(valueNameRange(text, *use));
+/// `name` has its sigil, or is a string that names a symbol.
+std::vector<NameGroup> groupsOf(const ir::File& file, const ir::Unit& unit, StringRef name) {
+  switch (name.front()) {
+    case '%':
+      return valueGroups(file, unit, name);
+    case '^':
+      return blockGroups(file, unit, name);
+    case '#':
+    case '!':
+      return aliasGroups(file, name);
+    default:
+      return symbolGroups(file, symbolNameIn(name));
+  }
+}
+
+/// A name that the file defines, with all its places.
+struct LocalName {
+  Range atCursor;
+  Range definition;
+  NameGroup group;
+};
+
+std::optional<LocalName> localNameAt(const ir::File& file, Offset offset) {
+  const ir::Unit& unit = file.unitAt(offset);
+  const std::optional<Referent> referent = referentAt(file, offset);
+  Range written = referent ? referent->range : Range();
+  if (!referent) {
+    // In skimmed text the tree may not know what a name stands for, while its group does.
+    for (const ir::FileToken& token : file.tokens().in(unit.range)) {
+      const bool isName = token.kind >= ir::Tok::ValueId && token.kind <= ir::Tok::SymbolId;
+      if (isName && token.range.touches(offset)) written = token.range;
     }
   }
-}
-
-void addBlockUses(StringRef text, const ir::Block& block, std::vector<Range>& uses) {
-  for (const ir::Block* sibling : block.parent->blocks) {
-    for (const ir::Op* op : sibling->ops) {
-      for (const ir::Successor& successor : op->successors) {
-        if (successor.block != &block) continue;
-        uses.push_back(ir::Lexer(text, successor.range).next().range);
-      }
-    }
+  if (written.empty()) return std::nullopt;
+  for (NameGroup& group : groupsOf(file, unit, written.in(file.text()))) {
+    if (!group.definition || !llvm::is_contained(group.places, written)) continue;
+    const Range definition = referent ? definitionOf(file, *referent) : *group.definition;
+    return LocalName{written, definition, std::move(group)};
   }
+  return std::nullopt;
 }
 
-void addSymbolUses(const ir::File& file, const ir::Op& symbol, std::vector<Range>& uses) {
-  ir::Symbols symbols(file);
-  const std::optional<StringRef> name = symbols.nameOf(symbol);
-  for (const ir::Unit& unit : file.units()) {
-    forEachSymbolMention(
-        file, unit, symbols, [&](const ir::SymbolMention& mention) { return mention.name == name; },
-        [&](Range mention, const ir::Op& meant) {
-          if (&meant == &symbol) uses.push_back(mention);
-        });
+/// In a spec or a `.td` file.
+template <typename Definition>
+bool isDefinedInFile(const Definition* definition) {
+  return definition != nullptr && !definition->docs.path.empty();
+}
+
+/// An op, a type or an attribute that another file defines.
+std::optional<Name> definedNameAt(const ir::File& file, Offset offset) {
+  const auto nameOf = [](Range written, const ir::Documentation& docs) {
+    return Name{.atCursor = written, .definition = docs.nameRange, .definitionPath = docs.path};
+  };
+  if (const WrittenTerm term = termAt(file, offset); isDefinedInFile(term.definition)) {
+    return nameOf(term.range, term.definition->docs);
   }
-}
-
-Name nameOf(const ir::File& file, const Referent& referent) {
-  Name name{.atCursor = referent.range};
-  if (referent.value != nullptr) {
-    name.definition = referent.value->nameRange;
-    addValueUses(file.text(), *referent.value, name.uses);
-  } else if (referent.block != nullptr) {
-    name.definition = referent.block->labelRange;
-    addBlockUses(file.text(), *referent.block, name.uses);
-  } else if (referent.alias != nullptr) {
-    name.definition = referent.alias->nameRange;
-    name.uses = referent.alias->mentions;
-  } else {
-    name.definition = symbolNameRange(file, *referent.symbol);
-    addSymbolUses(file, *referent.symbol, name.uses);
-  }
-  llvm::sort(name.uses);
-  name.uses.erase(std::unique(name.uses.begin(), name.uses.end()), name.uses.end());
-  std::erase(name.uses, *name.definition);
-  return name;
-}
-
-std::optional<Name> registeredOpAt(const ir::File& file, Offset offset) {
   const ir::Op* op = file.opAt(offset);
-  if (op == nullptr || !op->nameRange.touches(offset)) return std::nullopt;
-  const ir::OpDefinition* registered = file.dialects().findRegistered(op->name);
-  if (registered == nullptr) return std::nullopt;
-  Name name{.atCursor = bareNameRange(*op),
-            .definition = registered->docs.nameRange,
-            .definitionPath = registered->docs.path,
-            .opName = op->name.str()};
+  if (op == nullptr || !op->nameRange.touches(offset) || !isDefinedInFile(op->definition)) {
+    return std::nullopt;
+  }
+  Name name = nameOf(bareNameRange(*op), op->definition->docs);
+  name.opName = op->name;
   name.uses = usesInIr(file, name);
   return name;
 }
@@ -98,55 +98,87 @@ std::string asString(StringRef symbol) {
   return name.starts_with("\"") ? name.str() : formatted("\"{0}\"", name);
 }
 
-/// Whether the renamed text binds exactly the renamed places to one definition, and no more names
-/// are defined twice than before. Reading it again spares a second copy of the rules of scope.
-bool keepsBindings(const ir::File& file, const std::vector<Edit>& edits, Offset definition) {
-  Offset moved = definition;
-  for (const Edit& edit : edits) {
-    if (edit.range.begin < definition) moved += edit.text.size() - edit.range.size();
-  }
-  const std::string text = applyEdits(file.text(), edits);
-  const std::unique_ptr<ir::File> renamed = ir::File::parse(text, file.options());
-  const std::optional<Name> name = nameInIr(*renamed, moved);
-  return renamed->faults().size() <= file.faults().size() && name &&
-         name->definition->begin == moved && name->uses.size() + 1 == edits.size();
-}
-
-bool hasSibling(const ir::File& file, const ir::Op& symbol, StringRef spelled) {
-  const ir::Op* other = ir::Symbols(file).lookUpIn(*symbol.parent, ir::unescape(asString(spelled)));
-  return other != nullptr && other != &symbol;
-}
-
-void renameInRunComments(const ir::File& file, const ir::Op& function, StringRef newName,
+void renameInRunComments(const ir::File& file, const NameGroup& symbol, StringRef newName,
                          std::vector<Edit>& edits) {
   const std::vector<exec::Entry> entries = exec::entriesOf(file);
   for (const exec::RunComment& comment : exec::runComments(file.text(), file.comments(), entries)) {
-    if (comment.subject.op != &function) continue;
+    const ir::Op* function = comment.subject.op;
+    if (function == nullptr || comment.entry == nullptr ||
+        !llvm::is_contained(symbol.places, symbolNameRange(file, *function))) {
+      continue;
+    }
     for (const Range place : comment.mentions(file.text(), "entry", comment.entry->name)) {
       edits.push_back(Edit::replace(place, newName));
     }
   }
 }
 
+/// The `%a` of `--op next --input %a=...`, above an op that reads the value.
+void renameInputsOfRunComments(const ir::File& file, const LocalName& value, StringRef newName,
+                               std::vector<Edit>& edits) {
+  const StringRef text = file.text();
+  const std::vector<exec::Entry> entries = exec::entriesOf(file);
+  for (const exec::RunComment& comment :
+       exec::runComments(text, file.comments(), entries, {}, &file)) {
+    const ir::Op* op = comment.entry == nullptr ? comment.subject.op : nullptr;
+    const auto isInOp = [&](Range place) { return op->range.contains(place); };
+    if (op == nullptr || llvm::none_of(value.group.places, isInOp)) continue;
+    for (const Range place : comment.mentions(text, "input", value.atCursor.in(text))) {
+      edits.push_back(Edit::replace(place, newName));
+    }
+  }
+}
+
+/// Also where a skimmed op names it, or a string does, as in `match ops{["my.op"]}`.
+void addOpUses(const ir::File& file, StringRef opName, std::vector<Range>& uses) {
+  for (const ir::FileToken& token : file.tokens().in(Range::at(0, file.text().size()))) {
+    const StringRef word = token.range.in(file.text()).trim('"');
+    if (word == opName) uses.push_back(Range::of(word, file.text()));
+  }
+  // Its parent may let it leave out its dialect.
+  forEachOp(file, [&](const ir::Op& op) {
+    const Range written = bareNameRange(op);
+    if (op.name == opName && written.in(file.text()) != opName) uses.push_back(written);
+  });
+}
+
+/// From tokens, since a broken op keeps only the attributes before its error.
+void addAttributeUses(const ir::File& file, const ir::Op& op, StringRef name,
+                      std::vector<Range>& uses) {
+  StringRef previous;
+  for (const ir::FileToken& token : file.tokens().in(op.range)) {
+    if (token.kind == ir::Tok::Equal && previous.trim('"') == name &&
+        file.opAt(token.range.begin) == &op) {
+      const Range key = Range::of(previous.trim('"'), file.text());
+      const ir::NamedAttr* own = op.findAttr(name);
+      if (op.isBroken || (own != nullptr && own->nameRange.contains(key))) uses.push_back(key);
+    }
+    previous = token.range.in(file.text());
+  }
+}
+
 }  // namespace
 
 std::optional<Name> nameInIr(const ir::File& file, Offset offset) {
-  if (const std::optional<Referent> referent = referentAt(file, offset)) {
-    return nameOf(file, *referent);
-  }
-  return registeredOpAt(file, offset);
+  std::optional<LocalName> local = localNameAt(file, offset);
+  if (!local) return definedNameAt(file, offset);
+  std::erase(local->group.places, local->definition);
+  return Name{.atCursor = local->atCursor,
+              .definition = local->definition,
+              .uses = std::move(local->group.places)};
 }
 
 std::vector<Range> usesInIr(const ir::File& file, const Name& name) {
   std::vector<Range> uses;
   // Under another configuration the same name is some other op.
-  if (file.dialects().findRegistered(name.opName) == nullptr) return uses;
-  forEachOp(file, [&](const ir::Op& op) {
-    if (op.name != name.opName) return;
-    if (name.attributeName.empty()) return uses.push_back(bareNameRange(op));
-    const ir::NamedAttr* attribute = op.findAttr(name.attributeName);
-    if (attribute != nullptr && !attribute->nameRange.empty()) uses.push_back(attribute->nameRange);
-  });
+  if (!isDefinedInFile(file.dialects().findOp(name.opName))) return uses;
+  if (name.attributeName.empty()) {
+    addOpUses(file, name.opName, uses);
+  } else {
+    forEachOp(file, [&](const ir::Op& op) {
+      if (op.name == name.opName) addAttributeUses(file, op, name.attributeName, uses);
+    });
+  }
   for (const exec::RunComment& comment : exec::runComments(file.text(), file.comments(), {})) {
     if (comment.request.builtin != name.opName) continue;
     llvm::append_range(uses, name.attributeName.empty()
@@ -158,27 +190,23 @@ std::vector<Range> usesInIr(const ir::File& file, const Name& name) {
 }
 
 Result<std::vector<Edit>> renameInIr(const ir::File& file, Offset offset, StringRef newName) {
-  const std::optional<Referent> referent = referentAt(file, offset);
-  if (!referent) return Problem{{}, "there is no value, block, symbol or alias here"};
-  const char sigil = referent->symbol != nullptr ? '@' : file.text()[referent->range.begin];
+  const std::optional<LocalName> name = localNameAt(file, offset);
+  if (!name) return Problem{{}, "there is no value, block, symbol or alias of this file here"};
+  const StringRef text = file.text();
+  const char sigil = text[name->atCursor.begin] == '"' ? '@' : text[name->atCursor.begin];
   const std::optional<std::string> spelled = spell(newName.trim(), sigil);
-  if (!spelled) return Problem{referent->range, formatted("'{0}' is not a valid name", newName)};
+  if (!spelled) return Problem{name->atCursor, formatted("'{0}' is not a valid name", newName)};
+  for (const NameGroup& other : groupsOf(file, file.unitAt(offset), *spelled)) {
+    if (other.places == name->group.places || !other.collidesWith(name->group)) continue;
+    return Problem{name->atCursor, formatted("'{0}' is already in use here", *spelled)};
+  }
 
-  Name name = nameOf(file, *referent);
-  name.uses.push_back(*name.definition);
-  llvm::sort(name.uses);
   std::vector<Edit> edits;
-  for (const Range place : name.uses) {
-    const bool isString = place.in(file.text()).starts_with("\"");
-    edits.push_back({place, isString ? asString(*spelled) : *spelled});
+  for (const Range place : name->group.places) {
+    edits.push_back({place, text[place.begin] == '"' ? asString(*spelled) : *spelled});
   }
-  if ((referent->symbol != nullptr && hasSibling(file, *referent->symbol, *spelled)) ||
-      !keepsBindings(file, edits, name.definition->begin)) {
-    return Problem{referent->range, formatted("'{0}' is already in use here", *spelled)};
-  }
-  if (referent->symbol != nullptr) {
-    renameInRunComments(file, *referent->symbol, StringRef(*spelled).drop_front(), edits);
-  }
+  if (sigil == '@') renameInRunComments(file, name->group, StringRef(*spelled).drop_front(), edits);
+  if (sigil == '%') renameInputsOfRunComments(file, *name, *spelled, edits);
   return edits;
 }
 

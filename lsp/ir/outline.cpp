@@ -4,11 +4,17 @@
 #include "lsp/ir/features.h"
 #include "lsp/ir/queries.h"
 #include "lsp/ir/referent.h"
+#include "lsp/ir/symbol_mentions.h"
 
 namespace oplens::lsp {
 namespace {
 
 SymbolKind kindOf(const ir::Op& op) {
+  if (op.definition != nullptr) {
+    if (op.has(ir::Trait::SymbolTable)) return SymbolKind::Module;
+    return op.has(ir::Trait::FunctionLike) || !op.regions.empty() ? SymbolKind::Function
+                                                                  : SymbolKind::Variable;
+  }
   if (op.name.ends_with("module")) return SymbolKind::Module;
   return op.name.ends_with("func") || !op.regions.empty() ? SymbolKind::Function
                                                           : SymbolKind::Variable;
@@ -19,11 +25,7 @@ void addSymbols(const ir::File& file, const ir::Block& block, std::vector<Symbol
   const ir::Symbols symbols(file);
   for (const ir::Op* op : block.ops) {
     std::vector<Symbol>* inner = &out;
-    // What an unknown op without a body mentions first is more often a use than a definition.
-    const bool mayDefine = op->attr("sym_name") || !op->regions.empty() ||
-                           block.parent == nullptr ||
-                           kindOf(*block.parent->parent) == SymbolKind::Module;
-    if (const std::optional<StringRef> name = mayDefine ? symbols.nameOf(*op) : std::nullopt) {
+    if (const std::optional<StringRef> name = symbols.nameOf(*op)) {
       const Type type = op->attr("function_type").asType();
       out.push_back({"@" + name->str(), (type ? type.str() : op->name).str(), kindOf(*op),
                      op->range, symbolNameRange(file, *op)});

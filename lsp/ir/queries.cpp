@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "core/op/library.h"
+#include <llvm/ADT/StringExtras.h>
 
 namespace oplens::lsp {
 namespace {
@@ -33,9 +33,27 @@ void forEachBlockOf(const ir::Op& op, function_ref<void(const ir::Block&)> visit
   }
 }
 
-const op::StructuredOp* findDefinition(const ir::File& file, StringRef name, Release release) {
-  const ir::OpDefinition* op = file.dialects().findOp(name);
-  return op != nullptr ? op->modelIn(release) : nullptr;
+WrittenTerm termAt(const ir::File& file, Offset offset) {
+  const auto isNamePart = [](char c) { return llvm::isAlnum(c) || c == '_' || c == '.'; };
+  const StringRef text = file.text();
+  // A name is short, and the line may hold megabytes.
+  constexpr size_t kLongestName = 200;
+  const StringRef head = text.take_front(offset + 1).take_back(kLongestName);
+  const size_t sigil = head.find_last_of("!#");
+  if (sigil == StringRef::npos) return {};
+  Range range = Range::of(head.substr(sigil, 1), text);
+  range.end += text.substr(range.end).take_while(isNamePart).size();
+  std::string name = range.in(text).str();
+  // `#my<mode fast>` is `#my.mode`.
+  if (!StringRef(name).contains('.') && text.substr(range.end).starts_with("<")) {
+    const StringRef mnemonic = text.substr(range.end + 1).take_while(isNamePart);
+    name += "." + mnemonic.str();
+    range.end += 1 + mnemonic.size();
+  }
+  if (!range.touches(offset)) return {};
+  const StringRef bare = StringRef(name).drop_front();
+  return {range,
+          name[0] == '!' ? file.dialects().findType(bare) : file.dialects().findAttribute(bare)};
 }
 
 Range bareNameRange(const ir::Op& op) {

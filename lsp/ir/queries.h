@@ -15,8 +15,14 @@ void forEachOpIn(const ir::File& file, Range range, function_ref<void(const ir::
 void forEachOp(const ir::File& file, function_ref<void(const ir::Op&)> visit);
 void forEachBlockOf(const ir::Op& op, function_ref<void(const ir::Block&)> visit);
 
-/// Of a registered or a built-in named op; null if there is none.
-const op::StructuredOp* findDefinition(const ir::File& file, StringRef name, Release release);
+struct WrittenTerm {
+  Range range;  ///< With its sigil, and without its body.
+  const ir::TermDefinition* definition = nullptr;
+};
+
+/// The dialect's type or attribute whose name touches the offset, inside another's body too.
+WrittenTerm termAt(const ir::File& file, Offset offset);
+
 /// Where an op's name is written, without quotes.
 Range bareNameRange(const ir::Op& op);
 

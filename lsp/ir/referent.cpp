@@ -1,9 +1,8 @@
 #include "lsp/ir/referent.h"
 
-#include <algorithm>
-
 #include "core/ir/lexer.h"
 #include "lsp/ir/queries.h"
+#include "lsp/ir/symbol_mentions.h"
 
 namespace oplens::lsp {
 namespace {
@@ -36,7 +35,7 @@ void offerNamesOf(const ir::File& file, const ir::Op& op, Finder& finder) {
   offerValues(op.results);
   for (const ir::Use& use : op.operands) {
     if (use.value == nullptr || !finder.wants(use.range)) continue;
-    finder.found = {.range = valueNameRange(file.text(), use), .value = use.value};
+    finder.found = {.range = ir::Lexer(file.text(), use.range).next().range, .value = use.value};
   }
   for (const ir::Successor& successor : op.successors) {
     if (successor.block == nullptr) continue;
@@ -47,43 +46,6 @@ void offerNamesOf(const ir::File& file, const ir::Op& op, Finder& finder) {
     finder.offer(block.labelRange, {.range = block.labelRange, .block = &block});
     offerValues(block.arguments);
   });
-  if (const ir::NamedAttr* name = op.findAttr("sym_name")) {
-    finder.offer(name->valueRange, {.range = name->valueRange, .symbol = &op});
-  }
-}
-
-/// The `@device` of `#hal.affinity<@device>`, which a rename must not leave behind.
-std::vector<ir::SymbolMention> mentionsInBody(StringRef text, Range body) {
-  std::vector<ir::SymbolMention> mentions;
-  const StringRef head = text.take_front(body.end);
-  for (size_t at = head.find_first_of("@\"", body.begin); at != StringRef::npos;) {
-    const ir::Token token = ir::Lexer(text, {static_cast<Offset>(at), body.end}).next();
-    if (token.kind == ir::Tok::SymbolId) {
-      mentions.push_back({.range = token.range,
-                          .name = token.range.in(text).drop_front().trim('"'),
-                          .isNested = head.take_front(at).ends_with("::")});
-    }
-    at = head.find_first_of("@\"", token.range.end);
-  }
-  return mentions;
-}
-
-/// What the last mention means; those before it may be the modules that it lies in.
-const ir::Op* resolveLast(const ir::File& file, ArrayRef<ir::SymbolMention> mentions,
-                          ir::Symbols& symbols) {
-  const ir::SymbolMention& last = mentions.back();
-  if (last.isDefinition) return last.op;
-  SmallVector<StringRef, 2> path;
-  for (const ir::SymbolMention& mention : llvm::reverse(mentions)) {
-    path.push_back(mention.name);
-    if (!mention.isNested) break;
-  }
-  std::reverse(path.begin(), path.end());
-  const ir::Op* from = last.op != nullptr ? last.op : file.opAt(last.range.begin);
-  // An alias stands outside every op, so it is read from the top of its unit.
-  const ArrayRef<ir::Op*> top = file.unitAt(last.range.begin).body->ops;
-  if (from == nullptr && !top.empty()) from = top.front();
-  return from == nullptr ? nullptr : symbols.lookUp(*from, path);
 }
 
 }  // namespace
@@ -102,46 +64,20 @@ std::optional<Referent> referentAt(const ir::File& file, Offset offset) {
   }
 
   ir::Symbols symbols(file);
-  forEachSymbolMention(
+  forEachSymbolPlace(
       file, file.unitAt(offset), symbols,
-      [&](const ir::SymbolMention& mention) { return finder.wants(mention.range); },
-      [&](Range mention, const ir::Op& symbol) {
-        finder.found = {.range = mention, .symbol = &symbol};
+      [&](Range range, StringRef) { return finder.wants(range); },
+      [&](const SymbolPlace& place) {
+        if (place.symbol != nullptr) finder.found = {.range = place.range, .symbol = place.symbol};
       });
   return finder.found;
 }
 
-Range symbolNameRange(const ir::File& file, const ir::Op& op) {
-  if (const ir::NamedAttr* name = op.findAttr("sym_name")) return name->valueRange;
-  const std::vector<ir::SymbolMention>& mentions = file.unitAt(op.range.begin).symbols;
-  const auto first = llvm::partition_point(mentions, [&](const ir::SymbolMention& mention) {
-    return mention.range.begin < op.range.begin;
-  });
-  return first != mentions.end() && first->op == &op ? first->range : op.nameRange;
-}
-
-void forEachSymbolMention(const ir::File& file, const ir::Unit& unit, ir::Symbols& symbols,
-                          function_ref<bool(const ir::SymbolMention&)> wants,
-                          function_ref<void(Range mention, const ir::Op& symbol)> visit) {
-  const auto visitAll = [&](ArrayRef<ir::SymbolMention> mentions) {
-    for (const auto& [position, mention] : llvm::enumerate(mentions)) {
-      if (!wants(mention)) continue;
-      if (const ir::Op* symbol = resolveLast(file, mentions.take_front(position + 1), symbols)) {
-        visit(mention.range, *symbol);
-      }
-    }
-  };
-  visitAll(unit.symbols);
-  ir::Lexer lexer(file.text(), unit.range);
-  for (ir::Token token = lexer.next(); token.kind != ir::Tok::End; token = lexer.next()) {
-    if (token.kind == ir::Tok::HashId || token.kind == ir::Tok::BangId) {
-      visitAll(mentionsInBody(file.text(), token.range));
-    }
-  }
-}
-
-Range valueNameRange(StringRef text, const ir::Use& use) {
-  return ir::Lexer(text, use.range).next().range;
+Range definitionOf(const ir::File& file, const Referent& referent) {
+  if (referent.value != nullptr) return referent.value->nameRange;
+  if (referent.block != nullptr) return referent.block->labelRange;
+  if (referent.alias != nullptr) return referent.alias->nameRange;
+  return symbolNameRange(file, *referent.symbol);
 }
 
 }  // namespace oplens::lsp

@@ -1,7 +1,10 @@
 #include <algorithm>
 
 #include "core/op/formula.h"
+#include "core/source/text.h"
+#include "lsp/ir/definition_text.h"
 #include "lsp/ir/features.h"
+#include "lsp/ir/format_position.h"
 #include "lsp/ir/queries.h"
 #include "lsp/ir/statement.h"
 
@@ -23,29 +26,49 @@ Signature signatureOf(StringRef opName, const op::StructuredOp& definition, bool
   return signature;
 }
 
-}  // namespace
-
-std::optional<Signature> signatureInIr(const ir::File& file, Offset offset) {
-  const ir::Unit& unit = file.unitAt(offset);
-  const Statement statement = Statement::before(file.text(), {unit.range.begin, offset});
+/// Inside `ins` and `outs`.
+std::optional<Signature> structuredSignature(const ir::File& file, const Statement& statement) {
   if (statement.open.empty()) return std::nullopt;
   const Statement::Bracket& list = statement.open.front();
   if (list.label != "ins" && list.label != "outs") return std::nullopt;
 
-  const op::StructuredOp* declared = findDefinition(file, statement.opName, unit.release);
+  const op::StructuredOp* declared = statement.op->model;
   // An op with no fixed operands has a definition only once it is written in full.
-  const ir::Op* op = declared == nullptr ? file.opAt(offset) : nullptr;
   const std::optional<ir::Instantiated> use =
-      op != nullptr ? instantiated(file, *op) : std::nullopt;
+      declared == nullptr ? instantiated(file, *statement.op) : std::nullopt;
   const op::StructuredOp* definition = use ? use->model.definition.get() : declared;
   if (definition == nullptr) return std::nullopt;
 
   const bool isOutput = list.label == "outs";
   const unsigned count = isOutput ? definition->outputCount() : definition->inputCount();
   if (count == 0) return std::nullopt;
-  Signature signature = signatureOf(statement.opName, *definition, declared != nullptr);
+  Signature signature = signatureOf(statement.op->name, *definition, declared != nullptr);
   const unsigned item = itemAtEnd(ArrayRef(statement.tokens).drop_front(list.firstToken));
   signature.active = (isOutput ? definition->inputCount() : 0) + std::min(item, count - 1);
+  return signature;
+}
+
+}  // namespace
+
+std::optional<Signature> signatureInIr(const ir::File& file, Offset offset) {
+  const Statement statement = Statement::before(file, offset);
+  const ir::OpDefinition* definition = statement.definition();
+  if (definition == nullptr || statement.op->isGenericForm) return std::nullopt;
+  if (definition->has(ir::Trait::Structured)) return structuredSignature(file, statement);
+  const bool isOnLaterLine = lineAt(file.text(), statement.tokens.back().range.end).end < offset;
+  if (isOnLaterLine && statement.open.empty() && statement.op->range.end < offset)
+    return std::nullopt;
+
+  const ir::FormatElement* variable = FormatPosition(*definition, statement).variable();
+  Signature signature = syntaxOf(*definition, variable);
+  if (signature.parameters.empty()) return std::nullopt;
+  if (variable == nullptr) {
+    const unsigned commas = llvm::count_if(statement.afterName(), [](const ir::FileToken& token) {
+      return token.kind == ir::Tok::Comma;
+    });
+    signature.active = std::min<unsigned>(commas, signature.parameters.size() - 1);
+  }
+  signature.documentation.paragraph(definition->docs.summary);
   return signature;
 }
 

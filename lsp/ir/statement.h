@@ -2,12 +2,13 @@
 
 #include <vector>
 
-#include "core/ir/lexer.h"
+#include "core/ir/file.h"
+#include "core/ir/tokens.h"
 
 namespace oplens::lsp {
 
-/// The op that is being typed, as far as the cursor. It is read from tokens, since an unfinished
-/// op has little in the tree.
+/// The op, block label or alias that is being typed, as far as the cursor. The tree says where it
+/// starts; the rest is read from its tokens, since an unfinished op has little in the tree.
 struct Statement {
   struct Bracket {
     ir::Tok kind = ir::Tok::LParen;
@@ -16,27 +17,36 @@ struct Statement {
     size_t firstToken = 0;  ///< The first inside it.
   };
 
-  StringRef text;                 ///< Of the whole file.
-  std::vector<ir::Token> tokens;  ///< Without comments, and without what its regions hold.
-  std::vector<Bracket> open;      ///< The innermost last.
-  StringRef opName;               ///< Empty until it has been written.
-  std::vector<ir::Token> holder;  ///< The tokens of the op in whose region it is.
+  StringRef text;                     ///< Of the whole file.
+  std::vector<ir::FileToken> tokens;  ///< Without comments, and without what its regions hold.
+  std::vector<Bracket> open;          ///< The innermost last.
+  const ir::Op* op = nullptr;         ///< Null until its name has been written.
 
-  /// `scope` ends at the cursor, and starts where an op may.
-  static Statement before(StringRef text, Range scope);
+  /// The one that the last token before the cursor belongs to; empty at the start of a block.
+  static Statement before(const ir::File& file, Offset cursor);
 
-  StringRef spelling(size_t token) const { return tokens[token].range.in(text); }
+  /// Null if the op has none.
+  const ir::OpDefinition* definition() const { return op != nullptr ? op->definition : nullptr; }
+  bool has(ir::Trait trait) const { return op != nullptr && op->has(trait); }
+
   /// Counting back from the cursor; `End` if there are not so many.
   ir::Tok kindBack(size_t distance = 0) const;
   StringRef spellingBack(size_t distance = 0) const;
-  /// Those in the innermost bracket, or all if none is open.
-  ArrayRef<ir::Token> innerTokens() const;
+  ArrayRef<ir::FileToken> afterName() const;
+  /// Those in the innermost bracket, or all after the op's name if none is open.
+  ArrayRef<ir::FileToken> innerTokens() const;
+  bool isInside(ir::Tok bracket) const { return !open.empty() && open.back().kind == bracket; }
+  bool isAnywhereInside(ir::Tok bracket) const;
+  /// That of the innermost bracket.
+  StringRef label() const { return open.empty() ? "" : open.back().label; }
   bool hasWord(StringRef word) const;
-  /// Whether an op's name may come next.
-  bool expectsOpName() const;
+  /// How many results it names, if it is no more than `%a, %b:2 =`; else 0.
+  unsigned namedResults() const;
 };
 
+/// 1 for an opening bracket, -1 for a closing one, else 0.
+int nestingChange(ir::Tok kind);
 /// Which item of `%a, %b : A, B` the tokens end in, among the values or among their types.
-unsigned itemAtEnd(ArrayRef<ir::Token> tokens);
+unsigned itemAtEnd(ArrayRef<ir::FileToken> tokens);
 
 }  // namespace oplens::lsp

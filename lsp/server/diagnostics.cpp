@@ -68,6 +68,13 @@ Json encodeFinding(const ClientTraits& client, const Snapshot& document,
   return encoded;
 }
 
+Json encodeWarning(Position place, const std::string& message) {
+  return {{"range", startOfLine(place.line)},
+          {"severity", kWarningSeverity},
+          {"source", "oplens"},
+          {"message", message}};
+}
+
 Json encodeDiagnostics(const ClientTraits& client, const Snapshot& document) {
   try {
     Json diagnostics = Json::array();

@@ -31,15 +31,17 @@ Json encodeCompletion(const ClientTraits& client, const Completion& item, const 
   return encoded;
 }
 
-/// A list that opens unasked takes the next Enter. So a space opens one only where a value or a
-/// type must follow, and a brace only if it starts a dictionary and not a region.
-bool isWanted(const Json& trigger, StringRef before, const Completions& found) {
-  if (trigger == "{") {
-    return !found.items.empty() && found.items.front().kind == CompletionKind::Property;
-  }
-  before = before.rtrim(' ');
-  return trigger != " " || before.ends_with("->") ||
-         (before.ends_with(":") && !before.ends_with("):"));
+/// A list that opens unasked takes the next Enter. So a space opens one only where a type must
+/// follow, and a brace only if it starts a dictionary and not a region.
+Completions wantedCompletions(const Snapshot& document, Offset cursor, const Json& trigger) {
+  const StringRef before = StringRef(document.text()).take_front(cursor).rtrim(' ');
+  const bool awaitsType =
+      before.ends_with("->") || (before.ends_with(":") && !before.ends_with("):"));
+  if (trigger == " " && !awaitsType) return {};
+  Completions found = ranked(document.analysis().complete(cursor), document.text(), cursor);
+  const bool opensDictionary =
+      !found.items.empty() && found.items.front().kind == CompletionKind::Property;
+  return trigger != "{" || opensDictionary ? std::move(found) : Completions();
 }
 
 Json encodeParameter(const ClientTraits& client, const Signature& signature, Range parameter) {
@@ -79,17 +81,14 @@ Json hover(ServerState& state, const Json& params) {
 Json completion(ServerState& state, const Json& params) {
   const Snapshot& document = state.documentOf(params);
   const Positions& positions = document.positions();
-  const Offset cursor = positions.offsetAt(params);
-  const Completions found = ranked(document.analysis().complete(cursor), document.text(), cursor);
+  const Completions found = wantedCompletions(document, positions.offsetAt(params),
+                                              lookUp(params, "context.triggerCharacter"));
+  const Json replaced = positions.encode(found.replaced);
   Json items = Json::array();
-  if (isWanted(lookUp(params, "context.triggerCharacter"),
-               StringRef(document.text()).take_front(cursor), found)) {
-    const Json replaced = positions.encode(found.replaced);
-    for (const Completion& item : found.items) {
-      items.push_back(encodeCompletion(state.client, item, replaced));
-      items.back()["sortText"] = formatted("{0,0+5}", items.size());
-      if (found.isWordWhole) items.back()["filterText"] = found.replaced.in(document.text()).str();
-    }
+  for (const Completion& item : found.items) {
+    items.push_back(encodeCompletion(state.client, item, replaced));
+    items.back()["sortText"] = formatted("{0,0+5}", items.size());
+    if (found.isWordWhole) items.back()["filterText"] = found.replaced.in(document.text()).str();
   }
   return {{"isIncomplete", found.isWordWhole || found.isCut}, {"items", std::move(items)}};
 }

@@ -1,5 +1,7 @@
 #include <utility>
 
+#include <llvm/Support/Path.h>
+
 #include "lsp/server/edits.h"
 #include "lsp/server/handlers.h"
 #include "lsp/server/workspace_search.h"
@@ -31,20 +33,25 @@ using AddUses = std::function<void(Json& answer, const Snapshot& document, Array
 
 /// Completes an answer with the uses of a name in other files, which only a registered op and its
 /// attributes have.
-Job withUsesElsewhere(ServerState& state, const Snapshot& origin, const Name& name, Json answer,
+Job withUsesElsewhere(WorkspaceSearch search, const Snapshot& origin, const Name& name, Json answer,
                       const AddUses& addUses) {
   if (name.opName.empty()) return {.run = [answer](Progress&) { return answer; }};
   return {"Finding uses of " + name.opName,
           [answer = std::move(answer), addUses, name, originUri = origin.uri(),
-           search = WorkspaceSearch(state)](Progress& progress) mutable {
+           search = std::move(search)](Progress& progress) mutable {
             search.forEachFile(name.opName, progress, [&](const Snapshot& file) {
-              if (file.uri() == originUri) return true;
-              const std::vector<Range> uses = file.analysis().usesOf(name);
-              if (!uses.empty()) addUses(answer, file, uses);
+              if (file.uri() != originUri) addUses(answer, file, file.analysis().usesOf(name));
               return true;
             });
             return std::move(answer);
           }};
+}
+
+/// With no configuration to go by, it is not known which IR uses which spec.
+void requireConfiguration(const std::optional<workspace::Failure>& failure) {
+  if (!failure) return;
+  throw RequestError(ErrorCode::RequestFailed,
+                     "uses in IR would be missed until this is mended: " + failure->str());
 }
 
 void addLocations(Json& locations, const Snapshot& document, ArrayRef<Range> uses) {
@@ -70,7 +77,8 @@ Job references(ServerState& state, const Json& params) {
     }
   }
   addLocations(locations, document, name.uses);
-  return withUsesElsewhere(state, document, name, std::move(locations), addLocations);
+  return withUsesElsewhere(WorkspaceSearch(state), document, name, std::move(locations),
+                           addLocations);
 }
 
 Json highlights(ServerState& state, const Json& params) {
@@ -103,16 +111,24 @@ Job rename(ServerState& state, const Json& params) {
   if (!edits) throw RequestError(ErrorCode::RequestFailed, edits.error().message);
 
   const Name name = nameAtCursor(document, params).value_or(Name());
+  if (name.isSeenByIr) requireConfiguration(document.failure());
+  WorkspaceSearch search(state);
+  if (!name.opName.empty()) {
+    const auto config = state.workspace.configFor(document.path());
+    if (config) search.missNothing(llvm::sys::path::parent_path((*config)->path).str());
+  }
   const std::string inIr =
       name.attributeName.empty() ? document.settings().dialect + "." + newName : newName;
   const auto renameUses = [inIr, client = state.client](Json& answer, const Snapshot& user,
                                                         ArrayRef<Range> uses) {
+    if (user.settings().language == Language::Ir) requireConfiguration(user.failure());
+    if (uses.empty()) return;
     std::vector<Edit> renamed;
     for (const Range use : uses) renamed.push_back({use, inIr});
     addToWorkspaceEdit(answer, client, user, renamed);
   };
-  return withUsesElsewhere(state, document, name, workspaceEdit(state.client, document, *edits),
-                           renameUses);
+  return withUsesElsewhere(std::move(search), document, name,
+                           workspaceEdit(state.client, document, *edits), renameUses);
 }
 
 }  // namespace oplens::lsp

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "lsp/protocol/uri.h"
 #include "lsp/server/diagnostics.h"
 
 namespace oplens::lsp {
@@ -11,7 +12,10 @@ constexpr const char* kPublishMethod = "textDocument/publishDiagnostics";
 void Publisher::check(SharedSnapshot document, TaskQueue::Place place) {
   std::string uri = document->uri();
   auto task = [this, document = std::move(document)] {
-    connection_.logFailure("diagnostics", [&] { publish(*document); });
+    connection_.logFailure("diagnostics", [&] {
+      publish(*document);
+      if (document->settings().language == Language::Ir) publishDialectLosses();
+    });
   };
   queue_.add(std::move(task), std::move(uri), place);
 }
@@ -25,6 +29,28 @@ void Publisher::publish(const Snapshot& document) {
       kPublishMethod,
       {{"uri", document.uri()}, {"version", *document.version()}, {"diagnostics", diagnostics}});
   sent = {document.source(), std::move(diagnostics)};
+}
+
+void Publisher::publishDialectLosses() {
+  std::map<std::string, Json> losses;
+  for (const auto& [path, diagnostics] : sentLosses_) losses[path] = Json::array();
+  for (const tablegen::Notice& notice : workspace_.dialectNotices()) {
+    if (notice.isLoss)
+      losses[notice.path].push_back(encodeWarning(notice.position, notice.message));
+  }
+  for (const auto& [path, diagnostics] : losses) {
+    if (std::exchange(sentLosses_[path], diagnostics) == diagnostics) continue;
+    if (StringRef(path).ends_with(".td")) {
+      connection_.notify(kPublishMethod, {{"uri", uriOfPath(path)}, {"diagnostics", diagnostics}});
+      continue;
+    }
+    // A configuration's diagnostics are those of its own check.
+    for (const Json& loss : diagnostics) {
+      connection_.notify("window/showMessage",
+                         {{"type", MessageType::Warning},
+                          {"message", formatted("{0}: {1}", path, stringAt(loss, "message"))}});
+    }
+  }
 }
 
 void Publisher::clear(const std::string& uri) {

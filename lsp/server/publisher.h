@@ -16,8 +16,8 @@ namespace oplens::lsp {
 /// only `finish` waits.
 class Publisher {
  public:
-  Publisher(Connection& connection, const ClientTraits& client)
-      : connection_(connection), client_(client) {}
+  Publisher(Connection& connection, const ClientTraits& client, workspace::Workspace& workspace)
+      : connection_(connection), client_(client), workspace_(workspace) {}
 
   /// Nothing is sent for it if a newer snapshot of the document comes before the check ends.
   void check(SharedSnapshot document, TaskQueue::Place place);
@@ -38,11 +38,16 @@ class Publisher {
   };
 
   void publish(const Snapshot& document);
+  /// What did not load from `.td` files, each in its own file, open or not.
+  void publishDialectLosses();
 
   Connection& connection_;
   const ClientTraits& client_;
-  std::map<std::string, Sent> sent_;  ///< By URI. Only the queue's thread uses it.
-  TaskQueue queue_;                   ///< Last, so that its tasks end before what they use.
+  workspace::Workspace& workspace_;
+  // Only the queue's thread uses these.
+  std::map<std::string, Sent> sent_;        ///< By URI.
+  std::map<std::string, Json> sentLosses_;  ///< By path.
+  TaskQueue queue_;                         ///< Last, so that its tasks end before what they use.
 };
 
 }  // namespace oplens::lsp

@@ -21,7 +21,7 @@ namespace oplens::lsp {
 /// connection, the client's traits, the workspace and the last run.
 struct ServerState {
   explicit ServerState(Connection& connection)
-      : connection(connection), publisher(connection, client), jobs(connection) {}
+      : connection(connection), publisher(connection, client, workspace), jobs(connection) {}
 
   /// Throws `InvalidParams` unless it is open.
   const Snapshot& documentAt(const std::string& uri) const;

@@ -15,6 +15,11 @@ WorkspaceSearch::WorkspaceSearch(ServerState& state)
   for (const auto& [uri, document] : state.documents) open_.push_back(document);
 }
 
+void WorkspaceSearch::missNothing(const std::string& folder) {
+  missesNothing_ = true;
+  if (!llvm::is_contained(folders_, folder)) folders_.push_back(folder);
+}
+
 void WorkspaceSearch::forEachFile(StringRef needle, Progress& progress,
                                   function_ref<bool(const Snapshot&)> visit) const {
   std::set<std::string> seen;
@@ -29,12 +34,18 @@ void WorkspaceSearch::forEachFile(StringRef needle, Progress& progress,
     return progress.cancelled() || workspace_.isExcluded(path);
   };
   for (const std::string& folder : folders_) workspace::walkFolder(folder, isSkipped, found);
+  const auto noteFailure = [&](const workspace::Failure& failure) {
+    if (!missesNothing_) return;
+    throw RequestError(ErrorCode::RequestFailed, "a use might be missed: " + failure.str());
+  };
+  for (const workspace::Failure& failure : found.failures) noteFailure(failure);
 
   for (const auto& [position, path] : llvm::enumerate(found.paths)) {
     if (progress.cancelled()) return;
     progress.report(static_cast<double>(position) / static_cast<double>(found.paths.size()));
     if (!seen.insert(workspace::absolutePath(path)).second) continue;
-    auto text = workspace::readFile(path, kMaxSearchedBytes);
+    auto text = workspace::readFile(path, missesNothing_ ? kMaxFileBytes : kMaxSearchedBytes);
+    if (!text) noteFailure(text.error());
     if (!text || !StringRef(*text).contains(needle)) continue;
     if (!visit(Snapshot(path, std::move(*text), workspace_, unit_))) return;
   }

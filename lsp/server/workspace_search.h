@@ -13,6 +13,10 @@ class WorkspaceSearch {
  public:
   explicit WorkspaceSearch(ServerState& state);
 
+  /// For a rename: it then reads files of any size, and also those below the folder, and throws
+  /// `RequestFailed` for a file or folder that it cannot read.
+  void missNothing(const std::string& folder);
+
   /// Visits those that hold `needle`, the open ones first, until `visit` gives false or the job is
   /// cancelled.
   void forEachFile(StringRef needle, Progress& progress,
@@ -23,6 +27,7 @@ class WorkspaceSearch {
   ColumnUnit unit_;
   std::vector<std::string> folders_;
   std::vector<SharedSnapshot> open_;
+  bool missesNothing_ = false;
 };
 
 }  // namespace oplens::lsp

@@ -95,7 +95,8 @@ std::optional<Name> SpecAnalysis::nameAt(Offset offset) const {
     }
   }
   const bool isAttribute = target->kind == Kind::Attribute;
-  if ((target->kind == Kind::Op || isAttribute) && op->name && !settings_.dialect.empty()) {
+  name.isSeenByIr = target->kind == Kind::Op || isAttribute;
+  if (name.isSeenByIr && op->name && !settings_.dialect.empty()) {
     name.opName = settings_.dialect + "." + *op->name;
     if (isAttribute) name.attributeName = target->name;
   }

@@ -107,23 +107,24 @@ TEST(Formatting, ChangesTheWholeOrARange) {
 }
 
 TEST(Answers, UseMarkdownAndSnippetsOnlyIfTheClientHasThem) {
-  const std::string text = "func.func @f() {\n  linalg.mat\n}\n" + kMatmul;
+  const std::string text = "func.func @f(%m: memref<f32>) {\n  linalg.cop\n}\n" + kMatmul;
   const auto answers = [&](const Json& capabilities) {
     Client client(capabilities);
     client.open(kIrUri, text);
     const Json hover = client.ask("hover", kIrUri, {{"position", positionOf(text, "matmul")}});
-    const Json list = client.ask("completion", kIrUri, {{"position", positionOf(text, "mat")}});
+    const Json list = client.ask("completion", kIrUri, {{"position", rangeOf(text, "cop")["end"]}});
     return std::pair(hover["contents"]["kind"],
                      itemWith(list["items"], "label", "linalg.copy")["textEdit"]["newText"]);
   };
-  EXPECT_THAT(answers(Json::object()),
-              testing::Pair("plaintext", "linalg.copy ins(%I : type) outs(%O : type) -> type"));
+  EXPECT_THAT(
+      answers(Json::object()),
+      testing::Pair("plaintext", "linalg.copy ins(%m : memref<f32>) outs(%m : memref<f32>)"));
   const Json rich = Json::parse(R"({"textDocument": {"hover": {"contentFormat": ["markdown"]},
       "completion": {"completionItem": {"snippetSupport": true}}}})");
-  EXPECT_THAT(
-      answers(rich),
-      testing::Pair("markdown",
-                    "linalg.copy ins(${1:%I} : ${2:type}) outs(${3:%O} : ${4:type}) -> ${4:type}"));
+  EXPECT_THAT(answers(rich),
+              testing::Pair(
+                  "markdown",
+                  "linalg.copy ins(${1:%m} : ${2:memref<f32>}) outs(${3:%m} : ${4:memref<f32>})"));
 }
 
 TEST(Answers, GiveTheShapeOfTheText) {

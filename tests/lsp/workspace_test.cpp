@@ -8,6 +8,7 @@
 #include "tests/lsp/client.h"
 #include "tests/lsp/samples.h"
 #include "tests/support/project.h"
+#include "tests/support/with_mlir.h"
 
 namespace oplens::test {
 namespace {
@@ -115,6 +116,33 @@ TEST_F(RegisteredSpec, RenamingAnOpRenamesItsUses) {
   EXPECT_EQ(applied(kUse, changes.at(use)), replaced(kUse, "widen", "grow"));
 }
 
+TEST_F(RegisteredSpec, RenamingAnOpReachesStringsLargeFilesAndFilesOutsideTheEditorsFolders) {
+  const std::string text = std::string(3 << 20, ' ') + "acme.match ops{[\"my.widen\"]}\n";
+  write("use.mlir", text);
+  Client lone(Json::object());
+  lone.open(spec, kWiden);
+  const Json changes = lone.ask(
+      "rename", spec, {{"position", positionOf(kWiden, "widen")}, {"newName", "grow"}})["changes"];
+  EXPECT_TRUE(applied(text, changes.at(use)) == replaced(text, "widen", "grow"));
+}
+
+TEST_F(RegisteredSpec, RenamingAnOpIsRefusedWhileAConfigurationHasAMistake) {
+  for (const char* mistaken :
+       {"rulez: {}\n", "specs: [{files: [my ops.yaml, gone.yaml], dialect: my}]\n"}) {
+    write(".oplens.yaml", mistaken);
+    Client fresh(Json::object(), project.root());
+    fresh.open(spec, kWiden);
+    const auto rename = [&](StringRef name) {
+      return fresh.call("textDocument/rename", {{"textDocument", {{"uri", spec}}},
+                                                {"position", positionOf(kWiden, name)},
+                                                {"newName", "x"}});
+    };
+    EXPECT_THAT(rename("widen").dump(), testing::HasSubstr("until this is mended")) << mistaken;
+    EXPECT_THAT(rename("promote").dump(), testing::HasSubstr(".oplens.yaml:1:")) << mistaken;
+    EXPECT_TRUE(rename("I\n").contains("result"));
+  }
+}
+
 TEST_F(RegisteredSpec, RenamingAnAttributeRenamesItOnThatOpOnly) {
   const std::string text =
       replaced(kUse, "widen", "widen {promote = #linalg.type_fn<cast_unsigned>}") +
@@ -146,6 +174,33 @@ TEST_F(RegisteredSpec, WorkspaceSymbolsComeFromOpenAndClosedFiles) {
     names.push_back(symbol["name"]);
   }
   EXPECT_THAT(names, testing::ElementsAre("@unsaved_widening", "widen"));
+}
+
+using LearnedDialect = WithMlir;
+
+TEST_F(LearnedDialect, LeadsToItsDefAndShowsWhatDidNotLoadUntilItIsMended) {
+  const Project project;
+  project.write(".oplens.yaml", "dialects: {files: [ops.td], include: [" + kMlirIncludes + "]}\n");
+  const std::string ops =
+      kDialectOpening + R"(def PingOp : DOp<"ping"> { let assemblyFormat = "attr-dict"; })" + "\n";
+  const std::string td = lsp::uriOfPath(project.write("ops.td", ops + "def :\n"));
+  const std::string use = lsp::uriOfPath(project.write("use.mlir", "d.ping\n"));
+  Client client(Json::object(), project.root());
+  const auto losses = [&] {
+    return client.take([&](const Json& message) {
+      return lsp::lookUp(message, "params.uri") == td;
+    })["params"]["diagnostics"];
+  };
+  client.open(use, "d.ping\n");
+  EXPECT_EQ(losses().size(), 1);
+
+  project.write("ops.td", ops);
+  client.notify("workspace/didChangeWatchedFiles",
+                {{"changes", Json::array({{{"uri", td}, {"type", 2}}})}});
+  EXPECT_EQ(losses(), Json::array());
+  const Json found = client.ask("definition", use, {{"position", positionOf("d.ping", "ping")}});
+  EXPECT_EQ(found.at(0)["uri"], td);
+  EXPECT_EQ(found.at(0)["range"]["start"]["line"], positionOf(ops, "PingOp")["line"]);
 }
 
 }  // namespace

@@ -61,4 +61,8 @@ op::Explanation explain(const TermDefinition& term, char sigil) {
   return explanation;
 }
 
+std::string explain(const AttributeDefinition& attribute) {
+  return lineAbout(attribute.name, attribute.arity, attribute.constraint);
+}
+
 }  // namespace oplens::ir

@@ -102,7 +102,7 @@ TEST(IrCompletion, OffersTheNextClauseOfAStructuredOp) {
   EXPECT_EQ(best("linalg.transpose ins(%a : tensor<2x3xi8>) outs(%a : tensor<2x3xi8>) ‸"),
             "permutation");
   EXPECT_EQ(best("linalg.elementwise ‸"), "kind");
-  EXPECT_EQ(best("%r = linalg.matmul" + kMatmulOperands + "\n  ‸"), "linalg.abs");
+  EXPECT_EQ(best("%r = linalg.matmul" + kMatmulOperands + "\n  ‸"), "arith.constant");
 }
 
 TEST(IrCompletion, OffersKindsStridesAndPayloads) {
@@ -123,7 +123,7 @@ TEST(IrCompletion, InfersTheArgumentsOfABody) {
 
 TEST(IrCompletion, TellsALoopsBoundFromAConversionsType) {
   EXPECT_EQ(best("%r:2 = scf.for %i = %s to ‸"), "%s");
-  EXPECT_EQ(best("%r = arith.extf %s : f32 to ‸"), "tensor");
+  EXPECT_EQ(best("%r = arith.extf %s : f32 to ‸"), "f64");
   EXPECT_THAT(labels(inFunction("%r = arith.negf %s : ‸")), Contains("f32").Times(1));
 }
 

@@ -64,6 +64,51 @@ func.func @f() {
 })");
 }
 
+TEST(IrNames, ACallWithNoResultDefinesNothing) {
+  expectMentions(R"(acme.func «@g»(%p: i8)
+acme.func @f(%p: i8) {
+  acme.call «@‸g»(%p) : (i8) -> ()
+}
+acme.initializer {
+  acme.call «@g»() : () -> ()
+})");
+  expectMentions(R"(acme.executable «@‸ex» {
+  acme.export @entry
+}
+acme.func @f(%p: i8) {
+  acme.dispatch «@ex»::@entry(%p : i8) {
+    acme.read %p
+  }
+})");
+}
+
+TEST(IrNames, AnExportGoesWithTheFunctionOfItsName) {
+  expectMentions(R"(acme.executable @ex {
+  acme.export «@entry»
+  builtin.module {
+    func.func «@‸entry»() { return }
+  }
+}
+acme.dispatch @ex::«@entry»)");
+}
+
+TEST(IrNames, SkimmedOpsKeepTheirOwnArgumentsTogether) {
+  expectMentions(R"(acme.func @f(«%a»: i8) -> («%‸a») {
+  acme.return «%a» : i8
+}
+acme.func @g(%a: i8) -> (%a) {
+  acme.return %a : i8
+})");
+  expectMentions(R"(func.func @f(%n: index) {
+  acme.dispatch(%n) = («%a»: i8) {
+    acme.use «%a» : i8
+  } count(«%a»: index) -> index {
+    acme.return «%‸a» : index
+  }
+  return
+})");
+}
+
 TEST(IrRename, AddsTheSigilIfItIsLeftOut) {
   EXPECT_EQ(renamed("func.func @f(%‸x: f32) -> f32 { return %x : f32 }", "y"),
             "func.func @f(%y: f32) -> f32 { return %y : f32 }");
@@ -93,12 +138,26 @@ func.func @f() {{ return })",
   EXPECT_EQ(renamed(program("f", "‸"), "main"), program("main", ""));
 }
 
+TEST(IrRename, ReachesTheInputsOfASavedTest) {
+  const auto program = [](StringRef name, StringRef cursor) {
+    return formatted(R"(func.func @f(%{1}{0}: tensor<2xi8>) {{
+  // oplens: run --op next --input %{0}=2xi8=1,2
+  %r = linalg.copy ins(%{0} : tensor<2xi8>) outs(%{0} : tensor<2xi8>) -> tensor<2xi8>
+  return
+})",
+                     name, cursor);
+  };
+  EXPECT_EQ(renamed(program("a", "‸"), "b"), program("b", ""));
+}
+
 TEST(IrRename, RefusesWhatWouldChangeTheProgram) {
   EXPECT_EQ(renamed(inFunction("%‸n = arith.negf %s : f32"), "a"), "'%a' is already in use here");
   EXPECT_EQ(renamed(inFunction("%‸n = arith.negf %s : f32\n  acme.use %free"), "free"),
             "'%free' is already in use here");
   EXPECT_EQ(renamed("func.func private @‸f()\nfunc.func private @g()", "g"),
             "'@g' is already in use here");
+  EXPECT_EQ(renamed(inFunction("acme.loop(%‸i: f32) {\n    acme.use %i\n  }"), "s"),
+            "'%s' is already in use here");
   EXPECT_EQ(renamed(inFunction("%‸n = arith.negf %s : f32"), "a b"), "'a b' is not a valid name");
   EXPECT_EQ(renamed("!‸t = f32", "a.b"), "'a.b' is not a valid name");
 }
