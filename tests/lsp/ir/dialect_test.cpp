@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include "core/ir/dialect/dialect_set.h"
+#include "formatter/format.h"
 #include "lsp/features/markup.h"
 #include "lsp/features/ranking.h"
 #include "tests/lsp/ir/marked_ir.h"
@@ -79,6 +80,30 @@ struct MyIr : MarkedText {
 };
 
 MyIr inBody(StringRef op) { return MyIr(inFunction(op)); }
+
+TEST(DefinedDialect, IsParsedAndChecked) {
+  const auto errorsOf = [](StringRef op) {
+    std::string messages;
+    for (const Diagnostic& found : inBody(op).analysis->lint()) {
+      if (found.severity == Severity::Error) messages += found.message + "\n";
+    }
+    return messages;
+  };
+  EXPECT_EQ(errorsOf("%r = my.scale %s by %s rounded up {steps = 1 : i32} : f32"), "");
+  EXPECT_THAT(errorsOf("%r = my.scale %s by {steps = 1 : i32} : f32"), HasSubstr("expected"));
+  EXPECT_THAT(errorsOf("%r = my.scael %s : f32"), HasSubstr("did you mean 'my.scale'?"));
+  EXPECT_THAT(errorsOf("%r = my.scale %s : f32"), HasSubstr("needs the attribute 'steps'"));
+  EXPECT_THAT(errorsOf("%r = my.scale %a {steps = 1 : i32} : tensor<2x3xi8>"),
+              HasSubstr("'%a' is tensor<2x3xi8>"));
+}
+
+TEST(DefinedDialect, IsFormatted) {
+  const MyIr ir = inBody("%r = my.scale%s rounded up{steps=1:i32}:f32");
+  EXPECT_EQ(*formatter::format(ir.text, ir.settings),
+            inFunction("%r = my.scale %s rounded up {steps = 1 : i32} : f32"));
+  EXPECT_EQ(*formatter::format(ir.text, {}),
+            inFunction("%r = my.scale%s rounded up{steps = 1 : i32} : f32"));
+}
 
 TEST(DefinedDialect, HasHovers) {
   EXPECT_THAT(inBody("%r = my.sc‸ale %s {steps = 1 : i32} : f32").hover(),
