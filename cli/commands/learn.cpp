@@ -134,7 +134,7 @@ Status runLearn(const Invocation& invocation) {
                   llvm::join(llvm::concat<const std::string>(added.files, added.include), ", "))};
   }
   // Learned first, so that a configuration which cannot work is never written.
-  disk.setOverlay(path, *after);
+  disk.setOverlay(path, after);
   const auto result = disk.dialectsOf(*orThrow(disk.configFor(path)));
   if (!result && *after != before && result.error().path == path) {
     throw workspace::Failure{exists ? path : folder, result.error().message};
