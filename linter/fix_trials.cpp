@@ -61,7 +61,7 @@ void collectOtherFunctions(const ir::Block& block, const RangeSet& kept,
 }
 
 /// A function that the rest of the text or a fix may name stays, as a declaration.
-void dropOtherFunctions(const ir::Unit& unit, const RangeSet& kept,
+void dropOtherFunctions(StringRef text, const ir::Unit& unit, const RangeSet& kept,
                         const llvm::StringSet<>& written, FixBatch& batch) {
   llvm::StringSet<> named;
   std::vector<const ir::Op*> others;
@@ -72,11 +72,18 @@ void dropOtherFunctions(const ir::Unit& unit, const RangeSet& kept,
         ahead.drop_while([&](const ir::Op* op) { return op->range.end <= mention.range.begin; });
     if (ahead.empty() || !ahead.front()->range.contains(mention.range)) named.insert(mention.name);
   }
+  std::vector<Range> dropped;
   for (const ir::Op* function : others) {
     const StringRef name = function->attr("sym_name").asString().value_or("");
     const bool isNamed = named.contains(name) || written.contains(name);
-    batch.offer(Edit::erase(isNamed ? function->regions[0].range : function->range));
+    const Range range = isNamed ? function->regions[0].range : function->range;
+    if (!dropped.empty() && text.slice(dropped.back().end, range.begin).ltrim().empty()) {
+      dropped.back().end = range.end;
+    } else {
+      dropped.push_back(range);
+    }
   }
+  for (const Range range : dropped) batch.offer(Edit::erase(range));
 }
 
 Range placeOfOp(const ir::Fault& fault) {
@@ -128,7 +135,8 @@ void addSoundFixes(const ir::File& file, ArrayRef<Trial> trials, unsigned rounds
   const RangeSet kept(std::move(ops));
   llvm::StringSet<> written;
   for (const Edit& edit : batch.edits()) written.insert(StringRef(edit.text).ltrim('@').trim('"'));
-  for (const ir::Unit& unit : file.units()) dropOtherFunctions(unit, kept, written, batch);
+  for (const ir::Unit& unit : file.units())
+    dropOtherFunctions(file.text(), unit, kept, written, batch);
 
   const std::string text = applyEdits(file.text(), batch.edits());
   const auto fixed = ir::File::parse(text, file.options());

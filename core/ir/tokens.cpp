@@ -16,15 +16,23 @@ const Statement* holderOf(TokenId id, const Statement* earlier) {
   return earlier;
 }
 
+ArrayRef<Unit> unitsIn(const File& file, Range part) {
+  return {&file.unitAt(part.begin), &file.unitAt(part.end) + 1};
+}
+
 /// Marks the tokens with what the tree says of them.
 class StatementMarker {
  public:
   explicit StatementMarker(MutableArrayRef<FileToken> tokens) : tokens_(tokens) {}
 
   std::vector<Statement> run(const File& file, Range part) && {
-    for (const Unit& unit : file.units()) {
-      for (const AliasDef& alias : unit.aliases) {
-        if (part.contains(alias.range.begin)) markItem(alias.range);
+    for (const Unit& unit : unitsIn(file, part)) {
+      const ArrayRef<AliasDef> aliases = unit.aliases;
+      const auto liesBefore = [&](const AliasDef& alias) { return alias.range.begin < part.begin; };
+      for (const AliasDef& alias :
+           ArrayRef(llvm::partition_point(aliases, liesBefore), aliases.end())) {
+        if (alias.range.begin >= part.end) break;
+        markItem(alias.range);
       }
       for (const Range metadata : unit.metadata) {
         if (part.contains(metadata.begin)) markItem(metadata);
@@ -117,7 +125,7 @@ Tokens::Tokens(const File& file, Range part) : text_(file.text()) {
   tokens_.reserve(part.size() / kUsualBytesPerToken + 2);
   const bool hasMark = part.begin == 0 && text_.starts_with(kByteOrderMark);
   tokens_.push_back({Range::at(hasMark ? kByteOrderMark.size() : part.begin)});
-  for (const Unit& unit : file.units()) {
+  for (const Unit& unit : unitsIn(file, part)) {
     const Range code{std::max(unit.code().begin, part.begin), std::min(unit.range.end, part.end)};
     if (code.begin >= code.end) continue;
     ShapeLexer lexer(text_, code);

@@ -144,10 +144,14 @@ class Writer {
 std::vector<Range> independentParts(const ir::File& file) {
   const StringRef text = file.text();
   std::vector<Range> parts{Range::at(0, text.size())};
-  for (const Range share : llvm::drop_begin(sharesOf(parts.front()))) {
-    const ArrayRef<ir::Op*> ops = file.unitAt(share.begin).body->ops;
+  // A part goes through several passes, which are fastest while it stays in the cache.
+  constexpr size_t kPartBytes = size_t{16} << 10;
+  constexpr size_t kLeastBytesToCut = size_t{512} << 10;
+  if (text.size() < kLeastBytesToCut) return parts;
+  for (size_t from = kPartBytes; from < text.size(); from += kPartBytes) {
+    const ArrayRef<ir::Op*> ops = file.unitAt(from).body->ops;
     const auto* next =
-        llvm::partition_point(ops, [&](const ir::Op* op) { return op->range.end < share.begin; });
+        llvm::partition_point(ops, [&](const ir::Op* op) { return op->range.end < from; });
     if (next == ops.end() || next + 1 == ops.end()) continue;
     const Offset cut = (*next)->range.end;
     const StringRef around = text.substr(cut - 1);
@@ -159,7 +163,7 @@ std::vector<Range> independentParts(const ir::File& file) {
 }
 
 struct FormattedPart {
-  std::string text;
+  std::optional<std::string> text;  ///< Empty if the part stays as it is.
   std::vector<Edit> edits;
   std::optional<Problem> problem;
 };
@@ -177,15 +181,15 @@ Result<std::string> formatCode(const ir::File& file, StringRef code,
     FormattedPart result;
     result.text = Writer(pieces, directives, edits != nullptr ? &result.edits : nullptr)
                       .write(indentLines(pieces));
-    if (result.text == part.in(code)) return result;
-    if (const std::optional<Range> changed = pieces.firstDifference(result.text)) {
+    if (*result.text == part.in(code)) return {};
+    if (const std::optional<Range> changed = pieces.firstDifference(*result.text)) {
       result.problem = {*changed,
                         "formatting would change how this reads, which is a bug in oplens"};
     }
     return result;
   };
 
-  const std::vector<Range> parts = independentParts(file);
+  std::vector<Range> parts = independentParts(file);
   std::vector<FormattedPart> results(parts.size());
   if (parts.size() > 1) {
     inParallel(parts.size(),
@@ -194,15 +198,15 @@ Result<std::string> formatCode(const ir::File& file, StringRef code,
   // In a broken file, a bracket may close in another part than it opens in.
   const auto hasProblem = [](const FormattedPart& part) { return part.problem.has_value(); };
   if (parts.size() == 1 || llvm::any_of(results, hasProblem)) {
-    results.resize(1);
-    results.front() = format(file.tokens(), Range::at(0, code.size()));
+    parts = {Range::at(0, code.size())};
+    results = {format(file.tokens(), parts.front())};
   }
 
   std::string joined;
   joined.reserve(code.size());
-  for (const FormattedPart& part : results) {
+  for (const auto& [range, part] : llvm::zip_equal(parts, results)) {
     if (part.problem) return *part.problem;
-    joined += part.text;
+    joined += part.text ? StringRef(*part.text) : range.in(code);
     if (edits != nullptr) llvm::append_range(*edits, part.edits);
   }
   return joined;
