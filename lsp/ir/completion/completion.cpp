@@ -50,11 +50,13 @@ std::optional<Range> bracketedTypeAt(StringRef text, Offset cursor) {
   int depth = 0;
   if (word.begin == cursor && !word.empty() && text.substr(word.end).starts_with("<")) {
     for (Offset at = word.end; at < line.end; ++at) {
-      if ((depth += change(at)) == 0) return Range{cursor, at + 1};
+      depth += change(at);
+      if (depth == 0) return Range{cursor, at + 1};
     }
   } else if (cursor > line.begin && change(cursor - 1) < 0) {
     for (Offset at = cursor; at-- > line.begin;) {
-      if ((depth += change(at)) == 0) return Range{wordAt(text, at).begin, cursor};
+      depth += change(at);
+      if (depth == 0) return Range{wordAt(text, at).begin, cursor};
     }
   }
   return std::nullopt;

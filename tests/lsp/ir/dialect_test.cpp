@@ -90,7 +90,7 @@ TEST(DefinedDialect, IsParsedAndChecked) {
     return messages;
   };
   EXPECT_EQ(errorsOf("%r = my.scale %s by %s rounded up {steps = 1 : i32} : f32"), "");
-  EXPECT_THAT(errorsOf("%r = my.scale %s by {steps = 1 : i32} : f32"), HasSubstr("expected"));
+  EXPECT_THAT(errorsOf("%r = my.scale %s by 2 {steps = 1 : i32} : f32"), HasSubstr("expected"));
   EXPECT_THAT(errorsOf("%r = my.scael %s : f32"), HasSubstr("did you mean 'my.scale'?"));
   EXPECT_THAT(errorsOf("%r = my.scale %s : f32"), HasSubstr("needs the attribute 'steps'"));
   EXPECT_THAT(errorsOf("%r = my.scale %a {steps = 1 : i32} : tensor<2x3xi8>"),
