@@ -1,5 +1,6 @@
 import * as vscode from "vscode";
 import { isServed, needsServer, offerToQuietMlirServer, SpecDetector, startsSpec } from "./documents";
+import { Learning } from "./learning";
 import type { Target } from "./protocol";
 import { ResultsPanel } from "./resultsPanel";
 import { Server } from "./server";
@@ -8,11 +9,14 @@ class Extension {
   readonly server: Server;
   private readonly specs = new SpecDetector();
   private readonly panel: ResultsPanel;
+  private readonly learning: Learning;
 
   constructor(private readonly context: vscode.ExtensionContext) {
     this.server = new Server(context);
     this.panel = new ResultsPanel(context.extensionUri, this.server);
+    this.learning = new Learning(context);
     context.subscriptions.push(
+      this.learning,
       this.panel,
       this.server,
       vscode.workspace.onDidOpenTextDocument((document) => this.consider(document)),
@@ -25,6 +29,7 @@ class Extension {
         if (this.server.isWanted && change.affectsConfiguration("oplens.server.path")) await this.server.restart();
       }),
       vscode.commands.registerCommand("oplens.restartServer", () => this.server.restart()),
+      vscode.commands.registerCommand("oplens.learnDialects", () => this.learning.learnChosenFolder()),
       vscode.commands.registerCommand("oplens.showEvaluation", (target: Target) => this.panel.show(target)),
       vscode.commands.registerCommand("oplens.evaluateAtCursor", () => this.evaluateAtCursor()),
     );
@@ -34,7 +39,8 @@ class Extension {
   private async consider(document: vscode.TextDocument): Promise<void> {
     await this.specs.consider(document);
     if (needsServer(document) && !this.server.isWanted) void this.server.restart();
-    if (document.languageId === "mlir") await offerToQuietMlirServer(this.context.workspaceState);
+    if (document.languageId !== "mlir") return;
+    await Promise.all([offerToQuietMlirServer(this.context.workspaceState), this.learning.lookOut()]);
   }
 
   private async evaluateAtCursor(): Promise<void> {

@@ -1,6 +1,7 @@
 // One VS Code serves all of these, since it is slow to start.
 import { after, afterEach, before, describe } from "node:test";
 import { editingTests } from "./vscode/editing.mjs";
+import { learningTests } from "./vscode/learning.mjs";
 import { panelTests } from "./vscode/panel.mjs";
 import { startingTests } from "./vscode/starting.mjs";
 import { Workbench } from "./vscode/workbench.mjs";
@@ -13,5 +14,6 @@ describe("VS Code", () => {
 
   editingTests(code);
   panelTests(code);
+  learningTests(code);
   startingTests(code);
 });
