@@ -18,6 +18,9 @@ StringRef explanationOf(Cause cause) {
       return "the poison comes from this op, which is marked exact and left a remainder";
     case Cause::NotRepresentable:
       return "the poison comes from this op, which has no result for its operands";
+    case Cause::NotDisjoint:
+      return "the poison comes from this op, which is marked disjoint but has an index outside its "
+             "basis";
   }
   return {};
 }

@@ -59,17 +59,12 @@ void applyMinOrMax(Frame& frame, const ir::Op& op) {
 
 void affineLoad(Frame& frame, const ir::Op& op) {
   ArrayRef<ir::Use> operands = op.operandGroup("indices");
-  const Indices index = applyMap(frame, op, mapOf(op, "map"), operands);
-  const View& memref = frame.readable(op.operand("memref"));
-  frame.setResult(op, memref.load(frame.locate(op.operand("memref"), memref, index)));
+  loadElement(frame, op.operand("memref"), applyMap(frame, op, mapOf(op, "map"), operands));
 }
 
 void affineStore(Frame& frame, const ir::Op& op) {
   ArrayRef<ir::Use> operands = op.operandGroup("indices");
-  const Indices index = applyMap(frame, op, mapOf(op, "map"), operands);
-  const View& memref = frame.writableMemRef(op.operand("memref"));
-  memref.store(frame.locate(op.operand("memref"), memref, index),
-               elementFor(frame, op.operand("value"), memref));
+  storeElement(frame, op, applyMap(frame, op, mapOf(op, "map"), operands));
 }
 
 void affineFor(Frame& frame, const ir::Op& op) {
@@ -145,7 +140,7 @@ void affineParallel(Frame& frame, const ir::Op& op) {
     totals.emplace_back(identityOf(op, combinerOf(op, kind), elementOf(op, result.type)));
   }
   const Indices steps = op.attr("steps").asIntegers().value_or(Indices(lower.size(), 1));
-  forEachPoint(frame, op, lower, upper, steps, [&](ArrayRef<int64_t> point) {
+  forEachParallelPoint(frame, op, lower, upper, steps, [&](ArrayRef<int64_t> point) {
     const Values yielded = frame.run(op.regions.front(), indexValues(point));
     for (const auto [kind, total, value] : llvm::zip(kinds, totals, yielded)) {
       const Scalar& sum = std::get<Scalar>(total);
@@ -156,25 +151,26 @@ void affineParallel(Frame& frame, const ir::Op& op) {
   frame.setResults(op, std::move(totals));
 }
 
-/// The sizes of all but the outermost of `count` indices.
-Indices innerBasis(Frame& frame, const ir::Op& op, ArrayRef<ir::Use> dynamic, size_t count) {
-  const Indices basis = op.attr("static_basis")
-                            ? withOperands(frame, op, integersOf(op, "static_basis"), dynamic)
-                            : frame.indices(dynamic);
+/// The sizes of `count` indices. That of the outermost is `INT64_MAX` if the op leaves it out.
+Indices basisOf(Frame& frame, const ir::Op& op, ArrayRef<ir::Use> dynamic, size_t count) {
+  Indices basis = op.attr("static_basis")
+                      ? withOperands(frame, op, integersOf(op, "static_basis"), dynamic)
+                      : frame.indices(dynamic);
   if (count == 0 || basis.size() + 1 < count) malformed(op, "its basis is too short");
   if (llvm::any_of(basis, [](int64_t size) { return size <= 0; })) {
     undefinedBehaviour(op.nameRange, formatted("the basis {0} is not positive", indexText(basis)));
   }
-  return Indices(ArrayRef(basis).take_back(count - 1));
+  if (basis.size() < count) basis.insert(basis.begin(), INT64_MAX);
+  return Indices(ArrayRef(basis).take_back(count));
 }
 
 void delinearize(Frame& frame, const ir::Op& op) {
   if (passUndefined(frame, op)) return;
-  const Indices basis = innerBasis(frame, op, op.operandGroup("basis"), op.results.size());
+  const Indices basis = basisOf(frame, op, op.operandGroup("basis"), op.results.size());
   Indices index(op.results.size(), frame.index(op.operand("linear")));
-  for (size_t dim = basis.size(); dim > 0; --dim) {
-    index[dim] = llvm::mod(index[0], basis[dim - 1]);
-    index[0] = llvm::divideFloorSigned(index[0], basis[dim - 1]);
+  for (size_t dim = basis.size() - 1; dim > 0; --dim) {
+    index[dim] = llvm::mod(index[0], basis[dim]);
+    index[0] = llvm::divideFloorSigned(index[0], basis[dim]);
   }
   frame.setResults(op, indexValues(index));
 }
@@ -182,10 +178,17 @@ void delinearize(Frame& frame, const ir::Op& op) {
 void linearize(Frame& frame, const ir::Op& op) {
   if (passUndefined(frame, op)) return;
   const Indices index = frame.indices(op.operandGroup("indices"));
-  const Indices basis = innerBasis(frame, op, op.operandGroup("basis"), index.size());
+  const Indices basis = basisOf(frame, op, op.operandGroup("basis"), index.size());
   auto linear = static_cast<uint64_t>(index.front());
-  for (size_t dim = 1; dim < index.size(); ++dim) linear = linear * basis[dim - 1] + index[dim];
-  frame.setResult(op, Scalar::ofIndex(static_cast<int64_t>(linear)));
+  for (size_t dim = 1; dim < index.size(); ++dim) linear = linear * basis[dim] + index[dim];
+  Scalar result = Scalar::ofIndex(static_cast<int64_t>(linear));
+  for (size_t dim = 0; op.attr("disjoint") && dim < index.size(); ++dim) {
+    // The outermost index may be negative, to make the whole so.
+    if (index[dim] >= basis[dim] || (dim > 0 && index[dim] < 0)) {
+      result.undefined = {Cause::NotDisjoint, op.nameRange};
+    }
+  }
+  frame.setResult(op, std::move(result));
 }
 
 /// The source, the destination and the tag each come with a map and its operands.

@@ -53,7 +53,7 @@ void forLoop(Frame& frame, const ir::Op& op) {
   const llvm::APInt lower = bound(0);
   const llvm::APInt upper = bound(1);
   const llvm::APInt step = bound(2);
-  if (lower.slt(upper) && !step.isStrictlyPositive()) {
+  if (!step.isStrictlyPositive()) {
     undefinedBehaviour(op.operand("step").range, "the step of a loop must be positive");
   }
   RunContext::Work work(frame.context(), op.name);
@@ -95,12 +95,12 @@ void indexSwitch(Frame& frame, const ir::Op& op) {
 
 void parallelLoop(Frame& frame, const ir::Op& op) {
   Values totals = frame.take(op.operandGroup("inits"));
-  forEachPoint(frame, op, frame.indices(op.operandGroup("lower")),
-               frame.indices(op.operandGroup("upper")), frame.indices(op.operandGroup("steps")),
-               [&](ArrayRef<int64_t> point) {
-                 const llvm::SaveAndRestore turn(frame.reductions, MutableArrayRef<Value>(totals));
-                 frame.run(op.regions.front(), indexValues(point));
-               });
+  forEachParallelPoint(
+      frame, op, frame.indices(op.operandGroup("lower")), frame.indices(op.operandGroup("upper")),
+      frame.indices(op.operandGroup("steps")), [&](ArrayRef<int64_t> point) {
+        const llvm::SaveAndRestore turn(frame.reductions, MutableArrayRef<Value>(totals));
+        frame.run(op.regions.front(), indexValues(point));
+      });
   frame.setResults(op, std::move(totals));
 }
 
@@ -126,10 +126,10 @@ void forall(Frame& frame, const ir::Op& op) {
   }
   const ArrayRef<ir::Value> shared = body.blocks.front()->arguments.take_back(outputs.size());
   for (const auto [argument, use] : llvm::zip(shared, outputs))
-    frame.set(argument, frame.take(use));
-  forEachPoint(frame, op, bounds("staticLowerBound", "lower"), bounds("staticUpperBound", "upper"),
-               bounds("staticStep", "steps"),
-               [&](ArrayRef<int64_t> point) { frame.run(body, indexValues(point)); });
+    frame.set(argument, frame.writable(use));
+  forEachParallelPoint(frame, op, bounds("staticLowerBound", "lower"),
+                       bounds("staticUpperBound", "upper"), bounds("staticStep", "steps"),
+                       [&](ArrayRef<int64_t> point) { frame.run(body, indexValues(point)); });
   Values results;
   for (const ir::Value& argument : shared)
     results.push_back(std::exchange(frame.slot(argument), {}));
@@ -185,11 +185,13 @@ void forEachPoint(Frame& frame, const ir::Op& op, ArrayRef<int64_t> lower, Array
   if (lower.size() != upper.size() || lower.size() != steps.size()) {
     malformed(op, "it needs two bounds and a step for each loop");
   }
+  if (llvm::any_of(steps, [](int64_t step) { return step <= 0; })) {
+    undefinedBehaviour(op.nameRange, "the step of a loop must be positive");
+  }
   Indices turns;
   double total = 1;
   for (const auto [from, to, step] : llvm::zip(lower, upper, steps)) {
     if (from >= to) return;
-    if (step <= 0) undefinedBehaviour(op.nameRange, "the step of a loop must be positive");
     const uint64_t further = (static_cast<uint64_t>(to) - static_cast<uint64_t>(from) - 1) / step;
     turns.push_back(static_cast<int64_t>(std::min<uint64_t>(further + 1, INT64_MAX)));
     total *= static_cast<double>(turns.back());
@@ -204,6 +206,16 @@ void forEachPoint(Frame& frame, const ir::Op& op, ArrayRef<int64_t> lower, Array
     }
     visit(point);
     work.reach(++done / total);
+  });
+}
+
+void forEachParallelPoint(Frame& frame, const ir::Op& op, ArrayRef<int64_t> lower,
+                          ArrayRef<int64_t> upper, ArrayRef<int64_t> steps,
+                          function_ref<void(ArrayRef<int64_t>)> visit) {
+  Races::Loop loop(frame.machine().races, op);
+  forEachPoint(frame, op, lower, upper, steps, [&](ArrayRef<int64_t> point) {
+    loop.startIteration(point);
+    visit(point);
   });
 }
 

@@ -73,8 +73,17 @@ struct Endpoint {
 void transfer(Frame& frame, const ir::Op& op, const Endpoint& source, const Endpoint& destination,
               ArrayRef<int64_t> counts);
 
+/// Reads the element of a tensor or a memref into the op's result.
+void loadElement(Frame& frame, const ir::Use& shaped, ArrayRef<int64_t> index);
+/// Writes the op's operand `value` to an element of its operand `memref`.
+void storeElement(Frame& frame, const ir::Op& op, ArrayRef<int64_t> index);
+
 /// Visits the points from `lower` up to `upper` in row-major order.
 void forEachPoint(Frame& frame, const ir::Op& op, ArrayRef<int64_t> lower, ArrayRef<int64_t> upper,
                   ArrayRef<int64_t> steps, function_ref<void(ArrayRef<int64_t>)> visit);
+/// The same for the iterations of a parallel loop, which must not race.
+void forEachParallelPoint(Frame& frame, const ir::Op& op, ArrayRef<int64_t> lower,
+                          ArrayRef<int64_t> upper, ArrayRef<int64_t> steps,
+                          function_ref<void(ArrayRef<int64_t>)> visit);
 
 }  // namespace oplens::exec

@@ -43,6 +43,12 @@ Range placeOf(const ir::Value& value) {
   return value.definingOp != nullptr ? value.definingOp->nameRange : value.nameRange;
 }
 
+bool isSharedBetweenIterations(const ir::Use& shaped) {
+  const ir::Block* owner = shaped.value->ownerBlock;
+  return typeOf(shaped).isMemRef() ||
+         (owner != nullptr && owner->parent->parent->kind == OpKind::ScfForall);
+}
+
 }  // namespace
 
 void Machine::restart() {
@@ -274,6 +280,19 @@ int64_t Frame::locate(const ir::Use& shaped, const View& view, ArrayRef<int64_t>
     }
   }
   return view.positionOf(index);
+}
+
+void Frame::noteAccess(const ir::Use& shaped, Access access, const View& elements) {
+  if (machine_.races.isWatching() && isSharedBetweenIterations(shaped)) {
+    machine_.races.note(*shaped.user, access, elements);
+  }
+}
+
+void Frame::noteAccess(const ir::Use& shaped, Access access, const View& view, int64_t position) {
+  if (machine_.races.isWatching() && isSharedBetweenIterations(shaped)) {
+    machine_.races.note(*shaped.user, access, *view.buffer, view.byteAt(position),
+                        bytesOf(view.element));
+  }
 }
 
 Value Frame::take(const ir::Use& use) {

@@ -13,6 +13,7 @@
 
 #include "core/exec/interpreter/file_facts.h"
 #include "core/exec/interpreter/liveness.h"
+#include "core/exec/interpreter/races.h"
 #include "core/exec/interpreter/tracing.h"
 #include "core/exec/run_context.h"
 #include "core/ir/structured.h"
@@ -60,6 +61,7 @@ struct Machine {
   const ir::File& file;
   const std::shared_ptr<FileFacts> facts;
   std::optional<Tracing> tracing;
+  Races races{file.text()};
   /// Globals, and constants that are worth keeping.
   llvm::DenseMap<const ir::Op*, View> statics;
   int64_t nextAddress = kFirstAddress;
@@ -109,6 +111,10 @@ class Frame {
   const View& writableMemRef(const ir::Use& use);
   /// The position of one element. The view's buffer may be smaller than its shape.
   int64_t locate(const ir::Use& shaped, const View& view, ArrayRef<int64_t> index);
+  /// Tells `Races` that the use's op reads or writes these elements of it. Tensors count only as
+  /// the shared outputs of `scf.forall`.
+  void noteAccess(const ir::Use& shaped, Access access, const View& elements);
+  void noteAccess(const ir::Use& shaped, Access access, const View& view, int64_t position);
   /// Leaves only the shape in the slot if this is the last use of the value's elements.
   Value take(const ir::Use& use);
   Values take(ArrayRef<ir::Use> uses);

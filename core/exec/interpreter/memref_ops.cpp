@@ -11,7 +11,9 @@ using Storage = Buffer::Life::Storage;
 
 View allocateMemRef(Frame& frame, const ir::Op& op, ArrayRef<int64_t> shape) {
   elementOf(op, op.results.front().type);
-  return allocateMemRef(frame.context(), op.results.front().type, shape, op.nameRange);
+  View memref = allocateMemRef(frame.context(), op.results.front().type, shape, op.nameRange);
+  memref.buffer->life.allocationTime = frame.machine().races.now();
+  return memref;
 }
 
 void alloc(Frame& frame, const ir::Op& op) {
@@ -53,6 +55,16 @@ void freeMemory(Frame& frame, const ir::Use& use) {
   buffer.release();
 }
 
+void dealloc(Frame& frame, const ir::Op& op) {
+  const ir::Use& use = op.operand("source");
+  if (const Range viewedAt = frame.view(use).viewedAt; !viewedAt.empty()) {
+    undefinedBehaviour(op.nameRange,
+                       frame.machine().nameOf(use) + " is a view, and cannot be freed",
+                       {{viewedAt, "it is made here; free the memref that was allocated"}});
+  }
+  freeMemory(frame, use);
+}
+
 void realloc(Frame& frame, const ir::Op& op) {
   const View& old = frame.readable(op.operand("source"));
   View fresh = allocateMemRef(
@@ -60,12 +72,13 @@ void realloc(Frame& frame, const ir::Op& op) {
   if (old.rank() != 1 || fresh.rank() != 1) malformed(op, "it takes memrefs of rank 1");
   const int64_t kept = std::min(old.shape[0], fresh.shape[0]);
   copyChecked(op, old.slice(0, kept, 1), fresh.slice(0, kept, 1));
-  freeMemory(frame, op.operand("source"));
+  dealloc(frame, op);
   frame.setResult(op, std::move(fresh));
 }
 
 void clone(Frame& frame, const ir::Op& op) {
   const View& source = frame.readable(op.operands.front());
+  frame.noteAccess(op.operands.front(), Access::Read, source);
   View copy = allocateMemRef(frame, op, source.shape);
   copyChecked(op, source, copy);
   copy.buffer->life.isReadOnly = static_cast<bool>(op.attr("read_only"));
@@ -114,17 +127,11 @@ void getGlobal(Frame& frame, const ir::Op& op) {
 }
 
 void load(Frame& frame, const ir::Op& op) {
-  const ir::Use& shaped = op.operand("source");
-  const View& view = frame.readable(shaped);
-  frame.setResult(op,
-                  view.load(frame.locate(shaped, view, frame.indices(op.operandGroup("indices")))));
+  loadElement(frame, op.operand("source"), frame.indices(op.operandGroup("indices")));
 }
 
 void store(Frame& frame, const ir::Op& op) {
-  const View& memref = frame.writableMemRef(op.operand("memref"));
-  memref.store(
-      frame.locate(op.operand("memref"), memref, frame.indices(op.operandGroup("indices"))),
-      elementFor(frame, op.operand("value"), memref));
+  storeElement(frame, op, frame.indices(op.operandGroup("indices")));
 }
 
 void atomicUpdate(Frame& frame, const ir::Op& op) {
@@ -172,7 +179,7 @@ Handler memRefHandler(OpKind kind) {
     case OpKind::MemRefAllocaScope:
       return allocaScope;
     case OpKind::MemRefDealloc:
-      return [](Frame& frame, const ir::Op& op) { freeMemory(frame, op.operand("source")); };
+      return dealloc;
     case OpKind::MemRefRealloc:
       return realloc;
     case OpKind::BufferizationClone:
@@ -221,6 +228,21 @@ View allocateMemRef(RunContext& context, Type type, ArrayRef<int64_t> shape, Ran
   view.buffer->life.allocatedAt = where;
   if (isSpread) view = {view.buffer, element, Indices(shape), strides, offset};
   return view;
+}
+
+void loadElement(Frame& frame, const ir::Use& shaped, ArrayRef<int64_t> index) {
+  const View& view = frame.readable(shaped);
+  const int64_t position = frame.locate(shaped, view, index);
+  frame.noteAccess(shaped, Access::Read, view, position);
+  frame.setResult(*shaped.user, view.load(position));
+}
+
+void storeElement(Frame& frame, const ir::Op& op, ArrayRef<int64_t> index) {
+  const ir::Use& target = op.operand("memref");
+  const View& memref = frame.writableMemRef(target);
+  const int64_t position = frame.locate(target, memref, index);
+  frame.noteAccess(target, Access::Write, memref, position);
+  memref.store(position, elementFor(frame, op.operand("value"), memref));
 }
 
 void transfer(Frame& frame, const ir::Op& op, const Endpoint& source, const Endpoint& destination,

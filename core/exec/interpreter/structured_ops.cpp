@@ -31,6 +31,16 @@ const op::Instance& instanceFor(const ir::Op& op, Machine::Prepared& prepared,
   return prepared.instance.emplace(std::move(*instance));
 }
 
+/// An operand counts only if its map is sure to reach all of its elements.
+void noteAccesses(Frame& frame, const ir::Op& op, const LoopNest& nest) {
+  if (!frame.machine().races.isWatching() || llvm::is_contained(nest.sizes, 0)) return;
+  for (const auto [position, use, view, map] :
+       llvm::enumerate(op.operands, nest.operands, nest.maps)) {
+    if (!typeOf(use).isMemRef() || !map.isProjectedPermutation()) continue;
+    frame.noteAccess(use, position < nest.inputCount ? Access::Read : Access::Write, view);
+  }
+}
+
 /// Runs a region that holds more than scalar ops: loads, loops, calls.
 void interpretPoint(Frame& frame, const ir::Op& op, ArrayRef<View> outputs,
                     ArrayRef<Scalar> elements, SmallVectorImpl<Scalar>& yields) {
@@ -63,6 +73,7 @@ void runStructured(Frame& frame, const ir::Op& op) {
   const Indices sizes = loopSizesOf(*instance);
   NestRun run{{sizes, operands, inputCount, instance->maps}, op.name, op.nameRange};
   checkAccesses(machine.context, run, definition);
+  noteAccesses(frame, op, run.nest);
 
   const auto interpret = [&](ArrayRef<int64_t> point, ArrayRef<Scalar> elements,
                              SmallVectorImpl<Scalar>& yields) {

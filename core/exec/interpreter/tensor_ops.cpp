@@ -128,6 +128,7 @@ void insert(Frame& frame, const ir::Op& op) {
 void extractSlice(Frame& frame, const ir::Op& op) {
   const View part =
       slicedView(frame, op, frame.readable(op.operand("source")), op.results.front().type);
+  frame.noteAccess(op.operand("source"), Access::Read, part);
   frame.setResult(op, frame.context().copyOf(part, op.nameRange));
 }
 
@@ -137,7 +138,9 @@ void insertSlice(Frame& frame, const ir::Op& op) {
   const bool isParallel = op.kind == OpKind::TensorParallelInsertSlice;
   const bool isUnshared = isParallel && frame.view(destination).buffer.use_count() == 1;
   View tensor = isUnshared ? frame.view(destination) : frame.writable(destination);
-  copyChecked(op, frame.readable(source), slicedView(frame, op, tensor, typeOf(source)));
+  const View part = slicedView(frame, op, tensor, typeOf(source));
+  if (isParallel) frame.noteAccess(destination, Access::Write, part);
+  copyChecked(op, frame.readable(source), part);
   frame.set(isParallel ? *destination.value : op.results.front(), std::move(tensor));
 }
 
@@ -228,7 +231,13 @@ void toTensor(Frame& frame, const ir::Op& op) {
 
 void materialize(Frame& frame, const ir::Op& op) {
   View destination = frame.writable(op.operand("dest"));
-  copyChecked(op, frame.readable(op.operand("source")), destination);
+  const View& source = frame.readable(op.operand("source"));
+  // Bufferization leaves copies of a memref to itself, which touch nothing.
+  if (source.data() != destination.data() || source.strides != destination.strides) {
+    frame.noteAccess(op.operand("source"), Access::Read, source);
+    frame.noteAccess(op.operand("dest"), Access::Write, destination);
+  }
+  copyChecked(op, source, destination);
   if (!op.results.empty()) frame.setResult(op, std::move(destination));
 }
 

@@ -45,9 +45,14 @@ void castMemRef(Frame& frame, const ir::Op& op) {
                 indexText(view.strides), view.offset, type));
 }
 
+void setView(Frame& frame, const ir::Op& op, View view) {
+  view.viewedAt = op.nameRange;
+  frame.setResult(op, std::move(view));
+}
+
 void subview(Frame& frame, const ir::Op& op) {
-  frame.setResult(op,
-                  slicedView(frame, op, frame.view(op.operand("source")), op.results.front().type));
+  setView(frame, op,
+          slicedView(frame, op, frame.view(op.operand("source")), op.results.front().type));
 }
 
 void reinterpret(Frame& frame, const ir::Op& op) {
@@ -59,6 +64,8 @@ void reinterpret(Frame& frame, const ir::Op& op) {
   view.offset = layout.offsets.front();
   view.shape = layout.sizes;
   view.strides = layout.strides;
+  // Passes give an allocation another type in this way, and then free the result.
+  view.viewedAt = view.offset == 0 ? Range() : op.nameRange;
   frame.setResult(op, std::move(view));
 }
 
@@ -76,7 +83,7 @@ void viewBytes(Frame& frame, const ir::Op& op) {
         formatted("a view of {0} at byte {1} does not fit in {2}", valueTypeText(view),
                   frame.index(op.operand("shift")), valueTypeText(bytes)));
   }
-  frame.setResult(op, std::move(view));
+  setView(frame, op, std::move(view));
 }
 
 void transpose(Frame& frame, const ir::Op& op) {
@@ -89,7 +96,7 @@ void transpose(Frame& frame, const ir::Op& op) {
   View view = source;
   view.shape = accessedIndex(*order, source.shape);
   view.strides = accessedIndex(*order, source.strides);
-  frame.setResult(op, std::move(view));
+  setView(frame, op, std::move(view));
 }
 
 void regroup(Frame& frame, const ir::Op& op) {
@@ -106,12 +113,12 @@ void regroup(Frame& frame, const ir::Op& op) {
     }
     view.strides = regrouped->strides;
   }
-  frame.setResult(op, std::move(view));
+  setView(frame, op, std::move(view));
 }
 
 void reshapeMemRef(Frame& frame, const ir::Op& op) {
   const View& source = frame.view(op.operand("source"));
-  frame.setResult(op, source.reshaped(shapeOperand(frame, op, source)));
+  setView(frame, op, source.reshaped(shapeOperand(frame, op, source)));
 }
 
 void stridedMetadata(Frame& frame, const ir::Op& op) {

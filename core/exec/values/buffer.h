@@ -28,6 +28,8 @@ class Buffer {
 
   std::byte* data() const { return data_; }
   size_t size() const { return size_; }
+  /// The logarithm of `cellBytes`.
+  unsigned cellShift() const { return cellShift_; }
   /// Gives the memory back; the program must not read or write views of the buffer afterwards. One
   /// with stamps keeps it, since a trace may ask what it held last.
   void release() {
@@ -60,6 +62,9 @@ class Buffer {
     bool isReadOnly = false;
     bool wasWritten = false;
     int64_t address = 0;  ///< A made-up one, once the program has asked for it.
+    // For `Races`: its clock at the allocation, and the last accesses of each cell.
+    uint32_t allocationTime = 0;
+    std::shared_ptr<Buffer> histories;
   } life;
 
  private:

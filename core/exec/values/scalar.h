@@ -20,6 +20,7 @@ enum class Cause : uint8_t {
   Overflow,
   Inexact,
   NotRepresentable,
+  NotDisjoint,
 };
 
 /// Where an undefined element came from; false for one that is defined.

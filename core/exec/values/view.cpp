@@ -141,6 +141,12 @@ View View::reshaped(ArrayRef<int64_t> newShape) const {
   return {buffer, element, Indices(newShape), denseStrides(newShape), offset, byteShift};
 }
 
+void View::forEachStretch(function_ref<void(size_t offset, size_t bytes)> visit) const {
+  forEachRun(*this, *this, [&](int64_t position, int64_t, int64_t length) {
+    visit(byteAt(position), bytesOf(element) * length);
+  });
+}
+
 void View::fill(const Scalar& value) const {
   setOrigin(value.undefined);
   const size_t bytes = bytesOf(element);
@@ -191,9 +197,9 @@ void View::copyStampsFrom(const View& source) const {
 void View::setOrigin(Origin origin) const {
   Stamps* stamps = buffer->stamps();
   if (!origin && buffer->isDefined() && stamps == nullptr) return;
-  forEachRun(*this, *this, [&](int64_t position, int64_t, int64_t length) {
-    buffer->setOrigin(byteAt(position), bytesOf(element) * length, origin);
-    if (stamps != nullptr) stamps->noteWrite(byteAt(position), bytesOf(element) * length);
+  forEachStretch([&](size_t start, size_t bytes) {
+    buffer->setOrigin(start, bytes, origin);
+    if (stamps != nullptr) stamps->noteWrite(start, bytes);
   });
 }
 

@@ -30,6 +30,8 @@ struct View {
   Indices strides;     ///< In elements.
   int64_t offset = 0;  ///< In elements.
   int64_t byteShift = 0;
+  /// The op that made this memref a view of another, which alone may be freed. Empty if none did.
+  Range viewedAt;
 
   /// Dense and zeroed. Nothing if there is no room.
   static std::optional<View> allocate(const std::shared_ptr<MemoryBudget>& budget,
@@ -46,6 +48,11 @@ struct View {
 
   /// A position counts elements from `data()`. In a dense view it is the row-major position.
   int64_t positionOf(ArrayRef<int64_t> index) const;
+  /// Counts from the start of the buffer.
+  size_t byteAt(int64_t position) const {
+    return static_cast<size_t>(byteShift) +
+           static_cast<size_t>(offset + position) * bytesOf(element);
+  }
   Scalar load(int64_t position) const;
   void store(int64_t position, const Scalar& value) const;
   Scalar at(ArrayRef<int64_t> index) const { return load(positionOf(index)); }
@@ -53,6 +60,9 @@ struct View {
   View slice(ArrayRef<int64_t> offsets, ArrayRef<int64_t> sizes, ArrayRef<int64_t> steps) const;
   /// The elements of a dense view, in another shape.
   View reshaped(ArrayRef<int64_t> newShape) const;
+
+  /// Visits the bytes of the buffer that hold the elements, a contiguous stretch at a time.
+  void forEachStretch(function_ref<void(size_t offset, size_t bytes)> visit) const;
 
   void fill(const Scalar& value) const;
   /// From a view of the same shape and element size, undefined elements included.
@@ -68,10 +78,6 @@ struct View {
 
  private:
   void copyStampsFrom(const View& source) const;
-  size_t byteAt(int64_t position) const {
-    return static_cast<size_t>(byteShift) +
-           static_cast<size_t>(offset + position) * bytesOf(element);
-  }
 };
 
 Indices denseStrides(ArrayRef<int64_t> shape);

@@ -6,6 +6,8 @@
 namespace oplens::exec::test {
 namespace {
 
+using oplens::test::MarkedText;
+
 void expectUndefined(StringRef marked, StringRef message, std::vector<std::string> inputs = {}) {
   expectStop(marked, Stop::Kind::UndefinedBehaviour, message, {.inputs = std::move(inputs)});
 }
@@ -99,6 +101,43 @@ TEST(Undefined, Lifetimes) {
     memref.store %x, «%m»[] : memref<f32>
     return })",
                   "is constant");
+}
+
+TEST(Undefined, FreeingAViewButNotItsBase) {
+  const std::string view = R"(func.func @f() {
+    %m = memref.alloc() : memref<4xf32>
+    %s = «memref.subview» %m[0] [2] [1] : memref<4xf32> to memref<2xf32, strided<[1]>>
+    %c = memref.cast %s : memref<2xf32, strided<[1]>> to memref<?xf32, strided<[1]>>
+)";
+  expectUndefined(view + "«memref.dealloc» %c : memref<?xf32, strided<[1]>>\nreturn }",
+                  "'%c' is a view, and cannot be freed");
+  expectResults(MarkedText(view).text + R"(
+    %base, %offset, %size, %stride = memref.extract_strided_metadata %c
+      : memref<?xf32, strided<[1]>> -> memref<f32>, index, index, index
+    memref.dealloc %base : memref<f32>
+    return })",
+                "");
+}
+
+TEST(Undefined, ALoopThatCountsDown) {
+  expectUndefined(R"(func.func @f(%from: index, %to: index, %step: index) {
+    scf.for %i = %from to %to step «%step» {}
+    return })",
+                  "must be positive", {"3", "0", "-1"});
+  expectUndefined(R"(func.func @f(%from: index, %to: index, %step: index) {
+    «scf.parallel» (%i) = (%from) to (%to) step (%step) {}
+    return })",
+                  "must be positive", {"3", "0", "-1"});
+}
+
+TEST(Undefined, ADisjointIndexOutsideItsBasis) {
+  const StringRef marked = R"(func.func @f(%i: index, %j: index) -> index {
+    %r = «affine.linearize_index» disjoint [%i, %j] by (2, 3) : index
+    return «%r» : index })";
+  expectUndefined(marked, "is poison", {"0", "3"});
+  expectUndefined(marked, "is poison", {"1", "-1"});
+  expectUndefined(marked, "is poison", {"2", "0"});
+  expectResults(MarkedText(marked).text, "index=-1", {.inputs = {"-1", "2"}});
 }
 
 TEST(Undefined, AWriteToABufferThatIsPromisedToBeOnlyRead) {
