@@ -1,41 +1,36 @@
 #include "linter/announcements.h"
 
-#include <cstdint>
-#include <optional>
-#include <string>
 #include <utility>
 #include <vector>
 
-#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/Path.h>
 
 #include "core/ir/lexer.h"
-#include "core/ir/run_lines.h"
+#include "core/ir/lit/expectations.h"
+#include "core/ir/lit/script.h"
 #include "core/source/line_index.h"
 
 namespace oplens::linter {
 namespace {
 
 /// `not grep` and its like say something about a tool's output, and nothing about the file.
-bool expectsFailure(const ir::RunLines::Command& command) {
-  const auto isSetting = [](StringRef word) { return word == "env" || word.contains('='); };
-  const ArrayRef<std::string> words = ArrayRef(command).drop_while(isSetting);
-  return words.size() > 1 && (words[0] == "not" || words[0] == "!") &&
-         !llvm::is_contained({"grep", "FileCheck", "diff", "cmp", "test", "ls"}, words[1]);
+bool expectsFailure(const ir::lit::Command& command) {
+  return command.mustFail() && !command.call().empty() &&
+         !llvm::is_contained({"grep", "FileCheck", "diff", "cmp", "test", "ls"}, command.call()[0]);
 }
 
 std::vector<Range> failingRanges(const ir::File& file) {
-  const ir::RunLines run(file.text());
+  const ir::lit::Script run(file.text());
   std::vector<Range> failing;
   llvm::StringMap<SmallVector<Range, 1>> parts;
   for (const ir::Unit& unit : file.units()) {
     if (!unit.part.empty()) parts[llvm::sys::path::filename(unit.part)].push_back(unit.range);
   }
-  for (const ir::RunLines::Command& command : run.commands()) {
+  for (const ir::lit::Command& command : run.commands()) {
     if (!expectsFailure(command)) continue;
     const size_t before = failing.size();
-    for (const StringRef word : command) {
+    for (const StringRef word : command.words) {
       llvm::append_range(failing, parts.lookup(llvm::sys::path::filename(word)));
     }
     if (failing.size() == before) return {Range::at(0, file.text().size())};
@@ -43,68 +38,18 @@ std::vector<Range> failingRanges(const ir::File& file) {
   return failing;
 }
 
-/// A comment such as `// expected-error @+2 {{...}}`.
-struct Expectation {
-  Range comment;
-  bool isError = false;
-  StringRef place;  ///< What follows the `@`; empty for its own line.
-};
-
-std::optional<Expectation> readExpectation(StringRef text, Range comment) {
-  StringRef rest = comment.in(text).split("expected-").second;
-  const bool isError = rest.consume_front("error");
-  if (!isError && !rest.consume_front("warning") && !rest.consume_front("note") &&
-      !rest.consume_front("remark")) {
-    return std::nullopt;
-  }
-  rest.consume_front("-re");
-  rest = rest.ltrim();
-  if (!rest.starts_with("@") && !rest.starts_with("{")) return std::nullopt;
-  return Expectation{comment, isError, rest.consume_front("@") ? rest : ""};
-}
-
-/// `@above` and `@below` step over the lines that hold expectations themselves.
-std::vector<int64_t> targetLines(ArrayRef<Expectation> expectations, const LineIndex& lines) {
-  llvm::DenseMap<int64_t, int64_t> above;
-  llvm::DenseMap<int64_t, int64_t> below;
-  const auto link = [&](auto& nearest, const Expectation& expectation, int64_t step) {
-    const int64_t line = lines.lineOf(expectation.comment.begin);
-    const auto neighbour = nearest.find(line + step);
-    const int64_t target = neighbour != nearest.end() ? neighbour->second : line + step;
-    nearest[line] = target;
-  };
-  for (const Expectation& expectation : expectations) link(above, expectation, -1);
-  for (const Expectation& expectation : llvm::reverse(expectations)) link(below, expectation, 1);
-
-  std::vector<int64_t> targets;
-  for (const Expectation& expectation : expectations) {
-    const int64_t line = lines.lineOf(expectation.comment.begin);
-    StringRef place = expectation.place;
-    int32_t distance = 0;
-    place.consume_front("+");
-    targets.push_back(place.starts_with("above")           ? above[line]
-                      : place.starts_with("below")         ? below[line]
-                      : place.consumeInteger(10, distance) ? line
-                                                           : line + distance);
-  }
-  return targets;
-}
-
 std::vector<Range> linesOfExpectedErrors(const ir::File& file) {
-  std::vector<Expectation> expectations;
-  for (const Range comment : file.comments()) {
-    if (const auto found = readExpectation(file.text(), comment)) expectations.push_back(*found);
-  }
+  const std::vector<ir::lit::Expectation> expectations =
+      ir::lit::readExpectations(file.text(), file.comments());
   if (expectations.empty()) return {};
   const LineIndex lines(file.text());
-  const std::vector<int64_t> targets = targetLines(expectations, lines);
   std::vector<Range> expected;
-  for (const auto [expectation, line] : llvm::zip_equal(expectations, targets)) {
+  for (const ir::lit::Expectation& expectation : expectations) {
     if (!expectation.isError) continue;
-    if (expectation.place.starts_with("unknown")) {
+    if (!expectation.line) {
       expected.push_back(file.unitAt(expectation.comment.begin).range);
-    } else if (line >= 0 && line < lines.lineCount()) {
-      expected.push_back(lines.lineRange(line));
+    } else if (*expectation.line >= 0 && *expectation.line < lines.lineCount()) {
+      expected.push_back(lines.lineRange(*expectation.line));
     }
   }
   llvm::sort(expected);

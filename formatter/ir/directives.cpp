@@ -5,24 +5,13 @@
 #include <utility>
 #include <vector>
 
-#include <llvm/ADT/StringExtras.h>
-
+#include "core/ir/lit/expectations.h"
+#include "core/ir/lit/pattern.h"
 #include "core/source/line_index.h"
 #include "formatter/off_regions.h"
 
 namespace oplens::formatter {
 namespace {
-
-/// Reads `+2` or `-1`; 0 if the text opens with neither.
-int64_t consumeDistance(StringRef& text) {
-  text = text.ltrim();
-  const bool isBack = text.consume_front("-");
-  if (!isBack && !text.consume_front("+")) return 0;
-  text = text.ltrim();
-  uint32_t distance = 0;
-  if (text.consumeInteger(10, distance)) return 0;
-  return isBack ? -int64_t{distance} : distance;
-}
 
 /// Finds the lines that comments point at by their distance.
 class LineCounter {
@@ -38,27 +27,17 @@ class LineCounter {
     const StringRef words = comment.in(text_);
     const int64_t line = lines_.lineOf(comment.begin);
     pin(line, line);
-    if (words.contains("expected-")) readExpectation(words.split("{{").first, line);
-    for (StringRef rest = words; rest.contains("@LINE");) {
-      rest = rest.split("@LINE").second;
-      const int64_t target = line + consumeDistance(rest);
-      pin(line, target);
-      // `[[@LINE+1]]:5` counts columns too.
-      if (rest.consume_front("]]:") && !rest.empty() && llvm::isDigit(rest.front())) {
-        verbatim_.push_back(rangeOf(target));
-      }
+    for (const ir::lit::LineReference reference : ir::lit::lineReferencesIn(words)) {
+      pin(line, line + reference.distance);
+      if (reference.hasColumn) verbatim_.push_back(rangeOf(line + reference.distance));
     }
   }
 
- private:
-  void readExpectation(StringRef head, int64_t line) {
-    StringRef where = head.split('@').second;
-    const int64_t direction = where.starts_with("below") ? 1 : where.starts_with("above") ? -1 : 0;
-    if (direction == 0) return pin(line, line + consumeDistance(where));
-    // These skip other expectations, each of which pins its own neighbour in turn.
-    pin(line, line + direction);
+  void read(const ir::lit::Expectation& expectation) {
+    if (expectation.line) pin(lines_.lineOf(expectation.comment.begin), *expectation.line);
   }
 
+ private:
   Range rangeOf(int64_t line) const {
     return lines_.lineRange(std::clamp<int64_t>(line, 0, lines_.lineCount() - 1));
   }
@@ -72,7 +51,8 @@ class LineCounter {
 
 }  // namespace
 
-Directives::Directives(StringRef text, ArrayRef<Range> comments) : tests_(text, comments) {
+Directives::Directives(StringRef text, ArrayRef<Range> comments)
+    : script_(text), checkers_(ir::lit::findCheckers(script_, text)) {
   std::vector<Range> verbatim = offRegions(text, comments);
   std::vector<Range> counted;
   std::optional<LineCounter> counter;
@@ -81,6 +61,11 @@ Directives::Directives(StringRef text, ArrayRef<Range> comments) : tests_(text, 
     if (!LineCounter::mayCount(words)) continue;
     if (!counter) counter.emplace(text, counted, verbatim);
     counter->read(comment);
+  }
+  if (counter) {
+    for (const ir::lit::Expectation& expectation : ir::lit::readExpectations(text, comments)) {
+      counter->read(expectation);
+    }
   }
   verbatim_ = RangeSet(std::move(verbatim));
   counted_ = RangeSet(std::move(counted));

@@ -1,7 +1,7 @@
 // What a file's comments ask of the formatter, and of the tools that test it.
 #pragma once
 
-#include "core/ir/test_comments.h"
+#include "core/ir/lit/directive.h"
 #include "core/source/range_set.h"
 
 namespace oplens::formatter {
@@ -11,7 +11,9 @@ class Directives {
   Directives(StringRef text, ArrayRef<Range> comments);
 
   /// Whether the comment is a FileCheck, `RUN` or split line, which stays exactly as it is.
-  bool isForTools(StringRef comment) const { return tests_.isDirective(comment); }
+  bool isForTools(StringRef comment) const {
+    return ir::lit::isForTools(comment, script_, checkers_);
+  }
   /// Whether the offset is on a line that must stay as it is, as after `oplens: fmt off`.
   bool isVerbatim(Offset offset) const { return verbatim_.touches(Range::at(offset)); }
   /// False where a new line break would move a line that a directive counts.
@@ -20,7 +22,8 @@ class Directives {
   }
 
  private:
-  ir::TestComments tests_;
+  ir::lit::Script script_;
+  ir::lit::Checkers checkers_;
   RangeSet verbatim_;
   RangeSet counted_;
 };

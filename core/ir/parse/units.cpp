@@ -8,7 +8,7 @@
 #include <llvm/Support/Path.h>
 
 #include "core/ir/lexer.h"
-#include "core/ir/run_lines.h"
+#include "core/ir/lit/script.h"
 #include "core/source/text.h"
 
 namespace oplens::ir {
@@ -23,7 +23,7 @@ struct Cut {
 };
 
 /// From the start of the piece to its end.
-std::vector<Cut> possibleCuts(StringRef text, const Unit& piece, const RunLines& run) {
+std::vector<Cut> possibleCuts(StringRef text, const Unit& piece, const lit::Script& run) {
   std::vector<Cut> cuts{{piece.range.begin}};
   int64_t depth = 0;
   Lexer lexer(text, piece.code());
@@ -39,7 +39,7 @@ std::vector<Cut> possibleCuts(StringRef text, const Unit& piece, const RunLines&
   return cuts;
 }
 
-void cutAtComments(StringRef text, const Unit& piece, const RunLines& run,
+void cutAtComments(StringRef text, const Unit& piece, const lit::Script& run,
                    std::vector<Unit>& units) {
   // The standard library's search skips to each '/', which is many times faster than LLVM's here.
   const std::string_view code = piece.code().in(text);
@@ -62,11 +62,12 @@ void cutAtComments(StringRef text, const Unit& piece, const RunLines& run,
 }
 
 /// The names of the files that are given to a tool such as `mlir-opt`.
-llvm::StringSet<> optInputs(const RunLines& run) {
+llvm::StringSet<> optInputs(const lit::Script& run) {
   llvm::StringSet<> names;
-  for (const RunLines::Command& command : run.commands()) {
-    if (llvm::none_of(command, [](StringRef word) { return word.ends_with("-opt"); })) continue;
-    for (const StringRef word : command) names.insert(llvm::sys::path::filename(word));
+  for (const lit::Command& command : run.commands()) {
+    if (llvm::none_of(command.words, [](StringRef word) { return word.ends_with("-opt"); }))
+      continue;
+    for (const StringRef word : command.words) names.insert(llvm::sys::path::filename(word));
   }
   return names;
 }
@@ -78,7 +79,7 @@ bool holdsIr(StringRef part, const llvm::StringSet<>& optInputs) {
 
 /// Cuts at the headers of parts and at markers that are no comments. These are found by lines,
 /// since the text around them may be in any language.
-std::vector<Unit> cutAtLines(StringRef text, const RunLines& run) {
+std::vector<Unit> cutAtLines(StringRef text, const lit::Script& run) {
   std::vector<Unit> pieces{{.range = Range::at(0, text.size())}};
   if (!run.hasParts() && run.splitMarkers().size() == 1) return pieces;
   const llvm::StringSet<> inputs = optInputs(run);
@@ -107,7 +108,7 @@ std::vector<Unit> cutAtLines(StringRef text, const RunLines& run) {
 }  // namespace
 
 std::vector<Unit> splitIntoUnits(StringRef text) {
-  const RunLines run(text);
+  const lit::Script run(text);
   std::vector<Unit> units;
   for (const Unit& piece : cutAtLines(text, run)) cutAtComments(text, piece, run, units);
   return units;

@@ -8,7 +8,7 @@
 
 #include "core/ir/dialect/dialect_set.h"
 #include "core/ir/lexer.h"
-#include "core/ir/test_comments.h"
+#include "core/ir/lit/test.h"
 #include "core/types/feature.h"
 
 namespace oplens::rewrite {
@@ -116,12 +116,11 @@ std::vector<Note> findStaleChecks(StringRef original, StringRef text, Release re
   llvm::StringSet<> replacedOps = Scan(original).linalgOps;
   for (const StringRef name : linalgOps.keys()) replacedOps.erase(name);
 
-  const ir::TestComments tests(text, comments);
+  const ir::lit::Test test(text, ir::lit::WithoutRunLine::AssumeFileCheck);
   std::vector<Note> stale;
-  for (const Range comment : comments) {
-    if (!tests.isCheck(comment.in(text))) continue;
+  for (const ir::lit::Directive& directive : test.directives()) {
     if (const std::optional<StringRef> old =
-            findOldSpelling(comment.in(text), release, replacedOps)) {
+            findOldSpelling(directive.pattern.in(text), release, replacedOps)) {
       stale.push_back(
           {Range::of(*old, text),
            formatted("this FileCheck line expects '{0}', which {1} does not print{2}", *old,
