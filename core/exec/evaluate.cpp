@@ -1,22 +1,13 @@
 #include "core/exec/evaluate.h"
 
-#include <new>
-
-#include <llvm/Support/thread.h>
-
+#include "core/exec/prepared_call.h"
 #include "core/exec/run_context.h"
 #include "core/exec/subjects/given_value.h"
 #include "core/exec/subjects/subjects.h"
 #include "core/exec/values/compare.h"
-#include "core/ir/tree.h"
 #include "core/source/text.h"
 
 namespace oplens::exec {
-namespace {
-
-/// Room for the deepest nesting that the interpreter allows, even under a sanitizer. Only the
-/// pages that a run touches are ever made.
-constexpr unsigned kStackBytes = 256U << 20;
 
 void compareWithExpected(RunContext& context) {
   const std::vector<std::string>& texts = context.request().expected;
@@ -40,21 +31,10 @@ void compareWithExpected(RunContext& context) {
   }
 }
 
-void run(RunContext& context, const Subject& subject) {
-  if (subject.op == nullptr) {
-    evaluateDefinition(context, subject.definition, subject.release);
-  } else if (subject.op->kind == ir::OpKind::Func) {
-    evaluateFunction(context, subject);
-  } else {
-    evaluateOpInFile(context, subject);
-  }
-  if (!context.request().isDryRun) compareWithExpected(context);
-}
-
-}  // namespace
-
 void addResult(RunContext& context, NamedValue result, Range where) {
-  if (const std::optional<Indices> index = result.data.firstUndefined()) {
+  const std::optional<Indices> index =
+      context.request().keepsUndefined ? std::nullopt : result.data.firstUndefined();
+  if (index) {
     const std::string name = result.name == "result" && index->empty() ? "the result" : result.name;
     usedUndefined(where, printable(name) + (index->empty() ? "" : indexText(*index)),
                   result.data.at(*index).undefined);
@@ -63,19 +43,7 @@ void addResult(RunContext& context, NamedValue result, Range where) {
 }
 
 Outcome evaluate(const Subject& subject, const Request& request, const Host& host) {
-  Outcome outcome;
-  llvm::thread(std::optional(kStackBytes), [&] {
-    RunContext context(request, host, outcome);
-    try {
-      run(context, subject);
-    } catch (Stop& stop) {
-      outcome.stop = std::move(stop);
-    } catch (const std::bad_alloc&) {
-      outcome.stop = Stop{.kind = Stop::Kind::Limit, .message = "this machine is out of memory"};
-    }
-    outcome.peakBytes = context.budget()->peak;
-  }).join();
-  return outcome;
+  return PreparedCall(subject, request, host).callAsRequested();
 }
 
 }  // namespace oplens::exec

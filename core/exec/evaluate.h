@@ -46,6 +46,7 @@ struct Host {
 };
 
 /// Verifies what it is given, runs it and compares with the expected values. Never throws.
+/// prepared_call.h is for calling one subject often.
 Outcome evaluate(const Subject& subject, const Request& request, const Host& host = {});
 
 }  // namespace oplens::exec

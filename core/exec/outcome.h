@@ -14,8 +14,10 @@ namespace oplens::exec {
 struct NamedValue {
   std::string name;  ///< `A`, `%x`, `result`, `result1`.
   std::string type;  ///< As declared: `tensor<?x4xf32>`, `i32`.
-  View data;         ///< Dense and defined; of rank 0 for a scalar.
+  View data;         ///< Dense; of rank 0 for a scalar.
   bool isMadeUp = false;
+  /// For a result: the position of the memref argument whose final contents it is.
+  std::optional<unsigned> argument;
 };
 
 struct AttributeSetting {
@@ -64,6 +66,8 @@ struct Outcome {
   std::vector<AttributeSetting> attributes;
   /// What a function returned, then the memref arguments that it wrote to; or an op's outputs.
   std::vector<NamedValue> results;
+  /// The positions of the memref arguments that it freed.
+  std::vector<unsigned> freedArguments;
   /// What the program printed, unless `Host::print` took it.
   std::string printed;
   std::optional<Trace> trace;
@@ -74,6 +78,7 @@ struct Outcome {
   /// One for each expectation that failed; it may have several lines.
   std::vector<std::string> mismatches;
   uint64_t peakBytes = 0;
+  uint64_t steps = 0;  ///< As `CallLimits` counts them.
 
   /// For a terminal: made-up inputs, then results, then the trace.
   std::string str() const;

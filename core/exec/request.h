@@ -28,6 +28,10 @@ struct Request {
   uint64_t memoryLimit = kDefaultMemoryLimit;
   /// Ends before anything is computed, with the outcome's inputs and attributes set.
   bool isDryRun = false;
+  /// An undefined element of a result is handed back as such, and does not stop the run.
+  bool keepsUndefined = false;
+  /// `rtclock` always gives 0, so that two runs print the same.
+  bool stopsClock = false;
 
   /// Takes a flag, named without its dashes. Gives the reason if it cannot.
   std::optional<std::string> set(StringRef flag, StringRef value);

@@ -6,6 +6,7 @@ namespace oplens::exec {
 namespace {
 
 constexpr std::chrono::milliseconds kReportPeriod(100);
+constexpr int64_t kElementsPerStep = 16;
 
 }  // namespace
 
@@ -15,11 +16,23 @@ RunContext::RunContext(const Request& request, const Host& host, Outcome& outcom
       outcome_(outcome),
       budget_(std::make_shared<MemoryBudget>(MemoryBudget{.limit = request.memoryLimit})) {}
 
+void RunContext::startCall(const CallLimits& limits) {
+  limits_ = limits;
+  steps_ = 0;
+  start_ = Clock::now();
+}
+
+void RunContext::refuseMoreSteps() const {
+  throw Stop{.kind = Stop::Kind::Limit,
+             .message = formatted("it takes more than {0} steps", limits_.steps)};
+}
+
 View RunContext::allocate(ScalarType element, ArrayRef<int64_t> shape, Range where) const {
   for (const int64_t size : shape) {
     if (size < 0) undefinedBehaviour(where, formatted("the size {0} is negative", size));
   }
   if (std::optional<View> view = View::allocate(budget_, element, shape)) {
+    spend(view->count() / kElementsPerStep);
     if (writer) view->buffer->keepStamps(writer);
     return std::move(*view);
   }
@@ -55,6 +68,7 @@ void RunContext::print(StringRef text, Range where) {
 }
 
 double RunContext::secondsSinceStart() const {
+  if (request_.stopsClock) return 0;
   return std::chrono::duration<double>(Clock::now() - start_).count();
 }
 
@@ -63,6 +77,7 @@ bool RunContext::keepGoing() {
     host_.progress(workName_.empty() ? "running" : workName_, workName_.empty() ? 0 : done_);
     lastReport_ = Clock::now();
   }
+  if (limits_.deadline && Clock::now() > *limits_.deadline) return false;
   return host_.cancelled == nullptr || !host_.cancelled->load(std::memory_order_relaxed);
 }
 

@@ -6,7 +6,9 @@
 #include <memory>
 #include <string>
 
-#include "core/exec/evaluate.h"
+#include <llvm/Support/MathExtras.h>
+
+#include "core/exec/prepared_call.h"
 
 namespace oplens::exec {
 
@@ -19,6 +21,15 @@ class RunContext {
   Outcome& outcome() const { return outcome_; }
   const std::shared_ptr<MemoryBudget>& budget() const { return budget_; }
 
+  /// Counts steps and time afresh.
+  void startCall(const CallLimits& limits);
+  uint64_t steps() const { return steps_; }
+  /// Accounts for work that is about to be done. Throws `Stop` if the call may not do that much.
+  void spend(uint64_t steps) const {
+    steps_ = llvm::SaturatingAdd(steps_, steps);
+    if (steps_ > limits_.steps) refuseMoreSteps();
+  }
+
   // These throw `Stop`, located at `where`, if there is no room.
   View allocate(ScalarType element, ArrayRef<int64_t> shape, Range where) const;
   View allocateUninitialised(ScalarType element, ArrayRef<int64_t> shape, Range where) const;
@@ -30,10 +41,12 @@ class RunContext {
   void print(StringRef text, Range where);
   double secondsSinceStart() const;
 
-  /// Reports progress when that is due. False once the run is cancelled.
+  /// Reports progress when that is due. False once the run is cancelled or out of time.
   bool keepGoing();
-  /// Cheap enough for every loop iteration: calls `keepGoing` only now and then. Throws `Stop`.
+  /// Cheap enough for every loop iteration: spends a step, and calls `keepGoing` only now and then.
+  /// Throws `Stop`.
   void tick() {
+    spend(1);
     if (++ticks_ % kTicksBetweenPolls == 0 && !keepGoing()) cancel();
   }
   [[noreturn]] static void cancel();
@@ -64,12 +77,16 @@ class RunContext {
   using Clock = std::chrono::steady_clock;
   static constexpr uint64_t kTicksBetweenPolls = 256;
 
+  [[noreturn]] void refuseMoreSteps() const;
+
   const Request& request_;
   const Host& host_;
   Outcome& outcome_;
   const std::shared_ptr<MemoryBudget> budget_;
 
-  const Clock::time_point start_ = Clock::now();
+  CallLimits limits_;
+  mutable uint64_t steps_ = 0;
+  Clock::time_point start_ = Clock::now();
   Clock::time_point lastReport_ = start_;
   uint64_t ticks_ = 0;
   StringRef workName_;

@@ -156,6 +156,7 @@ std::optional<Indices> findEscape(RunContext& context, const AffineExpr& index, 
 void runNest(RunContext& context, const NestRun& run) {
   const LoopNest& nest = run.nest;
   if (llvm::is_contained(nest.sizes, 0)) return;
+  context.spend(View{.shape = Indices(nest.sizes)}.count());
   if (nest.body == nullptr) return runPointByPoint(context, run, run.region);
   if (spreadUndefined(nest)) return;
   const bool wantsFast = context.request().engine == Engine::Fast;

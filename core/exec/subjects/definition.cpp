@@ -74,6 +74,21 @@ class Completion {
     return attempt(FreeSizes::Refuse);
   }
 
+  /// For operands that are all there.
+  CompletedOp complete(ArrayRef<View> operands) {
+    for (const View& view : operands) {
+      arguments_.operands.push_back({view.element, view.rank() > 0, view.shape});
+    }
+    CompletedOp completed = attempt(FreeSizes::Refuse);
+    const auto fits = [](const op::OperandType& type, const View& view) {
+      return type.shape == view.shape;
+    };
+    if (!llvm::all_of_zip(completed.arguments.operands, operands, fits)) {
+      refuseRequest("the arguments are not the op's operands");
+    }
+    return completed;
+  }
+
  private:
   /// Only ops that move elements take unsigned ones. The others get a file's bits as signless.
   void dropSignsIfRefused(ArrayRef<GivenValue> inputs) {
@@ -142,50 +157,93 @@ void runAndTrace(RunContext& context, const NestRun& run, const op::StructuredOp
                 run.nest.inputCount + (output - outputNames.begin()), element);
 }
 
+class DefinitionCallee final : public Callee {
+ public:
+  DefinitionCallee(RunContext& context, const Subject& subject)
+      : context_(context), definition_(subject.definition), release_(subject.release) {}
+
+  void call(ArrayRef<View> arguments) override {
+    const CompletedOp completed = completion().complete(arguments);
+    const op::Instance instance = instantiate(completed);
+    for (const View& argument : arguments) addInput(completed, argument, /*isMadeUp=*/false);
+    run(completed.op, instance);
+  }
+
+  void callAsRequested() override {
+    if (definition_ == nullptr &&
+        evaluateUnstructured(context_, builtinNamed(context_.request().builtin, release_).name)) {
+      return;
+    }
+    Completion open = completion();
+    std::vector<GivenValue> inputs = givenInputs(context_);
+    const CompletedOp completed = open.complete(inputs);
+    const op::Instance instance = instantiate(completed);
+    for (const auto [position, type] : llvm::enumerate(completed.arguments.operands)) {
+      if (position == inputs.size()) inputs.emplace_back(context_, "input", position, "");
+      const bool isOutput = position >= completed.op.inputCount();
+      addInput(completed, inputs[position].make(type.element, type.shape, isOutput),
+               !isOutput && !inputs[position].hasContent());
+    }
+    if (context_.request().isDryRun) return;
+    const ScalarProgram& body = bodyOf(instance, placeOf(completed.op));
+    for (const auto [position, input] : llvm::enumerate(inputs)) {
+      if (input.isUnsignedFile() && readsSignOf(body, position)) input.requireNoSignBit();
+    }
+    run(completed.op, instance);
+  }
+
+ private:
+  static Range placeOf(const op::StructuredOp& model) {
+    return Range::at(model.range.begin, model.range.empty() ? 0 : 1);
+  }
+
+  Completion completion() const { return {context_.request(), definition_, release_}; }
+
+  op::Instance instantiate(const CompletedOp& completed) const {
+    Result<op::Instance, op::Refusal> instance = op::instantiate(completed.op, completed.arguments);
+    if (!instance) refuseRequest(instance.error().message);
+    context_.outcome().attributes =
+        settingsOf(completed.op, *instance, completed.arguments.release);
+    return std::move(*instance);
+  }
+
+  void addInput(const CompletedOp& completed, const View& view, bool isMadeUp) const {
+    std::vector<NamedValue>& inputs = context_.outcome().inputs;
+    const std::string type = valueTypeText(view);
+    const bool isShaped = completed.arguments.operands[inputs.size()].shaped;
+    inputs.push_back({completed.op.operands[inputs.size()].name,
+                      isShaped ? "tensor<" + type + ">" : type, view, isMadeUp});
+  }
+
+  void run(const op::StructuredOp& model, const op::Instance& instance) const {
+    const std::vector<NamedValue>& inputs = context_.outcome().inputs;
+    SmallVector<View, 4> operands;
+    for (const NamedValue& input : inputs) {
+      const bool isOutput = operands.size() >= model.inputCount();
+      operands.push_back(isOutput ? context_.copyOf(input.data, {}) : input.data);
+    }
+    const Range where = placeOf(model);
+    const Indices sizes = loopSizesOf(instance);
+    const NestRun nest{
+        {sizes, operands, model.inputCount(), instance.maps, &bodyOf(instance, where)},
+        model.name,
+        where};
+    checkAccesses(context_, nest, model);
+    runAndTrace(context_, nest, model, instance);
+    for (size_t output = model.inputCount(); output < operands.size(); ++output) {
+      addResult(context_, {inputs[output].name, inputs[output].type, operands[output]}, where);
+    }
+  }
+
+  RunContext& context_;
+  const op::StructuredOp* const definition_;
+  const std::optional<Release> release_;
+};
+
 }  // namespace
 
-void evaluateDefinition(RunContext& context, const op::StructuredOp* definition,
-                        std::optional<Release> release) {
-  if (definition == nullptr &&
-      evaluateUnstructured(context, builtinNamed(context.request().builtin, release).name)) {
-    return;
-  }
-  Completion completion(context.request(), definition, release);
-  std::vector<GivenValue> inputs = givenInputs(context);
-  const auto [model, arguments] = completion.complete(inputs);
-  const Result<op::Instance, op::Refusal> instance = op::instantiate(model, arguments);
-  if (!instance) refuseRequest(instance.error().message);
-  Outcome& outcome = context.outcome();
-  outcome.attributes = settingsOf(model, *instance, arguments.release);
-
-  SmallVector<View, 4> operands;
-  for (const auto [position, operand, type] : llvm::enumerate(model.operands, arguments.operands)) {
-    if (position == inputs.size()) inputs.emplace_back(context, "input", position, "");
-    const bool isOutput = operand.role == op::Role::Output;
-    const View view = inputs[position].make(type.element, type.shape, isOutput);
-    const std::string typeText = valueTypeText(view);
-    outcome.inputs.push_back({operand.name, type.shaped ? "tensor<" + typeText + ">" : typeText,
-                              view, !isOutput && !inputs[position].hasContent()});
-    operands.push_back(isOutput ? context.copyOf(view, {}) : view);
-  }
-
-  if (context.request().isDryRun) return;
-
-  const Range where = Range::at(model.range.begin, model.range.empty() ? 0 : 1);
-  const Indices sizes = loopSizesOf(*instance);
-  const NestRun run{
-      {sizes, operands, model.inputCount(), instance->maps, &bodyOf(*instance, where)},
-      model.name,
-      where};
-  for (const auto [position, input] : llvm::enumerate(inputs)) {
-    if (input.isUnsignedFile() && readsSignOf(*run.nest.body, position)) input.requireNoSignBit();
-  }
-  checkAccesses(context, run, model);
-  runAndTrace(context, run, model, *instance);
-  for (size_t output = model.inputCount(); output < operands.size(); ++output) {
-    addResult(context, {outcome.inputs[output].name, outcome.inputs[output].type, operands[output]},
-              where);
-  }
+std::unique_ptr<Callee> prepareDefinition(RunContext& context, const Subject& subject) {
+  return std::make_unique<DefinitionCallee>(context, subject);
 }
 
 }  // namespace oplens::exec

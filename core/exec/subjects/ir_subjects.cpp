@@ -15,39 +15,40 @@ std::string resultName(size_t position, size_t count) {
   return count == 1 ? "result" : formatted("result{0}", position);
 }
 
-/// Binds the request's inputs to parameters, and collects what comes out.
-class Invocation {
+/// Binds inputs to parameters, runs them, and collects what comes out.
+class IrCallee : public Callee {
  public:
-  Invocation(Machine& machine, const ir::Op& root, std::vector<Parameter> parameters)
-      : machine_(machine), context_(machine.context), parameters_(std::move(parameters)) {
-    if (!context_.request().trace.empty()) machine.tracing.emplace(context_, machine.file, root);
+  void call(ArrayRef<View> arguments) final {
+    if (arguments.size() != parameters_.size()) refuseInputCount(arguments.size());
+    for (const auto [parameter, argument] : llvm::zip(parameters_, arguments)) {
+      if (const auto reason = findMisfit(parameter, argument.element, argument.shape)) {
+        refuseRequest(*reason);
+      }
+      addInput(parameter, argument, /*isMadeUp=*/false);
+    }
+    runInputs();
   }
 
-  void readInputs(StringRef title, ArrayRef<GivenValue> inputs) {
-    if (inputs.size() > parameters_.size()) {
-      refuseRequest(formatted("{0} takes {1}, not {2}", printable(title),
-                              counted(parameters_.size(), "input"), inputs.size()));
-    }
+  void callAsRequested() final {
+    const std::vector<GivenValue> inputs = givenInputs(context_, parameters_.size());
+    makeUpShapes(inputs);
+    if (inputs.size() > parameters_.size()) refuseInputCount(inputs.size());
     for (const auto [parameter, input] : llvm::zip(parameters_, inputs))
       readInput(parameter, input);
+    if (!context_.request().isDryRun) runInputs();
   }
 
-  /// For one run; each gets memrefs of its own.
-  Values arguments() {
-    memrefs_.clear();
-    Values values;
-    for (const auto [parameter, input] : llvm::zip(parameters_, context_.outcome().inputs)) {
-      View view = input.data;
-      if (parameter.type.isMemRef()) {
-        view = allocateMemRef(context_, parameter.type, view.shape, parameter.value->nameRange);
-        view.copyFrom(input.data);
-        memrefs_.emplace_back(&parameter, view);
-      }
-      if (machine_.tracing) machine_.tracing->noteInput(*parameter.value, view);
-      values.push_back(parameter.type.isShaped() ? Value(view) : Value(view.load(0)));
-    }
-    return values;
+ protected:
+  IrCallee(RunContext& context, const Subject& subject)
+      : machine_(context, subject), context_(context), root_(*subject.op) {
+    machine_.requireSound(root_);
+    if (!context.request().trace.empty()) machine_.tracing.emplace(context, machine_.file, root_);
   }
+
+  /// Lets the parameters' made-up shapes agree with the inputs that have one.
+  virtual void makeUpShapes(ArrayRef<GivenValue> /*inputs*/) {}
+  virtual Values run(Values arguments) = 0;
+  virtual void addResults(const Values& results) = 0;
 
   void addReturned(const Value& value, std::string name, Type type, Range where) {
     View data;
@@ -66,40 +67,80 @@ class Invocation {
     addResult(context_, {std::move(name), type.str().str(), std::move(data)}, where);
   }
 
-  /// `run` is what took the arguments. A trace may need it once more.
-  void finish(function_ref<Values(Values arguments)> run) {
-    for (const auto& [parameter, memref] : memrefs_) {
-      if (!memref.buffer->life.wasWritten || memref.buffer->life.freedAt) continue;
-      addReturned(memref, nameOf(*parameter->value), parameter->type, parameter->value->nameRange);
-    }
-    if (!machine_.tracing) return;
-    context_.outcome().trace = machine_.tracing->explain([&] {
-      machine_.restart();
-      run(arguments());
-    });
-  }
+  Machine machine_;
+  RunContext& context_;
+  const ir::Op& root_;
+  std::string title_;
+  std::vector<Parameter> parameters_;
 
  private:
+  void runInputs() {
+    addResults(run(arguments()));
+    Outcome& outcome = context_.outcome();
+    for (const auto& [parameter, memref] : memrefs_) {
+      const auto position = static_cast<unsigned>(parameter - parameters_.data());
+      if (memref.buffer->life.freedAt) {
+        outcome.freedArguments.push_back(position);
+      } else if (memref.buffer->life.wasWritten) {
+        addReturned(memref, nameOf(*parameter->value), parameter->type,
+                    parameter->value->nameRange);
+        outcome.results.back().argument = position;
+      }
+    }
+    if (machine_.tracing) outcome.trace = machine_.tracing->explain([&] { run(arguments()); });
+  }
+
+  /// For one run; each gets memrefs of its own.
+  Values arguments() {
+    machine_.restart();
+    memrefs_.clear();
+    Values values;
+    for (const auto [parameter, input] : llvm::zip(parameters_, context_.outcome().inputs)) {
+      View view = input.data;
+      if (parameter.type.isMemRef()) {
+        view = allocateMemRef(context_, parameter.type, view.shape, parameter.value->nameRange);
+        view.copyFrom(input.data);
+        memrefs_.emplace_back(&parameter, view);
+      }
+      if (machine_.tracing) machine_.tracing->noteInput(*parameter.value, view);
+      values.push_back(parameter.type.isShaped() ? Value(view) : Value(view.load(0)));
+    }
+    return values;
+  }
+
+  [[noreturn]] void refuseInputCount(size_t given) const {
+    refuseRequest(formatted("{0} takes {1}, not {2}", printable(title_),
+                            counted(parameters_.size(), "input"), given));
+  }
+
   std::string nameOf(const ir::Value& value) const {
     return ir::valueName(machine_.file.text(), value);
   }
 
-  void readInput(const Parameter& parameter, const GivenValue& input) {
-    const ir::Value& value = *parameter.value;
+  std::optional<std::string> findMisfit(const Parameter& parameter, ScalarType element,
+                                        const Indices& shape) const {
     const Type type = parameter.type;
-    const ScalarType element = elementOf(type, value.nameRange);
-    const Indices shape = input.shape().value_or(parameter.madeUpShape);
     const bool shapeFits =
         type.isShaped() ? !type.isRanked() || compatibleShapes(type.shape(), shape) : shape.empty();
+    if (element == elementOf(type, parameter.value->nameRange) && shapeFits) return std::nullopt;
+    return formatted("{0} is {1}, not {2}", nameOf(*parameter.value), type,
+                     valueTypeText({.element = element, .shape = shape}));
+  }
+
+  void readInput(const Parameter& parameter, const GivenValue& input) {
+    const Range where = parameter.value->nameRange;
+    const ScalarType element = elementOf(parameter.type, where);
+    const Indices shape = input.shape().value_or(parameter.madeUpShape);
     const ScalarType given = input.hasFileType() ? element : input.element().value_or(element);
-    if (!shapeFits || given != element) {
-      input.refuse(formatted("{0} is {1}, not {2}", nameOf(value), type,
-                             valueTypeText({.element = given, .shape = shape})));
-    }
-    const View data =
-        located(value.nameRange, [&] { return input.make(element, shape, parameter.isOutput); });
+    if (const auto reason = findMisfit(parameter, given, shape)) input.refuse(*reason);
+    addInput(parameter,
+             located(where, [&] { return input.make(element, shape, parameter.isOutput); }),
+             !parameter.isOutput && !input.hasContent());
+  }
+
+  void addInput(const Parameter& parameter, const View& data, bool isMadeUp) {
     context_.outcome().inputs.push_back(
-        {nameOf(value), type.str().str(), data, !parameter.isOutput && !input.hasContent()});
+        {nameOf(*parameter.value), parameter.type.str().str(), data, isMadeUp});
   }
 
   /// Gives a limit that `make` passes a place in the file.
@@ -112,74 +153,82 @@ class Invocation {
     }
   }
 
-  Machine& machine_;
-  RunContext& context_;
-  const std::vector<Parameter> parameters_;
   std::vector<std::pair<const Parameter*, View>> memrefs_;
+};
+
+class FunctionCallee final : public IrCallee {
+ public:
+  FunctionCallee(RunContext& context, const Subject& subject) : IrCallee(context, subject) {
+    title_ = "@" + machine_.facts->nameOf(root_).str();
+    if (root_.regions.front().blocks.empty()) {
+      cannotEvaluate(root_.nameRange, formatted("'{0}', which has no body", printable(title_)));
+    }
+    configureOps(machine_, root_);
+    for (const ir::Value& argument : root_.regions.front().blocks.front()->arguments) {
+      parameters_.push_back({&argument, argument.type});
+    }
+  }
+
+ private:
+  void makeUpShapes(ArrayRef<GivenValue> inputs) override {
+    parameters_ = parametersOfFunction(machine_, root_, inputs);
+  }
+
+  Values run(Values arguments) override {
+    return machine_.call(root_, std::move(arguments), root_);
+  }
+
+  void addResults(const Values& results) override {
+    const ir::Op* taken = machine_.lastReturn;
+    if (taken == nullptr || taken->parentOp() != &root_ ||
+        taken->operands.size() != results.size()) {
+      malformed(root_, "it does not end in a return");
+    }
+    for (const auto [position, use] : llvm::enumerate(taken->operands)) {
+      addReturned(results[position], resultName(position, results.size()), typeOf(use), use.range);
+    }
+  }
+};
+
+class OpCallee final : public IrCallee {
+ public:
+  OpCallee(RunContext& context, const Subject& subject) : IrCallee(context, subject) {
+    if (!ir::isStructured(root_)) cannotEvaluate(root_.nameRange, "this op by itself");
+    title_ = root_.name;
+    configureOps(machine_, root_);
+    outer_ = usesFromOutside(root_);
+    parameters_ = parametersOfOp(root_, machine_.modelOf(root_), outer_.inputs);
+  }
+
+ private:
+  Values run(Values arguments) override {
+    Frame frame(machine_, root_);
+    for (const auto [parameter, value] : llvm::zip(parameters_, arguments)) {
+      frame.slot(*parameter.value) = std::move(value);
+    }
+    for (const ir::Op* constant : outer_.constants) frame.execute(*constant);
+    frame.execute(root_);
+    Values results;
+    for (const ir::Value& result : root_.results) results.push_back(frame.slot(result));
+    return results;
+  }
+
+  void addResults(const Values& results) override {
+    for (const auto [result, value] : llvm::zip(root_.results, results)) {
+      addReturned(value, resultName(result.position, results.size()), result.type, root_.nameRange);
+    }
+  }
+
+  OuterUses outer_;
 };
 
 }  // namespace
 
-void evaluateFunction(RunContext& context, const Subject& subject) {
-  const ir::Op& function = *subject.op;
-  Machine machine(context, subject);
-  machine.requireSound(function);
-  const std::string title = "@" + machine.facts->nameOf(function).str();
-  if (function.regions.front().blocks.empty()) {
-    cannotEvaluate(function.nameRange, formatted("'{0}', which has no body", printable(title)));
+std::unique_ptr<Callee> prepareIr(RunContext& context, const Subject& subject) {
+  if (subject.op->kind == ir::OpKind::Func) {
+    return std::make_unique<FunctionCallee>(context, subject);
   }
-  configureOps(machine, function);
-  const std::vector<GivenValue> inputs =
-      givenInputs(context, function.regions.front().blocks.front()->arguments.size());
-  Invocation invocation(machine, function, parametersOfFunction(machine, function, inputs));
-  invocation.readInputs(title, inputs);
-  if (context.request().isDryRun) return;
-  const auto run = [&](Values arguments) {
-    return machine.call(function, std::move(arguments), function);
-  };
-
-  const Values results = run(invocation.arguments());
-  const ir::Op* taken = machine.lastReturn;
-  if (taken == nullptr || taken->parentOp() != &function ||
-      taken->operands.size() != results.size()) {
-    malformed(function, "it does not end in a return");
-  }
-  for (const auto [position, use] : llvm::enumerate(taken->operands)) {
-    invocation.addReturned(results[position], resultName(position, results.size()), typeOf(use),
-                           use.range);
-  }
-  invocation.finish(run);
-}
-
-void evaluateOpInFile(RunContext& context, const Subject& subject) {
-  const ir::Op& op = *subject.op;
-  Machine machine(context, subject);
-  machine.requireSound(op);
-  if (!ir::isStructured(op)) cannotEvaluate(op.nameRange, "this op by itself");
-  configureOps(machine, op);
-  const OuterUses outer = usesFromOutside(op);
-  const std::vector<Parameter> parameters = parametersOfOp(op, machine.modelOf(op), outer.inputs);
-  Invocation invocation(machine, op, parameters);
-  invocation.readInputs(op.name, givenInputs(context, parameters.size()));
-  if (context.request().isDryRun) return;
-  const auto run = [&](Values arguments) {
-    Frame frame(machine, op);
-    for (const auto [parameter, value] : llvm::zip(parameters, arguments)) {
-      frame.slot(*parameter.value) = std::move(value);
-    }
-    for (const ir::Op* constant : outer.constants) frame.execute(*constant);
-    frame.execute(op);
-    Values results;
-    for (const ir::Value& result : op.results) results.push_back(frame.slot(result));
-    return results;
-  };
-
-  const Values results = run(invocation.arguments());
-  for (const auto [result, value] : llvm::zip(op.results, results)) {
-    invocation.addReturned(value, resultName(result.position, results.size()), result.type,
-                           op.nameRange);
-  }
-  invocation.finish(run);
+  return std::make_unique<OpCallee>(context, subject);
 }
 
 }  // namespace oplens::exec
