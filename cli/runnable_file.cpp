@@ -44,6 +44,10 @@ Option engineOption() {
   return {"engine", "ENGINE", "Both give the same bits; the default is fast", {"exact", "fast"}};
 }
 
+Option vscaleOption() {
+  return {"vscale", "N", "What the scalable dims of vectors are multiplied by; the default is 1"};
+}
+
 Option maxMemoryOption() {
   return {"max-memory", "SIZE", "The most that tensors may take, such as 8G; the default is 2G"};
 }

@@ -29,6 +29,7 @@ class RunnableFile : public exec::Program {
 exec::Host hostIn(StringRef folder);
 
 Option engineOption();
+Option vscaleOption();
 Option maxMemoryOption();
 Option toleranceOption();
 /// Gives the request those of the invocation's options that are its flags. Throws `UsageError`.

@@ -158,6 +158,7 @@ Command runCommand() {
                   {"output", "FILE", "Save the next result as a .npy file"},
                   {"trace", "ELEMENT", "Show how one element, such as 'C[1,2]', was computed"},
                   engineOption(),
+                  vscaleOption(),
                   maxMemoryOption(),
                   {"format", "FORMAT", "How to print the results", {"text", "json"}},
                   llvmOption(),

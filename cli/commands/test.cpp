@@ -66,6 +66,7 @@ class FileTester {
     applyOptions(invocation_, request);
     // The flag is for comments that state no tolerance of their own.
     if (comment.request.tolerance > 0) request.tolerance = comment.request.tolerance;
+    if (comment.request.vscale != 1) request.vscale = comment.request.vscale;
     exec::Host host = hostIn(llvm::sys::path::parent_path(input_.path));
     host.print = [](StringRef) {};
     return exec::evaluate(comment.subject, request, host);
@@ -145,8 +146,8 @@ Command testCommand() {
           "A comment such as '// oplens: run --input 2xi8=1,2 --expect i8=3' takes the options of "
           "'oplens run', and belongs to the function or op that holds or follows it. Exits with 1 "
           "if a run stops or a result differs.",
-      .options = {toleranceOption(), engineOption(), maxMemoryOption(), llvmOption(),
-                  stdinFilenameOption(), forceExcludeOption()},
+      .options = {toleranceOption(), engineOption(), vscaleOption(), maxMemoryOption(),
+                  llvmOption(), stdinFilenameOption(), forceExcludeOption()},
       .examples = {{"oplens test", "Run every such comment below this folder."},
                    {"oplens test --tolerance 1e-5 kernels", "Allow floats a small error."}},
       .run = [](const Invocation& invocation) { return Tester(invocation).run(); },

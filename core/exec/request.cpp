@@ -26,8 +26,9 @@ std::optional<uint64_t> parseBytes(StringRef text) {
 }  // namespace
 
 ArrayRef<StringRef> requestFlags() {
-  static constexpr std::array<StringRef, 9> kFlags{
-      "entry", "op", "input", "attr", "expect", "tolerance", "trace", "engine", "max-memory"};
+  static constexpr std::array<StringRef, 10> kFlags{"entry",  "op",        "input", "attr",
+                                                    "expect", "tolerance", "trace", "engine",
+                                                    "vscale", "max-memory"};
   return kFlags;
 }
 
@@ -54,6 +55,10 @@ std::optional<std::string> Request::set(StringRef flag, StringRef value) {
   } else if (flag == "engine") {
     if (value != "exact" && value != "fast") return refusal("'exact' or 'fast'");
     engine = value == "exact" ? Engine::Exact : Engine::Fast;
+  } else if (flag == "vscale") {
+    if (value.getAsInteger(10, vscale) || vscale < 1 || vscale > kMaxVscale) {
+      return refusal(formatted("a number from 1 to {0}", kMaxVscale));
+    }
   } else if (flag == "max-memory") {
     const std::optional<uint64_t> bytes = parseBytes(value);
     if (!bytes) return refusal("a size such as 512M or 8G");

@@ -11,6 +11,8 @@
 
 namespace oplens::exec {
 
+inline constexpr int64_t kMaxVscale = 1024;
+
 enum class Engine : uint8_t { Exact, Fast };
 
 struct Request {
@@ -25,6 +27,8 @@ struct Request {
   /// `C[1,2]`. The name of any of `Outcome::results` will do.
   std::string trace;
   Engine engine = Engine::Fast;
+  /// What each scalable dim of a vector is multiplied by.
+  int64_t vscale = 1;
   uint64_t memoryLimit = kDefaultMemoryLimit;
   /// Ends before anything is computed, with the outcome's inputs and attributes set.
   bool isDryRun = false;

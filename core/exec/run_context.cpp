@@ -55,6 +55,7 @@ View RunContext::cellWith(const Scalar& value, Range where) const {
 }
 
 View RunContext::copyOf(const View& view, Range where) const {
+  if (view.lanes != 1) return copyOf(view.withLanes(view.lanes), where).asVectors(1);
   View copy = allocate(view.element, view.shape, where);
   copy.copyFrom(view);
   return copy;

@@ -21,6 +21,12 @@ StringRef explanationOf(Cause cause) {
     case Cause::NotDisjoint:
       return "the poison comes from this op, which is marked disjoint but has an index outside its "
              "basis";
+    case Cause::Requested:
+      return "the poison comes from this op, which asks for it";
+    case Cause::NoSuchLane:
+      return "the poison comes from this op, whose position is outside its vector";
+    case Cause::LoadedPastEnd:
+      return "the poison comes from this load, which reaches out of bounds";
   }
   return {};
 }

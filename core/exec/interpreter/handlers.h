@@ -30,9 +30,19 @@ std::optional<Values> callRuntime(Machine& machine, StringRef name, ArrayRef<Val
 
 /// For an op that passed the checks and still makes no sense.
 [[noreturn]] void malformed(const ir::Op& op, StringRef reason);
-/// Stops unless values of the type can be held.
+/// Stops unless values of the type can be held. Where the elements are vectors, it is a lane's
+/// type.
 ScalarType elementOf(Type type, Range where);
 inline ScalarType elementOf(const ir::Op& op, Type type) { return elementOf(type, op.nameRange); }
+/// The shape of an input or a result of the type. Each scalable dim has its size in such a run, and
+/// the lanes of elements that are vectors are further dims.
+Indices dataShapeOf(Type type, int64_t vscale);
+/// The same without those lanes.
+Indices shapeOf(const RunContext& context, Type type);
+/// The shape of each element of a tensor or memref of vectors; empty for any other type.
+Indices laneShapeOf(const RunContext& context, Type type);
+/// A dense and zeroed value of a shaped type, whose elements may be vectors.
+View allocateFor(RunContext& context, Type type, ArrayRef<int64_t> shape, Range where);
 Indices integersOf(const ir::Op& op, StringRef attribute);
 /// Puts the operands in the place of each `kDynamic`.
 Indices withOperands(Frame& frame, const ir::Op& op, ArrayRef<int64_t> statics,
@@ -49,6 +59,8 @@ Indices shapeOperand(Frame& frame, const ir::Op& op, const View& source);
 void copyChecked(const ir::Op& op, const View& from, const View& to);
 /// A scalar that is about to be stored in the view.
 const Scalar& elementFor(Frame& frame, const ir::Use& use, const View& view);
+/// Puts a scalar or a vector in every element.
+void fillWith(const ir::Op& op, const View& view, const Value& element);
 Values indexValues(ArrayRef<int64_t> indices);
 /// The one scalar that a region yields.
 Scalar yieldedScalar(const ir::Op& op, Values values, ScalarType type);
@@ -77,6 +89,8 @@ void transfer(Frame& frame, const ir::Op& op, const Endpoint& source, const Endp
 void loadElement(Frame& frame, const ir::Use& shaped, ArrayRef<int64_t> index);
 /// Writes the op's operand `value` to an element of its operand `memref`.
 void storeElement(Frame& frame, const ir::Op& op, ArrayRef<int64_t> index);
+/// The same for any tensor or memref: `view` is the value of `target`, or its copy.
+void storeElement(Frame& frame, const ir::Use& target, const View& view, ArrayRef<int64_t> index);
 
 /// Visits the points from `lower` up to `upper` in row-major order.
 void forEachPoint(Frame& frame, const ir::Op& op, ArrayRef<int64_t> lower, ArrayRef<int64_t> upper,

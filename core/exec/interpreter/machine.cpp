@@ -39,6 +39,14 @@ bool isBranch(OpKind kind) {
   return kind == OpKind::CfBr || kind == OpKind::CfCondBr || kind == OpKind::CfSwitch;
 }
 
+bool fitsType(const RunContext& context, const View& view, Type type) {
+  if (!type.isShaped() || type.element().element().scalar() != view.element) return false;
+  if (type.isVector()) return view.lanes == 1 && view.shape == shapeOf(context, type);
+  const bool holdsVectors = type.element().isVector();
+  return view.lanes == (holdsVectors ? elementCount(laneShapeOf(context, type)) : 1) &&
+         (!type.isRanked() || compatibleShapes(type.shape(), view.shape));
+}
+
 Range placeOf(const ir::Value& value) {
   return value.definingOp != nullptr ? value.definingOp->nameRange : value.nameRange;
 }
@@ -214,7 +222,8 @@ Indices Frame::indices(ArrayRef<ir::Use> uses) {
 
 const View& Frame::view(const ir::Use& use) {
   const View* view = std::get_if<View>(&slot(*use.value));
-  if (view == nullptr) malformed(*use.user, machine_.nameOf(use) + " is no tensor or memref");
+  if (view == nullptr)
+    malformed(*use.user, machine_.nameOf(use) + " is no tensor, memref or vector");
   return *view;
 }
 
@@ -241,7 +250,7 @@ const View& Frame::readable(const ir::Use& use) {
 }
 
 View Frame::writable(const ir::Use& use) {
-  if (!typeOf(use).isTensor()) return writableMemRef(use);
+  if (!typeOf(use).isTensor() && !typeOf(use).isVector()) return writableMemRef(use);
   readable(use);
   View tensor = std::get<View>(take(use));
   if (tensor.buffer.use_count() == 1) return tensor;
@@ -291,7 +300,7 @@ void Frame::noteAccess(const ir::Use& shaped, Access access, const View& element
 void Frame::noteAccess(const ir::Use& shaped, Access access, const View& view, int64_t position) {
   if (machine_.races.isWatching() && isSharedBetweenIterations(shaped)) {
     machine_.races.note(*shaped.user, access, *view.buffer, view.byteAt(position),
-                        bytesOf(view.element));
+                        bytesOf(view.element) * view.lanes);
   }
 }
 
@@ -331,8 +340,7 @@ void Frame::set(const ir::Value& target, Value value) {
   if (Scalar* scalar = std::get_if<Scalar>(&value)) return set(target, std::move(*scalar));
   const Type type = target.type;
   if (const View* view = std::get_if<View>(&value)) {
-    if (!type.isShaped() || type.element().scalar() != view->element ||
-        (type.isRanked() && !compatibleShapes(type.shape(), view->shape))) {
+    if (!fitsType(context(), *view, type)) {
       undefinedBehaviour(placeOf(target), formatted("at run time this is {0}, which is not a {1}",
                                                     valueTypeText(*view), type));
     }

@@ -23,8 +23,8 @@ namespace oplens::exec {
 /// Of calls and regions together.
 inline constexpr unsigned kMaxDepth = 10'000;
 
-/// A tensor, like a memref, is a `View`; one whose buffer is shared is copied before a write.
-/// A function value is its op.
+/// A tensor or a vector, like a memref, is a `View`; one whose buffer is shared is copied before a
+/// write. A function value is its op.
 using Value = std::variant<std::monostate, Scalar, View, const ir::Op*>;
 using Values = SmallVector<Value, 2>;
 
@@ -102,11 +102,11 @@ class Frame {
   const Scalar& definedScalar(const ir::Use& use);
   int64_t index(const ir::Use& use);
   Indices indices(ArrayRef<ir::Use> uses);
-  /// A tensor or a memref, for its shape and layout only.
+  /// A tensor, a memref or a vector, for its shape and layout only.
   const View& view(const ir::Use& use);
   /// For its elements.
   const View& readable(const ir::Use& use);
-  /// A memref as it is; of a tensor, a value that nothing else can see.
+  /// A memref as it is; of a tensor or a vector, a value that nothing else can see.
   View writable(const ir::Use& use);
   const View& writableMemRef(const ir::Use& use);
   /// The position of one element. The view's buffer may be smaller than its shape.
@@ -135,6 +135,8 @@ class Frame {
   /// The accumulators of the innermost `scf.parallel` that no `scf.reduce` has updated in this
   /// iteration.
   MutableArrayRef<Value> reductions;
+  /// The mask of the `vector.mask` whose op is running.
+  const ir::Use* mask = nullptr;
 
  private:
   /// Leaves the list empty.

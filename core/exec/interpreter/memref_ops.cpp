@@ -211,7 +211,6 @@ Handler memRefHandler(OpKind kind) {
 }
 
 View allocateMemRef(RunContext& context, Type type, ArrayRef<int64_t> shape, Range where) {
-  const ScalarType element = type.element().scalar();
   const std::optional<StridedLayout> layout = type.isRanked() ? stridesOf(type) : std::nullopt;
   Indices strides = denseStrides(shape);
   const int64_t offset = layout && layout->offset > 0 ? layout->offset : 0;
@@ -223,10 +222,11 @@ View allocateMemRef(RunContext& context, Type type, ArrayRef<int64_t> shape, Ran
   // Any other layout only moves elements about, which a program that keeps to it cannot see.
   const bool isSpread = (offset > 0 || strides != denseStrides(shape)) && extent > 0 &&
                         llvm::all_of(shape, [](int64_t size) { return size > 0; });
-  View view = context.allocateUninitialised(
-      element, isSpread ? ArrayRef<int64_t>{ir::addSizes(offset, extent)} : shape, where);
+  View view = allocateFor(
+      context, type, isSpread ? ArrayRef<int64_t>{ir::addSizes(offset, extent)} : shape, where);
+  view.setOrigin({Cause::Uninitialised, where});
   view.buffer->life.allocatedAt = where;
-  if (isSpread) view = {view.buffer, element, Indices(shape), strides, offset};
+  if (isSpread) view = {view.buffer, view.element, Indices(shape), strides, offset, 0, view.lanes};
   return view;
 }
 
@@ -234,15 +234,24 @@ void loadElement(Frame& frame, const ir::Use& shaped, ArrayRef<int64_t> index) {
   const View& view = frame.readable(shaped);
   const int64_t position = frame.locate(shaped, view, index);
   frame.noteAccess(shaped, Access::Read, view, position);
-  frame.setResult(*shaped.user, view.load(position));
+  const ir::Op& op = *shaped.user;
+  if (!op.results.front().type.isVector()) return frame.setResult(op, view.load(position));
+  const View lanes =
+      view.elementAt(position).withLanes(laneShapeOf(frame.context(), typeOf(shaped)));
+  frame.setResult(op, frame.context().copyOf(lanes, op.nameRange));
 }
 
 void storeElement(Frame& frame, const ir::Op& op, ArrayRef<int64_t> index) {
   const ir::Use& target = op.operand("memref");
-  const View& memref = frame.writableMemRef(target);
-  const int64_t position = frame.locate(target, memref, index);
-  frame.noteAccess(target, Access::Write, memref, position);
-  memref.store(position, elementFor(frame, op.operand("value"), memref));
+  storeElement(frame, target, frame.writableMemRef(target), index);
+}
+
+void storeElement(Frame& frame, const ir::Use& target, const View& view, ArrayRef<int64_t> index) {
+  const ir::Use& value = target.user->operand("value");
+  const int64_t position = frame.locate(target, view, index);
+  if (typeOf(target).isMemRef()) frame.noteAccess(target, Access::Write, view, position);
+  if (!typeOf(value).isVector()) return view.store(position, elementFor(frame, value, view));
+  fillWith(*target.user, view.elementAt(position), frame.readable(value));
 }
 
 void transfer(Frame& frame, const ir::Op& op, const Endpoint& source, const Endpoint& destination,

@@ -41,10 +41,39 @@ void malformed(const ir::Op& op, StringRef reason) {
 
 ScalarType elementOf(Type type, Range where) {
   if (!type) cannotEvaluate(where, "a value whose type the file does not show");
-  if (type.isVector() || !isSupported(type.element().scalar())) {
-    cannotEvaluate(where, formatted("values of type {0}", type));
+  const Type element = type.element().isVector() ? type.element().element() : type.element();
+  if (!isSupported(element.scalar())) cannotEvaluate(where, formatted("values of type {0}", type));
+  return element.scalar();
+}
+
+Indices dataShapeOf(Type type, int64_t vscale) {
+  Indices shape(type.shape());
+  if (type.element().isVector()) shape.append(dataShapeOf(type.element(), vscale));
+  if (!type.isVector()) return shape;
+  for (const auto [size, isScalable] : llvm::zip(shape, type->scalable)) {
+    if (isScalable && llvm::MulOverflow(size, vscale, size)) size = INT64_MAX;
   }
-  return type.element().scalar();
+  return shape;
+}
+
+Indices shapeOf(const RunContext& context, Type type) {
+  return type.isVector() ? dataShapeOf(type, context.request().vscale) : Indices(type.shape());
+}
+
+Indices laneShapeOf(const RunContext& context, Type type) {
+  return type.element().isVector() ? shapeOf(context, type.element()) : Indices();
+}
+
+View allocateFor(RunContext& context, Type type, ArrayRef<int64_t> shape, Range where) {
+  const ScalarType element = elementOf(type, where);
+  if (!type.element().isVector()) return context.allocate(element, shape, where);
+  const Indices laneShape = laneShapeOf(context, type);
+  if (elementCount(laneShape).value_or(INT64_MAX) > INT32_MAX) {
+    cannotEvaluate(where, formatted("elements as large as {0}", type.element()));
+  }
+  Indices whole(shape);
+  whole.append(laneShape);
+  return context.allocate(element, whole, where).asVectors(laneShape.size());
 }
 
 Indices integersOf(const ir::Op& op, StringRef attribute) {
@@ -148,7 +177,7 @@ Indices shapeOperand(Frame& frame, const ir::Op& op, const View& source) {
 }
 
 void copyChecked(const ir::Op& op, const View& from, const View& to) {
-  if (from.shape != to.shape || from.element != to.element) {
+  if (from.shape != to.shape || from.element != to.element || from.lanes != to.lanes) {
     undefinedBehaviour(op.nameRange,
                        formatted("at run time the source is {0}, but its destination is {1}",
                                  valueTypeText(from), valueTypeText(to)));
@@ -158,10 +187,25 @@ void copyChecked(const ir::Op& op, const View& from, const View& to) {
 
 const Scalar& elementFor(Frame& frame, const ir::Use& use, const View& view) {
   const Scalar& value = frame.scalar(use);
-  if (value.type != view.element) {
+  if (value.type != view.element || view.lanes != 1) {
     malformed(*use.user, formatted("it puts {0} among elements of {1}", value.type, view.element));
   }
   return value;
+}
+
+void fillWith(const ir::Op& op, const View& view, const Value& element) {
+  const auto* scalar = std::get_if<Scalar>(&element);
+  if (scalar != nullptr && scalar->type == view.element && view.lanes == 1) {
+    return view.rank() == 0 ? view.store(0, *scalar) : view.fill(*scalar);
+  }
+  const auto* vector = std::get_if<View>(&element);
+  if (vector == nullptr || vector->element != view.element || vector->count() != view.lanes) {
+    malformed(op, "its value is not of the type of the elements");
+  }
+  View repeated = vector->asVectors(vector->rank());
+  repeated.shape = view.shape;
+  repeated.strides.assign(view.rank(), 0);
+  view.copyFrom(repeated);
 }
 
 Values indexValues(ArrayRef<int64_t> indices) {

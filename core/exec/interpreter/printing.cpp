@@ -109,6 +109,7 @@ std::optional<Values> callRuntime(Machine& machine, StringRef name, ArrayRef<Val
     machine.context.print(punctuation(rest), site.nameRange);
   } else if (const auto* view = std::get_if<View>(&arguments.front())) {
     if (!rest.consume_front("memref")) return std::nullopt;
+    if (view->lanes != 1) return std::nullopt;
     printMemRef(machine.context, *view, rest, site);
   } else {
     const auto* scalar = std::get_if<Scalar>(&arguments.front());

@@ -1,4 +1,4 @@
-// Constants, and the ops of arith, math and complex on scalars and on whole tensors.
+// Constants, and the ops of arith, math and complex on scalars, vectors and whole tensors.
 #include <utility>
 
 #include "core/exec/interpreter/handlers.h"
@@ -33,6 +33,8 @@ void elementwise(Frame& frame, const ir::Op& op) {
       operands.push_back(frame.context().cellWith(frame.scalar(use), op.nameRange));
       continue;
     }
+    if (typeOf(use).element().isVector())
+      cannotEvaluate(op.nameRange, "this op on a tensor of vectors");
     operands.push_back(frame.readable(use));
     if (shape && *shape != operands.back().shape) {
       undefinedBehaviour(op.nameRange,
@@ -41,7 +43,7 @@ void elementwise(Frame& frame, const ir::Op& op) {
     }
     shape = operands.back().shape;
   }
-  if (!shape) malformed(op, "a tensor result needs a tensor operand");
+  if (!shape) malformed(op, "a shaped result needs a shaped operand");
 
   for (const ir::Value& result : op.results) {
     operands.push_back(frame.context().allocate(elementOf(op, result.type), *shape, op.nameRange));
@@ -68,7 +70,7 @@ void scalarOp(Frame& frame, const ir::Op& op) {
     const bool holds = frame.definedScalar(op.operands.front()).bits.isOne();
     return frame.setResult(op, frame.take(op.operands[holds ? 1 : 2]));
   }
-  if (op.results.front().type.isTensor()) return elementwise(frame, op);
+  if (op.results.front().type.isShaped()) return elementwise(frame, op);
   SmallVector<const Scalar*, 3> operands;
   for (const ir::Use& use : op.operands) operands.push_back(&frame.scalar(use));
   for (const ir::Value& result : op.results) {
@@ -87,7 +89,9 @@ Handler scalarHandler(OpKind kind) {
 View elementsOf(RunContext& context, const ir::Op& op, ir::Attr attribute, Type type) {
   const ScalarType element = elementOf(op, type);
   if (!type.hasStaticShape()) malformed(op, "its value is not a number or a static tensor");
-  const View view = context.allocate(element, type.shape(), op.nameRange);
+  if (type.element().isVector())
+    cannotEvaluate(op.nameRange, "a constant whose elements are vectors");
+  const View view = context.allocate(element, shapeOf(context, type), op.nameRange);
   const int64_t count = view.count();
   const bool isSplat = attribute.isSplat();
   int64_t position = 0;

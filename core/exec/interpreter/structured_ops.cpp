@@ -10,6 +10,9 @@ namespace {
 
 View operandView(Frame& frame, const ir::Op& op, const ir::Use& use, bool isOutput) {
   elementOf(op, typeOf(use));
+  if (typeOf(use).isVector() || typeOf(use).element().isVector()) {
+    cannotEvaluate(op.nameRange, "a Linalg op whose elements are vectors");
+  }
   if (typeOf(use).isShaped()) return isOutput ? frame.writable(use) : frame.readable(use);
   return frame.context().cellWith(frame.scalar(use), op.nameRange);
 }

@@ -8,7 +8,7 @@ namespace {
 using ir::OpKind;
 
 View allocateResult(Frame& frame, const ir::Op& op, ArrayRef<int64_t> shape) {
-  return frame.context().allocate(elementOf(op, op.results.front().type), shape, op.nameRange);
+  return allocateFor(frame.context(), op.results.front().type, shape, op.nameRange);
 }
 
 Indices resultShape(Frame& frame, const ir::Op& op, ArrayRef<ir::Use> dynamicSizes) {
@@ -16,9 +16,9 @@ Indices resultShape(Frame& frame, const ir::Op& op, ArrayRef<ir::Use> dynamicSiz
 }
 
 void makeEmpty(Frame& frame, const ir::Op& op, ArrayRef<ir::Use> dynamicSizes) {
-  frame.setResult(op, frame.context().allocateUninitialised(elementOf(op, op.results.front().type),
-                                                            resultShape(frame, op, dynamicSizes),
-                                                            op.nameRange));
+  View tensor = allocateResult(frame, op, resultShape(frame, op, dynamicSizes));
+  tensor.setOrigin({Cause::Uninitialised, op.nameRange});
+  frame.setResult(op, std::move(tensor));
 }
 
 void allocTensor(Frame& frame, const ir::Op& op) {
@@ -28,7 +28,7 @@ void allocTensor(Frame& frame, const ir::Op& op) {
 
 void splat(Frame& frame, const ir::Op& op) {
   View tensor = allocateResult(frame, op, resultShape(frame, op, op.operandGroup("sizes")));
-  tensor.fill(elementFor(frame, op.operand("value"), tensor));
+  fillWith(op, tensor, frame.take(op.operand("value")));
   frame.setResult(op, std::move(tensor));
 }
 
@@ -36,22 +36,25 @@ void fromElements(Frame& frame, const ir::Op& op) {
   View tensor = allocateResult(frame, op, resultShape(frame, op, {}));
   if (tensor.count() != std::ssize(op.operands)) malformed(op, "it needs one operand an element");
   for (const auto [position, use] : llvm::enumerate(op.operands)) {
-    tensor.store(position, elementFor(frame, use, tensor));
+    fillWith(op, tensor.elementAt(position), frame.take(use));
   }
   frame.setResult(op, std::move(tensor));
 }
 
-Scalar generated(Frame& frame, const ir::Op& op, ArrayRef<int64_t> index, ScalarType type) {
-  return yieldedScalar(op, frame.run(op.regions.front(), indexValues(index)), type);
+Value generated(Frame& frame, const ir::Op& op, ArrayRef<int64_t> index) {
+  Values yielded = frame.run(op.regions.front(), indexValues(index));
+  if (yielded.size() != 1) malformed(op, "its body must yield one element");
+  return std::move(yielded.front());
+}
+
+void generateAt(Frame& frame, const ir::Op& op, const View& tensor, ArrayRef<int64_t> index) {
+  fillWith(op, tensor.elementAt(tensor.positionOf(index)), generated(frame, op, index));
 }
 
 void generate(Frame& frame, const ir::Op& op) {
   View tensor = allocateResult(frame, op, resultShape(frame, op, op.operands));
   forEachPoint(frame, op, Indices(tensor.rank(), 0), tensor.shape, Indices(tensor.rank(), 1),
-               [&](ArrayRef<int64_t> index) {
-                 tensor.store(tensor.positionOf(index),
-                              generated(frame, op, index, tensor.element));
-               });
+               [&](ArrayRef<int64_t> index) { generateAt(frame, op, tensor, index); });
   frame.setResult(op, std::move(tensor));
 }
 
@@ -85,13 +88,12 @@ void pad(Frame& frame, const ir::Op& op) {
   }
   View padded = allocateResult(frame, op, shape);
   if (padsUniformly(op)) {
-    padded.fill(generated(frame, op, Indices(shape.size(), 0), padded.element));
+    fillWith(op, padded, generated(frame, op, Indices(shape.size(), 0)));
   } else {
     forEachIndex(shape, [&](ArrayRef<int64_t> index) {
       Indices inSource(index);
       for (size_t dim = 0; dim < low.size(); ++dim) inSource[dim] -= low[dim];
-      if (source.contains(inSource)) return;
-      padded.store(padded.positionOf(index), generated(frame, op, index, padded.element));
+      if (!source.contains(inSource)) generateAt(frame, op, padded, index);
     });
   }
   copyChecked(op, source, padded.slice(low, source.shape, Indices(shape.size(), 1)));
@@ -119,8 +121,7 @@ void concat(Frame& frame, const ir::Op& op) {
 
 void insert(Frame& frame, const ir::Op& op) {
   View tensor = frame.writable(op.operand("dest"));
-  tensor.store(frame.locate(op.operand("dest"), tensor, frame.indices(op.operandGroup("indices"))),
-               elementFor(frame, op.operand("value"), tensor));
+  storeElement(frame, op.operand("dest"), tensor, frame.indices(op.operandGroup("indices")));
   frame.setResult(op, std::move(tensor));
 }
 

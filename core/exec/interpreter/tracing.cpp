@@ -5,6 +5,7 @@
 
 #include <llvm/Support/SaveAndRestore.h>
 
+#include "core/exec/interpreter/handlers.h"
 #include "core/exec/values/value_text.h"
 #include "core/ir/value_name.h"
 #include "core/source/line_index.h"
@@ -89,7 +90,9 @@ void Tracing::noteInput(const ir::Value& parameter, const View& view) {
 }
 
 void Tracing::noteValue(const ir::Value& value, const View& view) {
-  if (!isSecondRun_ && named_.contains(&value)) choose(view, value.type.isMemRef());
+  if (!isSecondRun_ && named_.contains(&value)) {
+    choose(view.withLanes(laneShapeOf(context_, value.type)), value.type.isMemRef());
+  }
 }
 
 void Tracing::noteResult(StringRef name, const View& view) {

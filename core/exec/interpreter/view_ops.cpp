@@ -75,6 +75,8 @@ void viewBytes(Frame& frame, const ir::Op& op) {
   if (bytesOf(bytes.element) != 1) malformed(op, "its source must hold bytes");
   View view = bytes.reshaped(withOperands(frame, op, type.shape(), op.operandGroup("sizes")));
   view.element = elementOf(op, type);
+  view.lanes =
+      std::min<int64_t>(View{.shape = laneShapeOf(frame.context(), type)}.count(), INT32_MAX);
   view.offset = 0;
   view.byteShift = ir::addSizes(bytes.byteShift + bytes.offset, frame.index(op.operand("shift")));
   if (llvm::any_of(view.shape, [](int64_t size) { return size < 0; }) || !view.fitsBuffer()) {

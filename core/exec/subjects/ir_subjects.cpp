@@ -59,7 +59,8 @@ class IrCallee : public Callee {
         undefinedBehaviour(where, name + " has been freed", {{*freedAt, "its life ended here"}});
       }
       if (!view->fitsBuffer()) undefinedBehaviour(where, name + " reaches outside its allocation");
-      data = view->isDense() ? view->reshaped(view->shape) : context_.copyOf(*view, where);
+      data = view->withLanes(laneShapeOf(context_, type));
+      data = data.isDense() ? data.reshaped(data.shape) : context_.copyOf(data, where);
       if (machine_.tracing) machine_.tracing->noteResult(name, data);
     } else {
       cannotEvaluate(where, formatted("a result of type {0}", type));
@@ -96,13 +97,16 @@ class IrCallee : public Callee {
     memrefs_.clear();
     Values values;
     for (const auto [parameter, input] : llvm::zip(parameters_, context_.outcome().inputs)) {
-      View view = input.data;
+      const Indices laneShape = laneShapeOf(context_, parameter.type);
+      const View given = input.data.asVectors(laneShape.size());
+      View view = given;
       if (parameter.type.isMemRef()) {
         view = allocateMemRef(context_, parameter.type, view.shape, parameter.value->nameRange);
-        view.copyFrom(input.data);
+        view.copyFrom(given);
         memrefs_.emplace_back(&parameter, view);
       }
-      if (machine_.tracing) machine_.tracing->noteInput(*parameter.value, view);
+      if (machine_.tracing)
+        machine_.tracing->noteInput(*parameter.value, view.withLanes(laneShape));
       values.push_back(parameter.type.isShaped() ? Value(view) : Value(view.load(0)));
     }
     return values;
@@ -120,8 +124,10 @@ class IrCallee : public Callee {
   std::optional<std::string> findMisfit(const Parameter& parameter, ScalarType element,
                                         const Indices& shape) const {
     const Type type = parameter.type;
-    const bool shapeFits =
-        type.isShaped() ? !type.isRanked() || compatibleShapes(type.shape(), shape) : shape.empty();
+    const Indices wanted = dataShapeOf(type, context_.request().vscale);
+    const bool isUnranked = type.isShaped() && !type.isRanked();
+    const bool shapeFits = compatibleShapes(
+        wanted, isUnranked ? ArrayRef(shape).take_back(wanted.size()) : ArrayRef(shape));
     if (element == elementOf(type, parameter.value->nameRange) && shapeFits) return std::nullopt;
     return formatted("{0} is {1}, not {2}", nameOf(*parameter.value), type,
                      valueTypeText({.element = element, .shape = shape}));
@@ -130,7 +136,10 @@ class IrCallee : public Callee {
   void readInput(const Parameter& parameter, const GivenValue& input) {
     const Range where = parameter.value->nameRange;
     const ScalarType element = elementOf(parameter.type, where);
-    const Indices shape = input.shape().value_or(parameter.madeUpShape);
+    Indices shape =
+        parameter.type.isVector() ? shapeOf(context_, parameter.type) : parameter.madeUpShape;
+    shape.append(laneShapeOf(context_, parameter.type));
+    shape = input.shape().value_or(shape);
     const ScalarType given = input.hasFileType() ? element : input.element().value_or(element);
     if (const auto reason = findMisfit(parameter, given, shape)) input.refuse(*reason);
     addInput(parameter,

@@ -21,6 +21,9 @@ enum class Cause : uint8_t {
   Inexact,
   NotRepresentable,
   NotDisjoint,
+  Requested,  ///< By `ub.poison`, or a position of -1.
+  NoSuchLane,
+  LoadedPastEnd,
 };
 
 /// Where an undefined element came from; false for one that is defined.
@@ -32,12 +35,17 @@ struct Origin {
   friend bool operator==(const Origin&, const Origin&) = default;
 };
 
+/// Where a value was computed, in a run with `--trace`; else 0. A copy keeps its stamp.
+/// interpreter/tracing.h gives the numbers their meaning.
+using Stamp = uint64_t;
+
 /// One element.
 struct Scalar {
   ScalarType type;
   /// A float's bit pattern. A complex number has its real part in the low half.
   llvm::APInt bits{1, 0};
   Origin undefined;
+  Stamp stamp = 0;
 
   static Scalar zero(ScalarType type);
   /// Wraps to the width of an integer type; rounds to a float or complex one.

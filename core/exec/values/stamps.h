@@ -7,12 +7,10 @@
 #include <vector>
 
 #include "core/exec/values/memory_budget.h"
+#include "core/exec/values/scalar.h"
 
 namespace oplens::exec {
 
-/// A copy keeps an element's stamp, and any other write replaces it. interpreter/tracing.h gives
-/// the numbers their meaning.
-using Stamp = uint64_t;
 /// Of an element whose bytes were written separately.
 inline constexpr Stamp kMixedStamp = UINT64_MAX;
 

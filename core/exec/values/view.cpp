@@ -91,7 +91,7 @@ bool View::fitsBuffer() const {
   }
   const auto bytes = static_cast<int64_t>(buffer->size());
   return first >= 0 && byteShift >= 0 && byteShift <= bytes &&
-         last < (bytes - byteShift) / static_cast<int64_t>(bytesOf(element));
+         last < (bytes - byteShift) / static_cast<int64_t>(bytesOf(element) * lanes);
 }
 
 int64_t View::positionOf(ArrayRef<int64_t> index) const {
@@ -138,12 +138,33 @@ View View::slice(ArrayRef<int64_t> offsets, ArrayRef<int64_t> sizes,
 }
 
 View View::reshaped(ArrayRef<int64_t> newShape) const {
-  return {buffer, element, Indices(newShape), denseStrides(newShape), offset, byteShift};
+  return {buffer, element, Indices(newShape), denseStrides(newShape), offset, byteShift, lanes};
+}
+
+View View::withLanes(ArrayRef<int64_t> laneShape) const {
+  View expanded = *this;
+  expanded.lanes = 1;
+  llvm::MulOverflow(offset, lanes, expanded.offset);
+  for (int64_t& stride : expanded.strides) llvm::MulOverflow(stride, lanes, stride);
+  expanded.shape.append(laneShape.begin(), laneShape.end());
+  expanded.strides.append(denseStrides(laneShape));
+  return expanded;
+}
+
+View View::asVectors(unsigned laneRank) const {
+  View folded = *this;
+  for (const int64_t size : ArrayRef(shape).take_back(laneRank)) folded.lanes *= size;
+  folded.shape.pop_back_n(laneRank);
+  folded.strides.pop_back_n(laneRank);
+  for (int64_t& stride : folded.strides) stride /= folded.lanes;
+  folded.offset = offset / folded.lanes;
+  folded.byteShift += offset % folded.lanes * static_cast<int64_t>(bytesOf(element));
+  return folded;
 }
 
 void View::forEachStretch(function_ref<void(size_t offset, size_t bytes)> visit) const {
   forEachRun(*this, *this, [&](int64_t position, int64_t, int64_t length) {
-    visit(byteAt(position), bytesOf(element) * length);
+    visit(byteAt(position), bytesOf(element) * lanes * length);
   });
 }
 
@@ -161,6 +182,7 @@ void View::fill(const Scalar& value) const {
 }
 
 void View::copyFrom(const View& source) const {
+  if (lanes != 1) return withLanes(lanes).copyFrom(source.withLanes(lanes));
   const size_t bytes = bytesOf(element);
   if (buffer->stamps() != nullptr && source.buffer->stamps() != nullptr) copyStampsFrom(source);
   const Origin uniform = source.buffer->uniformOrigin();

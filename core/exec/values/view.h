@@ -1,4 +1,4 @@
-// Tensors and memrefs at run time.
+// Tensors, memrefs and vectors at run time.
 #pragma once
 
 #include <bit>
@@ -22,7 +22,8 @@ inline size_t bytesOf(ScalarType element) {
   return std::bit_ceil((size_t{element.width()} + 7) / 8) * (element.isComplex() ? 2 : 1);
 }
 
-/// Elements of a buffer. A tensor is always dense and row-major; a memref has any strides.
+/// Elements of a buffer. A tensor or a vector is always dense and row-major; a memref has any
+/// strides.
 struct View {
   std::shared_ptr<Buffer> buffer;
   ScalarType element;
@@ -30,6 +31,10 @@ struct View {
   Indices strides;     ///< In elements.
   int64_t offset = 0;  ///< In elements.
   int64_t byteShift = 0;
+  /// Where the elements are vectors, how many lanes each has; `element` is then a lane's type. A
+  /// `memref<3xvector<2x4xf32>>` has the shape 3 and 8 lanes. Read and write it through
+  /// `withLanes`.
+  int64_t lanes = 1;
   /// The op that made this memref a view of another, which alone may be freed. Empty if none did.
   Range viewedAt;
 
@@ -51,7 +56,7 @@ struct View {
   /// Counts from the start of the buffer.
   size_t byteAt(int64_t position) const {
     return static_cast<size_t>(byteShift) +
-           static_cast<size_t>(offset + position) * bytesOf(element);
+           static_cast<size_t>(offset + position) * lanes * bytesOf(element);
   }
   Scalar load(int64_t position) const;
   void store(int64_t position, const Scalar& value) const;
@@ -61,6 +66,14 @@ struct View {
   /// The elements of a dense view, in another shape.
   View reshaped(ArrayRef<int64_t> newShape) const;
 
+  /// One element, as a view of rank 0.
+  View elementAt(int64_t position) const {
+    return {buffer, element, {}, {}, offset + position, byteShift, lanes};
+  }
+  /// The lanes of each element as further dims, of this shape.
+  View withLanes(ArrayRef<int64_t> laneShape) const;
+  /// The opposite: the last dims, which must be dense, become the lanes of one element.
+  View asVectors(unsigned laneRank) const;
   /// Visits the bytes of the buffer that hold the elements, a contiguous stretch at a time.
   void forEachStretch(function_ref<void(size_t offset, size_t bytes)> visit) const;
 
