@@ -40,14 +40,16 @@ struct SymbolMention {
   bool isDefinition = false;
 };
 
-/// The text between two split markers or headers of `split-file` parts, or the whole of a file that
-/// has none. A marker does not split an op that goes on after it.
+/// The text between two split markers or headers of `split-file` parts, a dump of a log, or the
+/// whole of a file that has none. A marker does not split an op that goes on after it.
 struct Unit {
   Range range;
-  /// It opens with this many bytes that are not IR: a marker that is no comment, or a whole part in
-  /// another language.
+  /// It opens with this many bytes that are not IR: a marker that is no comment, a whole part in
+  /// another language, or the diagnostics in a log.
   Offset foreignSize = 0;
   StringRef part;  ///< The name of the `split-file` part that it lies in, if any.
+  /// It is a dump of one op out of a module, so what lies around that op is not known.
+  bool isExcerpt = false;
   Release release = kNewestRelease;
   /// The releases that its op names and spellings fit; only the target, if one was given. If it is
   /// empty, each op has its own release.

@@ -11,6 +11,7 @@
 #include "core/exec/values/value_syntax.h"
 #include "core/ir/dialect/dialect_set.h"
 #include "core/ir/dialect/explain.h"
+#include "core/ir/dump_log.h"
 #include "core/ir/file.h"
 #include "core/op/formula.h"
 #include "core/spec/file.h"
@@ -67,6 +68,19 @@ void fuzzIr(StringRef text) {
   const auto file = ir::File::parse(text, {.target = settings.target});
   require(ir::print(*file) == text, "the tree prints as its text");
   requireSoundFindings(text, Language::Ir, linter::lint(*file, settings));
+}
+
+void fuzzLog(StringRef text) {
+  const std::string logged = "// -----// IR Dump After A (a) //----- //\n" + text.str();
+  const ir::DumpLog log(logged);
+  Offset end = 0;
+  for (const auto [index, dump] : llvm::enumerate(log.dumps())) {
+    require(end <= dump.header.begin && dump.header.end <= dump.code.begin, "dumps are in order");
+    require(log.previous(index).value_or(0) <= index, "a dump is compared with an earlier one");
+    end = dump.code.end;
+  }
+  require(end <= logged.size(), "a dump lies in the text");
+  fuzzIr(logged);
 }
 
 template <Language language>
@@ -171,6 +185,7 @@ struct Target {
 
 constexpr auto kTargets = std::to_array<Target>({
     {"ir", fuzzIr},
+    {"log", fuzzLog},
     {"spec", fuzzDefinitions<Language::Yaml>},
     {"opdsl", fuzzDefinitions<Language::OpDsl>},
     {"tc", fuzzDefinitions<Language::Tc>},

@@ -7,6 +7,7 @@
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/Path.h>
 
+#include "core/ir/dump_log.h"
 #include "core/ir/lexer.h"
 #include "core/ir/lit/script.h"
 #include "core/source/text.h"
@@ -29,7 +30,7 @@ std::vector<Cut> possibleCuts(StringRef text, const Unit& piece, const lit::Scri
   Lexer lexer(text, piece.code());
   for (Token token = lexer.next(); token.kind != Tok::End; token = lexer.next()) {
     depth += braceChange(token.kind);
-    if (token.kind == Tok::Comment && token.range.begin > piece.range.begin &&
+    if (token.kind == Tok::Comment && token.range.begin > piece.code().begin &&
         run.splitsAt(token.range.in(text))) {
       cuts.push_back({token.range.begin, depth});
     }
@@ -56,7 +57,8 @@ void cutAtComments(StringRef text, const Unit& piece, const lit::Script& run,
     }
     units.push_back({.range = {cuts[first].offset, cuts[last].offset},
                      .foreignSize = first == 0 ? piece.foreignSize : 0,
-                     .part = piece.part});
+                     .part = piece.part,
+                     .isExcerpt = first == 0 && piece.isExcerpt});
     first = last;
   }
 }
@@ -105,12 +107,40 @@ std::vector<Unit> cutAtLines(StringRef text, const lit::Script& run) {
   return pieces;
 }
 
+/// Foreign text opens the unit of the dump after it.
+std::vector<Unit> cutAtDumps(StringRef text, const DumpLog& log) {
+  std::vector<Unit> pieces{{.range = Range::at(0, text.size())}};
+  const auto cutAt = [&](Offset at) {
+    if (text.take_front(at).empty() || text.take_front(at) == kByteOrderMark) return;
+    pieces.push_back({.range = {at, std::exchange(pieces.back().range.end, at)}});
+  };
+  ArrayRef<Range> foreign = log.foreign();
+  const auto takeForeign = [&] {
+    cutAt(foreign.front().begin);
+    pieces.back().foreignSize = foreign.front().end - pieces.back().range.begin;
+    foreign = foreign.drop_front();
+  };
+  for (const Dump& dump : log.dumps()) {
+    if (!foreign.empty() && foreign.front().end == dump.header.begin) {
+      takeForeign();
+    } else {
+      cutAt(dump.header.begin);
+    }
+    pieces.back().isExcerpt = !dump.isWholeModule;
+  }
+  if (!foreign.empty()) takeForeign();
+  return pieces;
+}
+
 }  // namespace
 
 std::vector<Unit> splitIntoUnits(StringRef text) {
   const lit::Script run(text);
   std::vector<Unit> units;
-  for (const Unit& piece : cutAtLines(text, run)) cutAtComments(text, piece, run, units);
+  const DumpLog log(run.hasParts() ? "" : text);
+  for (const Unit& piece : log.dumps().empty() ? cutAtLines(text, run) : cutAtDumps(text, log)) {
+    cutAtComments(text, piece, run, units);
+  }
   return units;
 }
 

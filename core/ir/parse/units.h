@@ -7,8 +7,8 @@
 
 namespace oplens::ir {
 
-/// Cuts a text before each part for `split-file`, and before each split marker except those inside
-/// an op that goes on after them. Sets only `range`, `foreignSize` and `part`.
+/// Cuts a text before each part for `split-file`, each dump of a log, and each split marker except
+/// those inside an op that goes on after them. Sets `range`, `foreignSize`, `part` and `isExcerpt`.
 std::vector<Unit> splitIntoUnits(StringRef text);
 
 /// How many more `{` than `}` a part of the text has.

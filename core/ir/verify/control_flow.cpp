@@ -186,7 +186,8 @@ bool checkParent(Check& check) {
   const bool isParentKnown = check.isBuiltIn() ? check.parent.isSound : check.parent.fitsDefinition;
   const bool mayFit =
       owner == nullptr
-          ? llvm::is_contained(parents, "builtin.module") || mayHaveLostParent(check)
+          ? llvm::is_contained(parents, "builtin.module") || mayHaveLostParent(check) ||
+                check.file.unitAt(op.range.begin).isExcerpt
           : !isParentKnown ||
                 llvm::any_of(parents, [&](StringRef name) { return isNamed(*owner, name); });
   return mayFit || check.fail(FaultKind::MisplacedOp, op.nameRange, "'{0}' must stand in {1}",

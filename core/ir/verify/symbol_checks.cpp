@@ -148,7 +148,8 @@ const Op* resolveSymbol(Check& check, StringRef attribute, OpKind kind) {
   const bool mayExist = target != nullptr
                             ? target->isBroken || target->kind == OpKind::None || !check.isBuiltIn()
                             : !check.isBuiltIn() && isDefinedAround(check, path.front());
-  if (!mayExist && !check.file.unitAt(check.op.range.begin).hasSyntaxErrors) {
+  const Unit& unit = check.file.unitAt(check.op.range.begin);
+  if (!mayExist && !unit.hasSyntaxErrors && !(unit.isExcerpt && scope == unit.body)) {
     failUndefined(check, path.front(), place, kind, *scope);
   }
   return nullptr;
