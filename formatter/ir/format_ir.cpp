@@ -9,6 +9,7 @@
 #include "core/source/parallel.h"
 #include "core/source/text.h"
 #include "formatter/ir/passes.h"
+#include "formatter/ir/tables.h"
 
 namespace oplens::formatter {
 namespace {
@@ -63,7 +64,7 @@ class Writer {
     const Range gap = pieces_.gapBefore(id);
     const bool spaced = pieces_[id].spaced;
     const bool isRight = spaced ? gap.size() == 1 && text_[gap.begin] == ' ' : gap.empty();
-    if (!isRight) replace(gap, spaced ? " " : "");
+    if (!isRight && !pieces_[id].inTable) replace(gap, spaced ? " " : "");
   }
 
   void closeUp(Range dimensions) {
@@ -177,10 +178,11 @@ Result<std::string> formatCode(const ir::File& file, StringRef code,
     Pieces pieces(tokens, code, part);
     findStructure(pieces);
     chooseSpacing(pieces);
+    findTables(pieces, directives);
     if (maxWidth) breakLongLines(pieces, directives, *maxWidth);
     FormattedPart result;
     result.text = Writer(pieces, directives, edits != nullptr ? &result.edits : nullptr)
-                      .write(indentLines(pieces));
+                      .write(indentLines(pieces, directives));
     if (*result.text == part.in(code)) return {};
     if (const std::optional<Range> changed = pieces.firstDifference(*result.text)) {
       result.problem = {*changed,

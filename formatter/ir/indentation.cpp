@@ -1,5 +1,8 @@
+#include <algorithm>
+#include <optional>
 #include <utility>
 
+#include "formatter/ir/alignment.h"
 #include "formatter/ir/passes.h"
 
 namespace oplens::formatter {
@@ -9,7 +12,8 @@ constexpr unsigned kStep = 2;
 
 class Indenter {
  public:
-  explicit Indenter(const Pieces& pieces) : pieces_(pieces) {}
+  Indenter(const Pieces& pieces, const Directives& directives)
+      : pieces_(pieces), alignment_(pieces, directives, lines_) {}
 
   std::vector<Line> run() && {
     indentBlock(Pieces::kFirst, pieces_.end(), 0);
@@ -18,10 +22,8 @@ class Indenter {
   }
 
  private:
-  void place(PieceId id, unsigned indent, unsigned commentOffset = 0) {
-    if (!pieces_[id].startsLine) return;
-    lines_.push_back(
-        {id, static_cast<uint16_t>(indent), static_cast<uint16_t>(indent + commentOffset)});
+  void place(PieceId id, unsigned indent, unsigned commentOffset = 0, PieceId alignedIn = 0) {
+    if (pieces_[id].startsLine) lines_.push_back({id, indent, indent + commentOffset, alignedIn});
   }
 
   bool opensRegion(PieceId id) const {
@@ -54,16 +56,25 @@ class Indenter {
     unsigned column = indent;   // Of the statement.
     unsigned current = indent;  // Of its latest line.
     unsigned hang = kStep;
+    PieceId head = begin;
+    PieceId above = begin;
     for (PieceId id = begin; id < end; id = pieces_.after(id)) {
       const Piece& piece = pieces_[id];
       if (piece.startsStatement) {
         const bool isLabel = pieces_.kind(id) == Tok::BlockId && indent > 0;
         current = column = isLabel ? indent - kStep : indent;
         hang = isLabel ? 2 * kStep : hangOf(id, end);
+        head = above = id;
+        place(id, current);
+      } else if (piece.startsLine && (opensRegion(id) || piece.role == Role::Alternative)) {
+        current = column;
+        place(id, current);
       } else if (piece.startsLine) {
-        current = opensRegion(id) || piece.role == Role::Alternative ? column : column + hang;
+        const std::optional<unsigned> aligned =
+            alignment_.ofClause(id, head, std::exchange(above, id));
+        current = aligned.value_or(column + hang);
+        place(id, current, 0, aligned ? head : 0);
       }
-      place(id, current);
       if (opensRegion(id)) {
         if (!hangsFromItsLine(id)) current = column;
         indentRegion(id, current);
@@ -88,22 +99,32 @@ class Indenter {
     return false;
   }
 
+  void indentTable(PieceId opener, unsigned base) {
+    const int shift = alignment_.shiftOfTable(opener, base + kStep);
+    for (PieceId id = opener + 1; id <= pieces_.partner(opener); ++id) {
+      if (!pieces_[id].startsLine) continue;
+      const int shifted = static_cast<int>(pieces_.writtenColumn(id)) + shift;
+      place(id, std::max(shifted, static_cast<int>(base)), pieces_.closes(id) ? kStep : 0, opener);
+    }
+  }
+
   /// A group adds a level only if a line starts directly in it, so `({` and `<{` count once.
   void indentGroup(PieceId opener, unsigned base, unsigned step) {
+    if (pieces_[opener + 1].inTable) return indentTable(opener, base);
     const PieceId closer = pieces_.partner(opener);
     const bool isLevel = holdsLines(opener);
     // Below a bracket that opens its line, items line up with the first instead of one past it.
     const Piece& first = pieces_[opener + 1];
     const bool linesUp = pieces_[opener].startsLine && !first.startsLine;
     const unsigned depth = !linesUp ? step : first.spaced ? 2 : 1;
-    const unsigned inner = isLevel ? base + depth : base;
+    const std::optional<unsigned> aligned = isLevel ? alignment_.ofItems(opener) : std::nullopt;
+    const unsigned inner = aligned.value_or(isLevel ? base + depth : base);
     unsigned current = inner;
     for (PieceId id = opener + 1; id < closer; id = pieces_.after(id)) {
       if (pieces_[id].startsLine) {
-        const bool continuesItem =
-            pieces_.kind(id - 1) == Tok::Equal || pieces_.kind(id) == Tok::Arrow;
-        current = continuesItem ? inner + kStep : inner;
-        place(id, current);
+        const std::optional<unsigned> underType = alignment_.ofType(id, opener);
+        current = underType.value_or(continuesItem(pieces_, id) ? inner + kStep : inner);
+        place(id, current, 0, aligned || underType ? opener : 0);
       }
       if (opensRegion(id)) {
         indentRegion(id, current);
@@ -111,15 +132,20 @@ class Indenter {
         indentGroup(id, current, isLevel || pieces_[pieces_.partner(id)].startsLine ? kStep : step);
       }
     }
-    place(closer, base, kStep);
+    if (!pieces_[closer].startsLine) return;
+    const std::optional<unsigned> underOpener = alignment_.ofCloser(opener);
+    place(closer, underOpener.value_or(base), kStep, underOpener ? opener : 0);
   }
 
   const Pieces& pieces_;
   std::vector<Line> lines_;
+  Alignment alignment_;
 };
 
 }  // namespace
 
-std::vector<Line> indentLines(const Pieces& pieces) { return Indenter(pieces).run(); }
+std::vector<Line> indentLines(const Pieces& pieces, const Directives& directives) {
+  return Indenter(pieces, directives).run();
+}
 
 }  // namespace oplens::formatter

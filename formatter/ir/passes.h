@@ -1,7 +1,6 @@
 // The passes that decide the layout of IR, in the order in which they run.
 #pragma once
 
-#include <cstdint>
 #include <vector>
 
 #include "formatter/ir/directives.h"
@@ -17,12 +16,18 @@ void chooseSpacing(Pieces& pieces);
 
 struct Line {
   PieceId first = 0;
-  uint16_t indent = 0;
-  uint16_t commentIndent = 0;  ///< For the comments on the lines just above it.
+  unsigned indent = 0;
+  unsigned commentIndent = 0;  ///< For the comments on the lines just above it.
+  PieceId alignedIn = 0;  ///< The bracket or the statement in which it is aligned; 0 if it is not.
 };
 
+/// Whether a line in a group goes on with the item of the line above.
+inline bool continuesItem(const Pieces& pieces, PieceId id) {
+  return pieces.kind(id - 1) == Tok::Equal || pieces.kind(id) == Tok::Arrow;
+}
+
 /// One for each piece that starts a line, `Pieces::end()` included.
-std::vector<Line> indentLines(const Pieces& pieces);
+std::vector<Line> indentLines(const Pieces& pieces, const Directives& directives);
 
 /// Sets `Piece::startsLine` on further pieces, until the lines fit or no place to break is left.
 void breakLongLines(Pieces& pieces, const Directives& directives, unsigned maxWidth);

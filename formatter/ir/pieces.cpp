@@ -1,6 +1,7 @@
 #include "formatter/ir/pieces.h"
 
 #include "core/ir/shape_lexer.h"
+#include "core/source/text.h"
 
 namespace oplens::formatter {
 
@@ -10,9 +11,31 @@ std::string withoutBlanks(StringRef text) {
   return kept;
 }
 
+unsigned widthOf(StringRef text) {
+  unsigned width = 0;
+  for (size_t i = 0; i < text.size(); ++width) {
+    i += static_cast<unsigned char>(text[i]) < 0x80 ? 1 : characterBytes(text.drop_front(i));
+  }
+  return width;
+}
+
 Pieces::Pieces(const ir::Tokens& tokens, StringRef text, Range part)
     : tokens_(tokens), text_(text), part_(part), pieces_(tokens.end() + 1) {
   for (PieceId id = kFirst; id <= end(); ++id) pieces_[id].startsLine = tokens[id].startsLine;
+}
+
+unsigned Pieces::width(PieceId id) const {
+  return isShape(id) ? widthOf(withoutBlanks(spelling(id))) : widthOf(spelling(id));
+}
+
+unsigned Pieces::writtenColumn(PieceId id, unsigned most) const {
+  constexpr size_t kMostBytesPerCharacter = 4;
+  const Offset end = range(id).begin;
+  Offset begin = end;
+  for (; begin > range(0).end && text_[begin - 1] != '\n' && text_[begin - 1] != '\r'; --begin) {
+    if (end - begin > kMostBytesPerCharacter * most) return most + 1;
+  }
+  return widthOf(text_.slice(begin, end));
 }
 
 const ir::Op* Pieces::opOf(PieceId id) const {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -39,6 +40,10 @@ struct Piece {
   bool startsStatement : 1 = false;
   bool hangs : 1 = false;   ///< Its region is indented from the line that opens it.
   bool spaced : 1 = false;  ///< A blank comes before it, unless it starts a line.
+  bool inTable : 1 =
+      false;  ///< It follows the first `[` of a table, and keeps the blanks before it.
+  /// Of a bracket or a statement: the lines that were aligned in it hang instead, so as to fit.
+  bool alignsNothing : 1 = false;
 };
 
 class Pieces {
@@ -66,6 +71,13 @@ class Pieces {
   bool isShape(PieceId id) const {
     return kind(id) == Tok::Dimensions || kind(id) == Tok::ShapedType;
   }
+  /// In characters, once formatted.
+  unsigned width(PieceId id) const;
+  unsigned blanksBefore(PieceId id) const {
+    return pieces_[id].inTable ? gapBefore(id).size() : pieces_[id].spaced ? 1 : 0;
+  }
+  /// Where the piece is in the text as written, from 0. Any larger number if that is past `most`.
+  unsigned writtenColumn(PieceId id, unsigned most = std::numeric_limits<unsigned>::max()) const;
   /// The op that the piece is a part of, or null.
   const ir::Op* opOf(PieceId id) const;
 
@@ -87,5 +99,7 @@ class Pieces {
 inline constexpr StringRef kBlanks{" \t\0", 3};
 
 std::string withoutBlanks(StringRef text);
+/// In characters. A tab counts as one, so lines that share their tabs still line up.
+unsigned widthOf(StringRef text);
 
 }  // namespace oplens::formatter

@@ -1,10 +1,12 @@
 // Breaks long lines in rounds. Each round breaks every long line at its best kind of place, and the
 // lines are indented anew. It ends when no line can be broken, so a second pass changes nothing.
+// An aligned line that is still too long then loses its alignment, and the rounds go on.
 
+#include <algorithm>
 #include <tuple>
 
-#include "core/source/text.h"
 #include "formatter/ir/passes.h"
+#include "formatter/ir/tables.h"
 
 namespace oplens::formatter {
 namespace {
@@ -113,9 +115,13 @@ class LineBreaker {
  public:
   LineBreaker(Pieces& pieces, unsigned maxWidth) : pieces_(pieces), maxWidth_(maxWidth) {}
 
+  bool isTooLong(const Line& line, PieceId end) {
+    return measure(line, end) && endColumn(end - 1) > maxWidth_;
+  }
+
   /// `breaks` are those within the line. False if it fits or nothing can be done.
   bool shorten(const Line& line, PieceId end, ArrayRef<Break> breaks) {
-    if (breaks.empty() || !measure(line, end) || endColumn(end - 1) <= maxWidth_) return false;
+    if (breaks.empty() || !isTooLong(line, end)) return false;
     const Break* best = nullptr;
     for (const Break& place : breaks) {
       if (helps(place) && (best == nullptr || place.rank() < best->rank())) best = &place;
@@ -136,26 +142,26 @@ class LineBreaker {
       fill(places, /*knowsIndent=*/pieces_.kind(line.first - 1) == Tok::Comma ||
                        line.first == best->group + 1);
     } else {
-      for (const PieceId id : places) pieces_[id].startsLine = true;
+      for (const PieceId id : places) breakBefore(id);
     }
     return true;
   }
 
  private:
+  void breakBefore(PieceId id) {
+    pieces_[id].startsLine = true;
+    if (pieces_[id].inTable) dissolveTable(pieces_, id);
+  }
+
   /// False if a dialect body in the line spans several, which must stay as they are.
   bool measure(const Line& line, PieceId end) {
     line_ = line;
     ends_.clear();
     size_t column = line.indent;
     for (PieceId id = line.first; id < end; ++id) {
-      StringRef text = pieces_.spelling(id);
-      if (text.find_first_of("\r\n") != StringRef::npos) return false;
-      if (id > line.first && pieces_[id].spaced) ++column;
-      if (pieces_.isShape(id)) {
-        column += withoutBlanks(text).size();
-      } else {
-        for (; !text.empty(); text = text.drop_front(characterBytes(text))) ++column;
-      }
+      if (pieces_.spelling(id).find_first_of("\r\n") != StringRef::npos) return false;
+      if (id > line.first) column += pieces_.blanksBefore(id);
+      column += pieces_.width(id);
       ends_.push_back(column);
     }
     lastGroup_ = 0;
@@ -189,7 +195,7 @@ class LineBreaker {
     for (size_t i = 0; i < items.size(); ++i) {
       const PieceId last = (i + 1 < items.size() ? items[i + 1] : lineEnd()) - 1;
       if (endColumn(last) - shift <= maxWidth_) continue;
-      pieces_[items[i]].startsLine = true;
+      breakBefore(items[i]);
       if (!knowsIndent) return;
       shift = endColumn(items[i] - 1) + 1 - line_.indent;
     }
@@ -203,6 +209,23 @@ class LineBreaker {
   bool lastGroupOverflows_ = false;
 };
 
+/// Where what is aligned in the line ends. Before that, it is better to hang than to break.
+PieceId endOfAligned(const Pieces& pieces, const Line& line, PieceId lineEnd) {
+  if (line.alignedIn == 0) return line.first;
+  return pieces[line.alignedIn].startsStatement ? lineEnd : pieces.partner(line.alignedIn);
+}
+
+bool hangLongAlignedLines(Pieces& pieces, ArrayRef<Line> lines, LineBreaker& breaker) {
+  bool changed = false;
+  for (size_t i = 0; i + 1 < lines.size(); ++i) {
+    const Line& line = lines[i];
+    if (line.alignedIn == 0 || !breaker.isTooLong(line, lines[i + 1].first)) continue;
+    if (pieces[line.first].inTable) dissolveTable(pieces, line.first);
+    pieces[line.alignedIn].alignsNothing = changed = true;
+  }
+  return changed;
+}
+
 }  // namespace
 
 void breakLongLines(Pieces& pieces, const Directives& directives, unsigned maxWidth) {
@@ -214,14 +237,16 @@ void breakLongLines(Pieces& pieces, const Directives& directives, unsigned maxWi
   bool changed = true;
   for (unsigned round = 0; changed && round < kMaxRounds; ++round) {
     changed = false;
-    const std::vector<Line> lines = indentLines(pieces);
+    const std::vector<Line> lines = indentLines(pieces, directives);
     ArrayRef<Break> rest = all;
     for (size_t i = 0; i + 1 < lines.size(); ++i) {
       const PieceId end = lines[i + 1].first;
-      rest = rest.drop_while([&](const Break& place) { return place.before <= lines[i].first; });
+      const PieceId kept = std::min(endOfAligned(pieces, lines[i], end), end - 1);
+      rest = rest.drop_while([&](const Break& place) { return place.before <= kept; });
       const auto within = rest.take_while([&](const Break& place) { return place.before < end; });
       changed |= breaker.shorten(lines[i], end, within);
     }
+    changed = changed || hangLongAlignedLines(pieces, lines, breaker);
   }
 }
 

@@ -343,6 +343,107 @@ TEST(FormatIr, LinesUpItemsBelowABracketThatOpensItsLine) {
   expectKept("%c = arith.constant dense<\n  [[1, 2],\n   [3, 4]]> : tensor<2x2xi8>\n");
 }
 
+constexpr StringRef kAligned = R"(func.func @f(%a: !t,
+             %b: !t) -> !t {
+  %rows = arith.constant dense<[[[1, 2],
+                                 [3, 4]],
+                                // The second plane.
+                                [[5, 6],
+                                 [7, 8]]]> : tensor<2x2x2xi32>
+  %padded = arith.constant dense<[[ 1.0,  0.25, -1.0],
+                                  [12.5, 10.0,   2.0]]> : tensor<2x3xf32>
+  %flat = arith.constant dense<[10, 200,
+                                 3,   4]> : tensor<4xi32>
+  %below = arith.constant dense<[
+    [  1, 20],
+    [300,  4]
+  ]> : tensor<2x2xi32>
+  %0 = linalg.matmul ins(%a, %b : !t,
+                                  !t)
+                     outs(%a : !t)
+                     -> !t
+  acme.op {name = "é", maps = [affine_map<(i) -> (i)>,
+                               affine_map<(i) -> (0)>
+                              ],
+           more}
+  return %0,
+         %a : !t,
+              !t
+}
+)";
+
+TEST(Alignment, IsKept) { expectKept(kAligned); }
+
+TEST(Alignment, MovesWithTheLineOfItsBracket) {
+  for (const StringRef indent : {"   ", "\t"}) {
+    std::string moved;
+    for (const StringRef line : llvm::split(kAligned.rtrim(), '\n')) {
+      moved += (indent + line + "\n").str();
+    }
+    expectLayout(moved, kAligned);
+    expectLayout(withLineBreaks(moved, "\r\n"), withLineBreaks(kAligned, "\r\n"));
+  }
+  expectLayout("\xEF\xBB\xBF a.long(%a,\n        %b)\n",
+               "\xEF\xBB\xBF"
+               "a.long(%a,\n       %b)\n");
+}
+
+TEST(Alignment, FollowsABracketThatRespacingMoves) {
+  expectLayout(
+      "%0=a.b {t=tensor<4 x f32>,m=[ 1,\n"
+      "                              2]}\n",
+      "%0 = a.b {t = tensor<4xf32>, m = [1,\n"
+      "                                  2]}\n");
+  expectLayout(
+      "#a=[[ 1,  2],\n"
+      "    [30, 40]]\n",
+      "#a = [[ 1,  2],\n"
+      "      [30, 40]]\n");
+  expectKept("#a = [#d<x,\n y>, [1,\n      2]]\n");
+}
+
+TEST(Alignment, TakesInARowThatSlipped) {
+  expectLayout("#a = [1,\n       2,\n      3]\n", "#a = [1,\n      2,\n      3]\n");
+}
+
+TEST(Alignment, IsNotSeenWhereThereIsNone) {
+  expectLayout("#a = [1,\n         2]\n", "#a = [1,\n  2]\n");
+  expectLayout("a.b\n  ins(\n      %a)\n", "a.b\n  ins(\n    %a)\n");
+  expectLayout("#a = [ 1,  2]\n", "#a = [1, 2]\n");
+  expectLayout("#a = [[1,   2,  3],\n      [4,5,  6]]\n", "#a = [[1, 2, 3],\n      [4, 5, 6]]\n");
+  expectLayout("#a = [[1,2],\n      [3,4]]\n", "#a = [[1, 2],\n      [3, 4]]\n");
+}
+
+TEST(Alignment, StaysUnderALineThatIsLeftAlone) {
+  expectKept("// CHECK: [[@LINE+1]]:7: remark\n      a.b  [1,\n            2]\n");
+}
+
+TEST(Alignment, YieldsToTheWidth) {
+  const StringRef rows = "#attribute = [[ 1,  2],\n              [30, 40]]\n";
+  expectKept(rows, 23);
+  const StringRef call = "a.b @function(%a,\n              %a_longer_name)\n";
+  expectKept(call, 29);
+  expectLayout(call, "a.b @function(%a,\n  %a_longer_name)\n", 28);
+  expectLayout("a.b dense<[[ 1,  2],\n           [30, 40]]> : tensor<2x2xi8>\n",
+               "a.b dense<[[ 1,  2],\n           [30, 40]]>\n  : tensor<2x2xi8>\n", 24);
+}
+
+TEST(Alignment, SettlesInOnePassHoweverLinesSlip) {
+  std::mt19937 random(11);
+  for (int round = 0; round < 150; ++round) {
+    std::string text;
+    for (const char c : kAligned) {
+      text += c;
+      if ((c == '\n' || c == ',') && random() % 6 == 0) text.append(1 + random() % 2, ' ');
+      if (c == ',' && random() % 20 == 0) text += '\n';
+    }
+    const auto width = round % 2 == 0 ? std::optional<unsigned>(20 + round / 2) : std::nullopt;
+    const std::string once = tidied(text, width);
+    ASSERT_THAT(once, testing::StartsWith("func.func"));
+    ASSERT_EQ(tidied(once, width), once) << text;
+  }
+}
+
 TEST(FormatIr, KeepsPredecessorsAsMlirPrintsThem) {
   expectKept(
       "a.b {\n^bb0:  // no predecessors\n^bb1:  // pred: ^bb0\n^bb2:  // 2 preds: ^bb0, "
