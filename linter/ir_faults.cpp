@@ -22,7 +22,7 @@ void reportFaults(ir::FaultKind kind, const IrContext& context, Reporter& out,
   const ir::File& file = context.file;
   std::optional<rewrite::ReleaseFixes> rewrites;
   for (const ir::Fault& fault : context.faults) {
-    if (fault.kind != kind) continue;
+    if (fault.kind != kind || fault.doubt == ir::Doubt::Unconfirmed) continue;
     Diagnostic& found = out.report(fault.range, fault.message);
     found.notes = fault.notes;
     found.fixes = fault.fixes;

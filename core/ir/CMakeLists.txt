@@ -1,5 +1,5 @@
 oplens_library(ir oplens_op)
 
-foreach(family common control linalg memref old_names scalar tensor)
+foreach(family common control index linalg memref old_names scalar tensor vector)
   oplens_embed(oplens_ir dialect/builtin/${family}.ops)
 endforeach()

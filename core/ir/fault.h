@@ -51,13 +51,15 @@ enum class FaultKind : uint8_t {
   BadPack,
   BadLoop,
   BadAffineOperand,
+  BadMask,
 };
 
-/// Why a name that oplens does not know may be right all the same.
+/// Why what oplens refuses may be right all the same.
 enum class Doubt : uint8_t {
   None,
   LaterRelease,  ///< An op, a type or an enum value of a built-in dialect.
   OutsideSpecs,  ///< An op of a registered dialect, which may also define ops by hand.
+  Unconfirmed,   ///< See `Trait::Unconfirmed`. Such a fault stops a run, but is no finding.
 };
 
 /// A reason why MLIR refuses a text.

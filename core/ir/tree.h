@@ -30,6 +30,9 @@
 // - `linalg.tiled_loop` has five segments: lower bounds, upper bounds, steps, inputs, outputs.
 // - A function with no body, and an `if` with no `else`, have a region with no block. A region
 //   written `{}` has one empty block, except in generic form.
+// - An op of `index` is the `Scalar` or `Constant` that it equals; `index.cmp` has a `predicate`.
+// - `vector.splat` is `VectorBroadcast`. A `kind` is a dialect attribute, even where it was quoted.
+// - With no `vector.yield`, the results of `vector.mask` are those of the op in its region.
 // - A skimmed op has each value that it mentions as an operand, and the names that
 //   it binds as arguments of the region after them. Text that is no op at all is a broken op with
 //   no name.

@@ -92,8 +92,7 @@ class GapFinder {
 
 bool isBuiltInOrGeneric(const ir::Op& op) {
   // Having a hook spares nearly every op the look-up.
-  const bool hasOwnHook = op.kind != ir::OpKind::None && op.kind != ir::OpKind::LinalgNamed &&
-                          op.kind != ir::OpKind::VectorPrint;
+  const bool hasOwnHook = op.kind != ir::OpKind::None && op.kind != ir::OpKind::LinalgNamed;
   return op.isGenericForm || hasOwnHook || op.name.starts_with("linalg.") ||
          ir::DialectSet::isBuiltIn(ir::dialectOf(op.name));
 }

@@ -17,7 +17,6 @@ constexpr std::pair<StringRef, StringRef> kTraitsByCppName[] = {
     {"FunctionOpInterface", "FunctionLike"},
     {"CallOpInterface", "CallLike"},
     {"SymbolUserOpInterface", "SymbolUser"},
-    {"VectorTransferOpInterface", "VectorTransfer"},
     {"Elementwise", "Elementwise"},
     {"ResultsBroadcastableShape", "Broadcastable"},
     {"DestinationStyleOpInterface", "DestinationStyle"},

@@ -98,6 +98,14 @@ const AttributeDefinition* OpDefinition::findAttribute(StringRef attributeName) 
   return nullptr;
 }
 
+ReleaseSet OpDefinition::releasesWith(Trait trait) const {
+  ReleaseSet found;
+  for (const auto& [each, when] : traits) {
+    if (each == trait) found |= when;
+  }
+  return found;
+}
+
 bool OpDefinition::has(Trait trait) const {
   return llvm::is_contained(llvm::make_first_range(traits), trait);
 }

@@ -163,6 +163,7 @@ struct OpDefinition {
   /// In any release, and in that one.
   bool has(Trait trait) const;
   bool has(Trait trait, Release release) const;
+  ReleaseSet releasesWith(Trait trait) const;
 
   bool isRegistered() const { return kind == OpKind::LinalgNamed && builtin == nullptr; }
   /// The model of a named op. Null if it has none.

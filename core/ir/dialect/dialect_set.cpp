@@ -20,6 +20,10 @@ constexpr StringRef kBuiltinRecords[] = {
     ,
 #include "core/ir/dialect/builtin/memref.ops.inc"
     ,
+#include "core/ir/dialect/builtin/vector.ops.inc"
+    ,
+#include "core/ir/dialect/builtin/index.ops.inc"
+    ,
 #include "core/ir/dialect/builtin/old_names.ops.inc"
 };
 
@@ -80,6 +84,12 @@ std::shared_ptr<const DialectSet> DialectSet::with(Loader loader,
   auto set = std::make_shared<DialectSet>(*this);
   set->loader_ = std::move(loader);
   set->loadable_ = std::move(dialects);
+  return set;
+}
+
+std::shared_ptr<const DialectSet> DialectSet::with(Roles roles) const {
+  auto set = std::make_shared<DialectSet>(*this);
+  set->roles_ = std::move(roles);
   return set;
 }
 

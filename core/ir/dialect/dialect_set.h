@@ -23,6 +23,10 @@ struct SpecOp {
   Range nameRange;  ///< In that file.
 };
 
+/// What the configuration's `acts-as` says that an op does when it is run.
+enum class Role : uint8_t { None, Identity, Constant, ExpectEqual, ExpectClose, Ignore };
+using Roles = llvm::StringMap<Role>;
+
 class DialectSet {
  public:
   /// Gives the catalog of a dialect that is loaded only when a file uses it, or null. It is called
@@ -45,6 +49,11 @@ class DialectSet {
   std::shared_ptr<const DialectSet> with(std::vector<SpecOp> ops) const;
   /// `dialects` are those that it can load; it is asked only for a name that no catalog has.
   std::shared_ptr<const DialectSet> with(Loader loader, std::vector<std::string> dialects) const;
+  std::shared_ptr<const DialectSet> with(Roles roles) const;
+
+  /// The op needs no definition to have one.
+  Role roleOf(StringRef op) const { return roles_.lookup(op); }
+  bool hasRoles() const { return !roles_.empty(); }
 
   // By the full name, with no `!` or `#`. Each gives null if there is none.
   const OpDefinition* findOp(StringRef name) const;
@@ -85,6 +94,7 @@ class DialectSet {
 
   std::vector<std::shared_ptr<const Catalog>> catalogs_;  ///< The first that has a name wins.
   llvm::StringMap<std::string> specsWithHiddenOps_;
+  Roles roles_;
   Loader loader_;
   std::vector<std::string> loadable_;
 };

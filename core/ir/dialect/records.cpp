@@ -211,11 +211,12 @@ TypeRelation readRelation(RecordReader& record, const Item& item, const OpDefini
   return relation;
 }
 
-/// `TensorPad`, or `Scalar` with the op's name of today.
+/// `TensorPad`; or `Scalar`, and then the op that it equals, by default its own name of today.
 void readHook(RecordReader& record, StringRef nameOfToday, OpDefinition& op) {
-  const StringRef hook = record.value("hook");
+  const auto [hook, equalOp] = record.value("hook").split(' ');
   if (!hook.empty()) op.kind = record.lookUp<OpKind>(kOpKinds, hook, "hook");
   if (op.kind != OpKind::Scalar) return;
+  if (!equalOp.empty()) nameOfToday = equalOp;
   const ArrayRef<ScalarOpInfo> all = allScalarOps();
   const auto* found =
       llvm::find_if(all, [&](const ScalarOpInfo& info) { return info.name == nameOfToday; });

@@ -1,19 +1,33 @@
 #include "core/ir/parse/accepted_faults.h"
 
+#include <algorithm>
 #include <deque>
 #include <optional>
 
 #include <llvm/ADT/DenseMap.h>
 
+#include "core/ir/shapes/vector.h"
 #include "core/types/feature.h"
 
 namespace oplens::ir {
 namespace {
 
+/// The mask of a transfer has a type that the text leaves out, and that releases infer differently.
+ReleaseSet releasesTakingMask(Type inferred, Type given) {
+  if (!given.isVector() || !given.element().scalar().isBool()) return {};
+  return std::ranges::is_permutation(given.shape(), inferred.shape())
+             ? releasesWith(Feature::TransferMaskFollowsVector)
+             : ReleaseSet();
+}
+
 /// The releases in which a use may have this type, though its value has another.
 ReleaseSet releasesTaking(const Use& use) {
   if (use.user->kind == OpKind::AffineParallel && !use.user->isGenericForm) {
     return releasesWith(Feature::AffineParallelTakesAnyType);
+  }
+  if (isTransfer(*use.user) && !use.user->isGenericForm &&
+      use.user->operandGroup("mask").data() == &use && !use.user->operandGroup("mask").empty()) {
+    return releasesTakingMask(use.type, use.value->type);
   }
   // The result of a comparison did not keep the encoding of its operands.
   const Op* source = use.value->definingOp;

@@ -40,7 +40,7 @@ class FormatReader {
         definition_(*op_.definition) {}
 
   void read() {
-    if (definition_.has(Trait::Uncertain)) in_.startGuess();
+    if (definition_.has(Trait::Uncertain) || parser_.isUnconfirmed(definition_)) in_.startGuess();
     if (definition_.format) {
       sequence(definition_.format->children, in_.here());
       distributeLists();
@@ -58,6 +58,7 @@ class FormatReader {
     if (in_.endGuess()) return;
     for (Group& group : draft_.groups()) group = {std::move(group.values)};
     op_.reading = Reading::Skimmed;
+    op_.kind = OpKind::None;  // The C++ of a built-in op relies on its parts.
     skimRestOfOp(parser_, draft_);
   }
 

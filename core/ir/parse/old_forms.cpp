@@ -32,8 +32,23 @@ void renameAttributes(Cursor& in, Draft& draft) {
       attribute.name = "lowerBoundMap";
     } else if (draft.op->kind == OpKind::AffineFor && attribute.name == "upper_bound") {
       attribute.name = "upperBoundMap";
+    } else if (draft.op->kind == OpKind::VectorTranspose && attribute.name == "transp") {
+      attribute.name = "permutation";
+    } else if (attribute.name == "position" &&
+               llvm::is_contained({OpKind::VectorExtract, OpKind::VectorInsert}, draft.op->kind)) {
+      attribute.name = "static_position";
     }
   }
+}
+
+/// `index.cmp` has the predicates of `arith.cmpi`, as `pred = #index<cmp_predicate slt>`.
+void convertIndexPredicate(Storage& storage, Draft& draft) {
+  NamedAttr* written = draft.findAttribute("pred");
+  if (written == nullptr) return;
+  const ArrayRef<StringRef> names = predicateNames(ScalarOp::CmpI);
+  const auto* found = llvm::find(names, written->value.dialectBody().rsplit(' ').second);
+  written->name = "predicate";
+  if (found != names.end()) written->value = storage.integer(found - names.begin());
 }
 
 /// Until LLVM 15 these were plain arrays, in which -1 marked a dynamic size.
@@ -87,6 +102,8 @@ void updateOldAttributes(OpParser& parser, Draft& draft) {
     forms::addWinogradSizes(storage, draft, fmr->value.asInteger().value_or(-1), fmr->valueRange);
   }
   if (draft.op->kind == OpKind::CfSwitch) convertOldCaseOffsets(storage, draft);
+  if (draft.op->name == "index.cmp") convertIndexPredicate(storage, draft);
+  if (dialectOf(draft.op->name) == "vector") forms::updateCombiningKind(parser, draft);
 }
 
 std::optional<SmallVector<int64_t, 4>> impliedSegments(Draft& draft) {

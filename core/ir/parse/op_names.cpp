@@ -62,6 +62,11 @@ const OpDefinition* OpNames::findShort(StringRef word) {
   return builtin != nullptr ? builtin : find(inDialect("std", word));
 }
 
+bool OpNames::isSurelyAmong(ReleaseSet releases) const {
+  return options_.target ? releases.contains(*options_.target)
+                         : !unitFits_.empty() && (unitFits_ & ~releases).empty();
+}
+
 void OpNames::read(Cursor& in, Op& op) {
   op.isGenericForm = in.at(Tok::String);
   op.name = op.isGenericForm ? in.spelling().drop_front().drop_back() : in.spelling();
@@ -104,9 +109,7 @@ const OpDefinition* OpNames::readShortName(Cursor& in, Op& op, StringRef word) {
     }
   }
   // A foreign op may imply its own dialect, whose `return` is not ours.
-  const bool isOld = options_.target ? kWithStd.contains(*options_.target)
-                                     : !unitFits_.empty() && (unitFits_ & ~kWithStd).empty();
-  if (isForeign && !isOld && word != "module") return nullptr;
+  if (isForeign && !isSurelyAmong(kWithStd) && word != "module") return nullptr;
   return chooseAnywhere(isBuiltin && implied != "builtin" && !isForeign);
 }
 
@@ -116,10 +119,7 @@ const std::vector<StringRef>& OpNames::namesIn(StringRef dialect) {
   if (!isNew) return entry->second;
   const Release release = options_.target.value_or(kNewestRelease);
   for (const OpDefinition* op : options_.dialects->ops(dialect)) {
-    // vector.print is built in, but says nothing of the rest of its dialect.
-    const bool isStray =
-        op->kind != OpKind::None && !op->isRegistered() && !DialectSet::isBuiltIn(dialect);
-    if (op->releases.contains(release) && !op->has(Trait::Uncertain) && !isStray) {
+    if (op->releases.contains(release) && !op->has(Trait::Uncertain)) {
       entry->second.push_back(op->name.split('.').second);
     }
   }

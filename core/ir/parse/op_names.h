@@ -24,6 +24,8 @@ class OpNames {
   const OpDefinition* findShort(StringRef word);
   /// Whether the dialect is built in, registered or learned.
   bool knowsDialect(StringRef dialect) { return !namesIn(dialect).empty(); }
+  /// Whether the target is one of these or, with none, the names so far fit no other release.
+  bool isSurelyAmong(ReleaseSet releases) const;
 
  private:
   const OpDefinition* readShortName(Cursor& in, Op& op, StringRef word);

@@ -43,6 +43,10 @@ class OpParser {
   Storage& storage;
   TermParser terms;
   Names& names() { return file_.names; }
+  /// Whether the unit is of a release in which the op may be written in a way that is not known.
+  bool isUnconfirmed(const OpDefinition& op) const {
+    return file_.opNames.isSurelyAmong(op.releasesWith(Trait::Unconfirmed));
+  }
   Statements statements() const { return {in, file_.opNames}; }
 
   // clauses.cpp

@@ -164,5 +164,8 @@ ArrayRef<OpCheck> scalarChecks();
 ArrayRef<OpCheck> scfChecks();
 ArrayRef<OpCheck> sliceChecks();
 ArrayRef<OpCheck> tensorChecks();
+ArrayRef<OpCheck> vectorChecks();
+ArrayRef<OpCheck> vectorMemoryChecks();
+ArrayRef<OpCheck> vectorReductionChecks();
 
 }  // namespace oplens::ir

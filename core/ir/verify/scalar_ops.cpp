@@ -171,6 +171,11 @@ bool checkCast(Check& check) {
   };
   const ScalarType from = element(source);
   const ScalarType to = element(result);
+  // The casts of the index dialect take signed and unsigned integers too.
+  if (from.isIndex() != to.isIndex() &&
+      dialectOf(op.name) == "index") {
+    return true;
+  }
   if (!castConnects(op.scalarOp, from, to)) return failCast(check, from, to);
   if (op.operands.size() > 1 && !expectElement(check, op.operand("scale"), Element::Float))
     return false;

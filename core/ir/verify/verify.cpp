@@ -126,6 +126,7 @@ class Verifier {
     bool isClean = wasRead && !verdict.fault;
     if (verdict.fault) {
       Fault fault = *std::move(verdict.fault);
+      if (op.has(Trait::Unconfirmed)) fault.doubt = Doubt::Unconfirmed;
       if (!file_.options().target) verdict = judgeByOlderReleases(op, parent, fault.acceptedBy);
       faults_.push_back(std::move(fault));
       faulty_.insert(&op);
@@ -149,6 +150,7 @@ class Verifier {
     Verdict newest;
     for (const Release release : fittingReleases(file_, op).members()) {
       if (release >= op.release) break;
+      if (op.definition->has(Trait::Unconfirmed, release)) continue;
       Verdict verdict = judge(op, release, parent);
       if (verdict.fault) continue;
       accepting |= ReleaseSet::only(release);

@@ -36,6 +36,7 @@ extern const Rule kMissingTerminator;
 extern const Rule kMisplacedOp;
 extern const Rule kBadRegion;
 extern const Rule kBadLoop;
+extern const Rule kBadMask;
 extern const Rule kBadAffineOperand;
 extern const Rule kBadSlice;
 extern const Rule kBadReshape;
@@ -88,6 +89,7 @@ ArrayRef<const Rule*> irRules() {
       &kMisplacedOp,
       &kBadRegion,
       &kBadLoop,
+      &kBadMask,
       &kBadAffineOperand,
       &kBadSlice,
       &kBadReshape,

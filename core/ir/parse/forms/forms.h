@@ -17,7 +17,6 @@ void rounding(const Directive& directive);
 void atomicKind(const Directive& directive);
 /// Its place in `atomicKindNames`.
 int64_t readAtomicKind(OpParser& parser);
-void printOptions(OpParser& parser, Draft& draft);
 
 // types.cpp
 /// An optional `-> results`.
@@ -65,6 +64,20 @@ void delinearizeBasis(OpParser& parser, Draft& draft);
 void affineForHeader(OpParser& parser, Draft& draft);
 void affineParallelBounds(OpParser& parser, Draft& draft);
 
+// vector.cpp
+void clauses(OpParser& parser, Draft& draft);
+void combiningKind(OpParser& parser, Draft& draft);
+void contraction(OpParser& parser, Draft& draft);
+void elementTypes(OpParser& parser, Draft& draft);
+void extractTypes(OpParser& parser, Draft& draft);
+void maskResults(OpParser& parser, Draft& draft);
+void outerProductType(OpParser& parser, Draft& draft);
+void printOptions(OpParser& parser, Draft& draft);
+void shuffleType(OpParser& parser, Draft& draft);
+void transferTypes(OpParser& parser, Draft& draft);
+/// Notes a `kind` that only old releases read, and makes an attribute of a quoted one.
+void updateCombiningKind(OpParser& parser, Draft& draft);
+
 // func.cpp
 void function(OpParser& parser, Draft& draft);
 void calleeType(OpParser& parser, Draft& draft);
@@ -84,8 +97,6 @@ void targetName(const Directive& directive);
 void typeOrAttribute(const Directive& directive);
 void labelledVariable(const Directive& directive);
 void variableType(const Directive& directive);
-bool hasOperandsOfTransfer(const OpDefinition& op);
-void vectorTransfer(OpParser& parser, Draft& draft);
 void functionLike(OpParser& parser, Draft& draft);
 void callLike(OpParser& parser, Draft& draft);
 void constantLike(OpParser& parser, Draft& draft);

@@ -36,10 +36,16 @@ constexpr HookRecord kHooks[] = {
     {"BareMap", bareMap},
     {"BufferCastTypes", whole<bufferCastTypes>, "", "to"},
     {"CalleeType", whole<calleeType>},
+    {"Clauses", whole<clauses>, "",
+     "alignment nontemporal offsets sizes strides reduction_dim inclusive"},
+    {"CombiningKind", whole<combiningKind>},
+    {"Contraction", whole<contraction>, "", "into"},
     {"Counters", whole<counters>},
     {"DeallocResults", whole<deallocResults>},
     {"DelinearizeBasis", whole<delinearizeBasis>},
     {"Either", either},
+    {"ElementTypes", whole<elementTypes>},
+    {"ExtractTypes", whole<extractTypes>, "", "from"},
     {"ForHeader", whole<forHeader>, "", "to step iter_args("},
     {"ForallHeader", whole<forallHeader>, "", "in_( to_( step_( shared_outs("},
     {"Function", whole<function>, "", "private public nested attributes"},
@@ -47,17 +53,21 @@ constexpr HookRecord kHooks[] = {
     {"GlobalTypeAndValue", whole<globalTypeAndValue>, "", "uninitialized"},
     {"IndexSwitchCases", whole<indexSwitchCases>, "", "case default"},
     {"MapOrReduce", whole<mapOrReduce>, "", "ins( outs( dimensions"},
+    {"MaskResults", whole<maskResults>},
     {"Named", whole<named>, "", "ins( outs( indexing_maps kind"},
     {"Only", only},
+    {"OuterProductType", whole<outerProductType>},
     {"Predicate", predicate},
     {"PrintOptions", whole<printOptions>, "", "str punctuation"},
     {"Reduce", whole<reduce>},
     {"Rounding", rounding},
     {"SelectTypes", whole<selectTypes>},
+    {"ShuffleType", whole<shuffleType>},
     {"Subscripts", subscripts},
     {"Successor", successor},
     {"SwitchCases", whole<switchCases>},
     {"TiledLoop", whole<tiledLoop>, "", "ins outs iterators distribution"},
+    {"TransferTypes", whole<transferTypes>},
     {"TransposeOrBroadcast", whole<transposeOrBroadcast>, "", "ins( outs( permutation dimensions"},
     {"WhileHeader", whole<whileHeader>},
     {"WinogradSizes", whole<winogradSizes>, "", "m( r( fmr("},
@@ -133,7 +143,6 @@ Hook findHook(const FormatElement& directive, const OpDefinition& op) {
 
 FamilyHook findFamilyHook(const OpDefinition& op) {
   if (op.has(Trait::FunctionLike)) return functionLike;
-  if (op.has(Trait::VectorTransfer) && hasOperandsOfTransfer(op)) return vectorTransfer;
   const bool hasOneList = op.operandGroupCount == 1 && op.results().size() == 1;
   if (op.has(Trait::CallLike) && hasOneList && op.regions.empty()) return callLike;
   const bool hasOneResult = op.groups.size() == 1 && op.operandGroupCount == 0;

@@ -1,7 +1,6 @@
 // The directives and families of ops that many dialects have. For a learned op each is a guess.
 #include "core/ir/parse/forms/forms.h"
 #include "core/ir/parse/statements.h"
-#include "core/source/text.h"
 
 namespace oplens::ir::forms {
 namespace {
@@ -143,53 +142,6 @@ void variableType(const Directive& directive) {
   parser.in.expect(Tok::LParen);
   parser.attribute(directive.draft, directive.name(1));
   parser.in.expect(Tok::RParen);
-}
-
-bool hasOperandsOfTransfer(const OpDefinition& op) {
-  const ArrayRef<ValueGroup> operands = op.operands();
-  return operands.size() == 4 && op.results().size() == 1 && operands.back().name == "mask" &&
-         ((operands[1].name == "indices" && operands[2].name == "padding") ||
-          operands[2].name == "indices");
-}
-
-/// `%base[%i], %padding, %mask {...} : B, V` or `%vector, %base[%i], %mask {...} : V, B`. The
-/// interface and the operands leave no doubt about the form, so this one is no guess.
-void vectorTransfer(OpParser& parser, Draft& draft) {
-  Cursor& in = parser.in;
-  if (draft.op->isCertain()) in.endGuess();
-  const bool isRead = draft.op->definition->findGroup("padding").has_value();
-  // Releases differ in what they call these two.
-  Group& base = draft.groups()[isRead ? 0 : 1];
-  Group& vector = isRead ? draft.results() : draft.groups().front();
-  Group& indices = draft.group("indices");
-  if (!isRead) {
-    parser.value(vector);
-    in.expect(Tok::Comma);
-  }
-  parser.value(base);
-  in.list(Tok::LSquare, Tok::RSquare, [&] { parser.value(indices); });
-  if (isRead) {
-    in.expect(Tok::Comma);
-    parser.value(draft.group("padding"));
-  }
-  if (in.eat(Tok::Comma)) parser.value(draft.group("mask"));
-  parser.optionalAttributes(draft);
-  in.expect(Tok::Colon);
-  parser.types(isRead ? base : vector, Arity::One);
-  in.expect(Tok::Comma);
-  parser.types(isRead ? vector : base, Arity::One);
-  if (in.isHalted()) return;
-
-  const Type container = base.types.front().type;
-  if (isRead)
-    draft.group("padding").types.push_back({container.isShaped() ? container.element() : Type()});
-  if (!isRead && container.isTensor()) draft.results().types = base.types;
-  if (container.isRanked() && container.rank() != indices.values.size()) {
-    const Range name = base.values.front().range;
-    in.report(FaultKind::OperandCount, name,
-              formatted("'{0}' has rank {1}, but is given {2}", name.in(in.text()),
-                        container.rank(), counted(indices.values.size(), "index", "indices")));
-  }
 }
 
 /// As `func.func`, with any keywords before its name.

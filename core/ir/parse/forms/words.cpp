@@ -82,22 +82,4 @@ void atomicKind(const Directive& directive) {
   directive.draft.add(directive.name(0), kind, parser.in.since(begin));
 }
 
-void printOptions(OpParser& parser, Draft& draft) {
-  Cursor& in = parser.in;
-  while (true) {
-    if (in.eatWord("str")) {
-      parser.attribute(draft, "stringLiteral");
-    } else if (in.eatWord("punctuation")) {
-      in.list(Tok::Less, Tok::Greater, [&] {
-        const Range word = in.token().range;
-        if (!in.eat(Tok::BareId)) in.expected("a word such as 'newline'");
-        draft.add("punctuation",
-                  parser.storage.dialectAttribute("vector.punctuation", word.in(in.text())), word);
-      });
-    } else {
-      return;
-    }
-  }
-}
-
 }  // namespace oplens::ir::forms
