@@ -72,8 +72,8 @@ TEST_F(Learn, WritesNothingIfItCannotWork) {
 TEST_F(Learn, LetsExplainKnowItsOpsAndUpstreams) {
   project.oplens({"learn"});
   EXPECT_THAT(project.oplens({"explain"}).out, HasSubstr("Learned ops:\n  d.a\n"));
-  EXPECT_THAT(project.oplens({"explain", "index.add"}).out, HasSubstr("lhs: index"));
-  EXPECT_THAT(project.oplens({"explain", "index.addd"}).err, HasSubstr("mean 'index.add'"));
+  EXPECT_THAT(project.oplens({"explain", "async.create_group"}).out, HasSubstr("size: index"));
+  EXPECT_THAT(project.oplens({"explain", "async.awaitt"}).err, HasSubstr("mean 'async.await'"));
   EXPECT_THAT(project.oplens({"explain", "async.value"}).out, testing::StartsWith("!async.value"));
 }
 

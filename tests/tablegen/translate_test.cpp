@@ -187,13 +187,12 @@ include "mlir/Interfaces/ControlFlowInterfaces.td"
 include "mlir/Interfaces/DestinationStyleOpInterface.td"
 include "mlir/Interfaces/VectorInterfaces.td"
 def A : DOp<"a", [SymbolUserOpInterface, ResultsBroadcastableShape, BranchOpInterface]>;
-def B : DOp<"b", [VectorTransferOpInterface, DestinationStyleOpInterface, NoRegionArguments]> {
+def B : DOp<"b", [DestinationStyleOpInterface, NoRegionArguments]> {
   let hasVerifier = 1;
 })x");
   EXPECT_EQ(lesson.field("op d.a", "traits"), "SymbolUser, Broadcastable, Branch, GenericOnly");
-  EXPECT_EQ(
-      lesson.field("op d.b", "traits"),
-      "VectorTransfer, DestinationStyle, NoRegionArguments, HandWrittenVerifier, GenericOnly");
+  EXPECT_EQ(lesson.field("op d.b", "traits"),
+            "DestinationStyle, NoRegionArguments, HandWrittenVerifier, GenericOnly");
 }
 
 TEST_F(Translation, GivesUpstreamsAllocaAFormat) {

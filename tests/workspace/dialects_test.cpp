@@ -72,17 +72,18 @@ TEST_F(Learning, TrustsAnInstallationOnlyOfTheTargetRelease) {
   for (const auto& [target, isUncertain] :
        {std::pair("", true), std::pair("llvm: 19\n", true), std::pair("llvm: 22\n", false)}) {
     const auto learned = learn(std::string(target) + "dialects:\n");
-    EXPECT_EQ(learned->all->findOp("index.add")->has(ir::Trait::Uncertain), isUncertain) << target;
-    EXPECT_EQ(learned->all->hasAllOpsOf("index"), !isUncertain) << target;
+    EXPECT_EQ(learned->all->findOp("async.await")->has(ir::Trait::Uncertain), isUncertain)
+        << target;
+    EXPECT_EQ(learned->all->hasAllOpsOf("async"), !isUncertain) << target;
   }
 }
 
 TEST_F(Learning, KeepsUpstreamsOpsBesideThoseThatAProjectAdds) {
-  project.write("p/Ops.td", R"(include "mlir/Dialect/Index/IR/IndexOps.td"
-def X : Op<IndexDialect, "extra">;)");
+  project.write("p/Ops.td", R"(include "mlir/Dialect/Async/IR/AsyncOps.td"
+def X : Op<AsyncDialect, "extra">;)");
   const auto learned = learn();
-  EXPECT_THAT(learned->own->opNames(), ElementsAre("index.extra"));
-  EXPECT_NE(learned->all->findOp("index.add"), nullptr);
+  EXPECT_THAT(learned->own->opNames(), ElementsAre("async.extra"));
+  EXPECT_NE(learned->all->findOp("async.await"), nullptr);
   EXPECT_NE(learned->all->findAttribute("arith.fastmath"), nullptr);
   EXPECT_TRUE(learned->all->findOp("arith.addf")->docs.path.empty());
 }

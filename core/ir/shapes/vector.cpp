@@ -129,7 +129,8 @@ Transfer transferOf(const Op& op) {
   const AffineMap* written = op.attr("permutation_map").asAffineMap();
   transfer.map =
       written != nullptr ? *written : *defaultTransferMap(op.operand("base").type, transfer.vector);
-  for (const AffineExpr& result : transfer.map.results) transfer.sourceDims.push_back(result.asDim());
+  for (const AffineExpr& result : transfer.map.results)
+    transfer.sourceDims.push_back(result.asDim());
   for (const Attr promise : op.attr("in_bounds").items()) {
     transfer.inBounds.push_back(promise.asInteger() != 0);
   }

@@ -172,8 +172,7 @@ bool checkCast(Check& check) {
   const ScalarType from = element(source);
   const ScalarType to = element(result);
   // The casts of the index dialect take signed and unsigned integers too.
-  if (from.isIndex() != to.isIndex() &&
-      dialectOf(op.name) == "index") {
+  if (from.isIndex() != to.isIndex() && dialectOf(op.name) == "index") {
     return true;
   }
   if (!castConnects(op.scalarOp, from, to)) return failCast(check, from, to);

@@ -130,8 +130,12 @@ void extractTypes(OpParser& parser, Draft& draft) {
     return parser.types(source, Arity::One);
   }
   const VectorDims dims = dimsOf(first.type);
-  const size_t depth = valueOfAttribute(draft, "static_position").asIntegers().value_or(SmallVector<int64_t, 4>()).size();
-  const bool goesOn = !in.at(Tok::End) && !in.token().startsLine && !in.at(Tok::RBrace) && !in.atWord("loc");
+  const size_t depth = valueOfAttribute(draft, "static_position")
+                           .asIntegers()
+                           .value_or(SmallVector<int64_t, 4>())
+                           .size();
+  const bool goesOn =
+      !in.at(Tok::End) && !in.token().startsLine && !in.at(Tok::RBrace) && !in.atWord("loc");
   if (first.type && (!first.type.isVector() || depth > dims.size() || goesOn)) {
     return in.expectWord("from");
   }
@@ -171,8 +175,8 @@ void printOptions(OpParser& parser, Draft& draft) {
       in.expected("a mark such as '<newline>'");
       return;
     }
-    const Attr value = parser.terms.attribute(
-        draft.op->definition->findAttribute(name)->constraint, /*isQualified=*/false);
+    const Attr value = parser.terms.attribute(draft.op->definition->findAttribute(name)->constraint,
+                                              /*isQualified=*/false);
     draft.add(name, value, in.since(begin));
   }
 }
@@ -180,7 +184,8 @@ void printOptions(OpParser& parser, Draft& draft) {
 void shuffleType(OpParser& parser, Draft& draft) {
   const auto positions = valueOfAttribute(draft, "mask").asIntegers();
   if (positions && positions->empty()) {
-    parser.in.fail(draft.findAttribute("mask")->valueRange, "a shuffle needs at least one position");
+    parser.in.fail(draft.findAttribute("mask")->valueRange,
+                   "a shuffle needs at least one position");
   }
   draft.results().types.push_back({shuffleOf(parser.storage.types, firstTypeOf(draft.group("v1")),
                                              positions ? positions->size() : 0)});

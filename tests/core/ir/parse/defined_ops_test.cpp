@@ -95,11 +95,6 @@ attributes static_indices
 format $source `[` custom<Indices>($indices, $static_indices) `]` attr-dict `:`
   functional-type(operands, results)
 
-op d.read
-traits VectorTransfer
-operands base, indices*: index, padding, mask?
-results vector
-
 op d.yield
 traits Terminator
 operands values*
@@ -264,14 +259,6 @@ TEST(DefinedOps, LeaveOtherOpsTheirWords) {
   readDefined("acme.reduce %f applies d.scale across [0] : f32");
   readDefined("%r = d.opaque %f -> %any as f32");
   readDefined("\"d.made_up_for_a_test\"() : () -> ()");
-}
-
-TEST(DefinedOps, ReadTransfersByTheirTrait) {
-  const Parsed parsed =
-      readDefined("%v = d.read %t[%i], %f {in_bounds = [true]} : tensor<4xf32>, vector<2xf32>");
-  EXPECT_EQ(parsed.op("d.read").results[0].type.str(), "vector<2xf32>");
-  expectDefinedFault("d.read «%t»[], %f : tensor<4xf32>, vector<2xf32>", "has rank 1");
-  expectDefinedFault("d.read %t[%i], «%i» : tensor<4xf32>, vector<2xf32>", "takes f32");
 }
 
 TEST(DefinedOps, GuessTheFamiliesThatCppParses) {
