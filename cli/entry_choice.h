@@ -15,7 +15,7 @@ struct Selection {
   std::vector<exec::Entry> entries;  ///< Those that overlap the range.
 };
 
-/// By `--unit` or `--line`. Throws `UsageError` if the file has no such part.
+/// By `--dump`, `--unit` or `--line`. Throws `UsageError` if the file has no such part.
 Selection selectEntries(const Invocation& invocation, const Input& input, const RunnableFile& file);
 
 /// The error for a name that stands for all of these, with the option that picks each.

@@ -5,6 +5,7 @@
 
 #include <llvm/Support/BuryPointer.h>
 
+#include "core/ir/dump_log.h"
 #include "core/ir/file.h"
 #include "core/source/text.h"
 #include "core/spec/file.h"
@@ -14,7 +15,17 @@
 namespace oplens::linter {
 
 std::vector<Diagnostic> lint(const ir::File& file, const FileSettings& settings) {
-  return lintIr(file, settings, irRules());
+  std::vector<Diagnostic> findings = lintIr(file, settings, irRules());
+  if (findings.empty()) return findings;
+  const ir::DumpLog log(file.text());
+  for (Diagnostic& found : findings) {
+    const std::optional<size_t> index = log.indexAt(found.range.begin);
+    if (!index || log.dumps().size() == 1) continue;
+    const ir::Dump& dump = log.dumps()[*index];
+    found.notes.push_back(
+        {dump.header, formatted("in dump {0}: {1}", *index + 1, printable(dump.title()))});
+  }
+  return findings;
 }
 
 std::vector<Diagnostic> lint(const spec::File& file, const FileSettings& settings) {

@@ -131,6 +131,7 @@ Status runEvaluation(const Invocation& invocation) {
   if (invocation.has("unit") || invocation.has("line")) {
     throw UsageError("--unit and --line choose within a FILE, and a built-in op has none");
   }
+  if (invocation.has("dump")) throw UsageError("--dump chooses within a log, so it needs a FILE");
   return runSubject(invocation, subject, request, nullptr, nullptr);
 }
 
@@ -149,6 +150,8 @@ Command runCommand() {
           "shape is inferred, and it starts at 0.",
       .options = {{"entry", "NAME", "The function or op of FILE; by default main, or the only one"},
                   {"unit", "N", "Look only in the Nth of the parts that '// -----' lines split"},
+                  {"dump", "N",
+                   "Look only in the Nth dump of a log; also 'last', or a pass's name"},
                   {"line", "N", "The function or op on that line, where a name is not enough"},
                   {"op", "NAME", "A built-in or registered op, such as linalg.matmul"},
                   {"input", "VALUE", "The next argument or operand"},

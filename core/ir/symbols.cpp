@@ -64,6 +64,29 @@ const Op* Symbols::lookUpIn(const Block& scope, StringRef name) {
   return entry->second.lookup(llvm::CachedHashStringRef(name));
 }
 
+const Op* Symbols::lookUpInOtherDumps(Offset from, StringRef name) {
+  if (!dumped_) {
+    dumped_.emplace();
+    for (const Unit& unit : file_.units()) {
+      const Block* scope = unit.body;
+      const Op* top = scope->ops.size() == 1 && !unit.isExcerpt ? scope->ops.front() : nullptr;
+      if (top != nullptr && top->surelyHas(Trait::SymbolTable) && !top->regions.empty() &&
+          !top->regions[0].blocks.empty()) {
+        scope = top->regions[0].blocks[0];
+      }
+      Table table;
+      add(*scope, table);
+      for (const auto& [defined, op] : table) (*dumped_)[defined].push_back(op);
+    }
+  }
+  const auto found = dumped_->find(llvm::CachedHashStringRef(name));
+  if (found == dumped_->end()) return nullptr;
+  const ArrayRef<const Op*> versions = found->second;
+  const auto* later =
+      llvm::partition_point(versions, [&](const Op* op) { return op->range.begin < from; });
+  return later == versions.begin() ? *later : later[-1];
+}
+
 const Op* Symbols::lookUp(const Op& from, StringRef name) {
   const Block* scope = from.parent;
   for (const Op* owner = from.parentOp(); owner != nullptr; owner = owner->parentOp()) {
@@ -75,6 +98,7 @@ const Op* Symbols::lookUp(const Op& from, StringRef name) {
   }
   if (const Op* found = lookUpIn(*scope, name)) return found;
   if (file_.units().size() == 1) return nullptr;
+  if (file_.unitAt(from.range.begin).isExcerpt) return lookUpInOtherDumps(from.range.begin, name);
   if (!wholeFile_) {
     wholeFile_.emplace();
     for (const Unit& unit : file_.units()) add(*unit.body, *wholeFile_);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include <llvm/ADT/CachedHashString.h>
 #include <llvm/ADT/DenseMap.h>
@@ -21,7 +22,8 @@ class Symbols {
   std::optional<StringRef> nameOf(const Op& op) const;
 
   /// The first definition in the module around `from`, or null. At the top level, a name that its
-  /// own unit lacks is sought in the others, since the file may be meant whole.
+  /// own unit lacks is sought in the others, since the file may be meant whole. For the dump
+  /// of one function, that is the nearest earlier dump that has the name, or else the next.
   const Op* lookUp(const Op& from, StringRef name);
   /// `@a::@b`, which looks for `b` in the body of `a`.
   const Op* lookUp(const Op& from, ArrayRef<StringRef> path);
@@ -37,10 +39,13 @@ class Symbols {
 
   bool mayHoldSymbols(const Block& block) const;
   void add(const Block& scope, Table& table) const;
+  const Op* lookUpInOtherDumps(Offset from, StringRef name);
 
   const File& file_;
   llvm::DenseMap<const Block*, Table> tables_;
   std::optional<Table> wholeFile_;
+  /// Every definition of each name in a log's dumps, in the order of the text.
+  std::optional<llvm::DenseMap<llvm::CachedHashStringRef, std::vector<const Op*>>> dumped_;
 };
 
 }  // namespace oplens::ir

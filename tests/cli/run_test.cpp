@@ -62,8 +62,7 @@ TEST(Run, AsksWhichOfSeveralUnitsIsMeant) {
     EXPECT_EQ(done.status, 2);
     EXPECT_EQ(done.out, "");
     EXPECT_THAT(done.err, HasSubstr("'f' is defined 2 times"));
-    EXPECT_THAT(done.err,
-                HasSubstr("log.mlir:7:11: note: --unit 2 runs this one: IR Dump After B (b)\n"));
+    EXPECT_THAT(done.err, HasSubstr("log.mlir:7:11: note: --dump 2 runs this one: After b\n"));
   }
   EXPECT_EQ(project.oplens({"run", "log.mlir", "--unit", "2"}).out, "result: i8 = 2\n");
   EXPECT_EQ(project.oplens({"run", "log.mlir", "--line", "3"}).out, "result: i8 = 1\n");

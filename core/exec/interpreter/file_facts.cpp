@@ -25,8 +25,8 @@ const ir::Op* FileFacts::symbolNamedBy(const ir::Op& op, StringRef attribute) {
   const std::scoped_lock lock(symbolsMutex_);
   const ArrayRef<StringRef> path = op.attr(attribute).asSymbolPath();
   const ir::Op* symbol = symbols_.lookUp(op, path);
-  if (symbol == nullptr || file_.unitAt(op.range.begin).range.contains(symbol->range))
-    return symbol;
+  const ir::Unit& unit = file_.unitAt(op.range.begin);
+  if (symbol == nullptr || unit.isExcerpt || unit.range.contains(symbol->range)) return symbol;
   if (const unsigned count = definitionCount(path.front()); count > 1) {
     cannotEvaluate(op.nameRange,
                    formatted("this use of '@{0}', which this unit lacks and {1} others define",

@@ -143,13 +143,18 @@ const Op* resolveSymbol(Check& check, StringRef attribute, OpKind kind) {
   }
   const Block* scope = Symbols::certainScopeOf(check.op);
   if (path.size() != 1 || scope == nullptr) return nullptr;
+  const Unit& unit = check.file.unitAt(check.op.range.begin);
+  // Passes that were not dumped may have added the symbol, or changed its type.
+  if (unit.isExcerpt && scope == unit.body &&
+      check.symbols.lookUpIn(*scope, path.front()) == nullptr) {
+    return nullptr;
+  }
   const Op* target = check.symbols.lookUp(check.op, path.front());
   if (target != nullptr && !target->isBroken && isOfKind(*target, kind)) return target;
   const bool mayExist = target != nullptr
                             ? target->isBroken || target->kind == OpKind::None || !check.isBuiltIn()
                             : !check.isBuiltIn() && isDefinedAround(check, path.front());
-  const Unit& unit = check.file.unitAt(check.op.range.begin);
-  if (!mayExist && !unit.hasSyntaxErrors && !(unit.isExcerpt && scope == unit.body)) {
+  if (!mayExist && !unit.hasSyntaxErrors) {
     failUndefined(check, path.front(), place, kind, *scope);
   }
   return nullptr;
