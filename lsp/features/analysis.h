@@ -10,6 +10,13 @@
 #include "core/source/result.h"
 #include "lsp/features/answers.h"
 
+namespace oplens::ir {
+class DumpLog;
+namespace lit {
+class Test;
+}
+}  // namespace oplens::ir
+
 namespace oplens::lsp {
 
 /// One version of one text, parsed. Each language implements it; a feature that it lacks answers
@@ -22,6 +29,9 @@ class Analysis {
   virtual std::vector<Diagnostic> lint() const = 0;
   /// In the order of the text, each with its marker.
   virtual ArrayRef<Range> comments() const { return {}; }
+  /// For IR: what it holds for lit and FileCheck, and its dumps. Null for any other language.
+  virtual const ir::lit::Test* test() const { return nullptr; }
+  virtual const ir::DumpLog* log() const { return nullptr; }
 
   virtual std::optional<Hover> hover(Offset) const { return std::nullopt; }
   virtual Completions complete(Offset) const { return {}; }

@@ -121,6 +121,10 @@ enum class TokenKind : uint8_t {
   Macro,
   Keyword,
   Label,
+  String,
+  Regexp,
+  Operator,
+  Comment,
 };
 
 /// On one line.

@@ -4,7 +4,9 @@
 #include "core/exec/entries.h"
 #include "core/ir/lexer.h"
 #include "core/ir/tokens.h"
+#include "core/source/line_index.h"
 #include "lsp/ir/features.h"
+#include "lsp/ir/lit/checked_symbols.h"
 #include "lsp/ir/name_groups.h"
 #include "lsp/ir/queries.h"
 #include "lsp/ir/referent.h"
@@ -53,6 +55,10 @@ std::optional<LocalName> localNameAt(const ir::File& file, Offset offset) {
     return LocalName{written, definition, std::move(group)};
   }
   return std::nullopt;
+}
+
+bool isSymbolAt(StringRef text, Range place) {
+  return StringRef("@\"").contains(text[place.begin]);
 }
 
 /// In a spec or a `.td` file.
@@ -159,9 +165,17 @@ void addAttributeUses(const ir::File& file, const ir::Op& op, StringRef name,
 
 }  // namespace
 
-std::optional<Name> nameInIr(const ir::File& file, Offset offset) {
-  std::optional<LocalName> local = localNameAt(file, offset);
+std::optional<Name> nameInIr(const ir::File& file, const ir::lit::Test& test, Offset offset) {
+  const std::optional<Range> checked = definitionOfCheckedSymbol(file, test, offset);
+  std::optional<LocalName> local = localNameAt(file, checked ? checked->begin + 1 : offset);
   if (!local) return definedNameAt(file, offset);
+  if (isSymbolAt(file.text(), local->definition)) {
+    for (Range mention : checkedSymbol(file, test, local->definition).mentions) {
+      if (file.text()[mention.begin - 1] == '@') --mention.begin;
+      if (checked && mention.touches(offset)) local->atCursor = mention;
+      local->group.places.push_back(mention);
+    }
+  }
   std::erase(local->group.places, local->definition);
   return Name{.atCursor = local->atCursor,
               .definition = local->definition,
@@ -189,7 +203,11 @@ std::vector<Range> usesInIr(const ir::File& file, const Name& name) {
   return uses;
 }
 
-Result<std::vector<Edit>> renameInIr(const ir::File& file, Offset offset, StringRef newName) {
+Result<std::vector<Edit>> renameInIr(const ir::File& file, const ir::lit::Test& test, Offset offset,
+                                     StringRef newName) {
+  if (const auto checked = definitionOfCheckedSymbol(file, test, offset)) {
+    offset = checked->begin + 1;
+  }
   const std::optional<LocalName> name = localNameAt(file, offset);
   if (!name) return Problem{{}, "there is no value, block, symbol or alias of this file here"};
   const StringRef text = file.text();
@@ -205,7 +223,21 @@ Result<std::vector<Edit>> renameInIr(const ir::File& file, Offset offset, String
   for (const Range place : name->group.places) {
     edits.push_back({place, text[place.begin] == '"' ? asString(*spelled) : *spelled});
   }
-  if (sigil == '@') renameInRunComments(file, name->group, StringRef(*spelled).drop_front(), edits);
+  if (sigil == '@') {
+    const StringRef bare = StringRef(*spelled).drop_front();
+    renameInRunComments(file, name->group, bare, edits);
+    const CheckedSymbol checked = checkedSymbol(file, test, name->definition);
+    if (checked.doubtful) {
+      return Problem{
+          name->atCursor,
+          formatted("the directive on line {0} may mean this symbol or another of its name",
+                    LineIndex(text).lineOf(checked.doubtful->begin) + 1)};
+    }
+    for (const Range mention : checked.mentions) {
+      edits.push_back(
+          Edit::replace(mention, text[mention.begin - 1] == '@' ? bare : bare.trim('"')));
+    }
+  }
   if (sigil == '%') renameInputsOfRunComments(file, *name, *spelled, edits);
   return edits;
 }

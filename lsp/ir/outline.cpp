@@ -40,6 +40,22 @@ void addSymbols(const ir::File& file, const ir::Block& block, std::vector<Symbol
   }
 }
 
+/// Gives each dump of a log a symbol, which holds those of its code.
+std::vector<Symbol> underDumps(std::vector<Symbol> symbols, const ir::DumpLog& log) {
+  std::vector<Symbol> outline;
+  for (const auto [index, dump] : llvm::enumerate(log.dumps())) {
+    const std::string scope = dump.symbol.empty() ? "" : ", @" + dump.symbol.str();
+    outline.push_back({dump.title(), formatted("dump {0}{1}", index + 1, scope), SymbolKind::Module,
+                       dump.range(), dump.header});
+  }
+  for (Symbol& symbol : symbols) {
+    const std::optional<size_t> index = log.indexAt(symbol.range.begin);
+    const bool isInDump = index && outline[*index].range.contains(symbol.range);
+    (isInDump ? outline[*index].children : outline).push_back(std::move(symbol));
+  }
+  return outline;
+}
+
 void addValueRanges(ArrayRef<ir::Value> values, std::vector<Range>& ranges) {
   for (const ir::Value& value : values) {
     ranges.insert(ranges.end(), {value.nameRange, value.typeRange});
@@ -73,7 +89,7 @@ void addRangesOf(const ir::Op& op, std::vector<Range>& ranges) {
 
 }  // namespace
 
-std::vector<Symbol> symbolsInIr(const ir::File& file) {
+std::vector<Symbol> symbolsInIr(const ir::File& file, const ir::DumpLog& log) {
   std::vector<Symbol> symbols;
   for (const ir::Unit& unit : file.units()) {
     for (const ir::AliasDef& alias : unit.aliases) {
@@ -90,11 +106,12 @@ std::vector<Symbol> symbolsInIr(const ir::File& file) {
     }
     addSymbols(file, *unit.body, symbols);
   }
-  return symbols;
+  return underDumps(std::move(symbols), log);
 }
 
-std::vector<Range> foldsInIr(const ir::File& file) {
-  std::vector<Range> folds;
+std::vector<Range> foldsInIr(const ir::File& file, const ir::DumpLog& log) {
+  std::vector<Range> folds = log.foreign();
+  for (const ir::Dump& dump : log.dumps()) folds.push_back(dump.range());
   for (const ir::Unit& unit : file.units()) {
     llvm::append_range(folds, unit.metadata);
     for (const ir::AliasDef& alias : unit.aliases) folds.push_back(alias.range);

@@ -1,4 +1,6 @@
 // Semantic tokens: what a grammar cannot tell, such as whether a value is an argument.
+#include <llvm/ADT/StringExtras.h>
+
 #include "lsp/ir/features.h"
 #include "lsp/ir/queries.h"
 
@@ -42,7 +44,7 @@ void addTokensOf(StringRef text, const ir::Op& op, std::vector<SemanticToken>& t
 
 }  // namespace
 
-std::vector<SemanticToken> tokensInIr(const ir::File& file, Range range) {
+std::vector<SemanticToken> tokensInIr(const ir::File& file, const ir::DumpLog& log, Range range) {
   std::vector<SemanticToken> tokens;
   for (const ir::Unit& unit : file.units()) {
     for (const ir::AliasDef& alias : unit.aliases) {
@@ -53,6 +55,12 @@ std::vector<SemanticToken> tokensInIr(const ir::File& file, Range range) {
     }
     for (const ir::SymbolMention& mention : unit.symbols) {
       tokens.push_back({mention.range, TokenKind::Function, mention.isDefinition});
+    }
+  }
+  // A grammar would colour the diagnostics in a log as if they were IR.
+  for (const Range foreign : log.foreign()) {
+    for (const StringRef line : llvm::split(foreign.in(file.text()), '\n')) {
+      tokens.push_back({Range::of(line.rtrim(), file.text()), TokenKind::Comment});
     }
   }
   forEachOpIn(file, range, [&](const ir::Op& op) { addTokensOf(file.text(), op, tokens); });

@@ -33,6 +33,8 @@ struct ClientTraits {
   bool createsProgress = false;
   bool showsDocuments = false;
   bool hasPanel = false;
+  /// It has a command that runs a lit test, and trusts the workspace.
+  bool runsTests = false;
   /// It shows one line of a message, and asked for the rest of a result in a file.
   bool resultsAsFile = false;
   std::optional<size_t> maxFolds;

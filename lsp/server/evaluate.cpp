@@ -84,7 +84,7 @@ const exec::View& valueAt(ArrayRef<exec::NamedValue> values, const Json& params,
 
 Json codeLenses(ServerState& state, const Json& params) {
   const Snapshot& document = state.documentOf(params);
-  Json lenses = Json::array();
+  Json lenses = testLenses(state.client, document);
   for (const Target::Kind kind : {Target::Kind::Entry, Target::Kind::Comment}) {
     for (const Target& target : targetsIn(document, kind)) {
       lenses.push_back({{"range", document.positions().encode(target.anchor)},

@@ -60,4 +60,8 @@ Job evaluateAsText(ServerState& state, const Json& target);
 /// A `CodeAction` for each target around the offset.
 Json evaluateActions(const ClientTraits& client, const Snapshot& document, Offset offset);
 
+// lit_tests.cpp
+RequestHandler testOutput;
+Json testLenses(const ClientTraits& client, const Snapshot& document);
+
 }  // namespace oplens::lsp

@@ -1,5 +1,6 @@
 #include <utility>
 
+#include "core/ir/lit/test.h"
 #include "lsp/features/markup.h"
 #include "lsp/features/ranking.h"
 #include "lsp/server/handlers.h"
@@ -32,13 +33,19 @@ Json encodeCompletion(const ClientTraits& client, const Completion& item, const 
 }
 
 /// A list that opens unasked takes the next Enter. So a space opens one only where a type must
-/// follow, and a brace only if it starts a dictionary and not a region.
+/// follow, a brace only if it starts a dictionary and not a region, and a square bracket only if
+/// it starts a variable of FileCheck.
 Completions wantedCompletions(const Snapshot& document, Offset cursor, const Json& trigger) {
   const StringRef before = StringRef(document.text()).take_front(cursor).rtrim(' ');
   const bool awaitsType =
       before.ends_with("->") || (before.ends_with(":") && !before.ends_with("):"));
   if (trigger == " " && !awaitsType) return {};
+  if (trigger == "[" && !before.ends_with("[[")) return {};
   Completions found = ranked(document.analysis().complete(cursor), document.text(), cursor);
+  if (trigger == "[") {
+    const ir::lit::Test* test = document.analysis().test();
+    if (test == nullptr || test->directiveAt(cursor) == nullptr) return {};
+  }
   const bool opensDictionary =
       !found.items.empty() && found.items.front().kind == CompletionKind::Property;
   return trigger != "{" || opensDictionary ? std::move(found) : Completions();

@@ -29,7 +29,7 @@ Json capabilitiesFor(const ClientTraits& client) {
       {"textDocumentSync", {{"openClose", true}, {"change", kIncrementalSync}, {"save", true}}},
       {"hoverProvider", true},
       {"completionProvider",
-       {{"triggerCharacters", {".", "%", "#", "!", "@", "^", "<", "{", " "}}}},
+       {{"triggerCharacters", {".", "%", "#", "!", "@", "^", "<", "{", " ", "["}}}},
       {"signatureHelpProvider",
        {{"triggerCharacters", {"(", ","}}, {"retriggerCharacters", {" ", ":"}}}},
       {"inlayHintProvider", true},

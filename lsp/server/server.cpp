@@ -50,6 +50,7 @@ const Table<RequestHandler> kRequests{
     {"oplens/window", window},
     {"oplens/setCell", setCell},
     {"oplens/saveRun", saveRun},
+    {"oplens/testOutput", testOutput},
 };
 
 const Table<JobHandler> kJobs{

@@ -31,6 +31,8 @@ void addCommentFolds(StringRef text, const LineIndex& lines, ArrayRef<Range> com
   for (const Range comment : comments) {
     if (!startsItsLine(text, comment.begin)) continue;
     const uint32_t line = lines.lineOf(comment.begin);
+    // The header of a dump opens a fold of its own.
+    if (folds.contains(line)) continue;
     if (previous && *previous + 1 == line) {
       folds[first] = {line, true};
     } else {
@@ -98,7 +100,7 @@ Json semanticTokensLegend() {
   // In the order of `TokenKind`.
   return {{"tokenTypes",
            {"function", "parameter", "variable", "property", "enumMember", "type", "typeParameter",
-            "macro", "keyword", "label"}},
+            "macro", "keyword", "label", "string", "regexp", "operator", "comment"}},
           {"tokenModifiers", Json::array({"declaration"})}};
 }
 
