@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 
 #include <llvm/Support/MathExtras.h>
 
@@ -67,6 +66,12 @@ void affineStore(Frame& frame, const ir::Op& op) {
   storeElement(frame, op, applyMap(frame, op, mapOf(op, "map"), operands));
 }
 
+void affineVectorAccess(Frame& frame, const ir::Op& op) {
+  ArrayRef<ir::Use> operands = op.operandGroup("indices");
+  const auto access = op.kind == OpKind::AffineVectorLoad ? loadVector : storeVector;
+  access(frame, op.operand("memref"), applyMap(frame, op, mapOf(op, "map"), operands));
+}
+
 void affineFor(Frame& frame, const ir::Op& op) {
   const auto boundMap = [&](StringRef name, StringRef oldName) -> const AffineMap& {
     return mapOf(op, op.attr(oldName) ? oldName : name);
@@ -95,31 +100,6 @@ void affineIf(Frame& frame, const ir::Op& op) {
   frame.setResults(op, frame.run(op.regions[holds ? 0 : 1]));
 }
 
-Scalar identityOf(const ir::Op& op, std::optional<ScalarOp> combiner, ScalarType type) {
-  using enum ScalarOp;
-  if (!combiner) malformed(op, "'assign' is no reduction");
-  switch (*combiner) {
-    case MulF:
-    case MulI:
-      return Scalar::ofInteger(1, type);
-    case AndI:
-    case MinUI:
-      return Scalar::ofInteger(-1, type);
-    case MaxSI:
-      return {type, llvm::APInt::getSignedMinValue(type.width())};
-    case MinSI:
-      return {type, llvm::APInt::getSignedMaxValue(type.width())};
-    case MaximumF:
-    case MinimumF:
-      return Scalar::ofDouble(*combiner == MaximumF ? -INFINITY : INFINITY, type);
-    case MaxNumF:
-    case MinNumF:
-      return Scalar::ofDouble(NAN, type);
-    default:
-      return Scalar::zero(type);
-  }
-}
-
 void affineParallel(Frame& frame, const ir::Op& op) {
   ArrayRef<ir::Use> operands = op.operands;
   const auto bounds = [&](StringRef map, StringRef groups, bool greatest) {
@@ -137,7 +117,9 @@ void affineParallel(Frame& frame, const ir::Op& op) {
   const Indices kinds = op.attr("reductions").asIntegers().value_or(Indices());
   Values totals;
   for (const auto [kind, result] : llvm::zip(kinds, op.results)) {
-    totals.emplace_back(identityOf(op, combinerOf(op, kind), elementOf(op, result.type)));
+    const std::optional<ScalarOp> combiner = combinerOf(op, kind);
+    if (!combiner) malformed(op, "'assign' is no reduction");
+    totals.emplace_back(identityOf(*combiner, elementOf(op, result.type)));
   }
   const Indices steps = op.attr("steps").asIntegers().value_or(Indices(lower.size(), 1));
   forEachParallelPoint(frame, op, lower, upper, steps, [&](ArrayRef<int64_t> point) {
@@ -218,6 +200,9 @@ Handler affineHandler(OpKind kind) {
       return affineLoad;
     case OpKind::AffineStore:
       return affineStore;
+    case OpKind::AffineVectorLoad:
+    case OpKind::AffineVectorStore:
+      return affineVectorAccess;
     case OpKind::AffineFor:
       return affineFor;
     case OpKind::AffineIf:

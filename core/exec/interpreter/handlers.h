@@ -19,7 +19,16 @@ Handler tensorHandler(ir::OpKind kind);
 Handler memRefHandler(ir::OpKind kind);
 Handler viewHandler(ir::OpKind kind);
 Handler linalgHandler(ir::OpKind kind);
+/// For vector, index and ub; see core/exec/vector.
+Handler vectorHandler(ir::OpKind kind);
 
+/// Runs the nest of an op on vectors, or of a scalar op on tensors. `uses` has the operand behind
+/// each of its first views, or null.
+void runOnLanes(Frame& frame, const ir::Op& op, const LoopNest& nest,
+                ArrayRef<const ir::Use*> uses);
+/// What `vector.load` and `vector.store` do, for the op that has this use.
+void loadVector(Frame& frame, const ir::Use& memref, ArrayRef<int64_t> start);
+void storeVector(Frame& frame, const ir::Use& memref, ArrayRef<int64_t> start);
 void runStructured(Frame& frame, const ir::Op& op);
 /// For an op of which `ir::isWindowOp` holds.
 void runWindowed(Frame& frame, const ir::Op& op);
@@ -71,6 +80,8 @@ View elementsOf(RunContext& context, const ir::Op& op, ir::Attr attribute, Type 
 std::optional<Scalar> scalarConstantOf(const ir::Op& op);
 /// The predicate, flags or rounding mode of a scalar op, for one of its results.
 uint32_t immediateOf(const ir::Op& op, unsigned result);
+/// The identity of a reduction: 0 for a sum, 1 for a product.
+Scalar identityOf(ScalarOp combiner, ScalarType type);
 /// What `memref.atomic_rmw` and `affine.parallel` do for a `kind`; nothing for `assign`.
 std::optional<ScalarOp> combinerOf(const ir::Op& op, std::optional<int64_t> kind);
 /// A memref with the strides and offset that its type fixes, uninitialised.

@@ -16,7 +16,7 @@ using Receivers = SmallVector<const ir::Value*, 2>;
 bool runsOnce(const ir::Op& op) {
   return op.kind == OpKind::ScfIf || op.kind == OpKind::ScfIndexSwitch ||
          op.kind == OpKind::ScfExecuteRegion || op.kind == OpKind::AffineIf ||
-         op.kind == OpKind::MemRefAllocaScope;
+         op.kind == OpKind::MemRefAllocaScope || op.kind == OpKind::VectorMask;
 }
 
 /// If the use reads no element, the values that it is passed on to, if any.

@@ -18,7 +18,7 @@ Handler handlerOf(OpKind kind) {
   static const auto kHandlers = [] {
     std::array<Handler, UINT8_MAX + 1> handlers{};
     for (const auto find : {scalarHandler, controlHandler, affineHandler, tensorHandler,
-                            memRefHandler, viewHandler, linalgHandler}) {
+                            memRefHandler, viewHandler, linalgHandler, vectorHandler}) {
       for (size_t n = 0; n < handlers.size(); ++n) {
         if (const Handler handler = find(static_cast<OpKind>(n))) handlers[n] = handler;
       }
@@ -32,7 +32,8 @@ bool leavesRegion(OpKind kind) {
   using enum OpKind;
   return kind == FuncReturn || kind == ScfYield || kind == ScfCondition ||
          kind == ScfReduceReturn || kind == AffineYield || kind == LinalgYield ||
-         kind == TensorYield || kind == MemRefAllocaScopeReturn || kind == MemRefAtomicYield;
+         kind == TensorYield || kind == MemRefAllocaScopeReturn || kind == MemRefAtomicYield ||
+         kind == VectorYield;
 }
 
 bool isBranch(OpKind kind) {
@@ -222,9 +223,12 @@ Indices Frame::indices(ArrayRef<ir::Use> uses) {
 
 const View& Frame::view(const ir::Use& use) {
   const View* view = std::get_if<View>(&slot(*use.value));
-  if (view == nullptr)
-    malformed(*use.user, machine_.nameOf(use) + " is no tensor, memref or vector");
-  return *view;
+  if (view != nullptr) return *view;
+  // That is all that `ub.poison` makes of a memref.
+  if (std::holds_alternative<std::monostate>(slot(*use.value))) {
+    undefinedBehaviour(use.range, machine_.nameOf(use) + " is poison");
+  }
+  malformed(*use.user, machine_.nameOf(use) + " is no tensor, memref or vector");
 }
 
 void Frame::checkAlive(const ir::Use& use, const View& view) const {

@@ -17,6 +17,38 @@ std::string printed(const Scalar& value) {
   return value.type.isIndex() ? llvm::toString(value.bits, 10, false) : scalarText(value);
 }
 
+/// How many dims start again at this index.
+size_t trailingZeros(ArrayRef<int64_t> index) {
+  return llvm::find_if(llvm::reverse(index), std::identity()) - index.rbegin();
+}
+
+/// `( ( 1, 2 ), ( 3, 4 ) )`. A vector of rank 0 prints as one of rank 1.
+std::string printedVector(Frame& frame, const ir::Use& use) {
+  const View& vector = frame.view(use);
+  if (const std::optional<Indices> lane = vector.firstUndefined()) {
+    usedUndefined(use.range,
+                  formatted("lane {0} of {1}", indexText(*lane), frame.machine().nameOf(use)),
+                  vector.at(*lane).undefined);
+  }
+  std::string text;
+  const auto repeat = [&](StringRef mark, size_t times) {
+    while (times-- > 0) text += mark;
+  };
+  const size_t depth = std::max(vector.rank(), 1U);
+  forEachIndex(vector.shape, [&](ArrayRef<int64_t> lane) {
+    const size_t restarted = text.empty() ? depth : trailingZeros(lane);
+    if (!text.empty()) {
+      repeat(" )", restarted);
+      text += ", ";
+    }
+    repeat("( ", restarted);
+    text += printed(vector.at(lane));
+    frame.context().tick();
+  });
+  repeat(" )", depth);
+  return text;
+}
+
 StringRef punctuation(StringRef name) {
   return llvm::StringSwitch<StringRef>(name)
       .Case("newline", "\n")
@@ -69,8 +101,7 @@ void printMemRef(RunContext& context, View view, StringRef variant, const ir::Op
   bool isFirst = true;
   forEachIndex(view.shape, [&](ArrayRef<int64_t> index) {
     if (!std::exchange(isFirst, false)) {
-      const size_t restarted =
-          llvm::find_if(llvm::reverse(index), std::identity()) - index.rbegin();
+      const size_t restarted = trailingZeros(index);
       text.append(restarted, ']').append(restarted > 0 ? ", \n" : ", ");
       text.append(depth - restarted, ' ').append(restarted, '[');
     }
@@ -88,7 +119,10 @@ void runVectorPrint(Frame& frame, const ir::Op& op) {
     return frame.context().print(*literal, op.nameRange);
   }
   const ir::Attr mark = op.attr("punctuation");
-  std::string text = op.operands.empty() ? "" : printed(frame.definedScalar(op.operands.front()));
+  std::string text;
+  for (const ir::Use& use : op.operands) {
+    text += typeOf(use).isVector() ? printedVector(frame, use) : printed(frame.definedScalar(use));
+  }
   text += punctuation(mark ? mark.dialectBody().trim() : "newline");
   frame.context().print(text, op.nameRange);
 }

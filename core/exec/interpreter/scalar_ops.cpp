@@ -1,4 +1,5 @@
 // Constants, and the ops of arith, math and complex on scalars, vectors and whole tensors.
+#include <cmath>
 #include <utility>
 
 #include "core/exec/interpreter/handlers.h"
@@ -27,8 +28,10 @@ void constant(Frame& frame, const ir::Op& op) {
 /// Each result is a loop nest of its own, so the fast engine can take it.
 void elementwise(Frame& frame, const ir::Op& op) {
   SmallVector<View, 4> operands;
+  SmallVector<const ir::Use*, 4> uses;
   std::optional<Indices> shape;
   for (const ir::Use& use : op.operands) {
+    uses.push_back(&use);
     if (!typeOf(use).isShaped()) {
       operands.push_back(frame.context().cellWith(frame.scalar(use), op.nameRange));
       continue;
@@ -59,7 +62,7 @@ void elementwise(Frame& frame, const ir::Op& op) {
     body.yields = {body.apply(op.scalarOp, operands.back().element, arguments,
                               immediateOf(op, result.position))};
     const auto inputCount = static_cast<unsigned>(arguments.size());
-    runNest(frame.context(), {{*shape, operands, inputCount, maps, &body}, op.name, op.nameRange});
+    runOnLanes(frame, op, {*shape, operands, inputCount, maps, &body}, uses);
     frame.set(result, operands.pop_back_val());
   }
 }
@@ -84,6 +87,10 @@ void scalarOp(Frame& frame, const ir::Op& op) {
 
 Handler scalarHandler(OpKind kind) {
   return kind == OpKind::Scalar ? scalarOp : kind == OpKind::Constant ? constant : nullptr;
+}
+
+void runOnLanes(Frame& frame, const ir::Op& op, const LoopNest& nest, ArrayRef<const ir::Use*>) {
+  runNest(frame.context(), {nest, op.name, op.nameRange});
 }
 
 View elementsOf(RunContext& context, const ir::Op& op, ir::Attr attribute, Type type) {
@@ -149,6 +156,36 @@ uint32_t immediateOf(const ir::Op& op, unsigned result) {
     }
   }
   return immediate;
+}
+
+Scalar identityOf(ScalarOp combiner, ScalarType type) {
+  using enum ScalarOp;
+  switch (combiner) {
+    case MulF:
+    case MulI:
+      return Scalar::ofInteger(1, type);
+    case AndI:
+    case MinUI:
+      return Scalar::ofInteger(-1, type);
+    case MaxSI:
+      return {type, llvm::APInt::getSignedMinValue(type.width())};
+    case MinSI:
+      return {type, llvm::APInt::getSignedMaxValue(type.width())};
+    case MaximumF:
+    case MinimumF:
+    case MaxNumF:
+    case MinNumF: {
+      if (!type.isFloat()) return Scalar::zero(type);
+      const bool isMax = combiner == MaximumF || combiner == MaxNumF;
+      const bool skipsNan = combiner == MaxNumF || combiner == MinNumF;
+      Scalar special = Scalar::ofDouble(skipsNan ? NAN : isMax ? -INFINITY : INFINITY, type);
+      // Some of the smallest floats have no NaN, or no infinity.
+      if (skipsNan ? special.asFloat().isNaN() : special.asFloat().isInfinity()) return special;
+      return Scalar::ofFloat(llvm::APFloat::getLargest(*type.semantics(), isMax), type);
+    }
+    default:
+      return Scalar::zero(type);
+  }
 }
 
 std::optional<ScalarOp> combinerOf(const ir::Op& op, std::optional<int64_t> kind) {
