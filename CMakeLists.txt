@@ -6,6 +6,7 @@ option(OPLENS_TESTS "Build the tests" ON)
 option(OPLENS_STATIC "Link the binary statically, so that it needs no library" OFF)
 option(OPLENS_UNITY "Compile the sources of each folder as one" ON)
 option(OPLENS_WERROR "Treat compiler warnings as errors" OFF)
+option(OPLENS_FUZZ "Build the fuzzer, which takes clang" OFF)
 set(OPLENS_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 
 include(cmake/Compiler.cmake)

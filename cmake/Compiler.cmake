@@ -27,9 +27,7 @@ if(OPLENS_SANITIZE)
     # Not every build of LLVM has the type information that this check reads.
     add_compile_options(-fno-sanitize=vptr)
   endif()
-  # The fuzzer shares this build, so that CI keeps it compiling at no further cost.
-  if(OPLENS_SANITIZE MATCHES address AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
-    set(OPLENS_FUZZ ON)
-    add_compile_options(-fsanitize=fuzzer-no-link)
-  endif()
+endif()
+if(OPLENS_FUZZ)
+  add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
