@@ -133,10 +133,13 @@ Tokens::Tokens(const File& file, Range part) : text_(file.text()) {
     for (Token token = lexer.next(); token.kind != Tok::End; token = lexer.next()) {
       if (token.kind == Tok::Comment) {
         comments_.push_back(token.range);
-      } else {
-        tokens_.push_back(
-            {.range = token.range, .kind = token.kind, .startsLine = token.startsLine});
+        continue;
       }
+      // Filled in place: copying a struct whose fields were just written stalls the processor.
+      FileToken& added = tokens_.emplace_back();
+      added.range = {token.range.begin, token.range.end};
+      added.kind = token.kind;
+      added.startsLine = token.startsLine;
     }
     if (first < tokens_.size()) tokens_[first].startsLine = true;
   }

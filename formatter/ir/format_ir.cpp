@@ -5,6 +5,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include "core/source/huge_pages.h"
 #include "core/source/limits.h"
 #include "core/source/parallel.h"
 #include "core/source/text.h"
@@ -206,6 +207,7 @@ Result<std::string> formatCode(const ir::File& file, StringRef code,
 
   std::string joined;
   joined.reserve(code.size());
+  preferHugePages(joined.data(), code.size());
   for (const auto& [range, part] : llvm::zip_equal(parts, results)) {
     if (part.problem) return *part.problem;
     joined += part.text ? StringRef(*part.text) : range.in(code);

@@ -75,10 +75,18 @@ void Cursor::absorb(Cursor& other) {
 }
 
 void Cursor::restoreOrder() {
-  std::ranges::stable_sort(comments_);
-  std::ranges::stable_sort(unit_.symbols, {}, &SymbolMention::range);
-  std::ranges::stable_sort(unit_.spellings, {}, &Spelling::range);
-  std::ranges::stable_sort(aliasMentions, {}, &AliasMention::name);
+  // A list is mostly two sorted runs, this cursor's and the absorbed one, so a merge will do.
+  const auto sort = [](auto& items, auto key) {
+    const auto second = std::ranges::is_sorted_until(items, {}, key);
+    if (!std::ranges::is_sorted(second, items.end(), {}, key)) {
+      std::ranges::stable_sort(second, items.end(), {}, key);
+    }
+    std::ranges::inplace_merge(items, second, {}, key);
+  };
+  sort(comments_, std::identity());
+  sort(unit_.symbols, &SymbolMention::range);
+  sort(unit_.spellings, &Spelling::range);
+  sort(aliasMentions, &AliasMention::name);
 }
 
 void Cursor::expectWord(StringRef word) {

@@ -141,7 +141,8 @@ bool Statements::mayStartStatement(const OpDefinition& op) const {
 std::optional<size_t> columnOf(StringRef text, Offset offset) {
   constexpr size_t kDeepest = 1024;
   const StringRef before = text.take_front(offset).take_back(kDeepest);
-  const StringRef rest = before.rtrim(" \t");
+  StringRef rest = before;
+  while (rest.ends_with(" ") || rest.ends_with("\t")) rest = rest.drop_back();
   if (rest.empty() ? before.size() == kDeepest : !rest.ends_with("\n")) return std::nullopt;
   return before.size() - rest.size();
 }
