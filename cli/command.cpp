@@ -57,6 +57,7 @@ Invocation parseInvocation(const Command& command, ArrayRef<std::string> argumen
   for (size_t i = 0; i < arguments.size(); ++i) {
     const StringRef word = arguments[i];
     if (word == "--") {
+      invocation.dashes = invocation.operands.size();
       llvm::append_range(invocation.operands, llvm::drop_begin(arguments, i + 1));
       break;
     }

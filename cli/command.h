@@ -44,6 +44,8 @@ struct Example {
 struct Invocation {
   std::multimap<std::string, std::string, std::less<>> options;
   std::vector<std::string> operands;
+  /// How many of them stood before a `--`, if there was one.
+  std::optional<size_t> dashes;
 
   bool has(StringRef option) const { return options.contains(option); }
   /// In the order given.

@@ -10,6 +10,7 @@ Command checkCommand();
 Command fmtCommand();
 Command runCommand();
 Command testCommand();
+Command compareCommand();
 Command explainCommand();
 Command generalizeCommand();
 Command convertCommand();
@@ -22,10 +23,10 @@ Command completionsCommand();
 
 /// In the order that help lists them.
 inline std::vector<Command> allCommands() {
-  return {checkCommand(),      fmtCommand(),        runCommand(),     testCommand(),
-          explainCommand(),    generalizeCommand(), convertCommand(), generateCommand(),
-          migrateCommand(),    diffCommand(),       learnCommand(),   lspCommand(),
-          completionsCommand()};
+  return {checkCommand(),    fmtCommand(),        runCommand(),        testCommand(),
+          compareCommand(),  explainCommand(),    generalizeCommand(), convertCommand(),
+          generateCommand(), migrateCommand(),    diffCommand(),       learnCommand(),
+          lspCommand(),      completionsCommand()};
 }
 
 }  // namespace oplens::cli

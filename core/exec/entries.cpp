@@ -336,11 +336,10 @@ std::vector<RunComment> runComments(StringRef text, ArrayRef<Range> comments,
   return found;
 }
 
-std::string runCommentText(const Request& request) {
-  std::string text = "oplens: run";
+void forEachFlag(const Request& request,
+                 function_ref<void(StringRef flag, StringRef value)> visit) {
   const auto add = [&](StringRef flag, ArrayRef<std::string> values) {
-    for (const std::string& value : values)
-      text += formatted(" --{0} {1}", flag, quotedWord(value));
+    for (const std::string& value : values) visit(flag, value);
   };
   if (!request.entry.empty()) add("entry", request.entry);
   if (!request.builtin.empty()) add("op", request.builtin);
@@ -354,6 +353,14 @@ std::string runCommentText(const Request& request) {
   if (request.vscale != 1) add("vscale", llvm::itostr(request.vscale));
   if (request.memoryLimit != kDefaultMemoryLimit)
     add("max-memory", llvm::utostr(request.memoryLimit));
+  if (!request.trace.empty()) add("trace", request.trace);
+}
+
+std::string runCommentText(const Request& request) {
+  std::string text = "oplens: run";
+  forEachFlag(request, [&](StringRef flag, StringRef value) {
+    if (flag != "trace") text += formatted(" --{0} {1}", flag, quotedWord(value));
+  });
   return text;
 }
 

@@ -56,6 +56,8 @@ std::vector<RunComment> runComments(StringRef text, ArrayRef<Range> comments,
                                     ArrayRef<Entry> entries, const FileSettings& settings = {},
                                     const ir::File* file = nullptr);
 
+/// Visits the flags, named without their dashes, that would make this request.
+void forEachFlag(const Request& request, function_ref<void(StringRef flag, StringRef value)> visit);
 /// `oplens: run --input ... --expect ...`, without a comment's opener.
 std::string runCommentText(const Request& request);
 /// The request with all of its inputs spelled out, and the results as its expected values.

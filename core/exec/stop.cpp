@@ -47,10 +47,14 @@ void undefinedBehaviour(Range range, std::string message, std::vector<Note> note
   throw Stop{Stop::Kind::UndefinedBehaviour, range, std::move(message), std::move(notes)};
 }
 
+StringRef stateOf(Origin origin) {
+  return origin.cause == Cause::Uninitialised ? "uninitialised" : "poison";
+}
+
+Note noteOn(Origin origin) { return {origin.range, explanationOf(origin.cause).str()}; }
+
 void usedUndefined(Range range, StringRef what, Origin origin) {
-  const StringRef state = origin.cause == Cause::Uninitialised ? "uninitialised" : "poison";
-  undefinedBehaviour(range, formatted("{0} is {1}", what, state),
-                     {{origin.range, explanationOf(origin.cause).str()}});
+  undefinedBehaviour(range, formatted("{0} is {1}", what, stateOf(origin)), {noteOn(origin)});
 }
 
 }  // namespace oplens::exec

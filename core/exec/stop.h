@@ -37,6 +37,10 @@ struct Stop {
 [[noreturn]] void cannotEvaluate(Range range, StringRef what);
 [[noreturn]] void undefinedBehaviour(Range range, std::string message,
                                      std::vector<Note> notes = {});
+/// "uninitialised" or "poison".
+StringRef stateOf(Origin origin);
+/// Says where an undefined element came from.
+Note noteOn(Origin origin);
 /// `what`, such as "the condition", has no value; a note says where that came from.
 [[noreturn]] void usedUndefined(Range range, StringRef what, Origin origin);
 

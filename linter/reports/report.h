@@ -39,6 +39,8 @@ class ReportedFile {
 /// One file's part of a report. Files can be rendered in parallel.
 std::string renderFindings(ReportFormat format, const ReportedFile& file,
                            ArrayRef<Diagnostic> findings, bool color = false);
+/// Located notes with their source lines, as they follow a finding in the text format.
+std::string renderNotes(const ReportedFile& file, ArrayRef<Note> notes, bool color);
 /// The whole report, from the files' parts in their order.
 std::string assembleReport(ReportFormat format, ArrayRef<std::string> parts);
 

@@ -62,9 +62,7 @@ class TextReport {
     std::string message = paint(kBold, shownHead(found.message, kMessageBytes));
     if (!found.rule.empty()) message += " " + paint(kDim, "[" + found.rule.str() + "]");
     std::string out = entry(found.range, nameOf(found.severity), tone, message);
-    for (const Note& note : found.notes) {
-      out += entry(note.range, "note", kCyan, shownHead(note.message, kMessageBytes));
-    }
+    out += render(found.notes);
     constexpr size_t kMaxFixesShown = 3;
     for (const Fix& fix : ArrayRef(found.fixes).take_front(kMaxFixesShown)) {
       out += formatted("      = {0} {1}\n",
@@ -74,6 +72,14 @@ class TextReport {
     if (found.fixes.size() > kMaxFixesShown) {
       out += formatted("      = and {0}\n",
                        counted(found.fixes.size() - kMaxFixesShown, "other choice"));
+    }
+    return out;
+  }
+
+  std::string render(ArrayRef<Note> notes) const {
+    std::string out;
+    for (const Note& note : notes) {
+      out += entry(note.range, "note", kCyan, shownHead(note.message, kMessageBytes));
     }
     return out;
   }
@@ -114,6 +120,10 @@ class TextReport {
 };
 
 }  // namespace
+
+std::string renderNotes(const ReportedFile& file, ArrayRef<Note> notes, bool color) {
+  return TextReport(file, color).render(notes);
+}
 
 std::string asText(const ReportedFile& file, const Diagnostic& found, bool color) {
   return TextReport(file, color).render(found);

@@ -1,6 +1,7 @@
 #include "core/exec/scalar/apply.h"
 
 #include "core/exec/scalar/families.h"
+#include "core/exec/scalar/rounding_probe.h"
 #include "core/exec/stop.h"
 
 namespace oplens::exec {
@@ -27,13 +28,17 @@ Scalar apply(const Operation& operation, ArrayRef<const Scalar*> operands) {
     if (operand->undefined) return undefinedResult(operation, operand->undefined);
   }
   const ScalarSignature signature = infoOf(operation.op).signature;
-  if (signature == ScalarSignature::Cast) return applyCast(operation, operands);
   if (signature == ScalarSignature::PartsToComplex) {
     return Scalar::ofParts(*operands[0], *operands[1]);
   }
   const ScalarType type = operands[0]->type;
-  if (type.isComplex()) return applyComplex(operation, operands);
-  return type.isFloat() ? applyFloat(operation, operands) : applyInteger(operation, operands);
+  const bool isCast = signature == ScalarSignature::Cast;
+  if (!isCast && !type.isComplex() && !type.isFloat()) return applyInteger(operation, operands);
+  Scalar result = isCast             ? applyCast(operation, operands)
+                  : type.isComplex() ? applyComplex(operation, operands)
+                                     : applyFloat(operation, operands);
+  if (RoundingProbe* probe = RoundingProbe::current()) probe->observe(operation, operands, result);
+  return result;
 }
 
 bool canTrap(ScalarOp op) { return isDivision(op) || op == ScalarOp::IPowI; }

@@ -11,6 +11,8 @@ namespace {
 
 constexpr int64_t kMaxDifferencesShown = 5;
 
+}  // namespace
+
 bool agree(const Scalar& actual, const Scalar& expected, double tolerance) {
   if (actual.bits == expected.bits) return true;
   if (actual.type.isComplex()) {
@@ -24,8 +26,6 @@ bool agree(const Scalar& actual, const Scalar& expected, double tolerance) {
   return tolerance > 0 && std::isfinite(wanted) &&
          std::abs(got - wanted) <= tolerance * std::max(1.0, std::abs(wanted));
 }
-
-}  // namespace
 
 std::optional<std::string> differenceBetween(const View& actual, const View& expected,
                                              double tolerance) {

@@ -107,15 +107,30 @@ Scalar randomScalar(ScalarType type, std::mt19937_64& random) {
 std::optional<std::string> fillFromList(const View& view, StringRef list) {
   SmallVector<StringRef, 16> items;
   llvm::SplitString(list, items, ", \t\r\n[]");
-  if (items.size() != 1 && std::ssize(items) != view.count()) {
+  // `40*0` is 0, forty times.
+  SmallVector<uint32_t, 16> repeats(items.size(), 1);
+  int64_t count = 0;
+  for (auto [item, times] : llvm::zip(items, repeats)) {
+    if (item.contains('*')) {
+      if (item.split('*').first.getAsInteger(10, times)) {
+        return formatted("'{0}' is no repetition such as 40*0", printable(item));
+      }
+      item = item.split('*').second;
+    }
+    count += times;
+  }
+  const bool isSplat = items.size() == 1 && count == 1;
+  if (!isSplat && count != view.count()) {
     return formatted("{0} takes {1}{2}, but there are {3}", valueTypeText(view),
                      counted(view.count(), "element"), view.count() > 1 ? " or a single one" : "",
-                     items.size());
+                     count);
   }
-  for (const auto [position, item] : llvm::enumerate(items)) {
+  int64_t position = 0;
+  for (const auto [item, times] : llvm::zip(items, repeats)) {
     const Result<Scalar, std::string> value = parseScalar(item, view.element);
     if (!value) return value.error();
-    items.size() == 1 ? view.fill(*value) : view.store(position, *value);
+    if (isSplat) view.fill(*value);
+    for (uint32_t n = 0; n < times && !isSplat; ++n) view.store(position++, *value);
   }
   return std::nullopt;
 }

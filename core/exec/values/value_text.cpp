@@ -168,6 +168,25 @@ std::string valueText(const View& view) {
   return text;
 }
 
+std::string shortValueText(const View& view) {
+  constexpr int64_t kShortestRun = 6;
+  if (isSplat(view)) return valueText(view);
+  const size_t bytes = bytesOf(view.element);
+  const auto isSame = [&](int64_t a, int64_t b) {
+    return std::memcmp(view.data() + a * bytes, view.data() + b * bytes, bytes) == 0;
+  };
+  std::string text = valueTypeText(view) + "=";
+  for (int64_t position = 0, count = view.count(); position < count;) {
+    int64_t run = 1;
+    while (position + run < count && isSame(position, position + run)) ++run;
+    if (position > 0) text += ',';
+    if (run >= kShortestRun) text += std::to_string(run) + '*';
+    text += scalarText(view.load(position));
+    position += run >= kShortestRun ? run : 1;
+  }
+  return text;
+}
+
 std::string tableText(const View& view) {
   if (view.count() == 0) return "  (no elements)\n";
   if (view.rank() == 0) return "  " + scalarText(view.load(0)) + "\n";

@@ -20,6 +20,8 @@ bool isSplat(const View& view);
 /// As `--input` takes it, and as short as it can be: `2x2xi8=1,2,3,4`, `4x16xi8=-1`. The view
 /// must be dense.
 std::string valueText(const View& view);
+/// The same, with a long run of one element written as a repetition: `64xf32=40*0,1,23*0`.
+std::string shortValueText(const View& view);
 /// Aligned rows, each indented and ended; a big tensor shows only its edges.
 std::string tableText(const View& view);
 

@@ -1,0 +1,108 @@
+#include <map>
+#include <utility>
+
+#include "core/exec/compare/budget.h"
+#include "core/exec/compare/clues.h"
+#include "core/exec/compare/programs.h"
+#include "core/ir/file.h"
+
+namespace oplens::exec {
+namespace {
+
+bool isPrivate(const Entry& entry) {
+  return entry.subject.op != nullptr &&
+         entry.subject.op->attr("sym_visibility").asString() == "private";
+}
+
+/// The texts that the meaning of a function rests on.
+std::vector<StringRef> textsBehind(const Entry& entry) {
+  const ir::File& file = *entry.subject.file;
+  std::vector<StringRef> texts;
+  const auto addLines = [&](Range range) {
+    // A function is indented in a dump of its module, but not in a dump of its own.
+    for (const StringRef line : llvm::split(range.in(file.text()), '\n')) {
+      texts.push_back(line.trim());
+    }
+  };
+  for (const ir::Op* symbol : comparing::reachedFrom(entry.subject)) {
+    const ir::Unit& unit = file.unitAt(symbol->range.begin);
+    std::vector<Range> ranges{symbol->range};
+    // An alias can only use those before it.
+    for (const ir::AliasDef& alias : llvm::reverse(unit.aliases)) {
+      const auto isInRanges = [&](Range mention) {
+        return llvm::any_of(ranges, [&](Range range) { return range.contains(mention); });
+      };
+      if (llvm::any_of(alias.mentions, isInRanges)) ranges.push_back(alias.range);
+    }
+    llvm::append_range(ranges, unit.metadata);
+    llvm::for_each(ranges, addLines);
+  }
+  return texts;
+}
+
+}  // namespace
+
+std::vector<EntryPair> pairEntries(ArrayRef<Entry> before, ArrayRef<Entry> after) {
+  if (before.size() == 1 && after.size() == 1) return {{&before.front(), &after.front()}};
+  const auto unitCountOf = [](ArrayRef<Entry> entries) -> size_t {
+    return entries.empty() || entries[0].subject.file == nullptr
+               ? 0
+               : entries[0].subject.file->units().size();
+  };
+  const bool goesByUnit = unitCountOf(before) > 1 && unitCountOf(before) == unitCountOf(after) &&
+                          before[0].subject.file != after[0].subject.file;
+  using Key = std::pair<size_t, StringRef>;
+  const auto keyOf = [&](const Entry& entry) {
+    const ir::File* file = entry.subject.file;
+    return Key(goesByUnit ? &file->unitAt(entry.range.begin) - file->units().data() : 0,
+               entry.name);
+  };
+  struct Namesakes {
+    size_t inBefore = 0;
+    size_t taken = 0;
+    std::vector<const Entry*> inAfter;
+  };
+  std::map<Key, Namesakes> namesakes;
+  for (const Entry& entry : before) ++namesakes[keyOf(entry)].inBefore;
+  for (const Entry& entry : after) namesakes[keyOf(entry)].inAfter.push_back(&entry);
+
+  std::vector<EntryPair> pairs;
+  for (const Entry& entry : before) {
+    Namesakes& same = namesakes[keyOf(entry)];
+    if (same.inAfter.size() == same.inBefore) {
+      pairs.push_back({&entry, same.inAfter[same.taken++]});
+    } else if (!same.inAfter.empty()) {
+      pairs.push_back({&entry,
+                       nullptr,
+                       {.reason = formatted("BEFORE has {0} of this name, and AFTER has {1}",
+                                            same.inBefore, same.inAfter.size())}});
+    } else if (!isPrivate(entry)) {
+      pairs.push_back({&entry, nullptr, {.reason = "AFTER has nothing of this name to run"}});
+    }
+  }
+  return pairs;
+}
+
+void comparePairs(MutableArrayRef<EntryPair> pairs, const CompareOptions& options,
+                  const Host& host) {
+  comparing::Budget budget(options, pairs.size(), host);
+  for (auto& [before, after, comparison] : pairs) {
+    if (after == nullptr) continue;
+    if (before->isRunnable() && after->isRunnable()) {
+      comparison = budget.compare(*before, *after, options, before->name);
+      continue;
+    }
+    const bool isBefore = !before->isRunnable();
+    comparison = {
+        .reason = formatted("the definition in {0} has errors", isBefore ? "BEFORE" : "AFTER"),
+        .notes = {{(isBefore ? before : after)->nameRange, "it is here"}},
+        .side = isBefore ? Side::Before : Side::After};
+  }
+}
+
+bool isUnchanged(const Entry& before, const Entry& after) {
+  return before.subject.op != nullptr && after.subject.op != nullptr &&
+         textsBehind(before) == textsBehind(after);
+}
+
+}  // namespace oplens::exec

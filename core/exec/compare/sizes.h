@@ -1,0 +1,56 @@
+// Which sizes of a program's arguments go together.
+//
+// Each dim of each value, and each `index` value, is a variable. Ops merge variables (the `k` of a
+// matmul's two inputs) and give rules (a convolution's input is at least its output plus its
+// window; a pack has `ceildiv(size, tile)` tiles). Any choice of the variables can then be settled
+// into one that probably runs. What the model misses costs only a run of BEFORE that stops.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "core/exec/compare/signature.h"
+
+namespace oplens::exec::comparing {
+
+/// A value for each variable.
+using Sizes = std::vector<int64_t>;
+
+class SizeModel {
+ public:
+  /// `signature` is the subject's, with whatever else is known of its shapes.
+  SizeModel(const Subject& subject, const Signature& signature);
+
+  size_t variableCount() const { return fixed_.size(); }
+  /// Those that are not fixed and that the arguments depend on.
+  ArrayRef<unsigned> choices() const { return choices_; }
+  /// Whether it is an offset or a subscript, for which 0 is an ordinary value.
+  bool isPosition(unsigned variable) const { return !isSize_[variable]; }
+
+  /// Applies the static sizes and the rules.
+  void settle(Sizes& sizes) const;
+  Indices shapeOf(unsigned parameter, const Sizes& sizes) const;
+  /// For an `index` argument that is used as a size, an offset or a subscript.
+  std::optional<int64_t> valueOf(unsigned parameter, const Sizes& sizes) const;
+
+ private:
+  class Builder;
+
+  struct Rule {
+    unsigned target = 0;
+    AffineExpr value;  ///< Its dims are `operands`.
+    SmallVector<unsigned, 4> operands;
+    bool isMinimum = false;
+  };
+
+  std::vector<std::optional<int64_t>> fixed_;
+  std::vector<bool> isSize_;
+  std::vector<Rule> rules_;
+  std::vector<unsigned> choices_;
+  /// For each parameter: the variables of its dims, and that of its value.
+  std::vector<SmallVector<unsigned, 4>> dims_;
+  std::vector<std::optional<unsigned>> values_;
+};
+
+}  // namespace oplens::exec::comparing
