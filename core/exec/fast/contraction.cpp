@@ -6,7 +6,6 @@
 #include <llvm/Support/MathExtras.h>
 
 #include "core/exec/fast/machine.h"
-#include "core/exec/fast/tiles.h"
 
 namespace oplens::exec::fast {
 namespace {
@@ -187,8 +186,8 @@ std::optional<Contraction> findContraction(const Graph& graph, ArrayRef<int64_t>
   return best;
 }
 
-FastResult runContraction(const Contraction& contraction, const Graph& graph,
-                          ArrayRef<int64_t> sizes, KeepGoing keepGoing, const Tuning& tuning) {
+Tiling blocksOf(const Contraction& contraction, const Graph& graph, ArrayRef<int64_t> sizes,
+                const Tuning& tuning) {
   const LoopSet independent = independentLoops(graph, sizes);
   TileGrower grower(sizes, tuning.blockDepth);
   for (unsigned loop = sizes.size(); loop-- > 0;) {
@@ -199,9 +198,12 @@ FastResult runContraction(const Contraction& contraction, const Graph& graph,
       evenBlock(sizes[contraction.rowLoop], tuning.blockRows, kProductRows);
   tiling.tile[contraction.columnLoop] =
       evenBlock(sizes[contraction.columnLoop], tuning.blockColumns, kProductColumns);
-  return runTiles(tiling, tuning.threads, keepGoing, [&]() -> TaskRunner {
-    return BlockMultiplier(contraction, graph, tiling, tuning);
-  });
+  return tiling;
+}
+
+TaskRunner blockRunner(const Contraction& contraction, const Graph& graph, const Tiling& blocks,
+                       const Tuning& tuning) {
+  return BlockMultiplier(contraction, graph, blocks, tuning);
 }
 
 }  // namespace oplens::exec::fast

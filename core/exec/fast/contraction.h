@@ -5,6 +5,7 @@
 
 #include "core/exec/fast/engine.h"
 #include "core/exec/fast/graph.h"
+#include "core/exec/fast/tiles.h"
 
 namespace oplens::exec::fast {
 
@@ -20,7 +21,10 @@ struct Contraction {
 /// Nothing if the graph is none, or is too thin a one to gain from blocks.
 std::optional<Contraction> findContraction(const Graph& graph, ArrayRef<int64_t> sizes);
 
-FastResult runContraction(const Contraction& contraction, const Graph& graph,
-                          ArrayRef<int64_t> sizes, KeepGoing keepGoing, const Tuning& tuning);
+Tiling blocksOf(const Contraction& contraction, const Graph& graph, ArrayRef<int64_t> sizes,
+                const Tuning& tuning);
+/// The arguments must outlive it.
+TaskRunner blockRunner(const Contraction& contraction, const Graph& graph, const Tiling& blocks,
+                       const Tuning& tuning);
 
 }  // namespace oplens::exec::fast

@@ -1,4 +1,5 @@
-// The fast engine. It has no list of ops; any nest goes through the same steps:
+// The strip kernels of the fast engine. They have no list of ops; any nest goes through the same
+// steps:
 //
 //   layout       turns operands and maps into byte strides, and declines operands that overlap
 //   lowering/    turns the body into a graph of kernels, each of which handles a strip of values
@@ -12,6 +13,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 
 #include "core/exec/fast/kernels/kernel.h"
 #include "core/exec/structured/loop_nest.h"
@@ -28,6 +30,20 @@ struct Tuning {
   int64_t blockRows = 96;
   int64_t blockColumns = 256;
   int64_t blockDepth = 256;
+};
+
+/// All the steps above for one nest, short of running it.
+class Plan {
+ public:
+  /// Null if the nest is declined.
+  static std::unique_ptr<Plan> make(const LoopNest& nest, const Tuning& tuning = {});
+  virtual ~Plan() = default;
+
+  /// On the operands that it was made for.
+  virtual FastResult run(KeepGoing keepGoing) = 0;
+  /// On any with the same types and strides, that overlap in the same way. This is for small nests
+  /// that run often: it uses one thread, and cannot be cancelled.
+  virtual FastResult runOn(ArrayRef<View> operands) = 0;
 };
 
 FastResult run(const LoopNest& nest, KeepGoing keepGoing, const Tuning& tuning);

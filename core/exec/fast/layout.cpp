@@ -74,20 +74,31 @@ LoopSet loopsWithVisibleIndex(const LoopNest& nest, const Layout& layout) {
   return loops;
 }
 
-void mergeLoops(Layout& layout, LoopSet fixed) {
-  std::optional<unsigned> outer;
+void mergeLoops(Layout& layout, unsigned inputCount, LoopSet fixed) {
+  const auto isIndependent = [&](unsigned loop) {
+    return llvm::all_of(llvm::drop_begin(layout.operands, inputCount), [&](const auto& output) {
+      return contains(loopsThatSeparate(output.stream, layout.sizes), loop);
+    });
+  };
   for (unsigned inner = 0; inner < layout.sizes.size(); ++inner) {
-    if (layout.sizes[inner] == 1) continue;
-    const auto continues = [&](const Layout::Operand& operand) {
-      const Extents& strides = operand.stream.strides;
-      return strides[*outer] == strides[inner] * layout.sizes[inner];
-    };
-    if (outer && (fixed & (only(*outer) | only(inner))) == 0 &&
-        llvm::all_of(layout.operands, continues)) {
-      layout.sizes[inner] *= std::exchange(layout.sizes[*outer], 1);
-      for (Layout::Operand& operand : layout.operands) operand.stream.strides[*outer] = 0;
+    if (layout.sizes[inner] == 1 || contains(fixed, inner)) continue;
+    // The outer loop moves in to the inner one. An ordered loop must not pass another.
+    bool passesOrderedLoop = false;
+    for (unsigned outer = inner; outer-- > 0;) {
+      if (layout.sizes[outer] == 1) continue;
+      const auto continues = [&](const Layout::Operand& operand) {
+        const Extents& strides = operand.stream.strides;
+        return strides[outer] == strides[inner] * layout.sizes[inner];
+      };
+      const bool isOrdered = !isIndependent(outer);
+      if (contains(fixed, outer) || (isOrdered && passesOrderedLoop) ||
+          !llvm::all_of(layout.operands, continues)) {
+        passesOrderedLoop |= isOrdered;
+        continue;
+      }
+      layout.sizes[inner] *= std::exchange(layout.sizes[outer], 1);
+      for (Layout::Operand& operand : layout.operands) operand.stream.strides[outer] = 0;
     }
-    outer = inner;
   }
 }
 
@@ -117,7 +128,7 @@ std::optional<Layout> layOut(const LoopNest& nest) {
     layout.operands.push_back(layOutOperand(view, map, nest.sizes));
   }
   if (!resolveAliases(nest, layout)) return std::nullopt;
-  mergeLoops(layout, loopsWithVisibleIndex(nest, layout));
+  mergeLoops(layout, nest.inputCount, loopsWithVisibleIndex(nest, layout));
   return layout;
 }
 

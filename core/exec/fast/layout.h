@@ -34,6 +34,8 @@ struct Stream {
   Extents strides;  ///< In bytes.
   /// `base` is the first point of the box being run, not of the nest: scratch memory.
   bool startsAtBox = false;
+  /// If set, it holds the address of an operand. When that changes, `base` moves by as much.
+  std::byte* const* anchor = nullptr;
 
   LoopSet loops() const;
   friend bool operator==(const Stream&, const Stream&) = default;
@@ -49,6 +51,7 @@ struct Layout {
   };
 
   /// Loops that step through all operands as one are merged, which leaves the outer with size 1.
+  /// So the loops over tiles and those within a tile become one again.
   Extents sizes;
   std::vector<Operand> operands;
 };

@@ -50,6 +50,8 @@ class MachineBuilder {
     Machine::Cursor& cursor = machine_.cursors_.emplace_back();
     cursor.base = stream.base;
     cursor.startsAtBox = stream.startsAtBox;
+    cursor.anchor = stream.anchor;
+    if (stream.anchor != nullptr) cursor.bias = stream.base - *stream.anchor;
     for (const auto& [loop, stride] : llvm::enumerate(stream.strides)) {
       if (stride != 0) cursor.strides.emplace_back(loop, stride);
     }
@@ -106,7 +108,7 @@ class MachineBuilder {
       case Node::Kind::Gather: {
         const Stream& stream = graph_.streams[node.immediate];
         return call(steps, gatherKernel(stream.elementBytes), count, newStrip(node.lane),
-                    {pointAt(stream.base), operands[0]});
+                    {address(steps, node.immediate), operands[0]});
       }
       case Node::Kind::Call:
         break;
@@ -196,6 +198,7 @@ Machine::Machine(const Graph& graph, const Schedule& schedule, InstructionSet in
 bool Machine::run(const Box& box) {
   llvm::copy(box.begin, position_.begin());
   for (Cursor& cursor : cursors_) {
+    if (cursor.anchor != nullptr) cursor.base = *cursor.anchor;
     if (!cursor.startsAtBox) continue;
     cursor.bias = 0;
     for (const auto& [loop, stride] : cursor.strides) cursor.bias -= stride * box.begin[loop];

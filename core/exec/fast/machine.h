@@ -47,6 +47,7 @@ class Machine {
   struct Cursor {
     std::byte* base = nullptr;
     bool startsAtBox = false;
+    std::byte* const* anchor = nullptr;
     SmallVector<std::pair<unsigned, int64_t>, 4> strides;
     int64_t bias = 0;
   };

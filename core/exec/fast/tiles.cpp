@@ -42,7 +42,6 @@ class TileRun {
     for (unsigned loop = 0; loop < tiling.sizes.size(); ++loop) {
       points_ *= tiling.sizes[loop];
       boxes_ *= tilesAlong(tiling, loop);
-      if (contains(tiling.independent, loop)) tasks_ *= tilesAlong(tiling, loop);
     }
   }
 
@@ -94,7 +93,7 @@ class TileRun {
   KeepGoing keepGoing_;
   int64_t points_ = 1;
   int64_t boxes_ = 1;
-  int64_t tasks_ = 1;
+  int64_t tasks_ = tiling_.taskCount();
   int64_t threads_ = 1;
   std::mutex progressMutex_;
   int64_t boxesDone_ = 0;
@@ -112,19 +111,30 @@ void TileGrower::grow(unsigned loop, int64_t maxExtent) {
   isFull_ = tile_[loop] < wanted;
 }
 
+int64_t Tiling::taskCount() const {
+  int64_t count = 1;
+  for (unsigned loop = 0; loop < sizes.size(); ++loop) {
+    if (contains(independent, loop)) count *= tilesAlong(*this, loop);
+  }
+  return count;
+}
+
 Task::Task(const Tiling& tiling, int64_t number, function_ref<bool()> afterBox)
     : tiling_(tiling), box_{tiling.sizes, tiling.sizes}, afterBox_(afterBox) {
   for (unsigned loop = tiling.sizes.size(); loop-- > 0;) {
     const int64_t tiles = contains(tiling.independent, loop) ? tilesAlong(tiling, loop) : 1;
     place(box_, tiling, loop, number % tiles * tiling.tile[loop]);
     number /= tiles;
+    isOneBox_ &= contains(tiling.independent, loop) || tiling.tile[loop] == tiling.sizes[loop];
   }
 }
 
 bool Task::forEachBox(function_ref<bool(const Box&)> visit) const {
+  const auto runs = [&](const Box& box) { return visit(box) && (!afterBox_ || afterBox_()); };
+  if (isOneBox_) return runs(box_);
   Box box = box_;
   do {
-    if (!visit(box) || !afterBox_()) return false;
+    if (!runs(box)) return false;
   } while (advanceOrdered(box, tiling_));
   return true;
 }

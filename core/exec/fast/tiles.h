@@ -33,12 +33,14 @@ struct Tiling {
   Extents sizes;
   Extents tile;
   LoopSet independent = 0;
+
+  int64_t taskCount() const;
 };
 
 /// All the work on some elements of the outputs: one tile of the independent loops.
 class Task {
  public:
-  Task(const Tiling& tiling, int64_t number, function_ref<bool()> afterBox);
+  Task(const Tiling& tiling, int64_t number, function_ref<bool()> afterBox = nullptr);
 
   /// The first of the boxes.
   const Box& box() const { return box_; }
@@ -49,6 +51,7 @@ class Task {
   const Tiling& tiling_;
   Box box_;
   function_ref<bool()> afterBox_;
+  bool isOneBox_ = true;
 };
 
 /// False on a fault, or if `forEachBox` was.

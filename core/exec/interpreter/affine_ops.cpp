@@ -9,12 +9,6 @@ namespace {
 
 using ir::OpKind;
 
-const AffineMap& mapOf(const ir::Op& op, StringRef attribute) {
-  const AffineMap* map = op.attr(attribute).asAffineMap();
-  if (map == nullptr) malformed(op, formatted("'{0}' is not an affine map", attribute));
-  return *map;
-}
-
 /// Takes the map's dims and symbols off the front of the operands.
 Indices applyMap(Frame& frame, const ir::Op& op, const AffineMap& map,
                  ArrayRef<ir::Use>& operands) {
@@ -73,12 +67,10 @@ void affineVectorAccess(Frame& frame, const ir::Op& op) {
 }
 
 void affineFor(Frame& frame, const ir::Op& op) {
-  const auto boundMap = [&](StringRef name, StringRef oldName) -> const AffineMap& {
-    return mapOf(op, op.attr(oldName) ? oldName : name);
-  };
+  const auto [lowerMap, upperMap] = boundMapsOf(op);
   ArrayRef<ir::Use> operands = op.operands;
-  const Indices lower = applyMap(frame, op, boundMap("lowerBoundMap", "lower_bound"), operands);
-  const Indices upper = applyMap(frame, op, boundMap("upperBoundMap", "upper_bound"), operands);
+  const Indices lower = applyMap(frame, op, *lowerMap, operands);
+  const Indices upper = applyMap(frame, op, *upperMap, operands);
   Values carried = frame.take(operands);
   forEachPoint(frame, op, extreme(op, lower, true), extreme(op, upper, false),
                op.attr("step").asInteger().value_or(1), [&](ArrayRef<int64_t> point) {
@@ -189,6 +181,19 @@ void affineDmaStart(Frame& frame, const ir::Op& op) {
 }
 
 }  // namespace
+
+const AffineMap& mapOf(const ir::Op& op, StringRef attribute) {
+  const AffineMap* map = op.attr(attribute).asAffineMap();
+  if (map == nullptr) malformed(op, formatted("'{0}' is not an affine map", attribute));
+  return *map;
+}
+
+std::pair<const AffineMap*, const AffineMap*> boundMapsOf(const ir::Op& loop) {
+  const auto boundMap = [&](StringRef name, StringRef oldName) {
+    return &mapOf(loop, loop.attr(oldName) ? oldName : name);
+  };
+  return {boundMap("lowerBoundMap", "lower_bound"), boundMap("upperBoundMap", "upper_bound")};
+}
 
 Handler affineHandler(OpKind kind) {
   switch (kind) {

@@ -73,10 +73,9 @@ void whileLoop(Frame& frame, const ir::Op& op) {
     frame.runInPlace(op.regions[0], carried);
     const Scalar* first = carried.empty() ? nullptr : std::get_if<Scalar>(&carried.front());
     if (first == nullptr) malformed(op, "its first region must end in scf.condition");
-    if (first->undefined) usedUndefined(op.nameRange, "the loop's condition", first->undefined);
-    const bool goesOn = first->bits.isOne();
+    const bool repeats = goesOn(op, *first);
     carried.erase(carried.begin());
-    if (!goesOn) return frame.setResults(op, std::move(carried));
+    if (!repeats) return frame.setResults(op, std::move(carried));
     frame.runInPlace(op.regions[1], carried);
   }
 }
@@ -178,6 +177,12 @@ Handler controlHandler(OpKind kind) {
     default:
       return nullptr;
   }
+}
+
+bool goesOn(const ir::Op& loop, const Scalar& condition) {
+  if (condition.undefined)
+    usedUndefined(loop.nameRange, "the loop's condition", condition.undefined);
+  return condition.bits.isOne();
 }
 
 void forEachPoint(Frame& frame, const ir::Op& op, ArrayRef<int64_t> lower, ArrayRef<int64_t> upper,

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 #include "core/exec/interpreter/machine.h"
 #include "core/ir/shapes/slice.h"
@@ -53,6 +54,11 @@ Indices laneShapeOf(const RunContext& context, Type type);
 /// A dense and zeroed value of a shaped type, whose elements may be vectors.
 View allocateFor(RunContext& context, Type type, ArrayRef<int64_t> shape, Range where);
 Indices integersOf(const ir::Op& op, StringRef attribute);
+const AffineMap& mapOf(const ir::Op& op, StringRef attribute);
+/// The lower and the upper one of an `affine.for`.
+std::pair<const AffineMap*, const AffineMap*> boundMapsOf(const ir::Op& loop);
+/// Whether an `scf.while` has another iteration.
+bool goesOn(const ir::Op& loop, const Scalar& condition);
 /// Puts the operands in the place of each `kDynamic`.
 Indices withOperands(Frame& frame, const ir::Op& op, ArrayRef<int64_t> statics,
                      ArrayRef<ir::Use> operands);

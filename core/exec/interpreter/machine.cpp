@@ -6,6 +6,8 @@
 #include <llvm/ADT/ScopeExit.h>
 
 #include "core/exec/interpreter/handlers.h"
+#include "core/exec/registers/activation.h"
+#include "core/exec/registers/compiler.h"
 #include "core/exec/values/value_text.h"
 #include "core/source/text.h"
 
@@ -28,18 +30,6 @@ Handler handlerOf(OpKind kind) {
   return kHandlers[static_cast<size_t>(kind)];
 }
 
-bool leavesRegion(OpKind kind) {
-  using enum OpKind;
-  return kind == FuncReturn || kind == ScfYield || kind == ScfCondition ||
-         kind == ScfReduceReturn || kind == AffineYield || kind == LinalgYield ||
-         kind == TensorYield || kind == MemRefAllocaScopeReturn || kind == MemRefAtomicYield ||
-         kind == VectorYield;
-}
-
-bool isBranch(OpKind kind) {
-  return kind == OpKind::CfBr || kind == OpKind::CfCondBr || kind == OpKind::CfSwitch;
-}
-
 bool fitsType(const RunContext& context, const View& view, Type type) {
   if (!type.isShaped() || type.element().element().scalar() != view.element) return false;
   if (type.isVector()) return view.lanes == 1 && view.shape == shapeOf(context, type);
@@ -52,13 +42,35 @@ Range placeOf(const ir::Value& value) {
   return value.definingOp != nullptr ? value.definingOp->nameRange : value.nameRange;
 }
 
+}  // namespace
+
+bool leavesRegion(const ir::Op& op) {
+  const OpKind kind = op.kind;
+  using enum OpKind;
+  return kind == FuncReturn || kind == ScfYield || kind == ScfCondition ||
+         kind == ScfReduceReturn || kind == AffineYield || kind == LinalgYield ||
+         kind == TensorYield || kind == MemRefAllocaScopeReturn || kind == MemRefAtomicYield ||
+         kind == VectorYield;
+}
+
+bool isBranch(const ir::Op& op) {
+  const OpKind kind = op.kind;
+  return kind == OpKind::CfBr || kind == OpKind::CfCondBr || kind == OpKind::CfSwitch;
+}
+
 bool isSharedBetweenIterations(const ir::Use& shaped) {
   const ir::Block* owner = shaped.value->ownerBlock;
   return typeOf(shaped).isMemRef() ||
          (owner != nullptr && owner->parent->parent->kind == OpKind::ScfForall);
 }
 
-}  // namespace
+Machine::Machine(RunContext& context, const Subject& subject)
+    : context(context),
+      file(*subject.file),
+      facts(subject.facts ? subject.facts : std::make_shared<FileFacts>(file)),
+      toleratesErrorsElsewhere_(subject.toleratesErrorsElsewhere) {}
+
+Machine::~Machine() = default;
 
 void Machine::restart() {
   statics.clear();
@@ -104,6 +116,14 @@ const Liveness& Machine::livenessOf(const ir::Op& root) {
   return *liveness;
 }
 
+registers::Program* Machine::programOf(const ir::Op& root) {
+  if (context.request().engine != Engine::Fast || tracing) return nullptr;
+  const auto [entry, isNew] = programs_.try_emplace(&root);
+  if (isNew) entry->second = registers::compile(*this, root);
+  // Compiled regions do not count their depth, so the interpreter takes over near the limit.
+  return entry->second && depth + entry->second->depth <= kMaxDepth ? entry->second.get() : nullptr;
+}
+
 Machine::Prepared& Machine::prepared(const ir::Op& op) {
   std::unique_ptr<Prepared>& known = prepared_[&op];
   if (known) return *known;
@@ -123,12 +143,19 @@ std::string Machine::nameOf(const ir::Use& use) const {
 }
 
 Frame::Frame(Machine& machine, const ir::Op& root)
-    : machine_(machine), liveness_(machine.livenessOf(root)), isOutermost_(machine.depth == 0) {
+    : machine_(machine),
+      root_(root),
+      liveness_(machine.livenessOf(root)),
+      isOutermost_(machine.depth == 0) {
+  registers::Program* program = machine.programOf(root);
   context().budget()->require(liveness_.slotCount() * sizeof(Value), root.nameRange, "this call");
-  slots_.resize(liveness_.slotCount());
+  slots_.resize(program != nullptr ? program->slotCount : liveness_.slotCount());
+  if (program != nullptr) {
+    activation_ = std::make_unique<registers::Activation>(*this, slots_.data(), *program);
+  }
 }
 
-Frame::~Frame() { context().budget()->used -= slots_.size() * sizeof(Value); }
+Frame::~Frame() { context().budget()->used -= liveness_.slotCount() * sizeof(Value); }
 
 void Frame::execute(const ir::Op& op) {
   const Handler handler = handlerOf(op.kind);
@@ -144,20 +171,22 @@ Values Frame::run(const ir::Region& region, Values arguments) {
 
 void Frame::runInPlace(const ir::Region& region, Values& values) {
   if (region.blocks.empty()) return values.clear();
-  const auto leave = llvm::make_scope_exit([&] { --machine_.depth; });
+  const auto unnest = llvm::make_scope_exit([&] { --machine_.depth; });
   if (++machine_.depth > kMaxDepth) {
     throw Stop{Stop::Kind::Limit, region.parent->nameRange,
                formatted("calls and regions nest more than {0} deep; does a recursion never end?",
                          kMaxDepth)};
   }
+  if (activation_ && activation_->run(region, values)) return;
   for (const ir::Block* block = region.blocks.front(); block != nullptr;) {
     context().tick();
     bind(*block, values);
     for (const ir::Op* op : std::exchange(block, nullptr)->ops) {
-      if (leavesRegion(op->kind)) {
-        takeInto(op->operands, values);
-        if (op->kind == OpKind::FuncReturn) machine_.lastReturn = op;
-      } else if (isBranch(op->kind)) {
+      if (leavesRegion(*op)) {
+        leave(*op, values);
+        continue;
+      }
+      if (isBranch(*op)) {
         const ir::Successor& successor = chooseSuccessor(*op);
         takeInto(successor.operands, values);
         block = successor.block;
@@ -167,6 +196,12 @@ void Frame::runInPlace(const ir::Region& region, Values& values) {
       releaseElements(liveness_.deadAfter(*op));
     }
   }
+}
+
+void Frame::leave(const ir::Op& terminator, Values& values) {
+  takeInto(terminator.operands, values);
+  if (terminator.kind == OpKind::FuncReturn) machine_.lastReturn = &terminator;
+  releaseElements(liveness_.deadAfter(terminator));
 }
 
 void Frame::bind(const ir::Block& block, Values& arguments) {

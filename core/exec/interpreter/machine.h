@@ -20,6 +20,11 @@
 
 namespace oplens::exec {
 
+namespace registers {
+class Activation;
+struct Program;
+}  // namespace registers
+
 /// Of calls and regions together.
 inline constexpr unsigned kMaxDepth = 10'000;
 
@@ -32,6 +37,12 @@ using Values = SmallVector<Value, 2>;
 /// value only as an input of a single op.
 inline Type typeOf(const ir::Use& use) { return use.value->type ? use.value->type : use.type; }
 
+/// Whether it is a terminator whose operands are what its region yields.
+bool leavesRegion(const ir::Op& op);
+bool isBranch(const ir::Op& op);
+/// Whether iterations of a parallel loop can race for the elements of this operand.
+bool isSharedBetweenIterations(const ir::Use& shaped);
+
 struct Machine {
   /// A structured op, and its instance for the shapes that it last had.
   struct Prepared {
@@ -39,11 +50,8 @@ struct Machine {
     std::optional<op::Instance> instance;
   };
 
-  Machine(RunContext& context, const Subject& subject)
-      : context(context),
-        file(*subject.file),
-        facts(subject.facts ? subject.facts : std::make_shared<FileFacts>(file)),
-        toleratesErrorsElsewhere_(subject.toleratesErrorsElsewhere) {}
+  Machine(RunContext& context, const Subject& subject);
+  ~Machine();
 
   /// `site` is the call, or the function itself.
   Values call(const ir::Op& function, Values arguments, const ir::Op& site);
@@ -52,6 +60,8 @@ struct Machine {
   /// Stops if the op's part of the file has errors.
   void requireSound(const ir::Op& op) const;
   const Liveness& livenessOf(const ir::Op& root);
+  /// Compiles it once. Null if the interpreter is to run it.
+  registers::Program* programOf(const ir::Op& root);
   const ir::Structured& modelOf(const ir::Op& op) { return prepared(op).model; }
   Prepared& prepared(const ir::Op& op);
   /// "'%x'", or a description of a value with no name.
@@ -74,6 +84,7 @@ struct Machine {
   const bool toleratesErrorsElsewhere_;
   llvm::DenseMap<const ir::Op*, std::unique_ptr<Liveness>> liveness_;
   llvm::DenseMap<const ir::Op*, std::unique_ptr<Prepared>> prepared_;
+  llvm::DenseMap<const ir::Op*, std::unique_ptr<registers::Program>> programs_;
 };
 
 /// Every accessor throws `Stop` rather than give a value of the wrong kind.
@@ -88,6 +99,10 @@ class Frame {
   Machine& machine() const { return machine_; }
   RunContext& context() const { return machine_.context; }
 
+  const ir::Op& root() const { return root_; }
+  /// Null unless the fast engine runs this call.
+  registers::Activation* activation() const { return activation_.get(); }
+
   void execute(const ir::Op& op);
   /// Gives the operands of the terminator that leaves the region. Block arguments beyond those
   /// given keep their values.
@@ -95,6 +110,9 @@ class Frame {
   /// The same for an iteration of a loop: the terminator's operands take the place of the
   /// arguments.
   void runInPlace(const ir::Region& region, Values& values);
+  /// Appends the operands of a terminator for which `leavesRegion` holds.
+  void leave(const ir::Op& terminator, Values& values);
+  const ir::Successor& chooseSuccessor(const ir::Op& branch);
 
   Value& slot(const ir::Value& value) { return slots_[value.slot]; }
   const Scalar& scalar(const ir::Use& use);
@@ -143,13 +161,14 @@ class Frame {
   void bind(const ir::Block& block, Values& arguments);
   void takeInto(ArrayRef<ir::Use> uses, Values& values);
   void releaseElements(ArrayRef<uint32_t> slots);
-  const ir::Successor& chooseSuccessor(const ir::Op& branch);
   void checkAlive(const ir::Use& use, const View& view) const;
 
   Machine& machine_;
+  const ir::Op& root_;
   const Liveness& liveness_;
   const bool isOutermost_;
   std::vector<Value> slots_;
+  std::unique_ptr<registers::Activation> activation_;
 };
 
 }  // namespace oplens::exec

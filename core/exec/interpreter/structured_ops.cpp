@@ -3,6 +3,7 @@
 
 #include "core/exec/interpreter/handlers.h"
 #include "core/exec/interpreter/lower_region.h"
+#include "core/exec/registers/activation.h"
 #include "core/ir/window_ops.h"
 
 namespace oplens::exec {
@@ -84,6 +85,7 @@ void runStructured(Frame& frame, const ir::Op& op) {
     interpretPoint(frame, op, run.nest.outputs(), elements, yields);
   };
   std::optional<LoweredRegion> lowered;
+  std::optional<registers::PointCode> compiled;
   if (op.regions.empty() || op.regions.front().blocks.empty()) {
     run.nest.body = &bodyOf(*instance, op.nameRange);
   } else if (lowered = lowerRegion(frame, op.regions.front(), run.nest); lowered) {
@@ -93,6 +95,8 @@ void runStructured(Frame& frame, const ir::Op& op) {
     instance = &ownInstance.emplace(*instance);
     run.nest.maps = instance->maps;
     run.region = interpret;
+    if (frame.activation() != nullptr) compiled = frame.activation()->pointCodeOf(op, run.nest);
+    if (compiled) run.compiledRegion = &*compiled;
   }
   if (machine.tracing) {
     machine.tracing->runStructured(op, run, definition, *instance);

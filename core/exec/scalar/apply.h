@@ -32,5 +32,9 @@ Scalar apply(const Operation& operation, ArrayRef<const Scalar*> operands);
 bool canTrap(ScalarOp op);
 /// That, or poison: also shifts, casts from float to integer, and `clampf`.
 bool canFail(ScalarOp op);
+/// Whether the immediate is a flag, a rounding mode or a second result. Kernels know none of these.
+inline bool hasFlags(ScalarOp op, uint32_t immediate) {
+  return immediate != 0 && op != ScalarOp::CmpI && op != ScalarOp::CmpF;
+}
 
 }  // namespace oplens::exec

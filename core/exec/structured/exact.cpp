@@ -1,39 +1,19 @@
 #include "core/exec/structured/exact.h"
 
-#include <optional>
-
 namespace oplens::exec {
 namespace {
 
 constexpr uint64_t kPointsBetweenPolls = 4096;
 
-/// Finds an operand's element for a point: by one sum where the map is linear, as most are.
-class Access {
- public:
-  Access(const View& view, const AffineMap& map) : view_(view), map_(map) {
-    AffineExpr position;
-    for (const auto [result, stride] : llvm::zip(map.results, view.strides)) {
-      position = position + result * AffineExpr::constant(stride);
-    }
-    linear_ = linearize(position, map.dimCount);
-  }
-
-  int64_t positionAt(ArrayRef<int64_t> point) const {
-    if (!linear_) return view_.positionOf(accessedIndex(map_, point));
-    int64_t position = linear_->offset;
-    for (size_t loop = 0; loop < point.size(); ++loop) {
-      position += linear_->coefficients[loop] * point[loop];
-    }
-    return position;
-  }
-
- private:
-  const View& view_;
-  const AffineMap& map_;
-  std::optional<LinearForm> linear_;
-};
-
 }  // namespace
+
+Addressing::Addressing(const View& view, const AffineMap& map) : view_(view), map_(map) {
+  AffineExpr position;
+  for (const auto [result, stride] : llvm::zip(map.results, view.strides)) {
+    position = position + result * AffineExpr::constant(stride);
+  }
+  linear_ = linearize(position, map.dimCount);
+}
 
 ProgramBody::ProgramBody(const ScalarProgram& program, Range where, ArrayRef<Range> ranges)
     : program_(program) {
@@ -78,7 +58,7 @@ bool runExact(const LoopNest& nest, PointBody body, KeepGoing keepGoing) {
   if (llvm::is_contained(nest.sizes, 0)) return true;
   double pointCount = 1;
   for (const int64_t size : nest.sizes) pointCount *= static_cast<double>(size);
-  SmallVector<Access, 4> accesses;
+  SmallVector<Addressing, 4> accesses;
   for (const auto [view, map] : llvm::zip(nest.operands, nest.maps)) {
     accesses.emplace_back(view, map);
   }

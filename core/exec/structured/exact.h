@@ -1,6 +1,7 @@
 // The exact engine: one point at a time, in loop order.
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "core/exec/scalar/apply.h"
@@ -32,6 +33,26 @@ class ProgramBody {
 
 /// The element of an operand that a point of the loops stands for.
 Indices accessedIndex(const AffineMap& map, ArrayRef<int64_t> point);
+
+/// Finds an operand's element for a point: by one sum where the map is linear, as most are.
+class Addressing {
+ public:
+  Addressing(const View& view, const AffineMap& map);
+
+  int64_t positionAt(ArrayRef<int64_t> point) const {
+    if (!linear_) return view_.positionOf(accessedIndex(map_, point));
+    int64_t position = linear_->offset;
+    for (size_t loop = 0; loop < point.size(); ++loop) {
+      position += linear_->coefficients[loop] * point[loop];
+    }
+    return position;
+  }
+
+ private:
+  const View& view_;
+  const AffineMap& map_;
+  std::optional<LinearForm> linear_;
+};
 
 /// False if it was cancelled.
 bool runExact(const LoopNest& nest, PointBody body, KeepGoing keepGoing);

@@ -24,6 +24,9 @@ struct LoopNest {
   ArrayRef<View> outputs() const { return operands.drop_front(inputCount); }
 };
 
+/// Whether the body computes with or yields the operand's element.
+bool readsOperand(const ScalarProgram& body, unsigned operand);
+
 /// Is told which share of the work is done, from 0 to 1, and says whether to go on. It is cheap.
 /// Any thread may call it, but only one at a time.
 using KeepGoing = function_ref<bool(double done)>;

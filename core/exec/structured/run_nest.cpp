@@ -63,30 +63,18 @@ bool spreadUndefined(const LoopNest& nest) {
 }
 
 bool suitsFastEngine(const LoopNest& nest) {
-  const bool hasFlags = anyInstruction(*nest.body, [](const ScalarInstruction& instruction) {
-    return instruction.immediate != 0 && instruction.op != ScalarOp::CmpI &&
-           instruction.op != ScalarOp::CmpF;
-  });
-  if (hasFlags) return false;
+  if (hasFlags(*nest.body)) return false;
   for (unsigned operand = 0; operand < nest.operands.size(); ++operand) {
     const View& view = nest.operands[operand];
     if (view.buffer->isDefined()) continue;
     const std::optional<View> reached = reachedPart(nest, operand);
     if (readsOperand(*nest.body, operand)) {
-      if (reached.value_or(view).firstUndefined()) return false;
-    } else if (operand >= nest.inputCount && !reached && view.firstUndefined()) {
+      if (!reached.value_or(view).isDefined()) return false;
+    } else if (operand >= nest.inputCount && !reached && !view.isDefined()) {
       return false;  // There would be no telling which of its elements were written.
     }
   }
   return true;
-}
-
-bool canFault(const ScalarProgram& body) {
-  return anyInstruction(body, [&](const ScalarInstruction& instruction) {
-    if (!canTrap(instruction.op)) return canFail(instruction.op);
-    const ScalarInstruction& divisor = body.instructions[instruction.operands.back()];
-    return divisor.kind != Kind::Constant || !divisor.bits.isStrictlyPositive();
-  });
 }
 
 /// False if the outputs are as good as untouched, and the exact engine must do the work.
@@ -117,6 +105,22 @@ bool tryFastEngine(RunContext& context, const NestRun& run) {
     if (const std::optional<View> written = reachedPart(nest, operand)) written->setOrigin({});
   }
   return true;
+}
+
+/// `work` gives false if it was cancelled.
+void withProgress(RunContext& context, StringRef name, function_ref<bool(KeepGoing)> work) {
+  RunContext::Work progress(context, name);
+  const bool finished = work([&](double done) {
+    progress.reach(done);
+    return context.keepGoing();
+  });
+  if (!finished) RunContext::cancel();
+}
+
+bool fitsRegisters(const ScalarProgram& body) {
+  return llvm::all_of(body.instructions, [](const ScalarInstruction& instruction) {
+    return registers::fitsRegister(instruction.type);
+  });
 }
 
 /// A point at which an index leaves `[0, size)`, if there is one.
@@ -157,21 +161,27 @@ void runNest(RunContext& context, const NestRun& run) {
   const LoopNest& nest = run.nest;
   if (llvm::is_contained(nest.sizes, 0)) return;
   context.spend(View{.shape = Indices(nest.sizes)}.count());
+  if (run.compiledRegion != nullptr) {
+    return withProgress(context, run.name, [&](KeepGoing keepGoing) {
+      return registers::runPoints(nest, *run.compiledRegion, keepGoing);
+    });
+  }
   if (nest.body == nullptr) return runPointByPoint(context, run, run.region);
   if (spreadUndefined(nest)) return;
   const bool wantsFast = context.request().engine == Engine::Fast;
   if (wantsFast && suitsFastEngine(nest) && tryFastEngine(context, run)) return;
+  if (wantsFast && !context.writer && fitsRegisters(*nest.body)) {
+    return withProgress(context, run.name, [&](KeepGoing keepGoing) {
+      return registers::runPoints(nest, run.where, run.ranges, keepGoing);
+    });
+  }
   ProgramBody body(*nest.body, run.where, run.ranges);
   runPointByPoint(context, run, body);
 }
 
 void runPointByPoint(RunContext& context, const NestRun& run, PointBody body) {
-  RunContext::Work work(context, run.name);
-  const bool finished = runExact(run.nest, body, [&](double done) {
-    work.reach(done);
-    return context.keepGoing();
-  });
-  if (!finished) RunContext::cancel();
+  withProgress(context, run.name,
+               [&](KeepGoing keepGoing) { return runExact(run.nest, body, keepGoing); });
 }
 
 void checkAccesses(RunContext& context, const NestRun& run, const op::StructuredOp& definition) {
@@ -201,6 +211,20 @@ const ScalarProgram& bodyOf(const op::Instance& instance, Range where) {
     cannotEvaluate(where, formatted("values of type {0}", instruction.type));
   }
   return *instance.body;
+}
+
+bool hasFlags(const ScalarProgram& body) {
+  return anyInstruction(body, [](const ScalarInstruction& instruction) {
+    return hasFlags(instruction.op, instruction.immediate);
+  });
+}
+
+bool canFault(const ScalarProgram& body) {
+  return anyInstruction(body, [&](const ScalarInstruction& instruction) {
+    if (!canTrap(instruction.op)) return canFail(instruction.op);
+    const ScalarInstruction& divisor = body.instructions[instruction.operands.back()];
+    return divisor.kind != Kind::Constant || !divisor.bits.isStrictlyPositive();
+  });
 }
 
 Indices loopSizesOf(const op::Instance& instance) {

@@ -1,6 +1,7 @@
 // Runs a loop nest on the engine that the request asks for, with the same outcome on either.
 #pragma once
 
+#include "core/exec/registers/scalar/points.h"
 #include "core/exec/run_context.h"
 #include "core/exec/structured/exact.h"
 #include "core/op/instantiate.h"
@@ -13,6 +14,8 @@ struct NestRun {
   Range where;
   ArrayRef<Range> ranges;  ///< Of the body's instructions, if it was written as a region.
   PointBody region;        ///< For a nest with no body.
+  /// The same on registers, if the fast engine has compiled it.
+  const registers::PointCode* compiledRegion = nullptr;
 };
 
 /// Throws `Stop`.
@@ -27,7 +30,9 @@ void checkAccesses(RunContext& context, const NestRun& run, const op::Structured
 /// Stops if the op has none, for want of a function's formula, or computes in a type we lack.
 const ScalarProgram& bodyOf(const op::Instance& instance, Range where);
 Indices loopSizesOf(const op::Instance& instance);
-/// Whether the body computes with or yields the operand's element.
-bool readsOperand(const ScalarProgram& body, unsigned operand);
+/// Whether some op of it has a flag, a rounding mode or a second result.
+bool hasFlags(const ScalarProgram& body);
+/// Whether it may give poison or undefined behaviour for defined elements, flags aside.
+bool canFault(const ScalarProgram& body);
 
 }  // namespace oplens::exec

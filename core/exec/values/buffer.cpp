@@ -54,6 +54,14 @@ Origin Buffer::maskedOriginAt(size_t offset, size_t bytes) const {
   return {};
 }
 
+std::optional<Origin> Buffer::commonOrigin(size_t offset, size_t bytes) const {
+  if (mask_.empty() || undefinedCells_ == 0) return uniform_;
+  const uint8_t* first = &mask_[offset >> cellShift_];
+  const uint8_t* last = &mask_[(offset + bytes - 1) >> cellShift_];
+  if (!std::equal(first, last, first + 1)) return std::nullopt;
+  return *first != 0 ? origins_[*first - 1] : Origin();
+}
+
 uint8_t Buffer::codeOf(Origin origin) {
   if (!origin) return 0;
   const auto known = llvm::find(origins_, origin);
@@ -78,11 +86,14 @@ void Buffer::changeOrigin(size_t offset, size_t bytes, Origin origin) {
     uniform_ = {};
   }
   const uint8_t code = codeOf(origin);
-  for (size_t cell = offset >> cellShift_; (cell << cellShift_) < offset + bytes; ++cell) {
-    undefinedCells_ += code != 0 ? 1 : 0;
-    undefinedCells_ -= mask_[cell] != 0 ? 1 : 0;
-    mask_[cell] = code;
+  size_t undefined = undefinedCells_;
+  uint8_t* const end =
+      mask_.data() + ((offset + bytes + (size_t{1} << cellShift_) - 1) >> cellShift_);
+  for (uint8_t* cell = mask_.data() + (offset >> cellShift_); cell < end; ++cell) {
+    undefined += (code != 0 ? 1 : 0) - (*cell != 0 ? 1 : 0);
+    *cell = code;
   }
+  undefinedCells_ = undefined;
 }
 
 }  // namespace oplens::exec

@@ -47,6 +47,8 @@ class Buffer {
   Origin originAt(size_t offset, size_t bytes) const {
     return mask_.empty() || undefinedCells_ == 0 ? uniform_ : maskedOriginAt(offset, bytes);
   }
+  /// Nothing unless these bytes, of which there are some, all have the same.
+  std::optional<Origin> commonOrigin(size_t offset, size_t bytes) const;
   /// A false origin marks the bytes as defined. Throws `Stop` if the budget has no room for a mask.
   void setOrigin(size_t offset, size_t bytes, Origin origin) {
     if (origin ? origin != uniformOrigin() : !isDefined()) changeOrigin(offset, bytes, origin);

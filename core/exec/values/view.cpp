@@ -34,18 +34,28 @@ void writeBits(std::byte* to, const APInt& bits) {
 }
 
 /// Visits the longest stretches that are contiguous in both views, which have one shape.
-void forEachRun(const View& a, const View& b,
-                function_ref<void(int64_t inA, int64_t inB, int64_t length)> visit) {
-  if (a.count() == 0) return;
+template <typename Visit>
+void forEachRun(const View& a, const View& b, Visit visit) {
+  if (llvm::is_contained(a.shape, 0)) return;
   unsigned outer = a.rank();
   int64_t length = 1;
   const auto continues = [&](unsigned dim) {
     return a.shape[dim] == 1 || (a.strides[dim] == length && b.strides[dim] == length);
   };
   while (outer > 0 && continues(outer - 1)) length *= a.shape[--outer];
-  forEachIndex(ArrayRef(a.shape).take_front(outer), [&](ArrayRef<int64_t> index) {
-    visit(a.positionOf(index), b.positionOf(index), length);
-  });
+  if (outer == 0) return visit(0, 0, length);
+  // Tiles have short rows, so the loop over those is a plain one.
+  const unsigned rowDim = outer - 1;
+  const int64_t rows = a.shape[rowDim];
+  const int64_t pitchInA = a.strides[rowDim];
+  const int64_t pitchInB = b.strides[rowDim];
+  Indices index(rowDim, 0);
+  do {
+    const int64_t inA = a.positionOf(index);
+    const int64_t inB = b.positionOf(index);
+    for (int64_t row = 0; row < rows; ++row)
+      visit(inA + row * pitchInA, inB + row * pitchInB, length);
+  } while (advance(index, ArrayRef(a.shape).take_front(rowDim)));
 }
 
 }  // namespace
@@ -186,15 +196,22 @@ void View::copyFrom(const View& source) const {
   const size_t bytes = bytesOf(element);
   if (buffer->stamps() != nullptr && source.buffer->stamps() != nullptr) copyStampsFrom(source);
   const Origin uniform = source.buffer->uniformOrigin();
-  const bool isMixed = !uniform && !source.buffer->isDefined();
+  if (source.buffer->isDefined() && buffer->isDefined() && !llvm::is_contained(shape, 0)) {
+    return forEachRun(*this, source,
+                      [bytes, start = data(), sourceStart = source.data()](int64_t to, int64_t from,
+                                                                           int64_t length) {
+                        const auto step = static_cast<int64_t>(bytes);
+                        std::memmove(start + to * step, sourceStart + from * step, bytes * length);
+                      });
+  }
   forEachRun(*this, source, [&](int64_t to, int64_t from, int64_t length) {
     if (!uniform) {
       std::memmove(buffer->data() + byteAt(to), source.buffer->data() + source.byteAt(from),
                    bytes * length);
     }
-    if (!isMixed) {
-      buffer->setOrigin(byteAt(to), bytes * length, uniform);
-      return;
+    if (const std::optional<Origin> common =
+            source.buffer->commonOrigin(source.byteAt(from), bytes * length)) {
+      return buffer->setOrigin(byteAt(to), bytes * length, *common);
     }
     for (int64_t n = 0; n < length; ++n) {
       buffer->setOrigin(byteAt(to + n), bytes,
@@ -233,8 +250,16 @@ void View::setStamp(ArrayRef<int64_t> index, Stamp stamp) const {
   buffer->stamps()->set(byteAt(positionOf(index)), bytesOf(element), stamp);
 }
 
+bool View::isDefined() const {
+  if (buffer->isDefined()) return true;
+  bool holds = true;
+  forEachStretch(
+      [&](size_t start, size_t bytes) { holds = holds && !buffer->originAt(start, bytes); });
+  return holds;
+}
+
 std::optional<Indices> View::firstUndefined() const {
-  if (buffer->isDefined() || count() == 0) return std::nullopt;
+  if (isDefined()) return std::nullopt;
   Indices index(rank(), 0);
   do {
     if (buffer->originAt(byteAt(positionOf(index)), bytesOf(element))) return index;

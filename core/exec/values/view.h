@@ -82,6 +82,8 @@ struct View {
   void copyFrom(const View& source) const;
   /// Counts as a write of every element.
   void setOrigin(Origin origin) const;
+  /// Whether every element is.
+  bool isDefined() const;
   /// The first in row-major order.
   std::optional<Indices> firstUndefined() const;
 

@@ -1,5 +1,6 @@
 #include "tests/core/exec/running.h"
 
+#include <cstdlib>
 #include <vector>
 
 #include <gmock/gmock.h>
@@ -47,6 +48,11 @@ void expectStop(StringRef marked, Stop::Kind kind, StringRef message, Request re
     for (const Note& note : outcome.stop->notes) ranges.push_back(note.range);
     EXPECT_EQ(oplens::test::withMarks(source.text, ranges), marked.str());
   }
+}
+
+uint64_t seeds(uint64_t usual) {
+  const char* rounds = std::getenv("OPLENS_TEST_ROUNDS");
+  return usual * (rounds != nullptr ? std::strtoull(rounds, nullptr, 10) : 1);
 }
 
 std::string mainReturning(StringRef type, StringRef body) {

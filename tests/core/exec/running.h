@@ -17,6 +17,9 @@ void expectResults(StringRef text, StringRef results, Request request = {});
 /// The marks are the stop's range and those of its notes.
 void expectStop(StringRef marked, Stop::Kind kind, StringRef message, Request request = {});
 
+/// OPLENS_TEST_ROUNDS multiplies the number of seeds, for a longer hunt.
+uint64_t seeds(uint64_t usual);
+
 /// `func.func @main`, which returns `%r` of that type after the body.
 std::string mainReturning(StringRef type, StringRef body);
 

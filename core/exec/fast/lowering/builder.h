@@ -60,6 +60,8 @@ class GraphBuilder {
   Value interpret(const Application& application);
 };
 
+/// The set of `Relation`s for which the comparison holds.
+uint64_t relationsOf(IntPredicate predicate);
 /// The value in a lane, with its sign in the bits above its type.
 NodeId signExtended(GraphBuilder& builder, Lane lane, const Value& value);
 /// A value of that type from a node that may have bits above it.

@@ -119,10 +119,6 @@ std::optional<Value> lowerArithmetic(GraphBuilder& builder, const Application& a
 }
 
 Value lowerComparison(GraphBuilder& builder, const Application& application) {
-  // By predicate: eq, ne, then lt, le, gt, ge as signed and again as unsigned.
-  constexpr std::array<uint64_t, 10> kRelations{Equal,   Less | Greater,  Less, Less | Equal,
-                                                Greater, Greater | Equal, Less, Less | Equal,
-                                                Greater, Greater | Equal};
   const Value& a = application.operands[0];
   const Value& b = application.operands[1];
   const auto predicate = static_cast<IntPredicate>(application.predicate);
@@ -132,10 +128,9 @@ Value lowerComparison(GraphBuilder& builder, const Application& application) {
   const auto read = [&](const Value& value) {
     return isSigned ? signExtended(builder, lane, value) : builder.in(lane, value);
   };
-  return Value::any(
-      builder.call(compareIntegersKernel(lane, isSigned), Lane::Narrow, {read(a), read(b)},
-                   {.numbers = {kRelations[application.predicate]}}),
-      application.type);
+  return Value::any(builder.call(compareIntegersKernel(lane, isSigned), Lane::Narrow,
+                                 {read(a), read(b)}, {.numbers = {relationsOf(predicate)}}),
+                    application.type);
 }
 
 Value lowerResize(GraphBuilder& builder, const Value& value, ScalarType to, bool extendsSign) {
@@ -148,6 +143,14 @@ Value lowerResize(GraphBuilder& builder, const Value& value, ScalarType to, bool
 }
 
 }  // namespace
+
+uint64_t relationsOf(IntPredicate predicate) {
+  // By predicate: eq, ne, then lt, le, gt, ge as signed and again as unsigned.
+  constexpr std::array<uint64_t, 10> kRelations{Equal,   Less | Greater,  Less, Less | Equal,
+                                                Greater, Greater | Equal, Less, Less | Equal,
+                                                Greater, Greater | Equal};
+  return kRelations[static_cast<size_t>(predicate)];
+}
 
 NodeId signExtended(GraphBuilder& builder, Lane lane, const Value& value) {
   const NodeId node = builder.in(lane, value);

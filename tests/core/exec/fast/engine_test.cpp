@@ -1,13 +1,12 @@
 #include "core/exec/fast/engine.h"
 
-#include <cstdlib>
-
 #include <gtest/gtest.h>
 
 #include "core/exec/scalar/apply.h"
 #include "core/exec/stop.h"
 #include "core/exec/structured/exact.h"
 #include "tests/core/exec/fast/random_nest.h"
+#include "tests/core/exec/running.h"
 
 namespace oplens::exec::test {
 namespace {
@@ -15,12 +14,6 @@ namespace {
 using fast::Tuning;
 
 bool carryOn(double /*done*/) { return true; }
-
-/// OPLENS_TEST_ROUNDS multiplies the number of seeds, for a longer hunt.
-uint64_t seeds(uint64_t usual) {
-  const char* rounds = std::getenv("OPLENS_TEST_ROUNDS");
-  return usual * (rounds != nullptr ? std::strtoull(rounds, nullptr, 10) : 1);
-}
 
 /// Tiny strips, tiles and blocks, so that small nests have ragged edges and several threads.
 Tuning tuningFor(uint64_t seed) {

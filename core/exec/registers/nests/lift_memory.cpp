@@ -1,0 +1,266 @@
+// The tensors and memrefs of a nest, and the statements that read and write them.
+#include <llvm/Support/SaveAndRestore.h>
+
+#include "core/exec/interpreter/handlers.h"
+#include "core/exec/registers/nests/lifter.h"
+#include "core/exec/registers/operands.h"
+#include "core/exec/structured/run_nest.h"
+#include "core/ir/window_ops.h"
+
+namespace oplens::exec::registers {
+
+Lifter::Window Lifter::windowOf(const ir::Value& given) {
+  const ir::Value& value = resolved(given);
+  if (const auto known = windows_.find(&value); known != windows_.end()) return known->second;
+  require(isInvariant(value));
+  Window window = addRoot(value);
+  return windows_[&value] = std::move(window);
+}
+
+Lifter::Window Lifter::addRoot(const ir::Value& value) {
+  // `Races` hears of each slice of a shared output, and not of the elements that are used.
+  const bool isSharedOutput = value.ownerBlock != nullptr &&
+                              value.ownerBlock->parent->parent->kind == ir::OpKind::ScfForall;
+  require(holdsNumbers(value.type) && !isSharedOutput);
+  Window window{.root = static_cast<unsigned>(nest_.roots.size())};
+  nest_.roots.push_back({&value});
+  for (const auto [dim, size] : llvm::enumerate(value.type.shape())) {
+    window.offsets.push_back(indices_.constant(0));
+    window.dims.push_back(
+        {static_cast<unsigned>(dim),
+         size == kDynamic ? indices_.sizeOf(window.root, dim) : indices_.constant(size),
+         indices_.constant(1)});
+  }
+  return window;
+}
+
+Lifter::Window Lifter::sliceOf(const ir::Op& op, const Window& whole) {
+  const std::optional<StaticSlice> slice = staticSliceOf(op);
+  require(slice.has_value());
+  const IndexIds offsets = mixedList(slice->offsets, op.operandGroup("offsets"));
+  const IndexIds sizes = mixedList(slice->sizes, op.operandGroup("sizes"));
+  const IndexIds steps = mixedList(slice->strides, op.operandGroup("strides"));
+  Window part = whole;
+  part.dims.clear();
+  for (const auto [position, dim, offset, size, step] :
+       llvm::enumerate(whole.dims, offsets, sizes, steps)) {
+    const std::optional<int64_t> known = indices_.asConstant(size);
+    require(known.value_or(1) > 0);
+    const IndexId last =
+        known ? indices_.constant(*known - 1) : indices_.add(size, indices_.constant(-1));
+    if (!known) indices_.requireWithin(last, size);
+    indices_.requireWithin(offset, dim.size);
+    indices_.requireWithin(indices_.add(offset, indices_.multiply(last, step)), dim.size);
+    IndexId& start = part.offsets[dim.ofRoot];
+    start = indices_.add(start, indices_.multiply(offset, dim.step));
+    if (llvm::is_contained(slice->keptDims, position)) {
+      part.dims.push_back({dim.ofRoot, size, indices_.multiply(step, dim.step)});
+    }
+  }
+  return part;
+}
+
+void Lifter::requireSame(const Window& a, const Window& b) {
+  require(a.root == b.root && a.dims.size() == b.dims.size());
+  for (const auto [x, y] : llvm::zip(a.offsets, b.offsets)) indices_.requireEqual(x, y);
+  for (const auto [x, y] : llvm::zip(a.dims, b.dims)) {
+    require(x.ofRoot == y.ofRoot);
+    indices_.requireEqual(x.size, y.size);
+    indices_.requireEqual(x.step, y.step);
+  }
+}
+
+size_t Lifter::addAccess(const ir::Op& op, const Window& window, ArrayRef<IndexId> index,
+                         bool writes) {
+  Nest::Root& root = nest_.roots[window.root];
+  const Type type = root.value->type;
+  require(!isClosed_ && index.size() == window.dims.size());
+  if (type.isTensor() && (root.isWritten || writes)) {
+    require(root.isWritten && window.depth == depth_ && !window.isWritten &&
+            llvm::none_of(entries_, [&](const Entry& entry) {
+              return entry.after && entry.operand.root == window.root;
+            }));
+  }
+  root.isWritten |= writes;
+  Nest::Operand operand{
+      .element = type.element().scalar(),
+      .root = window.root,
+      .index = window.offsets,
+      .noted = type.isMemRef() ? &op : nullptr,
+      .mustNotAlias = !writes && (hasWritten_ || (isInStatement_ && type.isTensor()))};
+  for (const auto [dim, at] : llvm::zip(window.dims, index)) {
+    indices_.requireWithin(at, dim.size);
+    IndexId& place = operand.index[dim.ofRoot];
+    place = indices_.add(place, indices_.multiply(at, dim.step));
+  }
+  addEntry(std::move(operand));
+  return entries_.size() - 1;
+}
+
+void Lifter::setWritten(Window window, const ir::Value* result) {
+  hasWritten_ = true;
+  window.isWritten = true;
+  if (result != nullptr) windows_[result] = std::move(window);
+}
+
+void Lifter::addElementAccess(const ir::Op& op) {
+  const std::optional<ElementAccess> access = elementAccessOf(op);
+  require(access && !(isInStatement_ && access->stored != nullptr));
+  ArrayRef<ir::Use> operands = op.operandGroup("indices");
+  const bool hasMap = op.kind == ir::OpKind::AffineLoad || op.kind == ir::OpKind::AffineStore;
+  const IndexIds index = hasMap ? mapResults(mapOf(op, "map"), operands) : indicesOf(operands);
+  const Window window = windowOf(*access->shaped->value);
+  const size_t entry = addAccess(op, window, index, access->stored != nullptr);
+  if (access->stored == nullptr) {
+    scalars_[&op.results.front()] = entries_[entry].before;
+    return;
+  }
+  const ScalarId stored = scalarOf(*access->stored->value);
+  entries_[entry].after = stored;
+  setWritten(window, op.results.empty() ? nullptr : &op.results.front());
+}
+
+void Lifter::addInsertSlice(const ir::Op& op) {
+  const Window tile = windowOf(*op.operand("source").value);
+  const Window whole = windowOf(*op.operand("dest").value);
+  require(tile.isWritten && !whole.isWritten && whole.depth == depth_);
+  requireSame(tile, sliceOf(op, whole));
+  setWritten(whole, &op.results.front());
+}
+
+void Lifter::addCopy(const ir::Op& op) {
+  const Window source = windowOf(*op.operand("source").value);
+  const Window target = windowOf(*op.operand("dest").value);
+  // Bufferization leaves a copy of each tile onto itself.
+  if (source.root == target.root && nest_.roots[target.root].isWritten) {
+    return requireSame(source, target);
+  }
+  deepen();
+  require(source.dims.size() == target.dims.size() && carriedCount_ == 0);
+  IndexIds point;
+  for (const auto [from, to] : llvm::zip(source.dims, target.dims)) {
+    indices_.requireEqual(from.size, to.size);
+    point.push_back(addCounter(indices_.constant(0), to.size, indices_.constant(1)));
+  }
+  const size_t from = addAccess(op, source, point, false);
+  const size_t to = addAccess(op, target, point, true);
+  require(entries_[from].operand.element == entries_[to].operand.element);
+  entries_[from].operand.mustNotAlias = true;
+  entries_[to].after = entries_[from].before;
+  nest_.hasTiles = hasWritten_ = isClosed_ = true;
+}
+
+void Lifter::addStructured(const ir::Op& op) {
+  require(ir::isStructured(op) && !ir::isWindowOp(op));
+  deepen();
+  require(llvm::none_of(entries_, [](const Entry& entry) { return entry.isCarried; }));
+  const ir::Structured& model = machine_.modelOf(op);
+  op::Arguments arguments = model.arguments;
+  for (const auto [operand, use] : llvm::zip(arguments.operands, op.operands)) {
+    operand.shape.assign(typeOf(use).shape().begin(), typeOf(use).shape().end());
+  }
+  const Result<op::Instance, op::Refusal> instance = op::instantiate(*model.definition, arguments);
+  require(instance && instance->maps.size() == op.operands.size());
+
+  const unsigned inputCount = model.definition->inputCount();
+  SmallVector<std::optional<Window>, 4> windows;
+  SmallVector<const ir::Value*, 4> results(op.operands.size());
+  const ir::Value* nextResult = op.results.begin();
+  for (const auto [position, use] : llvm::enumerate(op.operands)) {
+    if (position >= inputCount && typeOf(use).isTensor()) {
+      require(nextResult != op.results.end() && nextResult->type == use.value->type);
+      results[position] = nextResult++;
+    }
+    if (position < inputCount && isInRegister(*use.value)) {
+      windows.emplace_back();
+    } else if (depth_ == 0 && results[position] != nullptr) {
+      windows.push_back(addRoot(*use.value));
+      nest_.roots.back() = {use.value, true, &use, results[position]};
+    } else {
+      windows.push_back(windowOf(*use.value));
+    }
+  }
+  IndexIds sizes;
+  for (const op::LoopInstance& loop : instance->loops) {
+    const auto [operand, dim] = loop.source;
+    require(windows[operand] && dim < windows[operand]->dims.size() &&
+            instance->maps[operand].results[dim].asDim() == sizes.size());
+    sizes.push_back(windows[operand]->dims[dim].size);
+    statementLoops_.push_back(addCounter(indices_.constant(0), sizes.back(), indices_.constant(1)));
+  }
+
+  const llvm::SaveAndRestore inside(isInStatement_, true);
+  SmallVector<ScalarId, 4> elements;
+  SmallVector<size_t, 2> outputs;
+  for (const auto [position, use, window, map] :
+       llvm::enumerate(op.operands, windows, instance->maps)) {
+    if (!window) {
+      elements.push_back(scalarOf(*use.value));
+      continue;
+    }
+    IndexIds index;
+    for (const auto [result, dim] : llvm::zip(map.results, window->dims)) {
+      index.push_back(affine(result, statementLoops_, map.dimCount));
+      if (const auto loop = result.asDim()) indices_.requireEqual(dim.size, sizes[*loop]);
+    }
+    const auto sharesRoot = [&, root = window->root](size_t other) {
+      return entries_[other].operand.root == root;
+    };
+    require(results[position] == nullptr || llvm::none_of(outputs, sharesRoot));
+    const size_t entry = addAccess(op, *window, index, position >= inputCount);
+    if (!map.isProjectedPermutation()) entries_[entry].operand.noted = nullptr;
+    elements.push_back(entries_[entry].before);
+    if (position >= inputCount) outputs.push_back(entry);
+  }
+  const bool isNamed = op.regions.empty() || op.regions.front().blocks.empty();
+  const SmallVector<ScalarId, 2> yields =
+      isNamed ? addNamedBody(bodyOf(*instance, op.nameRange), elements)
+              : addRegionBody(op, elements);
+  require(yields.size() == outputs.size());
+  for (const auto [entry, yield] : llvm::zip(outputs, yields)) {
+    require(body_.typeOf(yield) == entries_[entry].operand.element);
+    entries_[entry].after = yield;
+  }
+  for (size_t output = inputCount; output < windows.size(); ++output) {
+    setWritten(*windows[output], results[output]);
+  }
+  nest_.hasTiles = isClosed_ = true;
+}
+
+SmallVector<ScalarId, 2> Lifter::addRegionBody(const ir::Op& op, ArrayRef<ScalarId> elements) {
+  const ArrayRef<ir::Block*> blocks = op.regions.front().blocks;
+  require(blocks.size() == 1 && !blocks.front()->ops.empty() &&
+          leavesRegion(*blocks.front()->ops.back()));
+  for (const auto [argument, element] : llvm::zip(blocks.front()->arguments, elements)) {
+    require(argument.type.scalar() == body_.typeOf(element));
+    scalars_[&argument] = element;
+  }
+  addOps(blocks.front()->ops);
+  SmallVector<ScalarId, 2> yields;
+  for (const ir::Use& use : blocks.front()->ops.back()->operands) {
+    yields.push_back(scalarOf(*use.value));
+  }
+  return yields;
+}
+
+SmallVector<ScalarId, 2> Lifter::addNamedBody(const ScalarProgram& body,
+                                              ArrayRef<ScalarId> elements) {
+  using Kind = ScalarInstruction::Kind;
+  SmallVector<ScalarId, 8> ids;
+  for (ScalarInstruction step : body.instructions) {
+    if (step.kind == Kind::Argument) {
+      ids.push_back(elements[step.immediate]);
+    } else if (step.kind == Kind::LoopIndex) {
+      ids.push_back(scalarOfIndex(statementLoops_[step.immediate]));
+    } else {
+      for (ScalarId& operand : step.operands) operand = ids[operand];
+      ids.push_back(body_.instructions.size());
+      body_.instructions.push_back(std::move(step));
+    }
+  }
+  SmallVector<ScalarId, 2> yields;
+  for (const ScalarId yield : body.yields) yields.push_back(ids[yield]);
+  return yields;
+}
+
+}  // namespace oplens::exec::registers

@@ -1,0 +1,132 @@
+// Builds a `Nest` by going through the ops of a loop once. A nest has one statement: any number of
+// stores in its innermost loop, or one structured op, copy or vector write. Ops that only compute
+// are looked at when something needs their result.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/exec/interpreter/machine.h"
+#include "core/exec/registers/nests/nest.h"
+
+namespace oplens::exec::registers {
+
+class Lifter {
+ public:
+  /// Thrown at the first thing that a nest cannot express.
+  struct Unsuitable {};
+
+  Lifter(Machine& machine, const Program& program, unsigned level)
+      : machine_(machine), program_(program), level_(level) {}
+
+  Nest lift(const ir::Op& op) &&;
+  Nest lift(const ir::Block& header) &&;
+
+ private:
+  using IndexIds = SmallVector<IndexId, 4>;
+  using ValueList = SmallVector<const ir::Value*, 2>;
+
+  /// A slice of a root.
+  struct Window {
+    struct Dim {
+      unsigned ofRoot = 0;
+      IndexId size = 0;
+      IndexId step = 0;
+    };
+
+    unsigned root = 0;
+    IndexIds offsets;  ///< For each dim of the root.
+    SmallVector<Dim, 4> dims;
+    // A tensor that the loops carry is updated in place, so only its latest version is at hand.
+    unsigned depth = 0;      ///< The loop in whose current iteration it had these elements.
+    bool isWritten = false;  ///< Whether it is the version after the statement.
+  };
+
+  /// An operand of the nest, and its values in the body.
+  struct Entry {
+    Nest::Operand operand;
+    ScalarId before = 0;
+    std::optional<ScalarId> after;  ///< Set for an output.
+    bool isCarried = false;
+  };
+
+  static void require(bool condition) {
+    if (!condition) throw Unsuitable();
+  }
+
+  // lift_loops.cpp
+  void addOps(ArrayRef<ir::Op*> ops);
+  void addOp(const ir::Op& op);
+  void addFor(const ir::Op& op);
+  void addParallel(const ir::Op& op);
+  void addBranchLoop(const ir::Block& header, const ValueList& inits);
+  IndexId addCounter(IndexId lower, IndexId upper, IndexId step);
+  /// Before the loops of a loop op or of a statement.
+  void deepen();
+  void enterLoop(const ValueList& inits, const ValueList& arguments);
+  void leaveLoop(const ValueList& yields, const ValueList& arguments, const ValueList& results);
+  Nest finish();
+
+  // lift_values.cpp
+  bool isInvariant(const ir::Value& value) const;
+  const ir::Value& resolved(const ir::Value& value) const;
+  IndexId indexOf(const ir::Value& value);
+  IndexId computeIndex(const ir::Op& op);
+  IndexIds indicesOf(ArrayRef<ir::Use> uses);
+  IndexIds mixedList(ArrayRef<int64_t> statics, ArrayRef<ir::Use> operands);
+  IndexId affine(const AffineExpr& expr, ArrayRef<IndexId> inputs, unsigned dimCount);
+  /// Takes the map's dims and symbols off the front of the operands.
+  IndexIds mapResults(const AffineMap& map, ArrayRef<ir::Use>& operands);
+  IndexId extremeOf(ArrayRef<IndexId> values, bool greatest);
+  ScalarId scalarOf(const ir::Value& value);
+  ScalarId computeScalar(const ir::Value& value);
+  ScalarId scalarOfIndex(IndexId id);
+  ScalarId readRegister(RegisterId id, ScalarType type);
+  Entry& addEntry(Nest::Operand operand);
+
+  // lift_memory.cpp
+  Window windowOf(const ir::Value& value);
+  Window addRoot(const ir::Value& value);
+  Window sliceOf(const ir::Op& op, const Window& whole);
+  void requireSame(const Window& a, const Window& b);
+  /// Gives its position in `entries_`.
+  size_t addAccess(const ir::Op& op, const Window& window, ArrayRef<IndexId> index, bool writes);
+  void addElementAccess(const ir::Op& op);
+  void addInsertSlice(const ir::Op& op);
+  void addCopy(const ir::Op& op);
+  void addStructured(const ir::Op& op);
+  SmallVector<ScalarId, 2> addRegionBody(const ir::Op& op, ArrayRef<ScalarId> elements);
+  SmallVector<ScalarId, 2> addNamedBody(const ScalarProgram& body, ArrayRef<ScalarId> elements);
+  /// Notes that a statement has written the window, which is then this value if it is a tensor.
+  void setWritten(Window window, const ir::Value* result);
+
+  Machine& machine_;
+  const Program& program_;
+  const unsigned level_;
+  Nest nest_;
+  IndexProgram& indices_ = nest_.indices;
+  ScalarProgram& body_ = nest_.body;
+  std::vector<Entry> entries_;
+
+  llvm::DenseMap<const ir::Value*, IndexId> indexIds_;
+  llvm::DenseMap<const ir::Value*, ScalarId> scalars_;
+  llvm::DenseMap<const ir::Value*, Window> windows_;
+  llvm::DenseMap<IndexId, ScalarId> scalarsOfIndices_;
+  /// The arguments of a block with one predecessor, and what it passes.
+  llvm::DenseMap<const ir::Value*, const ir::Value*> passed_;
+  /// For each number that a loop carries, its position in `entries_`.
+  llvm::DenseMap<const ir::Value*, size_t> carriedEntries_;
+  /// Those of the structured op whose region is at hand.
+  IndexIds statementLoops_;
+  bool isInStatement_ = false;
+
+  unsigned depth_ = 0;
+  /// How deep the search for an operand's definition has gone.
+  unsigned recursion_ = 0;
+  size_t carriedCount_ = 0;
+  bool hasWritten_ = false;
+  /// The innermost loop has ended, and only results are still passed on.
+  bool isClosed_ = false;
+};
+
+}  // namespace oplens::exec::registers

@@ -1,0 +1,79 @@
+// The register program: how the fast engine runs a function.
+//
+//   scalar/      numbers in registers, and the instructions that compute with them
+//   compiler     lowers the function once: each op becomes an instruction, or none
+//   control, affine, memory, structured
+//                the instructions of those ops
+//   nests/       hands whole loop nests to the strip kernels of fast/
+//   activation   is one call: the registers, beside the interpreter's frame
+//
+// A number lives in the register that its value's slot names. Anything else (a tensor, a memref, a
+// complex number) stays in the frame's slot, where the interpreter has it.
+//
+// The interpreter remains the definition. An op with no instruction of its own calls its handler,
+// with the operands copied to their slots and the results copied back. An instruction covers only
+// the cases in which nothing goes wrong: it checks before it writes, and if a check fails it calls
+// the handler too, which then stops the run with the same message as on the exact engine.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include <llvm/ADT/DenseMap.h>
+
+#include "core/exec/registers/branch_loops.h"
+#include "core/exec/registers/scalar/code.h"
+#include "core/ir/tree.h"
+
+namespace oplens::exec::registers {
+
+inline bool isInRegister(const ir::Value& value) { return fitsRegister(value.type.scalar()); }
+
+struct CompiledBlock {
+  struct Edge {
+    Code moves;  ///< To the arguments of the target.
+    const CompiledBlock* target = nullptr;
+  };
+
+  Code code;
+  /// Null if the block ends in an implicit one, or in a branch.
+  const ir::Op* terminator = nullptr;
+  const ir::Op* branch = nullptr;  ///< Null if there is one edge or none.
+  std::vector<Edge> edges;
+};
+
+struct CompiledRegion {
+  /// The entry block is first.
+  std::vector<CompiledBlock> blocks;
+};
+
+/// Its instructions keep plans and scratch memory, so it belongs to one `Machine`.
+struct Program {
+  struct RegisterInfo {
+    /// How many regions and loops lie around the code that sets the register, or its slot.
+    uint16_t level = 0;
+    bool isConstant = false;
+  };
+
+  /// How each call finds the registers: with the constants in place. Those past the frame's slots
+  /// are temporaries.
+  std::vector<Register> initial;
+  std::vector<RegisterInfo> info;
+  /// The frame's own, and those through which a branch passes tensors.
+  uint32_t slotCount = 0;
+  /// Of the most deeply nested region.
+  unsigned depth = 0;
+  Origins origins;
+
+  /// The regions that the interpreter enters: the root's, and those of ops that call a handler.
+  llvm::DenseMap<const ir::Region*, std::unique_ptr<CompiledRegion>> regions;
+  /// The values in registers that the root's regions use, but do not define.
+  SmallVector<const ir::Value*, 0> imports;
+  BranchLoops branchLoops;
+};
+
+/// The values in registers that an op's regions use, but do not define.
+SmallVector<const ir::Value*, 0> capturesOf(const ir::Op& op);
+
+}  // namespace oplens::exec::registers
