@@ -148,8 +148,8 @@ Contraction contractionOf(const Op& op) {
     contraction.isReduction.push_back(iteratorNameOf(iterator) == "reduction");
   }
   contraction.loops.resize(contraction.isReduction.size());
-  // Backwards, so that the lhs has the last word on a loop's size, as it has upstream.
-  for (const unsigned operand : {2U, 1U, 0U}) {
+  // MLIR lets the operands differ in which dims are scalable, and then goes by the rhs.
+  for (const unsigned operand : {2U, 0U, 1U}) {
     const AffineMap& map = *op.attr("indexing_maps").items()[operand].asAffineMap();
     for (const auto [result, dim] : llvm::zip(map.results, dimsOf(op.operands[operand].type))) {
       contraction.loopsOf[operand].push_back(*result.asDim());
@@ -157,6 +157,14 @@ Contraction contractionOf(const Op& op) {
     }
   }
   return contraction;
+}
+
+bool isMaskable(const Op& op) {
+  using enum OpKind;
+  return isTransfer(op) ||
+         llvm::is_contained({VectorContraction, VectorGather, VectorMultiDimReduction,
+                             VectorOuterProduct, VectorReduction},
+                            op.kind);
 }
 
 std::optional<VectorDims> maskDimsOf(const Op& masked) {

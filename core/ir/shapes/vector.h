@@ -66,6 +66,7 @@ Contraction contractionOf(const Op& op);
 /// "parallel", from a string or from a `#vector.iterator_type<parallel>`.
 StringRef iteratorNameOf(Attr iterator);
 
+bool isMaskable(const Op& op);
 /// The dims of the mask that `vector.mask` must give a sound op; nothing if it cannot be masked.
 std::optional<VectorDims> maskDimsOf(const Op& masked);
 /// The op in the region of a `vector.mask`; null if there is only a `vector.yield`, or nothing.

@@ -22,7 +22,8 @@ CheckTable makeCheckTable() {
   CheckTable table{};
   for (const ArrayRef<OpCheck> group :
        {affineChecks(), bufferizationChecks(), functionChecks(), linalgChecks(), memrefChecks(),
-        reshapeChecks(), scalarChecks(), scfChecks(), sliceChecks(), tensorChecks()}) {
+        reshapeChecks(), scalarChecks(), scfChecks(), sliceChecks(), tensorChecks(), vectorChecks(),
+        vectorMemoryChecks(), vectorReductionChecks()}) {
     for (const OpCheck& check : group) table[static_cast<size_t>(check.kind)] = check.run;
   }
   return table;

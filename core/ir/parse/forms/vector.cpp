@@ -1,5 +1,5 @@
 // The parts of the vector ops that a format cannot describe. Most give the types that the text
-// leaves out. One that does not follow from the others is null, and the op's check says why.
+// leaves out. One that does not follow from the others is null.
 #include "core/ir/shapes/vector.h"
 
 #include "core/ir/parse/forms/forms.h"
@@ -152,6 +152,9 @@ void extractTypes(OpParser& parser, Draft& draft) {
 void maskResults(OpParser& parser, Draft& draft) {
   parser.arrow(draft);
   Group& passthru = draft.group("passthru");
+  if (!passthru.values.empty() && draft.results().types.empty()) {
+    parser.in.expected("'->' and the type of the result, which the passthru value has too");
+  }
   passthru.types.assign(passthru.values.size(), {firstTypeOf(draft.results())});
 }
 
@@ -197,10 +200,19 @@ void transferTypes(OpParser& parser, Draft& draft) {
   const bool isRead = draft.op->kind == OpKind::VectorTransferRead;
   const Type vector = firstTypeOf(isRead ? draft.results() : draft.group("valueToStore"));
   const AffineMap* written = valueOfAttribute(draft, "permutation_map").asAffineMap();
+  const Type base = firstTypeOf(draft.group("base"));
   const std::optional<AffineMap> map =
-      written != nullptr ? *written : defaultTransferMap(firstTypeOf(draft.group("base")), vector);
+      written != nullptr ? *written : defaultTransferMap(base, vector);
   const std::optional<VectorDims> dims =
       map && vector.isVector() ? transferMaskDims(*map, vector) : std::nullopt;
+  if (!dims && vector.isVector() && base.isRanked()) {
+    parser.in.report(FaultKind::BadMask, mask.values.front().range,
+                     base.element().isVector()
+                         ? "a transfer takes no mask where the elements are vectors"
+                         : formatted("the mask has no type, since the 'permutation_map' does not "
+                                     "have a result for each dim of {0}",
+                                     vector));
+  }
   mask.types.push_back({dims ? maskOf(parser.storage.types, *dims) : Type()});
 }
 

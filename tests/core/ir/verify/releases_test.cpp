@@ -14,9 +14,11 @@ namespace {
 using enum Release;
 
 /// `releases` is as in "13-15"; empty for none.
-void expectAcceptedOnlyBy(StringRef releases, StringRef arguments, StringRef body) {
+void expectAcceptedOnlyBy(StringRef releases, StringRef arguments, StringRef body,
+                          Release oldest = V13) {
   const ReleaseSet accepting = releases.empty() ? ReleaseSet() : *ReleaseSet::parse(releases);
   for (const Release release : {V13, V14, V15, V16, V17, V19, V20, V21, V22, V23, Main}) {
+    if (release < oldest) continue;
     const std::string text = formatted("{0} @f({1}) {2}\n{3}\nreturn\n}",
                                        release < V15 ? "func" : "func.func", arguments, '{', body);
     EXPECT_EQ(verify(*Parsed(text, release)).empty(), accepting.contains(release))
@@ -125,6 +127,43 @@ TEST(VerifyByRelease, ABasisMayLackItsOutermostSize) {
 
 TEST(VerifyByRelease, AStrideMayBeZero) {
   expectAcceptedOnlyBy("20+", "%m: memref<4xf32, strided<[0]>>", "");
+}
+
+TEST(VerifyByRelease, VectorOpsGrowLooser) {
+  const auto expect = [](StringRef releases, StringRef body) {
+    expectAcceptedOnlyBy(
+        releases, "%v: vector<2x3x2xf32>, %m: memref<4xf32, strided<[2]>>, %i: index, %p: f32",
+        body, V19);
+  };
+  expect("20+", "%r = vector.extract %v[-1] : vector<3x2xf32> from vector<2x3x2xf32>");
+  expect("21+", "%r = vector.shape_cast %v : vector<2x3x2xf32> to vector<3x4xf32>");
+  expect("21+", "%r:12 = vector.to_elements %v : vector<2x3x2xf32>");
+  expect("20+", "%r = vector.load %m[%i] : memref<4xf32, strided<[2]>>, vector<1xf32>");
+  expect("20+", R"(%r = vector.transfer_read %m[%i], %p {permutation_map = affine_map<(d) -> (0)>}
+                     : memref<4xf32, strided<[2]>>, vector<2xf32>)");
+  expect("23+", "%r = vector.step : vector<4xi32>");
+}
+
+TEST(VerifyByRelease, AnElementOfAFlatVectorHasAPosition) {
+  const auto expect = [](StringRef releases, StringRef position) {
+    expectAcceptedOnlyBy(releases, "%v: vector<4xf32>, %i: index",
+                         formatted("%r = vector.extractelement %v[{0}] : vector<4xf32>", position),
+                         V19);
+  };
+  expect("19-21", "%i : index");
+  expect("", "");
+}
+
+TEST(VerifyByRelease, AVectorOpOfAnOldReleaseIsNotSurelyWrong) {
+  const auto faultsOf = [](StringRef body) {
+    return verify(
+        *Parsed(formatted("func.func @f(%v: vector<4xf32>) {{\n{0}\nreturn\n}", body), V17));
+  };
+  EXPECT_TRUE(faultsOf("%r = vector.broadcast %v as is : vector<4xf32>").empty());
+  const std::vector<Fault> faults =
+      faultsOf("%r = vector.broadcast %v : vector<4xf32> to vector<5xf32>");
+  ASSERT_EQ(faults.size(), 1U);
+  EXPECT_EQ(faults.front().doubt, Doubt::Unconfirmed);
 }
 
 }  // namespace
