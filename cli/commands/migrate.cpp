@@ -49,6 +49,7 @@ class Migrator {
                                             "the file is left alone: " + result.error().message});
     }
     leftovers_ += result->leftovers.size();
+    rewrittenChecks_ += result->rewrittenChecks;
     if (!files_.deliver(input, result->text, output)) return;
     Input migrated = input;
     migrated.text = std::move(result->text);
@@ -67,6 +68,7 @@ class Migrator {
     std::string text =
         formatted("{0} {1} of {2} to {3}", files_.writes() ? "Migrated" : "Would migrate",
                   files_.changedCount(), counted(files_.fileCount(), "file"), describe(to_));
+    if (rewrittenChecks_ > 0) text += ", with " + counted(rewrittenChecks_, "FileCheck line");
     if (leftovers_ > 0) text += "; " + counted(leftovers_, "place") + " to mend by hand";
     return text;
   }
@@ -75,6 +77,7 @@ class Migrator {
   const Release to_;
   InPlace files_;
   std::atomic<size_t> leftovers_ = 0;
+  std::atomic<size_t> rewrittenChecks_ = 0;
 };
 
 }  // namespace
@@ -87,8 +90,8 @@ Command migrateCommand() {
       .description =
           "Rewrites files in place, and keeps their meaning, comments and names. A PATH is a file, "
           "a folder or - for standard input, whose result is printed; the default is this folder. "
-          "What has no exact replacement is listed, as are FileCheck lines that expect an old "
-          "spelling, and the exit status is then 1.",
+          "FileCheck lines and the op names in transform scripts follow where that is sure. The "
+          "others are listed, as is what has no exact replacement, and the exit status is then 1.",
       .options = {{"to", "N", "The LLVM release to rewrite for", workspace::targetNames()},
                   {"diff", "", "Print the changes as a patch, and change nothing"},
                   llvmOption(),

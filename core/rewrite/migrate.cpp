@@ -3,8 +3,9 @@
 #include <utility>
 
 #include "core/rewrite/ir/checked.h"
-#include "core/rewrite/ir/stale_checks.h"
 #include "core/rewrite/ir/upgrades.h"
+#include "core/rewrite/lit/named_ops.h"
+#include "core/rewrite/lit/other_dialects.h"
 
 namespace oplens::rewrite {
 namespace {
@@ -42,6 +43,38 @@ void upgradeAll(Editor& editor, const CheckedFile& checked, Release to) {
   });
 }
 
+/// Brings along what names the ops: checks, expectations and schedules. `result` holds the migrated
+/// IR, to which `map` leads from `original`.
+void followOps(const ir::File& original, const EditMap& map, Release to, Rewritten& result) {
+  const StringRef text = result.text;
+  const bool hasScript = text.contains("transform.") || text.contains("pdl");
+  const ir::lit::Test test(text, ir::lit::WithoutRunLine::AssumeFileCheck);
+  const bool isTest =
+      !test.directives().empty() || !test.script().runLines().empty() || text.contains("expected-");
+  if (!isTest && !hasScript && !text.contains("#dlti.")) return;
+  const auto file = ir::File::parse(text, {to, original.options().dialects});
+  const bool needsChanges = text != original.text() && (hasScript || !test.directives().empty());
+  const OpChanges changes = needsChanges ? OpChanges(original, *file, map) : OpChanges();
+
+  FollowUps followUps;
+  migrateChecks(*file, test, changes, original.options().target, followUps);
+  result.rewrittenChecks = followUps.edits.size();
+  migrateTestComments(*file, test, followUps);
+  if (hasScript) migrateSchedules(*file, changes, followUps);
+  listChangesInOtherDialects(*file, followUps);
+
+  llvm::sort(followUps.edits, [](const Edit& a, const Edit& b) { return a.range < b.range; });
+  const EditMap moved(followUps.edits);
+  for (Note& note : result.leftovers) {
+    note.range = {moved.forward(note.range.begin), moved.forward(note.range.end)};
+  }
+  for (FollowUps::Leftover& leftover : followUps.leftovers) {
+    result.leftovers.push_back(
+        {leftover.range.shifted(moved.forward(leftover.anchor)), std::move(leftover.message)});
+  }
+  result.text = applyEdits(text, std::move(followUps.edits));
+}
+
 }  // namespace
 
 Result<Rewritten> migrateIr(StringRef text, const ir::Options& options, Release to) {
@@ -55,7 +88,6 @@ Result<Rewritten> migrateIr(StringRef text, const ir::Options& options, Release 
   Result<CheckedFile::Outcome> outcome = checked.apply(std::move(edits), {to, options.dialects});
   if (!outcome) return outcome.error();
   Rewritten result{.text = std::move(outcome->text)};
-  result.leftovers = findStaleChecks(text, result.text, to);
   for (const ir::Fault& fault : outcome->newFaults) {
     result.leftovers.push_back({fault.range, "not migrated: " + fault.message});
   }
@@ -64,6 +96,7 @@ Result<Rewritten> migrateIr(StringRef text, const ir::Options& options, Release 
     result.leftovers.push_back({Range::at(map.forward(fault.range.begin)),
                                 "not migrated, since it cannot be read: " + fault.message});
   }
+  followOps(*file, map, to, result);
   llvm::stable_sort(result.leftovers,
                     [](const Note& a, const Note& b) { return a.range < b.range; });
   return result;

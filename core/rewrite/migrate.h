@@ -8,9 +8,9 @@
 namespace oplens::rewrite {
 
 /// `options.target` is the release that the text is for now; without one it is inferred. Makes
-/// every change that keeps the meaning exactly. The leftovers are what `to` still refuses, and the
-/// FileCheck lines that name an old spelling; they point into the new text. Fails if it cannot
-/// verify the result.
+/// every change that keeps the meaning exactly. FileCheck lines and transform scripts follow where
+/// that is sure. The leftovers are what `to` still refuses, and the lines that could not follow;
+/// they point into the new text. Fails if it cannot verify the result.
 Result<Rewritten> migrateIr(StringRef text, const ir::Options& options, Release to);
 
 }  // namespace oplens::rewrite

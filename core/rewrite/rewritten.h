@@ -12,6 +12,7 @@ struct Rewritten {
   std::string text;
   std::vector<Note> leftovers;  ///< What was left undone, and why.
   std::vector<Note> warnings;   ///< What was made up, or changed its meaning a little.
+  size_t rewrittenChecks = 0;   ///< FileCheck lines.
 };
 
 }  // namespace oplens::rewrite

@@ -12,12 +12,6 @@ namespace {
 /// Each one walks all the directives.
 constexpr size_t kMostCheckers = 256;
 
-/// `FileCheck-22`, `%FileCheck` and `bin/filecheck` too.
-bool namesFileCheck(StringRef word) {
-  const StringRef name = llvm::sys::path::filename(word).ltrim("%{").rtrim("}-0123456789");
-  return name.equals_insensitive("FileCheck") || name.equals_insensitive("FileCheck.exe");
-}
-
 bool takesValue(StringRef option) {
   return llvm::is_contained(
       {"check-prefix", "check-prefixes", "comment-prefixes", "input-file", "implicit-check-not",
@@ -74,6 +68,11 @@ std::optional<Range> scopeOf(StringRef checkFile, const Script& script, StringRe
 
 Checker Checker::plain(Range scope) {
   return {.scope = scope, .prefixes = {"CHECK"}, .commentPrefixes = {"COM", "RUN"}};
+}
+
+bool namesFileCheck(StringRef word) {
+  const StringRef name = llvm::sys::path::filename(word).ltrim("%{").rtrim("}-0123456789");
+  return name.equals_insensitive("FileCheck") || name.equals_insensitive("FileCheck.exe");
 }
 
 bool hasUnknownSubstitution(StringRef word) {

@@ -35,6 +35,8 @@ struct Checkers {
 
 Checkers findCheckers(const Script& script, StringRef text);
 
+/// `FileCheck-22`, `%FileCheck` and `bin/filecheck` too.
+bool namesFileCheck(StringRef word);
 /// Whether the word holds a substitution that only lit's configuration can explain: any but the
 /// paths `%s`, `%S`, `%p`, `%t` and `%T`.
 bool hasUnknownSubstitution(StringRef word);

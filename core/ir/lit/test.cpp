@@ -15,6 +15,13 @@ bool isWithinScope(const Checker& checker, StringRef prefix, Offset offset) {
   return checker.scope.contains(offset) && llvm::is_contained(checker.prefixes, prefix);
 }
 
+/// Where a head would begin if a colon followed the text.
+size_t startOfHead(StringRef text) {
+  if (text.ends_with("}")) text = text.take_front(text.rfind('{'));
+  while (!text.empty() && isInPrefix(text.back())) text = text.drop_back();
+  return text.size();
+}
+
 bool opensComment(const Head& head, const Checkers& checkers) {
   if (head.kind != DirectiveKind::Plain) return false;
   if (checkers.list.empty()) return head.prefix == "COM" || head.prefix == "RUN";
@@ -43,8 +50,9 @@ Test::Test(StringRef text, WithoutRunLine withoutRunLine)
 
 void Test::readLine(StringRef text, StringRef line) {
   // FileCheck takes the first word of the line that is a directive or opens a comment.
-  for (StringRef rest = line; !(rest = rest.drop_until(isInPrefix)).empty();
-       rest = rest.drop_while(isInPrefix)) {
+  for (size_t from = 0, colon = 0; (colon = line.find(':', from)) != StringRef::npos;
+       from = colon + 1) {
+    const StringRef rest = line.substr(from + startOfHead(line.slice(from, colon)));
     const std::optional<Head> head = readHead(rest, checkers_);
     if (!head) continue;
     if (opensComment(*head, checkers_)) break;

@@ -213,15 +213,6 @@ void respellTensorStore(Editor& editor, const ir::Op& op) {
       &op);
 }
 
-/// `tensor.splat` took over only the tensors.
-void respellVectorSplat(Editor& editor, const ir::Op& op) {
-  if (op.isGenericForm) return editor.replace(op.nameRange, "\"vector.broadcast\"");
-  const auto colon = firstOuter(editor, op, Tok::Colon);
-  if (!colon) return;
-  editor.replace(op.nameRange, "vector.broadcast");
-  editor.replace(colon->range, formatted(": {0} to", op.results[0].type.element()));
-}
-
 /// In LLVM 15 a `foreach_thread` wrote to tensors from outside, where today it has `shared_outs`.
 bool lacksSharedOutputs(const ir::Op* loop) {
   if (loop == nullptr || loop->kind != OpKind::ScfForall || loop->results.empty()) return false;
@@ -278,12 +269,9 @@ void upgradeOp(Editor& editor, const ir::Op& op, Move move) {
   if (op.nameRange.empty()) return;
   if (op.isGenericForm && leaveGenericForm(editor, op, move.to)) return;
   if (op.isGenericForm) upgradeGenericForm(editor, op, move);
+  if (upgradeVectorOp(editor, op, move.to)) return;
   if (op.kind == OpKind::None || op.kind == OpKind::LinalgNamed) return;
   const bool hasResult = hasTypedResult(op);
-  if (op.name == "std.splat" && hasResult && op.results[0].type.isVector()) {
-    if (!op.definition->releases.contains(move.to)) respellVectorSplat(editor, op);
-    return;
-  }
   if (op.kind == OpKind::MemRefTensorStore && !op.definition->releases.contains(move.to)) {
     if (op.operands.size() == 2 && op.operands[0].type) respellTensorStore(editor, op);
     return;

@@ -207,6 +207,10 @@ void respell(Editor& editor, const ir::Spelling& spelling, Release to) {
           {range.begin, Range::of(text.drop_front(range.end).ltrim(" \t"), text).begin}, "");
     case SpellingKind::NoTypeKeyword:
       return editor.insert(range.begin, "type ");
+    case SpellingKind::NoExtractedType:
+      if (spelling.op == nullptr || spelling.op->results.empty() || !spelling.op->results[0].type)
+        return;
+      return editor.insert(range.begin, formatted("{0} from ", spelling.op->results[0].type));
     case SpellingKind::OutputShape:
       return editor.replace(
           {static_cast<Offset>(text.take_front(range.begin).rtrim(" \t").size()), range.end}, "",

@@ -32,6 +32,10 @@ void upgradeStructuredOp(Editor& editor, const ir::Op& op, Move move);
 /// The part of `upgradeOp` for the attributes that only the generic form shows, in any dialect.
 void upgradeGenericForm(Editor& editor, const ir::Op& op, Move move);
 
+/// The part of `upgradeOp` for the vector ops that gave way to more general ones. False for any
+/// other op.
+bool upgradeVectorOp(Editor& editor, const ir::Op& op, Release to);
+
 /// The part of `upgradeOp` for strict properties: `{alignment = 64}` becomes `alignment = 64`.
 void moveInherentAttributes(Editor& editor, const ir::Op& op);
 

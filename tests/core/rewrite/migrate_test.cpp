@@ -233,15 +233,23 @@ TEST(Migrate, KeepsTheKindOfAnAtomicOp) {
   expectOps(V17, generic(9), V22, generic(12));
 }
 
-TEST(Migrate, ListsChecksOfClausesThatChanged) {
-  expectLeftovers(
-      "// CHECK: memref.«atomic_rmw maxf» %a\n"
-      "// CHECK: «scf.reduce(%[[X]]) :» f32\n"
-      "// CHECK: scf.reduce(%[[X]] : f32)\n"
-      "// CHECK: tensor.«expand_shape %a {{\\[}}[0, 1]] :» tensor<4xf32>\n"
-      "// CHECK: tensor.expand_shape %a {{\\[}}[0, 1]] output_shape [2, %[[N]]] : tensor<?xf32>\n"
-      "// CHECK: «linalg.winograd_filter_transform m(4) r(»3)\n",
-      V17, V22);
+TEST(Migrate, ReplacesTheVectorOpsThatAreGone) {
+  const std::string splat = "%s = vector.splat %v : vector<4xf32>\n  ";
+  const std::string broadcast = "%s = vector.broadcast %v : f32 to vector<4xf32>\n  ";
+  expectOps(V19, splat + "%e = vector.extractelement %s[%n : index] : vector<4xf32>", V22,
+            broadcast + "%e = vector.extract %s[%n] : f32 from vector<4xf32>");
+  expectOps(V19, splat + "%e = vector.insertelement %v, %s[%i : i8] {a} : vector<4xf32>", V22,
+            broadcast +
+                "%lane = arith.index_castui %i : i8 to index\n"
+                "  %e = vector.insert %v, %s [%lane] {a} : f32 into vector<4xf32>");
+  expectOps(V19,
+            "%s = \"vector.splat\"(%v) : (f32) -> vector<f32>\n"
+            "  %e = \"vector.extractelement\"(%s) : (vector<f32>) -> f32",
+            V22,
+            "%s = \"vector.broadcast\"(%v) : (f32) -> vector<f32>\n"
+            "  %e = vector.extract %s[] : f32 from vector<f32>");
+  expectOps(V17, splat + "%e = vector.extract %s[1] : vector<4xf32>", V19,
+            splat + "%e = vector.extract %s[1] : f32 from vector<4xf32>");
 }
 
 TEST(Migrate, RewritesGenericFormsThatChanged) {
@@ -373,14 +381,6 @@ TEST(Migrate, InfersTheReleaseOfEachUnit) {
 TEST(Migrate, ListsWhatHasNoReplacement) {
   expectLeftovers(
       "%n = \"a.b\"() : () -> index\n%0 = «linalg.range» %n : %n : %n : !linalg.range\n", V13, V22);
-}
-
-TEST(Migrate, ListsStaleFileCheckLines) {
-  expectLeftovers(
-      "// CHECK: «linalg.init_tensor» [4]\n// CHECK: %[[A:.+]] = «addf» %a\n// CHECK: addf\n"
-      "// TILE-NEXT: «linalg.fill(»%a\n// CHECK-NOT: linalg.conv\n// Not linalg.init_tensor.\n"
-      "// CHECK: memref<4xf32, «offset:» ?, strides: [1]>\n// CHECK: %0 = call @f\n",
-      V13, V22);
 }
 
 TEST(Migrate, ListsFileCheckLinesThatNameAReplacedOp) {
