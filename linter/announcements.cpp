@@ -8,7 +8,6 @@
 
 #include "core/ir/lexer.h"
 #include "core/ir/lit/expectations.h"
-#include "core/ir/lit/script.h"
 #include "core/source/line_index.h"
 
 namespace oplens::linter {
@@ -20,14 +19,13 @@ bool expectsFailure(const ir::lit::Command& command) {
          !llvm::is_contained({"grep", "FileCheck", "diff", "cmp", "test", "ls"}, command.call()[0]);
 }
 
-std::vector<Range> failingRanges(const ir::File& file) {
-  const ir::lit::Script run(file.text());
+std::vector<Range> failingRanges(const ir::File& file, const ir::lit::Script& script) {
   std::vector<Range> failing;
   llvm::StringMap<SmallVector<Range, 1>> parts;
   for (const ir::Unit& unit : file.units()) {
     if (!unit.part.empty()) parts[llvm::sys::path::filename(unit.part)].push_back(unit.range);
   }
-  for (const ir::lit::Command& command : run.commands()) {
+  for (const ir::lit::Command& command : script.commands()) {
     if (!expectsFailure(command)) continue;
     const size_t before = failing.size();
     for (const StringRef word : command.words) {
@@ -104,7 +102,8 @@ bool isUnreached(const ir::Fault& fault, Range line, const ir::Fault* cause, Ran
 
 }  // namespace
 
-Announcements::Announcements(const ir::File& file) : file_(file), failing_(failingRanges(file)) {
+Announcements::Announcements(const ir::File& file, const ir::lit::Script& script)
+    : file_(file), failing_(failingRanges(file, script)) {
   std::vector<Range> lines = linesOfExpectedErrors(file);
   std::vector<Range> afterLast;
   for (const Range line : llvm::reverse(lines)) {

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "core/ir/file.h"
+#include "core/ir/lit/script.h"
 #include "core/source/range_set.h"
 
 namespace oplens::linter {
@@ -11,7 +12,7 @@ namespace oplens::linter {
 /// command that must fail.
 class Announcements {
  public:
-  explicit Announcements(const ir::File& file);
+  Announcements(const ir::File& file, const ir::lit::Script& script);
 
   /// Whether an error is expected on a line of this range, or ends its unit before it.
   bool covers(Range range) const { return expected_.touches(range) || afterLast_.touches(range); }

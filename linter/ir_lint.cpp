@@ -1,6 +1,7 @@
 #include "linter/ir_lint.h"
 
 #include "core/ir/lexer.h"
+#include "core/ir/lit/test.h"
 #include "core/source/text.h"
 #include "linter/announcements.h"
 #include "linter/finding_filter.h"
@@ -41,13 +42,14 @@ std::vector<Diagnostic> lintIr(const ir::File& file, const FileSettings& setting
     if (filter.isOn(*rule)) (rule->checkOp != nullptr ? opRules : fileRules).push_back(rule);
   }
 
-  const Announcements announced(file);
+  const ir::lit::Test test(file.text());
+  const Announcements announced(file, test.script());
   auto [faults, findings] = visitOps(file, opRules, announced);
   announced.dropFrom(faults);
   tryFixes(file, faults, findings);
   for (const Rule* rule : fileRules) {
     Reporter out(*rule, findings);
-    rule->checkIr({file, faults}, out);
+    rule->checkIr({file, faults, test}, out);
   }
   return std::move(filter).apply(std::move(findings));
 }

@@ -10,12 +10,17 @@
 #include "core/ir/structured.h"
 #include "linter/reporter.h"
 
+namespace oplens::ir::lit {
+class Test;
+}  // namespace oplens::ir::lit
+
 namespace oplens::linter {
 
 /// What a `checkIr` looks at, once for the file.
 struct IrContext {
   const ir::File& file;
   ArrayRef<ir::Fault> faults;  ///< Without those that the file announces.
+  const ir::lit::Test& test;   ///< Empty if the file has no `RUN` line.
 };
 
 /// Reports the faults of one kind that the core has found.

@@ -13,7 +13,9 @@
 #include "core/ir/dialect/explain.h"
 #include "core/ir/dump_log.h"
 #include "core/ir/file.h"
+#include "core/ir/lit/test.h"
 #include "core/op/formula.h"
+#include "core/rewrite/migrate.h"
 #include "core/spec/file.h"
 #include "core/spec/lower.h"
 #include "formatter/format.h"
@@ -114,6 +116,33 @@ void fuzzNotation(StringRef text) {
   requireSoundFindings(program, Language::Ir, linter::lint(*file, settings));
 }
 
+void fuzzLitTest(StringRef text) {
+  const ir::lit::Test test(text, ir::lit::WithoutRunLine::AssumeFileCheck);
+  for (const ir::lit::Directive& directive : test.directives()) {
+    Offset covered = directive.pattern.begin;
+    for (const ir::lit::Piece& piece : directive.pieces) {
+      require(piece.range.begin == covered && !piece.range.empty(), "pieces follow each other");
+      covered = piece.range.end;
+    }
+    require(covered == directive.pattern.end, "pieces cover their pattern");
+    require(test.directiveAt(directive.head.begin) == &directive, "a directive is found");
+  }
+  for (const ir::lit::Variable& variable : test.variables()) {
+    for (const uint32_t index : variable.definitions) {
+      const ir::lit::Variable& definition = test.variables()[index];
+      require(definition.isDefinition && definition.name == variable.name, "a use means its name");
+    }
+  }
+  const FileSettings settings{.language = Language::Ir, .target = kNewestComparedRelease};
+  requireSoundFindings(text, Language::Ir, linter::lint(text, settings));
+  const Result<rewrite::Rewritten> migrated =
+      rewrite::migrateIr(text, {settingsFor(text, Language::Ir).target}, Release::Main);
+  if (!migrated) return;
+  for (const Note& leftover : migrated->leftovers) {
+    require(leftover.range.end <= migrated->text.size(), "a leftover lies in the text");
+  }
+}
+
 void fuzzAffine(StringRef text) {
   Offset position = 0;
   if (parseAffineSet(text, position)) require(position <= text.size(), "a set ends in its text");
@@ -189,6 +218,7 @@ constexpr auto kTargets = std::to_array<Target>({
     {"spec", fuzzDefinitions<Language::Yaml>},
     {"opdsl", fuzzDefinitions<Language::OpDsl>},
     {"tc", fuzzDefinitions<Language::Tc>},
+    {"lit", fuzzLitTest},
     {"notation", fuzzNotation},
     {"affine", fuzzAffine},
     {"formula", fuzzFormula},

@@ -52,6 +52,11 @@ extern const Rule kUnreadInput;
 extern const Rule kParallelDimNotInOutput;
 extern const Rule kReductionIgnoresOutput;
 extern const Rule kUncheckedShapeMismatch;
+extern const Rule kMisspelledDirective;
+extern const Rule kUnusedCheckPrefix;
+extern const Rule kUndefinedCheckVariable;
+extern const Rule kUnverifiedExpectation;
+extern const Rule kStaleCheck;
 
 ArrayRef<const Rule*> irRules() {
   static constexpr const Rule* kRules[] = {
@@ -105,6 +110,11 @@ ArrayRef<const Rule*> irRules() {
       &kParallelDimNotInOutput,
       &kReductionIgnoresOutput,
       &kUncheckedShapeMismatch,
+      &kMisspelledDirective,
+      &kUnusedCheckPrefix,
+      &kUndefinedCheckVariable,
+      &kUnverifiedExpectation,
+      &kStaleCheck,
   };
   return kRules;
 }
