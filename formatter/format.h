@@ -7,6 +7,7 @@
 
 #include "core/file_settings.h"
 #include "core/source/edit.h"
+#include "core/source/range_set.h"
 #include "core/source/result.h"
 
 namespace oplens::formatter {
@@ -18,5 +19,9 @@ Result<std::string> format(StringRef text, const FileSettings& settings);
 /// The same as short edits, in order. With `only`, just those on the lines that it touches.
 Result<std::vector<Edit>> formatEdits(StringRef text, const FileSettings& settings,
                                       std::optional<Range> only = std::nullopt);
+/// Just those on some whole lines. Lines that are aligned with each other move only if all of them
+/// are chosen.
+Result<std::vector<Edit>> formatLines(StringRef text, const FileSettings& settings,
+                                      const RangeSet& lines);
 
 }  // namespace oplens::formatter

@@ -164,15 +164,31 @@ std::vector<Range> independentParts(const ir::File& file) {
   return parts;
 }
 
+std::vector<Realigned> realignedAmong(ArrayRef<Line> lines, const Pieces& pieces) {
+  std::vector<Realigned> realigned;
+  PieceId owner = 0;
+  Range anchor;
+  for (const Line& line : lines) {
+    if (line.alignedIn == 0 || !pieces.tokens()[line.first].startsLine) continue;
+    const unsigned written = pieces.writtenColumn(line.first);
+    if (written == line.indent) continue;
+    if (std::exchange(owner, line.alignedIn) != line.alignedIn) {
+      anchor = lineAt(pieces.text(), pieces.range(owner).begin);
+    }
+    realigned.push_back({anchor, Range::at(pieces.range(line.first).begin - written, written)});
+  }
+  return realigned;
+}
+
 struct FormattedPart {
   std::optional<std::string> text;  ///< Empty if the part stays as it is.
-  std::vector<Edit> edits;
+  IrEdits changes;
   std::optional<Problem> problem;
 };
 
 /// `code` is the file's text, with blanks in place of what is not IR.
 Result<std::string> formatCode(const ir::File& file, StringRef code,
-                               std::optional<unsigned> maxWidth, std::vector<Edit>* edits) {
+                               std::optional<unsigned> maxWidth, IrEdits* changes) {
   const Directives directives(code, file.comments());
   const auto format = [&](const ir::Tokens& tokens, Range part) -> FormattedPart {
     if (tokens.unbalanced()) return {.problem = tokens.unbalanced()};
@@ -182,8 +198,10 @@ Result<std::string> formatCode(const ir::File& file, StringRef code,
     findTables(pieces, directives);
     if (maxWidth) breakLongLines(pieces, directives, *maxWidth);
     FormattedPart result;
-    result.text = Writer(pieces, directives, edits != nullptr ? &result.edits : nullptr)
-                      .write(indentLines(pieces, directives));
+    const std::vector<Line> lines = indentLines(pieces, directives);
+    result.text = Writer(pieces, directives, changes != nullptr ? &result.changes.edits : nullptr)
+                      .write(lines);
+    if (changes != nullptr) result.changes.realigned = realignedAmong(lines, pieces);
     if (*result.text == part.in(code)) return {};
     if (const std::optional<Range> changed = pieces.firstDifference(*result.text)) {
       result.problem = {*changed,
@@ -211,7 +229,9 @@ Result<std::string> formatCode(const ir::File& file, StringRef code,
   for (const auto& [range, part] : llvm::zip_equal(parts, results)) {
     if (part.problem) return *part.problem;
     joined += part.text ? StringRef(*part.text) : range.in(code);
-    if (edits != nullptr) llvm::append_range(*edits, part.edits);
+    if (changes == nullptr) continue;
+    llvm::append_range(changes->edits, part.changes.edits);
+    llvm::append_range(changes->realigned, part.changes.realigned);
   }
   return joined;
 }
@@ -219,7 +239,7 @@ Result<std::string> formatCode(const ir::File& file, StringRef code,
 }  // namespace
 
 Result<std::string> formatIr(const ir::File& file, std::optional<unsigned> maxWidth,
-                             std::vector<Edit>* edits) {
+                             IrEdits* changes) {
   const StringRef text = file.text();
   std::vector<Range> foreign;
   for (const ir::Unit& unit : file.units()) {
@@ -228,7 +248,7 @@ Result<std::string> formatIr(const ir::File& file, std::optional<unsigned> maxWi
     }
     if (unit.foreignSize > 0) foreign.push_back(Range::at(unit.range.begin, unit.foreignSize));
   }
-  if (foreign.empty()) return formatCode(file, text, maxWidth, edits);
+  if (foreign.empty()) return formatCode(file, text, maxWidth, changes);
 
   // What is not IR is blanked out for the layout, and then none of the edits may touch it.
   std::string code = text.str();
@@ -236,15 +256,15 @@ Result<std::string> formatIr(const ir::File& file, std::optional<unsigned> maxWi
     const auto isInLine = [](char c) { return c != '\n' && c != '\r'; };
     std::replace_if(code.begin() + range.begin, code.begin() + range.end, isInLine, ' ');
   }
-  std::vector<Edit> kept;
+  IrEdits kept;
   if (const auto result = formatCode(file, code, maxWidth, &kept); !result) return result.error();
-  std::erase_if(kept, [&](const Edit& edit) {
+  std::erase_if(kept.edits, [&](const Edit& edit) {
     const auto next =
         llvm::partition_point(foreign, [&](Range range) { return range.end <= edit.range.begin; });
     return next != foreign.end() && next->begin < edit.range.end;
   });
-  if (edits != nullptr) llvm::append_range(*edits, kept);
-  return applyEdits(text, std::move(kept));
+  if (changes != nullptr) *changes = kept;
+  return applyEdits(text, std::move(kept.edits));
 }
 
 }  // namespace oplens::formatter

@@ -10,9 +10,20 @@
 
 namespace oplens::formatter {
 
-/// Changes only white space, and checks that before it answers. If `edits` is given, it receives
-/// the changes in order, one for each run of white space.
+/// An aligned line that gets a new indent, which is right only if the line above it is formatted.
+struct Realigned {
+  Range anchor;  ///< The line of its bracket, or the first of its op.
+  Range indent;
+};
+
+struct IrEdits {
+  std::vector<Edit> edits;  ///< In order, one for each run of white space.
+  std::vector<Realigned> realigned;
+};
+
+/// Changes only white space, and checks that before it answers. If `changes` is given, it
+/// receives them.
 Result<std::string> formatIr(const ir::File& file, std::optional<unsigned> maxWidth,
-                             std::vector<Edit>* edits = nullptr);
+                             IrEdits* changes = nullptr);
 
 }  // namespace oplens::formatter

@@ -338,6 +338,16 @@ TEST(FormatEdits, TouchOnlyTheBlanksOfTheChosenLines) {
   EXPECT_EQ(applyEdits(input.text, *formatEdits(input.text, {})), tidied(input.text));
 }
 
+TEST(FormatEdits, MoveAlignedLinesTogetherOrNotAtAll) {
+  const auto partly = [](StringRef marked) {
+    const test::MarkedText input(marked);
+    return applyEdits(input.text, *formatEdits(input.text, {}, input.ranges[0]));
+  };
+  EXPECT_EQ(partly("«  #a = [1,»\n        2,3]\n"), "  #a = [1,\n        2,3]\n");
+  EXPECT_EQ(partly("  #a = [1,\n«        2,3]»\n"), "  #a = [1,\n        2, 3]\n");
+  EXPECT_EQ(partly("«  #a = [1,\n        2,3]»\n"), "#a = [1,\n      2, 3]\n");
+}
+
 TEST(FormatIr, LinesUpItemsBelowABracketThatOpensItsLine) {
   expectLayout("a.b\n{x = 1,\ny = [\n2\n]}\n", "a.b\n  {x = 1,\n   y = [\n     2\n   ]}\n");
   expectKept("%c = arith.constant dense<\n  [[1, 2],\n   [3, 4]]> : tensor<2x2xi8>\n");
