@@ -12,3 +12,10 @@
   entry: packaging/oplens.sh fmt --force-exclude
   files: \.(mlir|ya?ml)$
   require_serial: true
+- id: oplens-fmt-changed
+  name: oplens fmt (changed lines)
+  description: Format only the lines of MLIR IR and Linalg op specs that the commit changes.
+  language: script
+  entry: packaging/oplens.sh fmt --force-exclude --since HEAD
+  files: \.(mlir|ya?ml)$
+  require_serial: true

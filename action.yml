@@ -13,6 +13,9 @@ inputs:
   check-format:
     description: Whether a file that oplens fmt would change fails too.
     default: 'false'
+  since:
+    description: A git revision. Only the lines that have changed since then are judged.
+    default: ''
 runs:
   using: composite
   steps:
@@ -22,4 +25,5 @@ runs:
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_LLVM: ${{ inputs.llvm }}
         INPUT_STRICT: ${{ inputs.strict }}
+        INPUT_SINCE: ${{ inputs.since }}
         INPUT_CHECK_FORMAT: ${{ inputs.check-format }}

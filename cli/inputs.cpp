@@ -27,12 +27,27 @@ std::optional<Release> targetOf(const Invocation& invocation) {
   return name ? parseRelease(*name) : std::nullopt;
 }
 
+std::vector<std::string> operandsOrHere(const Invocation& invocation) {
+  return invocation.operands.empty() ? std::vector<std::string>{"."} : invocation.operands;
+}
+
 }  // namespace
 
 std::string shortPath(StringRef path) {
   const std::string absolute = workspace::absolutePath(path);
   const std::string here = StringRef(workspace::absolutePath(".")).rtrim('/').str() + "/";
   return absolute.starts_with(here) ? absolute.substr(here.size()) : path.str();
+}
+
+std::string folderNamed(StringRef path) {
+  if (!llvm::sys::fs::is_directory(path)) throw UsageError(formatted("'{0}' is no folder", path));
+  const std::string folder = workspace::absolutePath(path);
+  return folder == "/" ? folder : StringRef(folder).rtrim('/').str();
+}
+
+Diagnostic Input::whyUnreadable() const {
+  return {linter::syntaxRuleOf(settings.language), Severity::Error, unreadable->range,
+          unreadable->message};
 }
 
 std::string Input::patchTo(StringRef changed) const {
@@ -56,6 +71,10 @@ Option stdinFilenameOption() {
 Option forceExcludeOption() {
   return {"force-exclude", "",
           "Skip named files that are excluded or define no ops, as in a folder"};
+}
+
+Option sinceOption() {
+  return {"since", "REV", "Only the lines that have changed since this git revision"};
 }
 
 bool wantsColor(int descriptor) {
@@ -130,7 +149,26 @@ Status Output::flush() const {
 }
 
 Inputs::Inputs(const Invocation& invocation)
-    : invocation_(invocation), workspace_(linter::ruleNames(), targetOf(invocation)) {}
+    : invocation_(invocation), workspace_(linter::ruleNames(), targetOf(invocation)) {
+  const std::optional<std::string> revision = invocation.value("since");
+  if (!revision) return;
+  history_.emplace(*revision);
+  for (const std::string& operand : operandsOrHere(invocation)) {
+    const std::optional<std::string> path =
+        operand == "-" ? invocation.value("stdin-filename") : operand;
+    if (!path) throw UsageError("--since needs --stdin-filename to find the earlier text");
+    if (std::optional<Failure> failure = history_->addRepositoryOf(*path))
+      throw *std::move(failure);
+  }
+}
+
+std::vector<std::string> Inputs::folders() const {
+  std::vector<std::string> folders;
+  for (const std::string& path : operandsOrHere(invocation_)) {
+    if (path != "-" && llvm::sys::fs::is_directory(path)) folders.push_back(folderNamed(path));
+  }
+  return folders;
+}
 
 Input Inputs::open(StringRef path) {
   Input input = *load({path.str(), /*isNamed=*/true});
@@ -160,6 +198,7 @@ std::optional<Input> Inputs::load(const Candidate& candidate) {
   }
   input.settings = orThrow(workspace_.settingsFor(input.path, language));
   input.unreadable = workspace::whyUnreadable(input.path, input.text, language);
+  if (history_) input.textBefore = orThrow(history_->textBefore(input.path, input.text));
   return input;
 }
 
@@ -167,8 +206,7 @@ std::vector<Inputs::Candidate> Inputs::candidates(Output& problems) {
   const auto isExcluded = [&](StringRef path) { return workspace_.isExcluded(path); };
   std::vector<Candidate> all;
   workspace::FoundFiles found;
-  if (invocation_.operands.empty()) workspace::walkFolder(".", isExcluded, found);
-  for (const std::string& path : invocation_.operands) {
+  for (const std::string& path : operandsOrHere(invocation_)) {
     if (path != "-" && llvm::sys::fs::is_directory(path)) {
       workspace::walkFolder(path, isExcluded, found);
     } else if (path == "-" || !invocation_.has("force-exclude")) {
@@ -180,6 +218,11 @@ std::vector<Inputs::Candidate> Inputs::candidates(Output& problems) {
   for (const Failure& failure : found.failures) problems.fail(failure);
   llvm::sort(found.paths);
   for (std::string& path : found.paths) all.push_back({std::move(path)});
+  // A named file that is missing stays, to be reported.
+  std::erase_if(all, [&](const Candidate& candidate) {
+    return history_ && candidate.path != "-" && llvm::sys::fs::exists(candidate.path) &&
+           !history_->hasChanged(candidate.path);
+  });
 
   // Two names of one file would be reported twice and, worse, written at once.
   std::set<std::string> seen;

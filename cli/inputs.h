@@ -1,6 +1,7 @@
 // From a command's PATH arguments to texts with their settings, and from its work to the terminal.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -8,6 +9,7 @@
 #include "cli/command.h"
 #include "core/source/diagnostic.h"
 #include "tablegen/merge.h"
+#include "workspace/git_history.h"
 #include "workspace/workspace.h"
 
 namespace oplens::cli {
@@ -16,9 +18,13 @@ namespace oplens::cli {
 Option llvmOption();
 Option stdinFilenameOption();
 Option forceExcludeOption();
+Option sinceOption();
 
 /// Relative to the current folder if it lies below that, else as it is.
 std::string shortPath(StringRef path);
+
+/// Absolute. Throws `UsageError` if it is no folder.
+std::string folderNamed(StringRef path);
 
 /// `main` reports what it throws.
 template <typename T>
@@ -34,7 +40,15 @@ struct Input {
   FileSettings settings;
   /// Set if the text is bytecode, not UTF-8 or the like. No command's work is given such a file.
   std::optional<Problem> unreadable;
+  /// With `--since`, what it held at that revision; empty if it is new.
+  std::optional<std::string> textBefore;
 
+  /// That it is `unreadable`, as a finding in `readableText()`.
+  Diagnostic whyUnreadable() const;
+  /// Empty where the whole file is unreadable, so that there is no line to show.
+  StringRef readableText() const {
+    return unreadable && unreadable->range.empty() ? StringRef() : text;
+  }
   /// A patch that turns the file into `changed`, for `patch -p0` in the current folder.
   std::string patchTo(StringRef changed) const;
 };
@@ -83,13 +97,17 @@ class Inputs {
     return *workspace_.configFor(input.path);
   }
 
+  workspace::Workspace& workspace() { return workspace_; }
+  /// Those among the operands, as absolute paths.
+  std::vector<std::string> folders() const;
+
   /// Whether a command may change the input: `oplens fmt *` also names READMEs and scripts.
   bool mayEdit(const Input& input);
 
-  /// Calls `work`, on several threads at once, for each file that the operands name or hold, and
-  /// gives the outputs in the order of the paths. A file that cannot be opened has only its
-  /// failure, and a failure that many files share is reported once. One that is `unreadable` goes
-  /// to `onUnreadable`, or is refused if there is none.
+  /// Calls `work`, on several threads at once, for each file that the operands name or hold (with
+  /// `--since`, each that has changed), and gives the outputs in the order of the paths. A file
+  /// that cannot be opened has only its failure, and a failure that many files share is reported
+  /// once. One that is `unreadable` goes to `onUnreadable`, or is refused if there is none.
   std::vector<Output> collect(Work work, Work onUnreadable = nullptr);
   /// The same, then prints the outputs.
   Status forEach(Work work, Work onUnreadable = nullptr);
@@ -106,6 +124,7 @@ class Inputs {
 
   const Invocation& invocation_;
   workspace::Workspace workspace_;
+  std::optional<workspace::GitHistory> history_;
 };
 
 }  // namespace oplens::cli

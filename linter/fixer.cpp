@@ -47,9 +47,14 @@ const Fix* preferredFix(const Diagnostic& found, Safety allowed) {
   return fix == found.fixes.end() ? nullptr : &*fix;
 }
 
-Fixed fixAll(StringRef text, const FileSettings& settings, Safety allowed) {
+Fixed fixAll(StringRef text, const FileSettings& settings, Safety allowed, Sift sift) {
   constexpr unsigned kMaxPasses = 100;
-  Fixed fixed{.text = text.str(), .remaining = lint(text, settings)};
+  const auto findingsIn = [&](StringRef current) {
+    std::vector<Diagnostic> findings = lint(current, settings);
+    if (sift) sift(current, findings);
+    return findings;
+  };
+  Fixed fixed{.text = text.str(), .remaining = findingsIn(text)};
   for (unsigned pass = 0; pass < kMaxPasses; ++pass) {
     // A fix that touches another waits for the next pass.
     FixBatch batch;
@@ -69,10 +74,10 @@ Fixed fixAll(StringRef text, const FileSettings& settings, Safety allowed) {
     }
     fixed.text = std::move(next);
     fixed.fixCount += count;
-    fixed.remaining = lint(fixed.text, settings);
+    fixed.remaining = findingsIn(fixed.text);
   }
   return {.text = text.str(),
-          .remaining = lint(text, settings),
+          .remaining = findingsIn(text),
           .trouble = formatted(
               "nothing was fixed, because the fixes had not settled after {0} passes", kMaxPasses)};
 }

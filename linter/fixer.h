@@ -19,7 +19,10 @@ struct Fixed {
 /// The fix that `fixAll` would take for a finding; null if none is safe enough.
 const Fix* preferredFix(const Diagnostic& found, Safety allowed);
 
-/// Applies fixes and lints again, until none is left.
-Fixed fixAll(StringRef text, const FileSettings& settings, Safety allowed);
+/// Drops the findings in a text that are neither to be fixed nor reported.
+using Sift = function_ref<void(StringRef text, std::vector<Diagnostic>& findings)>;
+
+/// Applies fixes and lints again, until none is left. The last text to be sifted is the result.
+Fixed fixAll(StringRef text, const FileSettings& settings, Safety allowed, Sift sift = nullptr);
 
 }  // namespace oplens::linter

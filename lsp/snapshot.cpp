@@ -99,6 +99,11 @@ Snapshot::Configured Snapshot::configure() const {
     } else {
       found.failure = settings.error();
     }
+    if (const auto baseline = workspace_.baselineFor(path_)) {
+      found.known = (*baseline)->entriesOf(path_);
+    } else {
+      found.failure = baseline.error();
+    }
   }
   // Most answers carry edits, so a text that oplens may not change gets none.
   found.isInput = !isGuess || (path_.empty() ? workspace::isEvidentlyIn(found.settings, text())
@@ -121,11 +126,16 @@ const Analysis& Snapshot::analysis() const {
   });
 }
 
+void Snapshot::dropKnown(StringRef text, std::vector<Diagnostic>& findings) const {
+  workspace::dropKnown(configured().known, text, settings().language, findings);
+}
+
 const std::vector<Diagnostic>& Snapshot::findings() const {
   return findings_.get([&] {
     // Under the wrong configuration a sound file could draw errors.
     const bool isChecked = !failure() && (path_.empty() || !workspace_.isExcluded(path_));
     std::vector<Diagnostic> found = isChecked ? analysis().lint() : std::vector<Diagnostic>();
+    dropKnown(text(), found);
     linter::limitFindings(found);
     return found;
   });

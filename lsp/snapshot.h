@@ -43,12 +43,15 @@ class Snapshot : public std::enable_shared_from_this<Snapshot> {
   const std::optional<workspace::Failure>& failure() const { return configured().failure; }
   const Analysis& analysis() const;
   const std::vector<Diagnostic>& findings() const;
+  /// Drops those that the baseline holds. `text` is this one, perhaps with fixes.
+  void dropKnown(StringRef text, std::vector<Diagnostic>& findings) const;
 
  private:
   struct Configured {
     bool isInput = false;
     FileSettings settings;
     std::optional<workspace::Failure> failure;
+    std::vector<workspace::BaselineEntry> known;
   };
 
   const Configured& configured() const;

@@ -14,7 +14,10 @@ namespace {
 class ConfigParser {
  public:
   ConfigParser(StringRef path, StringRef text, ArrayRef<StringRef> ruleNames)
-      : folder_(llvm::sys::path::parent_path(path)), lines_(text), ruleNames_(ruleNames) {}
+      : path_(path),
+        folder_(llvm::sys::path::parent_path(path)),
+        lines_(text),
+        ruleNames_(ruleNames) {}
 
   Position positionOf(Range range) const {
     return lines_.positionOf(range.begin, ColumnUnit::Character);
@@ -23,9 +26,15 @@ class ConfigParser {
   void read(const ConfigNode& root, Config& config) const {
     using Node = const ConfigNode&;
     root.readKeys({
+        {"extend", [&](Node node) { config.extend = readFileName(node); }},
         {"llvm", [&](Node node) { config.target = readTarget(node); }},
-        {"exclude", [&](Node node) { config.exclude = readExclusions(node); }},
+        {"exclude", [&](Node node) { config.exclude = readGlobs(node); }},
         {"rules", [&](Node node) { config.levels = readLevels(node); }},
+        {"overrides",
+         [&](Node node) {
+           for (Node item : node.list()) config.overrides.push_back(readOverride(item));
+         }},
+        {"baseline", [&](Node node) { config.baseline = readFileName(node).glob.base(); }},
         {"max-width",
          [&](Node node) { config.maxWidth = node.integer(kLeastMaxWidth, kGreatestMaxWidth); }},
         {"specs",
@@ -52,7 +61,7 @@ class ConfigParser {
     return pattern;
   }
 
-  std::vector<Glob> readExclusions(const ConfigNode& node) const {
+  std::vector<Glob> readGlobs(const ConfigNode& node) const {
     std::vector<Glob> globs;
     for (const ConfigNode& item : node.list()) {
       const std::string pattern = readPattern(item);
@@ -76,12 +85,29 @@ class ConfigParser {
 
   ConfiguredPath readPath(const ConfigNode& node) const {
     const std::string pattern = readPattern(node);
-    return {pattern, Glob(folder_, pattern), positionOf(node.range())};
+    return {pattern, Glob(folder_, pattern), positionOf(node.range()), path_.str()};
+  }
+
+  ConfiguredPath readFileName(const ConfigNode& node) const {
+    if (node.isEmpty()) node.fail("expected the path of a file");
+    ConfiguredPath path = readPath(node);
+    if (path.glob.hasWildcard()) node.fail("expected the path of a file, not a pattern");
+    return path;
+  }
+
+  PathRules readOverride(const ConfigNode& item) const {
+    PathRules entry;
+    item.readKeys({
+        {"files", [&](const ConfigNode& node) { entry.files = readGlobs(node); }},
+        {"rules", [&](const ConfigNode& node) { entry.levels = readLevels(node); }},
+    });
+    if (entry.files.empty()) item.fail("this entry needs 'files'");
+    return entry;
   }
 
   DialectsKey readDialects(const ConfigNode& mapping) const {
     using Node = const ConfigNode&;
-    DialectsKey key{positionOf(mapping.range())};
+    DialectsKey key{positionOf(mapping.range()), path_.str()};
     mapping.readKeys({
         {"files",
          [&](Node node) {
@@ -153,12 +179,45 @@ class ConfigParser {
     return entry;
   }
 
+  StringRef path_;
   StringRef folder_;
   LineIndex lines_;
   ArrayRef<StringRef> ruleNames_;
 };
 
 }  // namespace
+
+void Config::inherit(const std::shared_ptr<const Config>& base) {
+  if (specs.empty() && !dialects && (!target || target == base->target)) sameDialectsAs = base;
+  if (!target) target = base->target;
+  if (!maxWidth) maxWidth = base->maxWidth;
+  if (baseline.empty()) baseline = base->baseline;
+  llvm::append_range(exclude, base->exclude);
+  llvm::append_range(specs, base->specs);
+
+  std::vector<PathRules> inherited = base->overrides;
+  for (PathRules& entry : inherited) {
+    std::erase_if(entry.levels, [&](const auto& level) { return levels.contains(level.first); });
+  }
+  overrides.insert(overrides.begin(), inherited.begin(), inherited.end());
+  levels.insert(base->levels.begin(), base->levels.end());
+
+  if (!base->dialects) return;
+  DialectsKey& own = dialects ? *dialects : dialects.emplace();
+  own.position = base->dialects->position;
+  own.configPath = base->dialects->configPath;
+  llvm::append_range(own.files, base->dialects->files);
+  llvm::append_range(own.include, base->dialects->include);
+}
+
+RuleLevels Config::levelsFor(StringRef file) const {
+  RuleLevels result = levels;
+  for (const PathRules& entry : overrides) {
+    if (llvm::none_of(entry.files, [&](const Glob& glob) { return glob.covers(file); })) continue;
+    for (const auto& [rule, level] : entry.levels) result[rule] = level;
+  }
+  return result;
+}
 
 bool Config::excludes(StringRef file) const {
   return llvm::any_of(exclude, [&](const Glob& glob) { return glob.covers(file); });

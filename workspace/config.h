@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/file_settings.h"
@@ -21,6 +22,15 @@ struct ConfiguredPath {
   std::string written;
   Glob glob;
   Position position;
+  std::string configPath;
+
+  Failure failure(std::string message) const { return {configPath, std::move(message), position}; }
+};
+
+/// One item of `overrides`.
+struct PathRules {
+  std::vector<Glob> files;
+  RuleLevels levels;
 };
 
 /// One item of `specs`.
@@ -38,6 +48,7 @@ struct SpecEntry {
 /// The value of `dialects`.
 struct DialectsKey {
   Position position;
+  std::string configPath;  ///< Of the outermost that has the key: its folder is the project.
   std::vector<ConfiguredPath> files;
   std::vector<ConfiguredPath> include;
 };
@@ -47,11 +58,20 @@ struct Config {
   std::optional<Release> target;
   std::vector<Glob> exclude;
   RuleLevels levels;
+  std::vector<PathRules> overrides;
+  std::string baseline;  ///< Absolute; empty if there is none.
   std::optional<unsigned> maxWidth;
   std::vector<SpecEntry> specs;
   std::optional<DialectsKey> dialects;
+  std::optional<ConfiguredPath> extend;
+  /// The one that it extends, if it changes nothing about how that reads IR.
+  std::shared_ptr<const Config> sameDialectsAs;
+
+  /// Takes on the settings of the one that it extends. Its own win.
+  void inherit(const std::shared_ptr<const Config>& base);
 
   // These take absolute paths.
+  RuleLevels levelsFor(StringRef file) const;
   bool excludes(StringRef file) const;
   /// The first entry that names the file; null if none does.
   const SpecEntry* entryFor(StringRef file) const;

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <filesystem>
 #include <tuple>
 
 #include <llvm/ADT/SmallString.h>
@@ -141,6 +142,14 @@ std::string absolutePath(StringRef path) {
   std::ignore = fs::make_absolute(absolute);
   llvm::sys::path::remove_dots(absolute, /*remove_dot_dot=*/true);
   return absolute.str().str();
+}
+
+std::string relativePath(StringRef folder, StringRef path) {
+  return std::filesystem::path(path.str()).lexically_relative(folder.str()).string();
+}
+
+bool isWithin(StringRef path, StringRef folder) {
+  return path.consume_front(folder.rtrim('/')) && (path.empty() || path.starts_with("/"));
 }
 
 Result<std::string, Failure> readFile(StringRef path, size_t maxBytes) {

@@ -11,6 +11,9 @@ namespace oplens::workspace {
 
 /// Absolute, with no `.` or `..`. Symbolic links stay as they are.
 std::string absolutePath(StringRef path);
+// These two take such paths.
+std::string relativePath(StringRef folder, StringRef path);
+bool isWithin(StringRef path, StringRef folder);
 
 Result<std::string, Failure> readFile(StringRef path, size_t maxBytes = kMaxFileBytes);
 /// `name` is for messages.

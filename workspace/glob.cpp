@@ -15,6 +15,14 @@ SmallVector<StringRef, 8> namesOf(StringRef path) {
 
 }  // namespace
 
+std::string literalPattern(StringRef path) {
+  std::string pattern;
+  for (const char c : path) {
+    pattern += StringRef("*?[").contains(c) ? formatted("[{0}]", c) : std::string{c};
+  }
+  return pattern;
+}
+
 Glob::Glob(StringRef folder, StringRef pattern)
     : base_(pattern.starts_with("/") ? "" : folder.rtrim('/')) {
   for (const StringRef name : namesOf(pattern)) {

@@ -27,4 +27,7 @@ class Glob {
   std::vector<std::string> names_;  ///< What follows `base_`.
 };
 
+/// The pattern that matches just this path.
+std::string literalPattern(StringRef path);
+
 }  // namespace oplens::workspace

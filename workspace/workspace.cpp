@@ -48,11 +48,62 @@ Result<std::shared_ptr<const Config>, Failure> Workspace::configIn(StringRef fol
       }
       return configIn(llvm::sys::path::parent_path(folder));
     }
-    const Result<std::string, Failure> text = read(path);
+    return configAt(path, {});
+  });
+}
+
+Result<std::shared_ptr<const Config>, Failure> Workspace::configAt(
+    const std::string& path, std::vector<std::string> extending) {
+  if (const auto found = configsByPath_.find(path); found != configsByPath_.end()) {
+    return found->second;
+  }
+  const Result<std::string, Failure> text = read(path);
+  if (!text) return text.error();
+  Result<Config, Failure> config = parseConfig(path, *text, ruleNames_);
+  if (!config) return config.error();
+  if (const std::optional<ConfiguredPath>& named = config->extend) {
+    std::string basePath = named->glob.base();
+    if (llvm::sys::fs::is_directory(basePath))
+      basePath = absolutePath(basePath + "/" + kConfigName.str());
+    if (!overlays_.contains(basePath) && !llvm::sys::fs::is_regular_file(basePath)) {
+      filesRead_.push_back(basePath);
+      return named->failure(formatted("there is no configuration '{0}'", named->written));
+    }
+    extending.push_back(path);
+    const auto isBase = [&](StringRef other) {
+      return other == basePath || llvm::sys::fs::equivalent(other, basePath);
+    };
+    if (llvm::any_of(extending, isBase)) {
+      return named->failure(formatted(
+          "'{0}' leads back to this configuration, which cannot extend itself", named->written));
+    }
+    const auto base = configAt(basePath, std::move(extending));
+    if (!base) return base.error();
+    config->inherit(*base);
+  }
+  return configsByPath_.emplace(path, std::make_shared<const Config>(std::move(*config)))
+      .first->second;
+}
+
+Result<std::string, Failure> Workspace::readBaseline(const std::string& path) {
+  const std::scoped_lock lock(mutex_);
+  Result<std::string, Failure> text = read(path);
+  if (text || llvm::sys::fs::exists(path)) return text;
+  return Failure{path, "this baseline does not exist; 'oplens check --write-baseline' writes it"};
+}
+
+Result<std::shared_ptr<const Baseline>, Failure> Workspace::baselineFor(StringRef path) {
+  using Loaded = Result<std::shared_ptr<const Baseline>, Failure>;
+  const std::scoped_lock lock(mutex_);
+  const auto config = configFor(path);
+  if (!config) return config.error();
+  const std::string& file = (*config)->baseline;
+  return cached(baselinesByPath_, file, [&]() -> Loaded {
+    const Result<std::string, Failure> text = file.empty() ? std::string() : readBaseline(file);
     if (!text) return text.error();
-    Result<Config, Failure> config = parseConfig(path, *text, ruleNames_);
-    if (!config) return config.error();
-    return std::make_shared<const Config>(std::move(*config));
+    Result<Baseline, Failure> baseline = parseBaseline(file, *text);
+    if (!baseline) return baseline.error();
+    return std::make_shared<const Baseline>(*std::move(baseline));
   });
 }
 
@@ -64,7 +115,7 @@ Result<std::shared_ptr<const Config>, Failure> Workspace::configFor(StringRef pa
 FileSettings Workspace::ownSettings(const Config& config, StringRef file, Language language) const {
   FileSettings settings{.language = language,
                         .target = config.target,
-                        .levels = config.levels,
+                        .levels = config.levelsFor(file),
                         .maxWidth = config.maxWidth};
   const SpecEntry* entry = language == Language::Ir ? nullptr : config.entryFor(file);
   if (entry != nullptr) {
@@ -88,8 +139,7 @@ std::optional<Failure> Workspace::readOps(const Config& config, const Configured
                                           const std::string& file, OpVisitor visit) {
   const Result<std::string, Failure> text = read(file);
   if (!text) {
-    return Failure{config.path, formatted("'{0}': {1}", named.written, text.error().message),
-                   named.position};
+    return named.failure(formatted("'{0}': {1}", named.written, text.error().message));
   }
   Language language = languageOf(file, *text);
   if (language == Language::Ir) language = Language::Yaml;
@@ -113,6 +163,7 @@ Result<std::shared_ptr<const LearnedDialects>, Failure> Workspace::dialectsOf(
     const Config& config) {
   using Loaded = Result<std::shared_ptr<const LearnedDialects>, Failure>;
   const std::scoped_lock lock(mutex_);
+  if (config.sameDialectsAs) return dialectsOf(*config.sameDialectsAs);
   return cached(dialectsByConfig_, config.path, [&]() -> Loaded {
     std::vector<ir::SpecOp> ops;
     std::vector<DialectSpec> specs;
@@ -125,14 +176,14 @@ Result<std::shared_ptr<const LearnedDialects>, Failure> Workspace::dialectsOf(
       for (const ConfiguredPath& pattern : entry.files) {
         const std::vector<std::string> files = specsMatching(pattern.glob);
         if (files.empty()) {
-          return Failure{config.path, formatted("no spec matches '{0}'", pattern.written),
-                         pattern.position};
+          return pattern.failure(formatted("no spec matches '{0}'", pattern.written));
         }
         for (const std::string& file : files) {
           if (config.entryFor(file) != &entry) continue;
           if (std::optional<Failure> failure = readOps(config, pattern, file, add)) return *failure;
-          specs.push_back(
-              {file, ownSettings(config, file, languageOfName(file).value_or(Language::Yaml))});
+          specs.push_back({file,
+                           ownSettings(config, file, languageOfName(file).value_or(Language::Yaml)),
+                           pattern.configPath});
         }
       }
     }
@@ -220,16 +271,23 @@ bool Workspace::setOverlay(StringRef path, std::optional<std::string> text) {
 bool Workspace::hasRead(StringRef path) {
   const std::scoped_lock lock(mutex_);
   const std::string whole = absolutePath(path);
-  return llvm::any_of(filesRead_, [&](StringRef file) {
-    return file.consume_front(whole) && (file.empty() || file.starts_with("/"));
-  });
+  return llvm::any_of(filesRead_, [&](StringRef file) { return isWithin(file, whole); });
 }
 
 std::vector<tablegen::Notice> Workspace::dialectNotices() {
   const std::scoped_lock lock(mutex_);
   std::vector<tablegen::Notice> notices;
   for (const auto& learned : llvm::make_second_range(dialectsByConfig_)) {
-    if (learned) llvm::append_range(notices, (*learned)->notices);
+    if (!learned) continue;
+    // Configurations that extend one another learn the same files.
+    const size_t earlier = notices.size();
+    for (const tablegen::Notice& notice : (*learned)->notices) {
+      const auto isSame = [&](const tablegen::Notice& other) {
+        return other.path == notice.path && other.position == notice.position &&
+               other.message == notice.message;
+      };
+      if (llvm::none_of(ArrayRef(notices).take_front(earlier), isSame)) notices.push_back(notice);
+    }
   }
   return notices;
 }
@@ -238,6 +296,8 @@ void Workspace::reload() {
   const std::scoped_lock lock(mutex_);
   filesRead_.clear();
   configsByFolder_.clear();
+  configsByPath_.clear();
+  baselinesByPath_.clear();
   dialectsByConfig_.clear();
   sourcesByPath_.clear();
 }

@@ -8,6 +8,7 @@
 
 #include "core/file_settings.h"
 #include "core/ir/dialect/dialect_set.h"
+#include "workspace/baseline.h"
 #include "workspace/config.h"
 #include "workspace/dialects/learned_dialects.h"
 #include "workspace/discovery.h"
@@ -22,9 +23,13 @@ class Workspace {
   explicit Workspace(std::vector<StringRef> ruleNames, std::optional<Release> target = std::nullopt)
       : ruleNames_(std::move(ruleNames)), target_(target) {}
 
-  /// That of the nearest `.oplens.yaml` above the file.
+  /// That of the nearest `.oplens.yaml` above the file, with what that extends.
   Result<std::shared_ptr<const Config>, Failure> configFor(StringRef path);
   Result<FileSettings, Failure> settingsFor(StringRef path, Language language);
+  /// The one that the file's configuration names, or else an empty one.
+  Result<std::shared_ptr<const Baseline>, Failure> baselineFor(StringRef path);
+  /// The text of the baseline at this absolute path.
+  Result<std::string, Failure> readBaseline(const std::string& path);
   /// Those that its IR is read with.
   Result<std::shared_ptr<const LearnedDialects>, Failure> dialectsOf(const Config& config);
   /// False for YAML and Python that neither look like op definitions nor are registered.
@@ -51,6 +56,9 @@ class Workspace {
 
   Result<std::string, Failure> read(const std::string& path);
   Result<std::shared_ptr<const Config>, Failure> configIn(StringRef folder);
+  /// `extending` are those that have led to it.
+  Result<std::shared_ptr<const Config>, Failure> configAt(const std::string& path,
+                                                          std::vector<std::string> extending);
   Result<std::shared_ptr<const SpecSource>, Failure> sourceOf(const Config& config,
                                                               const ConfiguredPath& path);
   /// `named` is where the configuration asks for the file.
@@ -66,6 +74,8 @@ class Workspace {
   std::map<std::string, std::string, std::less<>> overlays_;
   std::vector<std::string> filesRead_;
   Cache<Config> configsByFolder_;
+  Cache<Config> configsByPath_;
+  Cache<Baseline> baselinesByPath_;
   Cache<LearnedDialects> dialectsByConfig_;
   Cache<SpecSource> sourcesByPath_;
 };

@@ -11,7 +11,12 @@ namespace {
 
 constexpr std::array<StringRef, 3> kShells{"bash", "zsh", "fish"};
 
-std::string wordsFor(const Option& option) {
+/// `substitution` is how the shell starts a command whose output is put in its place.
+std::string wordsFor(const Option& option, StringRef substitution = "$(") {
+  if (option.value == "REV") {
+    return "HEAD " + substitution.str() +
+           "git rev-parse --symbolic --branches --remotes --tags 2>/dev/null)";
+  }
   return llvm::join(option.value == "RULES" ? linter::ruleNames() : option.choices, " ");
 }
 
@@ -92,7 +97,7 @@ std::string fishScript(ArrayRef<Command> commands) {
         formatted("complete -c oplens -n '__fish_seen_subcommand_from {0}'", command.name);
     for (const Option& option : command.options) {
       script += formatted("{0} -l {1} -d {2}", lead, option.name, shellQuoted(option.help));
-      const std::string words = wordsFor(option);
+      const std::string words = wordsFor(option, "(");
       if (!option.value.empty()) script += words.empty() ? " -r" : " -x -a " + shellQuoted(words);
       script += "\n";
     }

@@ -1,10 +1,20 @@
 #include "cli/commands.h"
 #include "cli/in_place.h"
+#include "core/source/diff.h"
 #include "core/source/text.h"
 #include "formatter/format.h"
 
 namespace oplens::cli {
 namespace {
+
+Result<std::string> formattedText(const Input& input, const FileSettings& settings) {
+  if (!input.textBefore) return formatter::format(input.text, settings);
+  const RangeSet changed = changedLines(*input.textBefore, input.text);
+  if (changed.empty()) return input.text;
+  const Result<std::vector<Edit>> edits = formatter::formatLines(input.text, settings, changed);
+  if (!edits) return edits.error();
+  return applyEdits(input.text, *edits);
+}
 
 Status runFmt(const Invocation& invocation) {
   const std::optional<uint64_t> maxWidth =
@@ -13,7 +23,7 @@ Status runFmt(const Invocation& invocation) {
   const auto format = [&](const Input& input, Output& output) {
     FileSettings settings = input.settings;
     if (maxWidth) settings.maxWidth = static_cast<unsigned>(*maxWidth);
-    const Result<std::string> text = formatter::format(input.text, settings);
+    const Result<std::string> text = formattedText(input, settings);
     if (!text) return output.complain(input, text.error());
     files.deliver(input, *text, output);
   };
@@ -41,10 +51,12 @@ Command fmtCommand() {
                    "Change nothing; list the files that would change, and exit with 1"},
                   {"diff", "", "The same, but print the changes as a patch"},
                   {"max-width", "N", "Also break lines of IR that are longer than N characters"},
+                  sinceOption(),
                   stdinFilenameOption(),
                   forceExcludeOption()},
       .examples = {{"oplens fmt", "Format every spec and IR file below this folder."},
                    {"oplens fmt --check test", "Fail if a file under test/ is not formatted."},
+                   {"oplens fmt --since origin/main", "Format only the lines that you changed."},
                    {"mlir-opt model.mlir | oplens fmt --max-width 100 -", "Wrap long ops."}},
       .run = runFmt,
   };

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/FileSystem.h>
 
 #include "cli/commands.h"
 #include "cli/inputs.h"
@@ -12,7 +11,7 @@
 #include "core/source/text.h"
 #include "linter/reports/json_writer.h"
 #include "linter/rule.h"
-#include "workspace/dialects/config_edit.h"
+#include "workspace/config_edit.h"
 #include "workspace/dialects/learned_dialects.h"
 #include "workspace/file_io.h"
 
@@ -102,12 +101,6 @@ std::string learnedAsTable(const LearnedDialects& learned) {
   return text;
 }
 
-std::string folderNamed(StringRef path) {
-  if (!llvm::sys::fs::is_directory(path)) throw UsageError(formatted("'{0}' is no folder", path));
-  const std::string folder = workspace::absolutePath(path);
-  return folder == "/" ? folder : StringRef(folder).rtrim('/').str();
-}
-
 Status runLearn(const Invocation& invocation) {
   const std::string folder =
       folderNamed(invocation.operands.empty() ? "." : invocation.operands[0]);
@@ -157,7 +150,8 @@ Status runLearn(const Invocation& invocation) {
         formatted("\nAdded to {0}:\n\n{1}", printable(shortPath(path)), dialectsKeyFor(added));
   }
   if (!exists && !nearest->path.empty()) {
-    output.err += printable(formatted("{0}: warning: in this folder it takes the place of {1}",
+    output.err += printable(formatted("{0}: warning: in this folder it takes the place of {1}, "
+                                      "unless it names that under 'extend'",
                                       shortPath(path), shortPath(nearest->path))) +
                   "\n";
   }

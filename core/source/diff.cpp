@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/raw_ostream.h>
@@ -214,6 +215,23 @@ std::vector<Edit> editsBetween(StringRef before, StringRef after) {
     }
   }
   return edits;
+}
+
+RangeSet changedLines(StringRef before, StringRef after) {
+  const auto bareLinesOf = [](StringRef text) {
+    Lines lines = splitLines(text);
+    for (StringRef& line : lines) line = line.rtrim("\r\n");
+    return lines;
+  };
+  const Lines from = bareLinesOf(before);
+  const Lines to = bareLinesOf(after);
+  std::vector<Range> changed;
+  for (const Change& change : LineDiff(from, to).run()) {
+    if (change.after.empty()) continue;
+    changed.push_back(Range::of(to[change.after.begin], after)
+                          .through(Range::of(to[change.after.end - 1], after)));
+  }
+  return RangeSet(std::move(changed));
 }
 
 std::string unifiedDiff(StringRef path, StringRef before, StringRef after) {

@@ -20,6 +20,7 @@ std::string render(ReportFormat format, const ReportedFile& file, const Diagnost
       return asSarifResult(file, found);
     case ReportFormat::GitHub:
       return asGitHubAnnotation(file, found);
+    case ReportFormat::GitLab:
     case ReportFormat::Text:
       break;
   }
@@ -51,6 +52,7 @@ std::string renderFindings(ReportFormat format, const ReportedFile& file,
   if (isJson(format)) {
     llvm::stable_sort(ordered, [](const auto* a, const auto* b) { return a->range < b->range; });
   }
+  if (format == ReportFormat::GitLab) return asGitLabIssues(file, ordered);
   std::string part;
   for (const Diagnostic* found : ordered) append(part, format, render(format, file, *found, color));
   return part;
@@ -62,6 +64,7 @@ std::string assembleReport(ReportFormat format, ArrayRef<std::string> parts) {
   if (!isJson(format)) return items;
 
   const std::string list = items.empty() ? "[]" : "[\n" + items + "\n]";
+  if (format == ReportFormat::GitLab) return list + "\n";
   if (format == ReportFormat::Json) return R"({"diagnostics": )" + list + "}\n";
   return R"({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", )"
          R"("runs": [{"columnKind": "unicodeCodePoints", "tool": )" +

@@ -1,4 +1,4 @@
-// Findings as text, JSON, SARIF and GitHub annotations.
+// Findings as text, JSON, SARIF, GitHub's annotations and GitLab's code quality report.
 #pragma once
 
 #include <cstdint>
@@ -10,11 +10,12 @@
 
 namespace oplens::linter {
 
-enum class ReportFormat : uint8_t { Text, Json, Sarif, GitHub };
+enum class ReportFormat : uint8_t { Text, Json, Sarif, GitHub, GitLab };
 
 /// Such a report is for programs: it is sorted by position, and no summary goes with it.
 inline bool isJson(ReportFormat format) {
-  return format == ReportFormat::Json || format == ReportFormat::Sarif;
+  return format == ReportFormat::Json || format == ReportFormat::Sarif ||
+         format == ReportFormat::GitLab;
 }
 
 /// A file as a report sees it. The path and the text must outlive it.

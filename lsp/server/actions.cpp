@@ -108,7 +108,10 @@ class Actions {
     };
     if (isIdleProbe || llvm::none_of(document_.findings(), isFixable)) return;
     const linter::Fixed fixed =
-        linter::fixAll(document_.text(), document_.settings(), Safety::Safe);
+        linter::fixAll(document_.text(), document_.settings(), Safety::Safe,
+                       [&](StringRef text, std::vector<Diagnostic>& findings) {
+                         document_.dropKnown(text, findings);
+                       });
     if (fixed.fixCount == 0) return;
     add("Apply all safe fixes", kFixAllKind, editsBetween(document_.text(), fixed.text));
   }

@@ -73,6 +73,8 @@ void initialized(ServerState& state, const Json& /*params*/) {
   constexpr int kCreatedOrDeleted = 1 | 4;
   const Json watchers = Json::array({
       {{"globPattern", "**/.oplens.yaml"}},
+      {{"globPattern", "**/" + workspace::kBaselineName.str()}},
+      {{"globPattern", "**/*baseline*"}},
       {{"globPattern", "**/*.{" + llvm::join(kWatchedExtensions, ",") + "}"}},
       // Moving a folder is one event, for the folder, and none for the specs in it.
       {{"globPattern", "**/*"}, {"kind", kCreatedOrDeleted}},

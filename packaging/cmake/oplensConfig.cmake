@@ -1,15 +1,18 @@
 # What find_package(oplens) loads.
 find_program(OPLENS_EXECUTABLE oplens HINTS "${CMAKE_CURRENT_LIST_DIR}/../../../bin" REQUIRED)
 
-# Appends the .oplens.yaml that applies to a file, if there is one.
+# Appends the configurations and baselines above a file, since the nearest may extend the others.
 function(_oplens_append_config list file)
   set(folder "${file}")
-  while(NOT EXISTS "${folder}/.oplens.yaml" AND NOT folder STREQUAL "/")
+  while(NOT folder STREQUAL "/")
     cmake_path(GET folder PARENT_PATH folder)
+    foreach(name .oplens.yaml .oplens-baseline.txt)
+      if(EXISTS "${folder}/${name}")
+        list(APPEND ${list} "${folder}/${name}")
+      endif()
+    endforeach()
   endwhile()
-  if(EXISTS "${folder}/.oplens.yaml")
-    set(${list} ${${list}} "${folder}/.oplens.yaml" PARENT_SCOPE)
-  endif()
+  set(${list} ${${list}} PARENT_SCOPE)
 endfunction()
 
 # oplens_check_specs(NAME SPECS FILE... [BEFORE TARGET...] [LLVM N] [STRICT])

@@ -54,6 +54,7 @@ TEST(Integrations, TheActionTakesItsInputsAsText) {
   EXPECT_THAT(strict.out, testing::StartsWith("::warning file=$(odd) name/a.mlir,"));
   EXPECT_EQ(action({"INPUT_PATHS=loose.mlir"}).status, 0);
   EXPECT_EQ(action({"INPUT_PATHS=loose.mlir", "INPUT_CHECK_FORMAT=true"}).status, 1);
+  EXPECT_EQ(action({"INPUT_PATHS=loose.mlir", "INPUT_SINCE=no such revision"}).status, 2);
 }
 
 TEST(Integrations, APatchAppliesWhateverTheFilesName) {

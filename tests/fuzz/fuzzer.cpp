@@ -24,6 +24,7 @@
 #include "linter/reports/report.h"
 #include "lsp/protocol/framing.h"
 #include "lsp/protocol/uri.h"
+#include "workspace/baseline.h"
 
 namespace oplens {
 namespace {
@@ -207,6 +208,13 @@ void fuzzFixes(StringRef text) {
   require(fixed.trouble.empty(), fixed.trouble);
 }
 
+void fuzzBaseline(StringRef text) {
+  const auto baseline = workspace::parseBaseline("/project/baseline", text);
+  if (!baseline) return;
+  const auto again = workspace::parseBaseline(baseline->path, baseline->str());
+  require(again && again->str() == baseline->str(), "a baseline reads back as it was written");
+}
+
 struct Target {
   StringRef name;
   void (*run)(StringRef text);
@@ -226,6 +234,7 @@ constexpr auto kTargets = std::to_array<Target>({
     {"framing", fuzzFraming},
     {"formatter", fuzzFormatter},
     {"fixes", fuzzFixes},
+    {"baseline", fuzzBaseline},
 });
 
 const Target& chosenTarget() {

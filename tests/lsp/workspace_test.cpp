@@ -38,6 +38,17 @@ class RegisteredSpec : public testing::Test {
       project.root()};
 };
 
+TEST_F(RegisteredSpec, TheBaselineSilencesAFindingUntilItLeavesTheFile) {
+  write("my ops.yaml", kOfRankZero);
+  ASSERT_EQ(project.oplens({"check", "--write-baseline"}).status, 0);
+  EXPECT_EQ(client.open(use, "// Moved.\n" + kUse), Json::array());
+
+  const std::string baseline = write(".oplens-baseline.txt", "oplens-baseline 1\n");
+  client.notify("workspace/didChangeWatchedFiles",
+                {{"changes", Json::array({{{"uri", baseline}, {"type", 2}}})}});
+  EXPECT_EQ(client.diagnostics(use, 1).at(0)["code"], "operand-rank");
+}
+
 TEST_F(RegisteredSpec, AnUnsavedEditRechecksTheIrUntilItIsDiscarded) {
   client.open(spec, kWiden);
   EXPECT_EQ(client.open(use, kUse), Json::array());

@@ -5,7 +5,7 @@
 
 #include "tests/support/project.h"
 #include "tests/support/with_mlir.h"
-#include "workspace/dialects/config_edit.h"
+#include "workspace/config_edit.h"
 #include "workspace/dialects/learned_dialects.h"
 
 namespace oplens::workspace {

@@ -56,7 +56,7 @@ std::string keyOf(const Config& config, const IncludeSearch& search, ArrayRef<Di
   key.text(config.path).text(search.target ? nameOf(*search.target) : "");
   for (const auto* list : {&config.dialects->files, &config.dialects->include}) {
     key.number(list->size());
-    for (const ConfiguredPath& path : *list) key.text(path.written);
+    for (const ConfiguredPath& path : *list) key.text(path.configPath).text(path.written);
   }
   for (const DialectSpec& spec : specs) key.text(spec.path).text(spec.settings.dialect);
   return key.text(llvm::join(search.installations, "\n")).bytes;
@@ -94,19 +94,20 @@ Cache::Made learnProject(const Config& config, const IncludeSearch& search,
   for (const ConfiguredPath& pattern : config.dialects->files) {
     const std::vector<std::string> files = tableGenFilesMatching(pattern.glob, stamps);
     if (files.empty()) {
-      return Failure{config.path, formatted("no .td file matches '{0}'", pattern.written),
-                     pattern.position};
+      return pattern.failure(formatted("no .td file matches '{0}'", pattern.written));
     }
     llvm::append_range(listed, files);
   }
   const std::optional<MlirIncludes> includes = findMlirIncludes(search, stamps);
   if (!includes) {
-    return Failure{config.path, adviceOnMissingIncludes(search.target), config.dialects->position};
+    return Failure{config.dialects->configPath, adviceOnMissingIncludes(search.target),
+                   config.dialects->position};
   }
   const auto generate = [&](StringRef name, const tablegen::Sources& found) {
     const DialectSpec* spec = specBehind(name, specs);
-    if (spec != nullptr) stamps.add(config.path);
-    return spec != nullptr ? odsOf(*spec, found, stamps) : std::nullopt;
+    if (spec == nullptr) return std::optional<std::string>();
+    stamps.add(spec->configPath);
+    return odsOf(*spec, found, stamps);
   };
   const tablegen::Sources sources(listed, includes->folders, stampingReader(stamps), generate);
   for (const std::string& path : listed) {
@@ -130,8 +131,10 @@ Cache::Made learnProject(const Config& config, const IncludeSearch& search,
 Result<LearnedDialects, Failure> learnDialects(const Config& config, std::optional<Release> target,
                                                ArrayRef<DialectSpec> specs,
                                                const Machine& machine) {
-  IncludeSearch search{
-      llvm::sys::path::parent_path(config.path).str(), {}, target, machine.installations};
+  IncludeSearch search{llvm::sys::path::parent_path(config.dialects->configPath).str(),
+                       {},
+                       target,
+                       machine.installations};
   for (const ConfiguredPath& path : config.dialects->include)
     search.named.push_back(path.glob.base());
   const Cache::Made packed = machine.cache.findOrMake(
@@ -143,8 +146,8 @@ Result<LearnedDialects, Failure> learnDialects(const Config& config, std::option
   // A submodule may not be checked out, and other includes may do.
   for (const ConfiguredPath& path : config.dialects->include) {
     if (llvm::sys::fs::is_directory(path.glob.base())) continue;
-    learned.notices.push_back(
-        {config.path, path.position, formatted("there is no folder '{0}'", path.written), true});
+    learned.notices.push_back({path.configPath, path.position,
+                               formatted("there is no folder '{0}'", path.written), true});
   }
   const auto own = std::make_shared<const ir::Catalog>(std::move(learned.catalog));
   return LearnedDialects{withUpstream(*ir::DialectSet::builtin()->with(own), learned.dialects,

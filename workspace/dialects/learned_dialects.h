@@ -26,6 +26,7 @@ struct LearnedDialects {
 struct DialectSpec {
   std::string path;
   FileSettings settings;
+  std::string configPath;  ///< Of the configuration that registers it.
 };
 
 /// What learning takes from this machine.

@@ -1,6 +1,5 @@
 #include "workspace/dialects/survey.h"
 
-#include <filesystem>
 #include <set>
 #include <utility>
 
@@ -10,17 +9,10 @@
 
 #include "workspace/dialects/mlir_includes.h"
 #include "workspace/dialects/tablegen_files.h"
+#include "workspace/file_io.h"
 
 namespace oplens::workspace {
 namespace {
-
-bool isWithin(StringRef path, StringRef folder) {
-  return path.consume_front(folder.rtrim('/')) && (path.empty() || path.starts_with("/"));
-}
-
-std::string relativeTo(StringRef folder, StringRef path) {
-  return std::filesystem::path(path.str()).lexically_relative(folder.str()).string();
-}
 
 /// The include folders of the copies of MLIR among the files, the nearest first.
 std::vector<std::string> mlirCopiesAmong(ArrayRef<std::string> files) {
@@ -52,13 +44,11 @@ std::vector<std::string> foreignFoldersOf(StringRef project, ArrayRef<std::strin
 std::string patternFor(StringRef project, StringRef file, ArrayRef<std::string> foreign) {
   std::string pattern;
   std::string folder = project.rtrim('/').str();
-  const std::string below = relativeTo(project, file);
+  const std::string below = relativePath(project, file);
   for (const StringRef name : llvm::split(llvm::sys::path::parent_path(below), '/')) {
     if (name.empty()) break;
     folder += "/" + name.str();
-    for (const char c : name)
-      pattern += StringRef("*?[").contains(c) ? formatted("[{0}]", c) : std::string{c};
-    pattern += '/';
+    pattern += literalPattern(name) + '/';
     if (llvm::none_of(foreign, [&](StringRef other) { return isWithin(other, folder); })) {
       return pattern + "**/*.td";
     }
@@ -85,7 +75,7 @@ DialectPaths surveyProject(const Config& config, ArrayRef<std::string> named) {
   const auto include = [&](const std::string& folder) {
     if (llvm::is_contained(folders, folder)) return;
     folders.push_back(folder);
-    added.include.push_back(relativeTo(project, folder));
+    added.include.push_back(relativePath(project, folder));
   };
   llvm::for_each(named, include);
   const auto isMlirs = [](StringRef folder) {

@@ -1,4 +1,4 @@
-#include "workspace/dialects/config_edit.h"
+#include "workspace/config_edit.h"
 
 #include <utility>
 #include <vector>
@@ -13,15 +13,6 @@ namespace oplens::workspace {
 namespace {
 
 using Paths = std::vector<std::string>;
-
-std::string yamlScalar(StringRef text) {
-  const auto isPlain = [](char c) { return llvm::isAlnum(c) || StringRef("_./*-").contains(c); };
-  if (llvm::all_of(text, isPlain) && !StringRef("*-").contains(text.front()) &&
-      !text.equals_insensitive("null")) {
-    return text.str();
-  }
-  return "'" + llvm::join(llvm::split(text, '\''), "''") + "'";
-}
 
 std::string yamlItems(const Paths& paths, StringRef separator = ", ") {
   Paths items;
@@ -55,15 +46,17 @@ class ConfigEditor {
  public:
   explicit ConfigEditor(StringRef text) : text_(text), lineBreak_(lineBreakOf(text)) {}
 
+  /// One entry, in both of YAML's styles.
+  std::string add(const ConfigNode& root, const std::string& inFlow, StringRef inBlock) {
+    isFlow(root) ? addInFlow(root, inFlow) : append(root, inBlock);
+    return applyEdits(text_, std::move(edits_));
+  }
+
   std::string edit(const ConfigNode& root, const DialectPaths& added) {
     const std::string inFlow = "{" + llvm::join(entriesFor(added), ", ") + "}";
-    if (const std::optional<KeyAndValue> dialects = findEntry(root, "dialects"); !dialects) {
-      if (isFlow(root)) {
-        addEntries(root, {"dialects: " + inFlow});
-      } else {
-        append(root, dialectsKeyFor(added));
-      }
-    } else if (dialects->value.isEmpty()) {
+    const std::optional<KeyAndValue> dialects = findEntry(root, "dialects");
+    if (!dialects) return add(root, "dialects: " + inFlow, dialectsKeyFor(added));
+    if (dialects->value.isEmpty()) {
       if (!added.empty()) fill(dialects->key, inFlow);
     } else {
       const DialectPaths left{addItems(dialects->value, "files", added.files),
@@ -136,6 +129,16 @@ class ConfigEditor {
   std::vector<Edit> edits_;
 };
 
+/// Nothing if the text is no sound YAML.
+std::optional<Paths> keysIn(StringRef text) {
+  Paths keys;
+  const auto problem = readConfigText(text, [&](const ConfigNode& root) {
+    root.forEachEntry(
+        [&](const ConfigNode& key, const ConfigNode&) { keys.push_back(key.text()); });
+  });
+  return problem ? std::nullopt : std::optional(keys);
+}
+
 /// Nothing if the text has no `dialects` key, or is no sound YAML.
 std::optional<DialectPaths> dialectPathsIn(StringRef text) {
   std::optional<DialectPaths> paths;
@@ -152,6 +155,38 @@ std::optional<DialectPaths> dialectPathsIn(StringRef text) {
 }
 
 }  // namespace
+
+std::string yamlScalar(StringRef text) {
+  const auto isPlain = [](char c) { return llvm::isAlnum(c) || StringRef("_./*-").contains(c); };
+  if (llvm::all_of(text, isPlain) && !StringRef("*-").contains(text.front()) &&
+      !text.equals_insensitive("null")) {
+    return text.str();
+  }
+  return "'" + llvm::join(llvm::split(text, '\''), "''") + "'";
+}
+
+bool hasKey(StringRef text, StringRef key) {
+  text.consume_front(kByteOrderMark);
+  return llvm::is_contained(keysIn(text).value_or(Paths()), key);
+}
+
+std::optional<std::string> withKey(StringRef text, StringRef key, StringRef inFlow,
+                                   StringRef inBlock) {
+  const StringRef mark = text.consume_front(kByteOrderMark) ? StringRef(kByteOrderMark) : "";
+  const std::string entry = formatted("{0}: {1}", key, inFlow);
+  const std::string lines = inBlock.empty() ? entry : formatted("{0}:\n{1}", key, inBlock);
+  std::string edited;
+  readConfigText(
+      text, [&](const ConfigNode& root) { edited = ConfigEditor(text).add(root, entry, lines); });
+
+  const std::optional<Paths> before = keysIn(text);
+  const std::optional<Paths> after = keysIn(edited);
+  if (!before || !after || after->size() != before->size() + 1 ||
+      !llvm::is_contained(*after, key)) {
+    return std::nullopt;
+  }
+  return mark.str() + edited;
+}
 
 std::string dialectsKeyFor(const DialectPaths& paths) {
   return paths.empty() ? "dialects: {}\n"
