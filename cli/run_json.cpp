@@ -34,6 +34,26 @@ void writeStep(llvm::json::OStream& json, const exec::Trace::Step& step) {
   json.attribute("value", jsonString(step.value));
 }
 
+void writeLink(llvm::json::OStream& json, const exec::Trace::Link& link) {
+  json.attribute("element", jsonString(link.element));
+  json.attribute("value", jsonString(link.value));
+  json.attribute("op", jsonString(link.op));
+  linter::writeObjects(json, "iteration", link.iteration, [&](const auto& counter) {
+    json.attribute("variable", jsonString(counter.first));
+    json.attribute("value", counter.second);
+  });
+  linter::writeObjects(json, "sources", link.sources, [&](const exec::Trace::Source& source) {
+    json.attribute("element", jsonString(source.element));
+    json.attribute("value", jsonString(source.value));
+    if (source.link) json.attribute("link", *source.link);
+    if (!source.origin.empty()) json.attribute("origin", jsonString(source.origin));
+    if (!source.input) return;
+    json.attribute("input", *source.input);
+    json.attribute("index", llvm::json::Array(source.index));
+  });
+  if (link.omittedSources > 0) json.attribute("omittedSources", link.omittedSources);
+}
+
 void writeTrace(llvm::json::OStream& json, const exec::Trace& trace) {
   json.object([&] {
     json.attribute("element", jsonString(trace.element));
@@ -46,6 +66,10 @@ void writeTrace(llvm::json::OStream& json, const exec::Trace& trace) {
     json.attribute("stepCount", trace.stepCount);
     json.attribute("value", jsonString(trace.final));
     if (!trace.origin.empty()) json.attribute("origin", jsonString(trace.origin));
+    if (trace.chain.empty()) return;
+    linter::writeObjects(json, "chain", trace.chain,
+                         [&](const exec::Trace::Link& link) { writeLink(json, link); });
+    json.attribute("isChainCut", trace.isChainCut);
   });
 }
 

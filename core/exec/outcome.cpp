@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <llvm/ADT/StringExtras.h>
+
 #include "core/exec/values/value_text.h"
 #include "core/source/text.h"
 
@@ -36,6 +38,41 @@ std::string alignedColumns(const std::vector<std::vector<std::string>>& rows) {
   return text;
 }
 
+std::string equation(StringRef name, StringRef value) {
+  return name.empty() ? value.str() : printable(name) + " = " + value.str();
+}
+
+std::string sourcesText(const Trace::Link& link) {
+  std::vector<std::string> parts;
+  for (const Trace::Source& source : link.sources) {
+    std::string& part = parts.emplace_back(equation(source.element, source.value));
+    if (source.link) part += formatted(" (#{0})", *source.link + 1);
+    if (!source.origin.empty()) part += " (" + printable(source.origin) + ")";
+  }
+  if (link.omittedSources > 0) parts.push_back(formatted("and {0} more", link.omittedSources));
+  return parts.empty() ? "" : "from " + llvm::join(parts, ", ");
+}
+
+std::string chainText(const Trace& trace) {
+  std::vector<std::vector<std::string>> rows;
+  for (const Trace::Link& link : ArrayRef(trace.chain).take_front(kMaxStepsShown)) {
+    std::vector<std::string> counters;
+    for (const auto& [name, value] : link.iteration) {
+      counters.push_back(equation(name, llvm::itostr(value)));
+    }
+    rows.push_back({formatted("#{0}", rows.size() + 1), equation(link.element, link.value),
+                    printable(link.op), llvm::join(counters, ", "), sourcesText(link)});
+  }
+  const size_t hidden = trace.chain.size() - rows.size();
+  if (hidden > 0) {
+    return alignedColumns(rows) + formatted("  and {0}{1} more; --format json has {2}\n",
+                                            trace.isChainCut ? "over " : "", hidden,
+                                            trace.isChainCut ? "those" : "all");
+  }
+  return alignedColumns(rows) +
+         (trace.isChainCut ? "  and more; trace one of these values to go further back\n" : "");
+}
+
 }  // namespace
 
 std::string Trace::str() const {
@@ -63,7 +100,8 @@ std::string Trace::str() const {
   text += alignedColumns(rows);
   if (stepCount > rows.size())
     text += "  and " + counted(stepCount - rows.size(), "more step") + "\n";
-  return text;
+  if (!chain.empty() && !steps.empty()) text += "\n";
+  return text + chainText(*this);
 }
 
 std::string Outcome::str() const {

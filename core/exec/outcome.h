@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "core/exec/stop.h"
@@ -43,8 +44,30 @@ struct Trace {
     std::vector<Read> reads;
     std::string value;  ///< Of the element afterwards.
   };
+  /// A value that a link was computed from.
+  struct Source {
+    std::string element;  ///< As the op names it: `%x`, `%v[2]`. It may be empty.
+    std::string value;
+    std::optional<size_t> link;  ///< The place in `chain` of the link that computed it.
+    /// Else where it is from, unless its name tells: `input %a[0, 2]`, `tensor.empty on line 3`.
+    std::string origin;
+    std::optional<unsigned> input;  ///< Its place in `Outcome::inputs`, if it is from one of them.
+    Indices index;                  ///< In that input.
+  };
+  /// A value that was computed or stored on the way from the inputs to the element.
+  struct Link {
+    std::string element;
+    std::string value;
+    std::string op;  ///< `arith.addi on line 4`.
+    Range range;
+    /// The induction variables of the loops around the op, outermost first.
+    std::vector<std::pair<std::string, int64_t>> iteration;
+    std::vector<Source> sources;
+    uint64_t omittedSources = 0;
+  };
 
   static constexpr size_t kMaxSteps = 4096;
+  static constexpr size_t kMaxLinks = 256;
 
   std::string element;  ///< `C[1, 2]`.
   Range range;          ///< Of the op.
@@ -55,6 +78,9 @@ struct Trace {
   std::string final;
   /// Where the element is from, if the steps do not tell: `comes from memref.store on line 4`.
   std::string origin;
+  /// In IR, the latest first. Empty if the element was not computed, or if the steps tell all.
+  std::vector<Link> chain;
+  bool isChainCut = false;  ///< Whether it ends before it has reached all of its inputs.
 
   /// For a terminal; ends with a line break.
   std::string str() const;

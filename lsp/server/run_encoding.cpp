@@ -41,12 +41,38 @@ Json encodeStep(const exec::Trace::Step& step) {
   return {{"point", encodeIndices(step.point)}, {"value", step.value}, {"reads", std::move(reads)}};
 }
 
-Json encodeTrace(const exec::Trace& trace) {
+Json encodeLink(const exec::Trace::Link& link, const Positions& positions) {
+  Json iteration = Json::array();
+  for (const auto& [variable, value] : link.iteration) {
+    iteration.push_back({{"variable", variable}, {"value", std::to_string(value)}});
+  }
+  Json sources = Json::array();
+  for (const exec::Trace::Source& source : link.sources) {
+    sources.push_back({{"element", source.element},
+                       {"value", source.value},
+                       {"origin", source.origin},
+                       {"index", encodeIndices(source.index)}});
+    if (source.link) sources.back()["link"] = *source.link;
+    if (source.input) sources.back()["input"] = *source.input;
+  }
+  return {{"element", link.element},
+          {"value", link.value},
+          {"op", link.op},
+          {"range", positions.encode(link.range)},
+          {"iteration", std::move(iteration)},
+          {"sources", std::move(sources)},
+          {"omittedSources", link.omittedSources}};
+}
+
+Json encodeTrace(const exec::Trace& trace, const Positions& positions) {
+  Json chain = Json::array();
+  for (const exec::Trace::Link& link : trace.chain) chain.push_back(encodeLink(link, positions));
   Json steps = Json::array();
   for (const exec::Trace::Step& step : trace.steps) steps.push_back(encodeStep(step));
-  return {{"element", trace.element}, {"loops", trace.loops},         {"initial", trace.initial},
-          {"final", trace.final},     {"stepCount", trace.stepCount}, {"steps", std::move(steps)},
-          {"origin", trace.origin}};
+  return {
+      {"element", trace.element}, {"loops", trace.loops},         {"initial", trace.initial},
+      {"final", trace.final},     {"stepCount", trace.stepCount}, {"steps", std::move(steps)},
+      {"origin", trace.origin},   {"chain", std::move(chain)},    {"isChainCut", trace.isChainCut}};
 }
 
 Json encodeAttributes(const Run& run, const Positions& positions) {
@@ -124,7 +150,7 @@ Json encodeRun(const Run& run, const Positions& positions) {
                {"canSave", static_cast<bool>(run.test)},
                {"updatesComment", run.test && !run.test->range.empty()}};
   if (!run.test) encoded["cannotSave"] = run.test.error();
-  if (outcome.trace) encoded["trace"] = encodeTrace(*outcome.trace);
+  if (outcome.trace) encoded["trace"] = encodeTrace(*outcome.trace, positions);
   if (!run.traceError.empty()) encoded["traceError"] = run.traceError;
   if (const std::optional<Diagnostic> error = errorOf(outcome)) {
     Json& failure = encoded["error"] = encodeMessage({error->range, error->message}, positions);

@@ -116,10 +116,15 @@ void affineParallel(Frame& frame, const ir::Op& op) {
   const Indices steps = op.attr("steps").asIntegers().value_or(Indices(lower.size(), 1));
   forEachParallelPoint(frame, op, lower, upper, steps, [&](ArrayRef<int64_t> point) {
     const Values yielded = frame.run(op.regions.front(), indexValues(point));
-    for (const auto [kind, total, value] : llvm::zip(kinds, totals, yielded)) {
+    for (const auto [kind, total, value, result] : llvm::zip(kinds, totals, yielded, op.results)) {
       const Scalar& sum = std::get<Scalar>(total);
       const Scalar term = yieldedScalar(op, {value}, sum.type);
-      total = apply({*combinerOf(op, kind), sum.type, 0, op.nameRange}, {&sum, &term});
+      Scalar next = apply({*combinerOf(op, kind), sum.type, 0, op.nameRange}, {&sum, &term});
+      if (frame.machine().tracing) {
+        next.stamp = frame.machine().tracing->noteComputed(
+            {&result, {}, next}, {{&result, {}, sum}, {nullptr, {}, term}});
+      }
+      total = std::move(next);
     }
   });
   frame.setResults(op, std::move(totals));

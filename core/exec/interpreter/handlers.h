@@ -23,9 +23,9 @@ Handler linalgHandler(ir::OpKind kind);
 /// For vector, index and ub; see core/exec/vector.
 Handler vectorHandler(ir::OpKind kind);
 
-/// Runs the nest of an op on vectors, or of a scalar op on tensors. `uses` has the operand behind
-/// each of its first views, or null.
-void runOnLanes(Frame& frame, const ir::Op& op, const LoopNest& nest,
+/// Runs the nest that gives a result of an op on vectors, or of a scalar op on tensors. `uses` has
+/// the operand behind each view, or null; it may leave out the output.
+void runOnLanes(Frame& frame, const ir::Value& result, const LoopNest& nest,
                 ArrayRef<const ir::Use*> uses);
 /// What `vector.load` and `vector.store` do, for the op that has this use.
 void loadVector(Frame& frame, const ir::Use& memref, ArrayRef<int64_t> start);

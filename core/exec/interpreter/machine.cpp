@@ -160,7 +160,7 @@ Frame::~Frame() { context().budget()->used -= liveness_.slotCount() * sizeof(Val
 void Frame::execute(const ir::Op& op) {
   const Handler handler = handlerOf(op.kind);
   if (handler == nullptr) cannotEvaluate(op.nameRange, "'" + printable(op.name) + "'");
-  if (machine_.tracing) return machine_.tracing->during(op, [&] { handler(*this, op); });
+  if (machine_.tracing) return machine_.tracing->during(*this, op, [&] { handler(*this, op); });
   handler(*this, op);
 }
 
@@ -372,6 +372,7 @@ void Frame::set(const ir::Value& target, Scalar value) {
     cannotEvaluate(placeOf(target),
                    formatted("{0} as a value of type {1}", value.type, target.type));
   }
+  if (machine_.tracing && isOutermost_) machine_.tracing->noteValue(target, value);
   slot(target) = std::move(value);
 }
 

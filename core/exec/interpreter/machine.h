@@ -14,8 +14,8 @@
 #include "core/exec/interpreter/file_facts.h"
 #include "core/exec/interpreter/liveness.h"
 #include "core/exec/interpreter/races.h"
-#include "core/exec/interpreter/tracing.h"
 #include "core/exec/run_context.h"
+#include "core/exec/tracing/tracing.h"
 #include "core/ir/structured.h"
 
 namespace oplens::exec {
@@ -115,6 +115,10 @@ class Frame {
   const ir::Successor& chooseSuccessor(const ir::Op& branch);
 
   Value& slot(const ir::Value& value) { return slots_[value.slot]; }
+  /// Takes any value, also one from outside the root.
+  const Scalar* scalarIfSet(const ir::Value& value) const {
+    return value.slot < slots_.size() ? std::get_if<Scalar>(&slots_[value.slot]) : nullptr;
+  }
   const Scalar& scalar(const ir::Use& use);
   /// A scalar that decides what happens next, and so must be defined.
   const Scalar& definedScalar(const ir::Use& use);

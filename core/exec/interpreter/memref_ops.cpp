@@ -138,12 +138,19 @@ void atomicUpdate(Frame& frame, const ir::Op& op) {
   const bool hasBody = op.kind == OpKind::MemRefGenericAtomicRmw;
   const ir::Use& target = op.operand("memref");
   const View memref = frame.writable(target);
-  const int64_t position = frame.locate(target, memref, frame.indices(op.operandGroup("indices")));
+  const Indices index = frame.indices(op.operandGroup("indices"));
+  const int64_t position = frame.locate(target, memref, index);
   const Scalar old = memref.load(position);
   Scalar fresh = hasBody ? yieldedScalar(op, frame.run(op.regions.front(), {old}), memref.element)
                          : elementFor(frame, op.operand("value"), memref);
+  const Scalar given = fresh;
   if (const auto combiner = hasBody ? std::nullopt : combinerOf(op, op.attr("kind").asInteger())) {
     fresh = apply({*combiner, old.type, 0, op.nameRange}, {&old, &fresh});
+  }
+  if (frame.machine().tracing) {
+    fresh.stamp = frame.machine().tracing->noteComputed(
+        {target.value, index, fresh},
+        {{target.value, index, old}, {hasBody ? nullptr : op.operand("value").value, {}, given}});
   }
   frame.readable(target);  // The body may have freed it.
   memref.store(position, fresh);
@@ -250,8 +257,18 @@ void storeElement(Frame& frame, const ir::Use& target, const View& view, ArrayRe
   const ir::Use& value = target.user->operand("value");
   const int64_t position = frame.locate(target, view, index);
   if (typeOf(target).isMemRef()) frame.noteAccess(target, Access::Write, view, position);
-  if (!typeOf(value).isVector()) return view.store(position, elementFor(frame, value, view));
-  fillWith(*target.user, view.elementAt(position), frame.readable(value));
+  if (typeOf(value).isVector()) {
+    fillWith(*target.user, view.elementAt(position), frame.readable(value));
+  } else {
+    view.store(position, elementFor(frame, value, view));
+  }
+  if (!frame.machine().tracing) return;
+  const Indices laneShape = laneShapeOf(frame.context(), typeOf(target));
+  forEachIndex(laneShape, [&](ArrayRef<int64_t> lane) {
+    Indices element(index);
+    element.append(lane.begin(), lane.end());
+    frame.machine().tracing->noteStored(target, view.withLanes(laneShape), element, value, lane);
+  });
 }
 
 void transfer(Frame& frame, const ir::Op& op, const Endpoint& source, const Endpoint& destination,

@@ -62,7 +62,7 @@ void elementwise(Frame& frame, const ir::Op& op) {
     body.yields = {body.apply(op.scalarOp, operands.back().element, arguments,
                               immediateOf(op, result.position))};
     const auto inputCount = static_cast<unsigned>(arguments.size());
-    runOnLanes(frame, op, {*shape, operands, inputCount, maps, &body}, uses);
+    runOnLanes(frame, result, {*shape, operands, inputCount, maps, &body}, uses);
     frame.set(result, operands.pop_back_val());
   }
 }
@@ -89,8 +89,11 @@ Handler scalarHandler(OpKind kind) {
   return kind == OpKind::Scalar ? scalarOp : kind == OpKind::Constant ? constant : nullptr;
 }
 
-void runOnLanes(Frame& frame, const ir::Op& op, const LoopNest& nest, ArrayRef<const ir::Use*>) {
-  runNest(frame.context(), {nest, op.name, op.nameRange});
+void runOnLanes(Frame& frame, const ir::Value& result, const LoopNest& nest,
+                ArrayRef<const ir::Use*> uses) {
+  const NestRun run{nest, result.definingOp->name, result.definingOp->nameRange};
+  std::optional<Tracing>& tracing = frame.machine().tracing;
+  tracing ? tracing->runOnLanes(run, uses, result) : runNest(frame.context(), run);
 }
 
 View elementsOf(RunContext& context, const ir::Op& op, ir::Attr attribute, Type type) {

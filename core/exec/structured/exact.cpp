@@ -42,6 +42,7 @@ void ProgramBody::operator()(ArrayRef<int64_t> point, ArrayRef<Scalar> elements,
         operands.clear();
         for (const ScalarId operand : instruction.operands) operands.push_back(&values_[operand]);
         values_[id] = apply(operations_[id], operands);
+        values_[id].stamp = 0;
         break;
     }
   }

@@ -22,11 +22,19 @@ class Tracer {
                   SmallVectorImpl<Scalar>& yields) {
     program_ ? (*program_)(point, elements, yields) : run_.region(point, elements, yields);
     if (ArrayRef(accessedIndex(run_.nest.maps[output_], point)) != index_) return;
-    if (trace.stepCount++ == 0 && reads(output_)) trace.initial = scalarText(elements[output_]);
+    Trace& trace = history.trace;
+    if (trace.stepCount++ == 0 && reads(output_)) {
+      trace.initial = tracedText(elements[output_]);
+      noteRead(output_, point, elements);
+    }
+    for (unsigned operand = 0; operand < elements.size(); ++operand) {
+      if (operand != output_ && reads(operand)) noteRead(operand, point, elements);
+    }
+    history.result = yields[output_ - run_.nest.inputCount];
     if (trace.steps.size() == Trace::kMaxSteps) return;
     Trace::Step& step = trace.steps.emplace_back();
     step.point.assign(point.begin(), point.end());
-    step.value = scalarText(yields[output_ - run_.nest.inputCount]);
+    step.value = tracedText(history.result);
     for (unsigned operand = 0; operand < elements.size(); ++operand) {
       if (operand == output_ || !reads(operand)) continue;
       step.reads.push_back(readOf(operand, point, elements[operand]));
@@ -61,14 +69,20 @@ class Tracer {
     });
   }
 
-  Trace trace;
+  ElementHistory history;
 
  private:
   bool reads(unsigned operand) const { return !program_ || readsOperand(*run_.nest.body, operand); }
 
+  void noteRead(unsigned operand, ArrayRef<int64_t> point, ArrayRef<Scalar> elements) {
+    if (history.firstReads.size() == ElementHistory::kMaxReads) return void(++history.omittedReads);
+    history.firstReads.push_back(
+        {operand, accessedIndex(run_.nest.maps[operand], point), elements[operand]});
+  }
+
   Trace::Read readOf(unsigned operand, ArrayRef<int64_t> point, const Scalar& element) const {
     Trace::Read read{operands_[operand].name, operands_[operand].input,
-                     accessedIndex(run_.nest.maps[operand], point), scalarText(element)};
+                     accessedIndex(run_.nest.maps[operand], point), tracedText(element)};
     if (!program_) return read;
     for (const auto [id, instruction] : llvm::enumerate(run_.nest.body->instructions)) {
       const bool castsIt = instruction.kind == ScalarInstruction::Kind::Apply &&
@@ -81,7 +95,7 @@ class Tracer {
                                  ? StringRef(implicit->fn->name)
                                  : infoOf(instruction.op).name.split('.').second;
       read.cast = formatted("{0}<{1}>", name, instruction.type);
-      read.castValue = scalarText(program_->valueOf(id));
+      read.castValue = tracedText(program_->valueOf(id));
       break;
     }
     return read;
@@ -94,14 +108,6 @@ class Tracer {
   const ArrayRef<int64_t> index_;
   std::optional<ProgramBody> program_;
 };
-
-/// Whether an element of the output depends on no other element that the nest writes.
-bool standsAlone(const LoopNest& nest) {
-  return nest.body != nullptr && nest.outputs().size() == 1 && !llvm::is_contained(nest.sizes, 0) &&
-         llvm::none_of(nest.operands.drop_back(), [&](const View& input) {
-           return input.buffer == nest.operands.back().buffer;
-         });
-}
 
 }  // namespace
 
@@ -136,24 +142,40 @@ std::optional<size_t> TracedElement::resultPosition() const {
   return position;
 }
 
-Trace runTraced(RunContext& context, const NestRun& run, const op::Instance& instance,
-                ArrayRef<TracedOperand> operands, unsigned output, const TracedElement& element) {
+std::string tracedText(const Scalar& value) {
+  if (!value.undefined) return scalarText(value);
+  return value.undefined.cause == Cause::Uninitialised ? "uninitialised" : "poison";
+}
+
+bool standsAlone(const LoopNest& nest) {
+  return nest.body != nullptr && nest.outputs().size() == 1 && !llvm::is_contained(nest.sizes, 0) &&
+         llvm::none_of(nest.operands.drop_back(), [&](const View& input) {
+           return input.buffer == nest.operands.back().buffer;
+         });
+}
+
+ElementHistory traceElement(RunContext& context, const NestRun& run, const op::Instance& instance,
+                            ArrayRef<TracedOperand> operands, unsigned output,
+                            const TracedElement& element) {
   const View& target = run.nest.operands[output];
   element.requireWithin(target);
   Tracer tracer(run, instance, operands, output, element.index);
-  if (standsAlone(run.nest)) {
-    tracer.replay(context);
-    runNest(context, run);
-  } else {
-    runPointByPoint(context, run, tracer);
-  }
-  Trace trace = std::move(tracer.trace);
+  tracer.history.result = target.at(element.index);
+  standsAlone(run.nest) ? tracer.replay(context) : runPointByPoint(context, run, tracer);
+  Trace& trace = tracer.history.trace;
   trace.element = element.str();
   if (trace.stepCount == 0) trace.origin = "the op does not write this element";
   trace.range = run.where;
-  trace.final = scalarText(target.at(element.index));
+  trace.final = tracedText(tracer.history.result);
   for (const op::LoopInstance& loop : instance.loops) trace.loops.push_back(loop.loop.name);
-  return trace;
+  return std::move(tracer.history);
+}
+
+Trace runTraced(RunContext& context, const NestRun& run, const op::Instance& instance,
+                ArrayRef<TracedOperand> operands, unsigned output, const TracedElement& element) {
+  ElementHistory history = traceElement(context, run, instance, operands, output, element);
+  if (standsAlone(run.nest)) runNest(context, run);
+  return std::move(history.trace);
 }
 
 }  // namespace oplens::exec

@@ -27,6 +27,30 @@ struct TracedOperand {
   std::optional<unsigned> input;  ///< Its place among the run's inputs.
 };
 
+/// How a nest computes one element.
+struct ElementHistory {
+  struct Read {
+    unsigned operand = 0;
+    Indices index;
+    Scalar value;
+  };
+  static constexpr size_t kMaxReads = 7;
+
+  Trace trace;
+  Scalar result;
+  /// The element's own first value, if the body reads it, and then those of the other operands.
+  SmallVector<Read, 4> firstReads;
+  uint64_t omittedReads = 0;
+};
+
+/// `scalarText`, or why there is no value.
+std::string tracedText(const Scalar& value);
+/// Whether an element of the output depends on no other element that the nest writes.
+bool standsAlone(const LoopNest& nest);
+/// Explains one element of the operand `output`. It runs the nest unless that stands alone.
+ElementHistory traceElement(RunContext& context, const NestRun& run, const op::Instance& instance,
+                            ArrayRef<TracedOperand> operands, unsigned output,
+                            const TracedElement& element);
 /// Does what `runNest` does, and explains one element of the operand `output`.
 Trace runTraced(RunContext& context, const NestRun& run, const op::Instance& instance,
                 ArrayRef<TracedOperand> operands, unsigned output, const TracedElement& element);

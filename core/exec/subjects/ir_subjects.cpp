@@ -61,10 +61,10 @@ class IrCallee : public Callee {
       if (!view->fitsBuffer()) undefinedBehaviour(where, name + " reaches outside its allocation");
       data = view->withLanes(laneShapeOf(context_, type));
       data = data.isDense() ? data.reshaped(data.shape) : context_.copyOf(data, where);
-      if (machine_.tracing) machine_.tracing->noteResult(name, data);
     } else {
       cannotEvaluate(where, formatted("a result of type {0}", type));
     }
+    if (machine_.tracing) machine_.tracing->noteResult(name, data);
     addResult(context_, {std::move(name), type.str().str(), std::move(data)}, where);
   }
 

@@ -11,7 +11,8 @@ namespace oplens::exec {
 bool agree(const Scalar& actual, const Scalar& expected, double tolerance = 0);
 
 /// Nothing if two dense views agree; else what completes "NAME ...", with a line for each of the
-/// first differing elements. All NaNs agree. With no tolerance, 0 and -0 do not.
+/// first differing elements and one for the largest errors. All NaNs agree. With no tolerance, 0
+/// and -0 do not.
 std::optional<std::string> differenceBetween(const View& actual, const View& expected,
                                              double tolerance = 0);
 

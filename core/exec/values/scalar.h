@@ -36,7 +36,7 @@ struct Origin {
 };
 
 /// Where a value was computed, in a run with `--trace`; else 0. A copy keeps its stamp.
-/// interpreter/tracing.h gives the numbers their meaning.
+/// tracing/tracing.h gives the numbers their meaning.
 using Stamp = uint64_t;
 
 /// One element.

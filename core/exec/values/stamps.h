@@ -24,9 +24,13 @@ class Stamps {
   Stamps& operator=(const Stamps&) = delete;
 
   Stamp at(size_t offset, size_t bytes) const;
+  bool isUniform(Stamp stamp) const { return cells_.empty() && uniform_ == stamp; }
   /// Throws `Stop` if the budget has no room for a stamp on each cell.
   void set(size_t offset, size_t bytes, Stamp stamp);
-  void noteWrite(size_t offset, size_t bytes) { set(offset, bytes, *writer_); }
+  /// A value with no stamp of its own gets that of the running op.
+  void noteWrite(size_t offset, size_t bytes, Stamp own = 0) {
+    set(offset, bytes, own != 0 ? own : *writer_);
+  }
 
  private:
   void dropCells();

@@ -117,6 +117,7 @@ Scalar View::load(int64_t position) const {
   if (element.isComplex()) {
     value.bits = readBits(from + bytesOf(element.part()), element.width()).concat(value.bits);
   }
+  if (const Stamps* stamps = buffer->stamps()) value.stamp = stamps->at(byte, bytesOf(element));
   return value;
 }
 
@@ -130,7 +131,7 @@ void View::store(int64_t position, const Scalar& value) const {
     writeBits(to, value.bits);
   }
   buffer->setOrigin(byte, bytesOf(element), value.undefined);
-  if (Stamps* stamps = buffer->stamps()) stamps->noteWrite(byte, bytesOf(element));
+  if (Stamps* stamps = buffer->stamps()) stamps->noteWrite(byte, bytesOf(element), value.stamp);
 }
 
 View View::slice(ArrayRef<int64_t> offsets, ArrayRef<int64_t> sizes,
@@ -185,6 +186,7 @@ void View::fill(const Scalar& value) const {
     store(position, value);
     std::byte* run = buffer->data() + byteAt(position);
     const size_t total = bytes * length;
+    if (Stamps* stamps = buffer->stamps()) stamps->noteWrite(byteAt(position), total, value.stamp);
     for (size_t done = bytes; done < total; done *= 2) {
       std::memcpy(run + done, run, std::min(done, total - done));
     }
@@ -240,10 +242,6 @@ void View::setOrigin(Origin origin) const {
     buffer->setOrigin(start, bytes, origin);
     if (stamps != nullptr) stamps->noteWrite(start, bytes);
   });
-}
-
-Stamp View::stampAt(ArrayRef<int64_t> index) const {
-  return buffer->stamps()->at(byteAt(positionOf(index)), bytesOf(element));
 }
 
 void View::setStamp(ArrayRef<int64_t> index, Stamp stamp) const {

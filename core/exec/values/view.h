@@ -88,7 +88,6 @@ struct View {
   std::optional<Indices> firstUndefined() const;
 
   // The buffer must have stamps.
-  Stamp stampAt(ArrayRef<int64_t> index) const;
   void setStamp(ArrayRef<int64_t> index, Stamp stamp) const;
 
  private:

@@ -58,7 +58,7 @@ void runLoops(Frame& frame, const ir::Op& op, ArrayRef<int64_t> sizes,
   body.yields = {frame.mask == nullptr ? updated
                                        : body.apply(ScalarOp::Select, output.lanes.element,
                                                     {maskId, updated, inputCount})};
-  runOnLanes(frame, op, {sizes, views, inputCount, maps, &body}, uses);
+  runOnLanes(frame, op.results.back(), {sizes, views, inputCount, maps, &body}, uses);
 }
 
 /// Applies an op to values that must all have the type.

@@ -72,7 +72,7 @@ void transferRead(Frame& frame, const ir::Op& op) {
 void transferWrite(Frame& frame, const ir::Op& op) {
   const View& vector = frame.view(op.operand("valueToStore"));
   View target = frame.writable(op.operand("base"));
-  writeWindow(frame, transferWindow(frame, op, target, vector), vector);
+  writeWindow(frame, transferWindow(frame, op, target, vector), op.operand("valueToStore"));
   if (!op.results.empty()) frame.setResult(op, std::move(target));
 }
 
@@ -90,7 +90,7 @@ void maskedStore(Frame& frame, const ir::Op& op) {
   const View& vector = frame.view(op.operand("valueToStore"));
   Window window = windowAt(frame, base, frame.writable(base), startOf(frame, op), vector.rank());
   window.masks.push_back(definedMask(frame, op.operand("mask")));
-  writeWindow(frame, window, vector);
+  writeWindow(frame, window, op.operand("valueToStore"));
 }
 
 /// An offset past the end of a row goes on in the next one, which the vectorizer of Linalg relies
@@ -180,6 +180,9 @@ void storePicked(Frame& frame, const ir::Op& op) {
     }
     if (typeOf(use).isMemRef()) frame.noteAccess(use, Access::Write, base, position);
     base.store(position, vector.load(lane));
+    if (!frame.machine().tracing) return;
+    frame.machine().tracing->noteStored(use, base, index, op.operand("valueToStore"),
+                                        indexAt(lane, vector.shape));
   });
   if (!op.results.empty()) frame.setResult(op, std::move(base));
 }
@@ -213,8 +216,9 @@ void loadVector(Frame& frame, const ir::Use& memref, ArrayRef<int64_t> start) {
 }
 
 void storeVector(Frame& frame, const ir::Use& memref, ArrayRef<int64_t> start) {
-  const View& vector = frame.view(memref.user->operands.front());
-  writeWindow(frame, windowAt(frame, memref, frame.writable(memref), start, vector.rank()), vector);
+  const ir::Use& value = memref.user->operands.front();
+  writeWindow(frame, windowAt(frame, memref, frame.writable(memref), start, typeOf(value).rank()),
+              value);
 }
 
 Handler vectorMemoryHandler(OpKind kind) {

@@ -245,6 +245,7 @@ void toLanes(Frame& frame, const ir::Op& op) {
 void recastBits(Frame& frame, const ir::Op& op) {
   const View& source = frame.view(op.operand("source"));
   View vector = allocateLanes(frame, op);
+  std::optional<Tracing>& tracing = frame.machine().tracing;
   const int64_t from = source.element.width();
   const int64_t to = vector.element.width();
   if (source.count() * from != vector.count() * to || source.element.isComplex() ||
@@ -253,14 +254,20 @@ void recastBits(Frame& frame, const ir::Op& op) {
   }
   for (int64_t lane = 0, count = vector.count(); lane < count; ++lane) {
     Scalar value = Scalar::zero(vector.element);
+    SmallVector<Place, 2> parts;
     for (int64_t done = 0; done < to;) {
       const int64_t bit = lane * to + done;
       const Scalar part = source.load(bit / from);
       const int64_t taken = std::min(to - done, from - bit % from);
       value.bits.insertBits(part.bits.extractBits(taken, bit % from), done);
       if (!value.undefined) value.undefined = part.undefined;
+      if (tracing)
+        parts.push_back({op.operand("source").value, indexAt(bit / from, source.shape), part});
       done += taken;
     }
+    if (tracing)
+      value.stamp =
+          tracing->noteComputed({&op.results.front(), indexAt(lane, vector.shape), value}, parts);
     vector.store(lane, value);
   }
   frame.setResult(op, std::move(vector));

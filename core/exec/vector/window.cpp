@@ -95,6 +95,18 @@ void forEachBox(Frame& frame, const Window& window, const View& vector, BoxVisit
   });
 }
 
+void noteStoredBox(Tracing& tracing, const Window& window, const Box& box, const ir::Use& value) {
+  forEachIndex(box.sizes, [&](ArrayRef<int64_t> steps) {
+    Indices lane = box.lane;
+    Indices index = box.index;
+    for (const auto [dim, at, step] : llvm::zip(window.dims, lane, steps)) {
+      at += step;
+      if (dim.source) index[*dim.source] += step;
+    }
+    tracing.noteStored(window.shaped, window.base, index, value, lane);
+  });
+}
+
 }  // namespace
 
 Window windowAt(Frame& frame, const ir::Use& shaped, const View& view, ArrayRef<int64_t> start,
@@ -118,10 +130,12 @@ void readWindow(Frame& frame, const Window& window, const View& vector) {
   });
 }
 
-void writeWindow(Frame& frame, const Window& window, const View& vector) {
+void writeWindow(Frame& frame, const Window& window, const ir::Use& value) {
+  const View& vector = frame.view(value);
   forEachBox(frame, window, vector, [&](const Box& box, const View& memory) {
     if (typeOf(window.shaped).isMemRef()) frame.noteAccess(window.shaped, Access::Write, memory);
     memory.copyFrom(boxOf(vector, box.lane, box.sizes));
+    if (frame.machine().tracing) noteStoredBox(*frame.machine().tracing, window, box, value);
   });
 }
 

@@ -32,6 +32,6 @@ Window windowAt(Frame& frame, const ir::Use& shaped, const View& view, ArrayRef<
 
 // These stop at a lane that is out of bounds and not skipped.
 void readWindow(Frame& frame, const Window& window, const View& vector);
-void writeWindow(Frame& frame, const Window& window, const View& vector);
+void writeWindow(Frame& frame, const Window& window, const ir::Use& value);
 
 }  // namespace oplens::exec
