@@ -96,6 +96,23 @@ TEST(Evaluate, TracesACellOfASingleOp) {
   EXPECT_EQ(trace["steps"][2]["reads"][0]["index"], Json({1, 2}));
 }
 
+TEST(Evaluate, TracesALaneBackToAnInput) {
+  Client client(kPanel);
+  const Json target = targetIn(client, kIrUri,
+                               "func.func @f(%v: vector<2xi8>) -> vector<2xi8> {\n"
+                               "  %s = vector.shuffle %v, %v [1, 0] : vector<2xi8>, vector<2xi8>\n"
+                               "  %r = arith.muli %s, %s : vector<2xi8>\n"
+                               "  return %r : vector<2xi8>\n}\n");
+  const Json link = client.request(
+      "oplens/evaluate", {{"target", target},
+                          {"inputs", {"2,3"}},
+                          {"trace", {{"result", 0}, {"index", {0}}}}})["trace"]["chain"][0];
+  EXPECT_EQ(link["value"], "9");
+  EXPECT_EQ(link["range"]["start"]["line"], 2);
+  EXPECT_EQ(link["sources"][0]["input"], 0);
+  EXPECT_EQ(link["sources"][0]["index"], Json({1}));
+}
+
 TEST(Evaluate, KeepsItsTargetAcrossEditsUntilItIsGone) {
   Client client(kPanel);
   const Json params{{"target", targetIn(client, kIrUri, kMatmul)}};

@@ -27,6 +27,9 @@ Handler vectorHandler(ir::OpKind kind);
 /// the operand behind each view, or null; it may leave out the output.
 void runOnLanes(Frame& frame, const ir::Value& result, const LoopNest& nest,
                 ArrayRef<const ir::Use*> uses);
+/// Runs the nest of a structured op, some of whose views have vectors as elements.
+void runOnVectorElements(Frame& frame, const ir::Op& op, const LoopNest& nest,
+                         const op::Instance& instance);
 /// What `vector.load` and `vector.store` do, for the op that has this use.
 void loadVector(Frame& frame, const ir::Use& memref, ArrayRef<int64_t> start);
 void storeVector(Frame& frame, const ir::Use& memref, ArrayRef<int64_t> start);

@@ -5,14 +5,19 @@
 #include "core/exec/interpreter/lower_region.h"
 #include "core/exec/registers/activation.h"
 #include "core/ir/window_ops.h"
+#include "core/types/feature.h"
 
 namespace oplens::exec {
 namespace {
 
 View operandView(Frame& frame, const ir::Op& op, const ir::Use& use, bool isOutput) {
   elementOf(op, typeOf(use));
-  if (typeOf(use).isVector() || typeOf(use).element().isVector()) {
-    cannotEvaluate(op.nameRange, "a Linalg op whose elements are vectors");
+  if (typeOf(use).isVector()) {
+    const View vector = frame.readable(use);
+    if (isOutput || !has(frame.machine().facts->releaseOf(op), Feature::VectorIsOneElement)) {
+      cannotEvaluate(op.nameRange, "a Linalg op that loops over the lanes of a vector");
+    }
+    return vector.asVectors(vector.rank());
   }
   if (typeOf(use).isShaped()) return isOutput ? frame.writable(use) : frame.readable(use);
   return frame.context().cellWith(frame.scalar(use), op.nameRange);
@@ -86,7 +91,13 @@ void runStructured(Frame& frame, const ir::Op& op) {
   };
   std::optional<LoweredRegion> lowered;
   std::optional<registers::PointCode> compiled;
-  if (op.regions.empty() || op.regions.front().blocks.empty()) {
+  const bool hasVectors = llvm::any_of(op.operands, [](const ir::Use& use) {
+    return typeOf(use).isVector() || typeOf(use).element().isVector();
+  });
+  if (hasVectors) {
+    instance = &ownInstance.emplace(*instance);
+    run.nest.maps = instance->maps;
+  } else if (op.regions.empty() || op.regions.front().blocks.empty()) {
     run.nest.body = &bodyOf(*instance, op.nameRange);
   } else if (lowered = lowerRegion(frame, op.regions.front(), run.nest); lowered) {
     run.nest.body = &lowered->program;
@@ -98,7 +109,9 @@ void runStructured(Frame& frame, const ir::Op& op) {
     if (frame.activation() != nullptr) compiled = frame.activation()->pointCodeOf(op, run.nest);
     if (compiled) run.compiledRegion = &*compiled;
   }
-  if (machine.tracing) {
+  if (hasVectors) {
+    runOnVectorElements(frame, op, run.nest, *instance);
+  } else if (machine.tracing) {
     machine.tracing->runStructured(op, run, definition, *instance);
   } else {
     runNest(machine.context, run);

@@ -129,7 +129,12 @@ class IrCallee : public Callee {
     const bool shapeFits = compatibleShapes(
         wanted, isUnranked ? ArrayRef(shape).take_back(wanted.size()) : ArrayRef(shape));
     if (element == elementOf(type, parameter.value->nameRange) && shapeFits) return std::nullopt;
-    return formatted("{0} is {1}, not {2}", nameOf(*parameter.value), type,
+    // Scalable dims and elements that are vectors make the shape differ from the type's.
+    const std::string gloss = ArrayRef(wanted) == type.shape()
+                                  ? ""
+                                  : formatted(", which is {0}x{1} here", shapeText(wanted),
+                                              elementOf(type, parameter.value->nameRange));
+    return formatted("{0} is {1}{2}, not {3}", nameOf(*parameter.value), type, gloss,
                      valueTypeText({.element = element, .shape = shape}));
   }
 

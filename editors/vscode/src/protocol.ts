@@ -100,6 +100,28 @@ export interface Read {
   castValue: string;
 }
 
+/** A value that a link was computed from. `link` is the place in the chain of what computed it. */
+export interface Source {
+  element: string;
+  value: string;
+  link?: number;
+  origin: string;
+  input?: number;
+  /** In that input. */
+  index: number[];
+}
+
+/** A value that was computed or stored on the way from the inputs to the traced element. */
+export interface Link {
+  element: string;
+  value: string;
+  op: string;
+  range: Range;
+  iteration: { variable: string; value: string }[];
+  sources: Source[];
+  omittedSources: number;
+}
+
 export interface Trace {
   element: string;
   loops: string[];
@@ -108,6 +130,15 @@ export interface Trace {
   origin: string;
   stepCount: number;
   steps: { point: number[]; value: string; reads: Read[] }[];
+  /** The latest first. */
+  chain: Link[];
+  isChainCut: boolean;
+}
+
+/** The cells of inputs that the traced element depends on, as far as the trace goes. */
+export function inputCellsOf({ steps, chain }: Trace): { input: number; index: number[] }[] {
+  const cells = [...steps.flatMap(({ reads }) => reads), ...chain.flatMap(({ sources }) => sources)];
+  return cells.flatMap(({ input, index }) => (input === undefined ? [] : [{ input, index }]));
 }
 
 export interface Message {

@@ -95,7 +95,7 @@ export class FakeBackend implements Backend {
     if (params.trace && !this.canTrace) evaluation.traceError = "cannot trace";
     if (params.trace && this.canTrace) {
       const reads = [{ operand: "a", input: 0, index: params.trace.index, value: "", cast: "", castValue: "" }];
-      evaluation.trace = { element: "", loops: [], initial: "", final: "", origin: "", stepCount: 1, steps: [{ point: [], value: "", reads }] };
+      evaluation.trace = { element: "", loops: [], initial: "", final: "", origin: "", stepCount: 1, steps: [{ point: [], value: "", reads }], chain: [], isChainCut: false };
     }
     return { evaluation, inputs, results };
   }

@@ -74,9 +74,34 @@ TEST(ValueText, TablesAreAlignedAndShortened) {
   EXPECT_EQ(tableText(*read("1000xi32=iota")), "    0    1    2    3  ...  996  997  998  999\n");
 }
 
+TEST(Compare, GivesTheLargestErrors) {
+  const auto errors = [](StringRef actual, StringRef expected, double tolerance = 0) {
+    const std::string text =
+        differenceBetween(*read(actual), *read(expected), tolerance).value_or("");
+    return StringRef(text).rsplit("\n  ").second.str();
+  };
+  // Each kind has its own worst element, also among those that the tolerance lets pass.
+  EXPECT_EQ(errors("3xf16=1002,0.5,0x0001", "3xf16=1000,0.125,0x8001", 1e-3),
+            "largest error: absolute 2 at [0], relative 3 at [1], 2048 ULP at [1]");
+  EXPECT_EQ(errors("f32=0x00000001", "f32=0x80000001"),
+            "error: absolute 2.8e-45, relative 2, 2 ULP");
+  EXPECT_EQ(errors("f64=1e308", "f64=-1e308"),
+            "error: absolute inf, relative inf, 18429743317745373504 ULP");
+  EXPECT_EQ(errors("f80=0x3FFEFFFFFFFFFFFFFFFF", "f80=1"),
+            "error: absolute 5.42e-20, relative 5.42e-20, 1 ULP");
+  EXPECT_EQ(errors("2xi8=127,1", "2xi8=-128,0"),
+            "largest error: absolute 255 at [0], relative inf at [1]");
+  EXPECT_EQ(errors("2xf16=inf,1", "2xf16=1,2"),
+            "largest error among finite numbers: absolute 1 at [1], relative 0.5 at [1], 1024 ULP "
+            "at [1]");
+  EXPECT_EQ(errors("1xf32=nan", "1xf32=1"), "[0] is nan, expected 1");
+}
+
 TEST(Compare, ShowsTheFirstDifferences) {
-  EXPECT_EQ(differenceBetween(*read("2x2xf32=0,1,nan,3"), *read("2x2xf32=-0,1,nan,4")),
-            "differs in 2 of 4 elements\n  [0, 0] is 0, expected -0\n  [1, 1] is 3, expected 4");
+  EXPECT_EQ(
+      differenceBetween(*read("2x2xf32=0,1,nan,3"), *read("2x2xf32=-0,1,nan,4")),
+      "differs in 2 of 4 elements\n  [0, 0] is 0, expected -0\n  [1, 1] is 3, expected 4\n"
+      "  largest error: absolute 1 at [1, 1], relative 0.25 at [1, 1], 4194304 ULP at [1, 1]");
   EXPECT_EQ(differenceBetween(*read("f32=1001"), *read("f32=1000"), 2e-3), std::nullopt);
   EXPECT_NE(differenceBetween(*read("f32=1"), *read("f32=inf"), 2e-3), std::nullopt);
   EXPECT_EQ(differenceBetween(*read("2xi8=1"), *read("3xi8=1")), "is 2xi8, expected 3xi8");

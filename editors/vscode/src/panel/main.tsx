@@ -2,6 +2,7 @@
 import { type ComponentChildren, render, type VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import type { Update, View } from "../model/view";
+import { inputCellsOf } from "../protocol";
 import { send } from "./controls";
 import { Header } from "./header";
 import { TraceCard } from "./traceCard";
@@ -22,7 +23,7 @@ function Section({ title, hint, children }: { title: string; hint?: string; chil
 function Page(view: View): VNode {
   const { status, inputs, outputs, traced, error } = view;
   const trace = traced && outputs?.trace;
-  const reads = trace?.steps.flatMap((step) => step.reads) ?? [];
+  const reads = trace ? inputCellsOf(trace) : [];
   const readOf = (position: number): Set<string> => new Set(reads.filter(({ input }) => input === position).map(({ index }) => index.join()));
   const tracedOf = (position: number): Set<string> => new Set(traced?.result === position ? [traced.index.join()] : []);
   useLayoutEffect(() => window.scrollTo(0, 0), []);

@@ -1,6 +1,7 @@
 // How one element of a result came to be.
 import type { VNode } from "preact";
 import type { Read, Trace } from "../protocol";
+import { ChainTable } from "./chainTable";
 import { Button, subscript } from "./controls";
 
 const stepsShown = 256;
@@ -58,6 +59,7 @@ export function TraceCard({ trace }: { trace: Trace }): VNode {
           </tbody>
         </table>
       </div>
+      {trace.chain.length > 0 && <ChainTable key={`chain of ${trace.element}`} trace={trace} />}
     </figure>
   );
 }
