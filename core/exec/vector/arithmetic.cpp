@@ -135,7 +135,7 @@ void runProducts(Frame& frame, const ir::Op& op, ArrayRef<int64_t> sizes, LoopOp
 
 void contract(Frame& frame, const ir::Op& op) {
   if (!op.operandGroup("masks").empty()) {
-    cannotEvaluate(op.nameRange, "a contraction with masks of its own, which MLIR never lowered");
+    cannotEvaluate(op.nameRange, "a contraction with masks among its operands");
   }
   const ir::Contraction contraction = ir::contractionOf(op);
   Indices sizes;
