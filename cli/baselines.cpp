@@ -28,14 +28,17 @@ std::vector<BaselineEntry> entriesWithout(std::vector<BaselineEntry> entries,
 
 std::string countedEntries(size_t count) { return counted(count, "entry", "entries"); }
 
-std::optional<workspace::Failure> nameBaselineIn(const std::string& config) {
+void nameBaselineIn(const std::string& config, Output& output) {
   const std::string before =
       llvm::sys::fs::exists(config) ? orThrow(workspace::readFile(config)) : "";
+  const std::string entry = formatted("baseline: {0}", workspace::kBaselineName);
   const std::optional<std::string> after =
       workspace::withKey(before, "baseline", workspace::kBaselineName);
-  if (after) return workspace::writeFile(config, *after, before);
-  return workspace::Failure{config, formatted("cannot edit this file safely; add 'baseline: {0}'",
-                                              workspace::kBaselineName)};
+  if (!after)
+    return output.fail({config, formatted("cannot edit this file safely; add '{0}'", entry)});
+  if (const auto failure = workspace::writeFile(config, *after, before))
+    return output.fail(*failure);
+  output.err += formatted("Added '{0}' to {1}.\n", entry, printable(shortPath(config)));
 }
 
 }  // namespace
@@ -49,7 +52,7 @@ Baselines::Baselines(Inputs& inputs, Mode mode, std::optional<std::string> named
 Baselines::Kept& Baselines::load(const std::string& path) {
   if (const auto found = kept_.find(path); found != kept_.end()) return found->second;
   Kept kept{.baseline = {path}};
-  if (mode_ != Mode::Write || llvm::sys::fs::exists(path)) {
+  if (!mayCreate() || llvm::sys::fs::exists(path)) {
     kept.text = orThrow(inputs_.workspace().readBaseline(path));
     kept.baseline = orThrow(workspace::parseBaseline(path, *kept.text));
   }
@@ -61,7 +64,7 @@ Baselines::Kept* Baselines::keptFor(StringRef file) {
   if (named_) return &kept_.begin()->second;
   const auto config = orThrow(inputs_.workspace().configFor(file));
   if (!config->baseline.empty()) return &load(config->baseline);
-  if (mode_ != Mode::Write) return nullptr;
+  if (!mayCreate()) return nullptr;
 
   std::string configPath = config->path;
   if (configPath.empty()) {
@@ -86,7 +89,7 @@ void Baselines::sift(const Input& input, StringRef text, std::vector<Diagnostic>
   if (kept == nullptr) return;
   const ArrayRef<BaselineEntry> known = kept->baseline.entriesOf(file);
   Sifted sifted{.silenced = findings.size()};
-  if (mode_ == Mode::Write) {
+  if (modeOf(*kept) == Mode::Write) {
     sifted.gone = known;
     sifted.added =
         workspace::entriesFor(text, input.settings.language, std::exchange(findings, {}));
@@ -163,10 +166,6 @@ void Baselines::write(const Kept& kept, Output& output) const {
     output.err += formatted("Wrote {0} to {1}{2}.\n", countedEntries(total), shown,
                             kept.text ? formatted(": {0} added, {1} removed", added, removed) : "");
   }
-  if (kept.configToEdit.empty()) return;
-  if (const auto failure = nameBaselineIn(kept.configToEdit)) return output.fail(*failure);
-  output.err += formatted("Added 'baseline: {0}' to {1}.\n", workspace::kBaselineName,
-                          printable(shortPath(kept.configToEdit)));
 }
 
 void Baselines::finish(Output& output) {
@@ -183,7 +182,10 @@ void Baselines::finish(Output& output) {
   }
   for (Kept& kept : llvm::make_second_range(kept_)) {
     addVanishedFiles(kept);
-    mode_ == Mode::Obey ? reportGone(kept, output) : write(kept, output);
+    modeOf(kept) == Mode::Obey ? reportGone(kept, output) : write(kept, output);
+    if (!kept.configToEdit.empty() && llvm::sys::fs::exists(kept.baseline.path)) {
+      nameBaselineIn(kept.configToEdit, output);
+    }
   }
 }
 

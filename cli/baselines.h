@@ -16,7 +16,13 @@ namespace oplens::cli {
 /// Safe to use from several threads.
 class Baselines {
  public:
-  enum class Mode : uint8_t { Obey, Ignore, Write, Prune };
+  enum class Mode : uint8_t {
+    Obey,
+    Ignore,
+    Write,
+    Prune,
+    Start,  ///< Writes those that do not exist yet, and obeys the others.
+  };
 
   /// `named` takes the place of the configurations' baselines. The entries of `rulesNotRun` stay.
   Baselines(Inputs& inputs, Mode mode, std::optional<std::string> named = std::nullopt,
@@ -47,6 +53,10 @@ class Baselines {
     std::string configToEdit;
   };
 
+  bool mayCreate() const { return mode_ == Mode::Write || mode_ == Mode::Start; }
+  Mode modeOf(const Kept& kept) const {
+    return mode_ != Mode::Start ? mode_ : kept.text ? Mode::Obey : Mode::Write;
+  }
   /// Null if none applies.
   Kept* keptFor(StringRef file);
   Kept& load(const std::string& path);

@@ -12,8 +12,11 @@ Result<std::string> formattedText(const Input& input, const FileSettings& settin
   const RangeSet changed = changedLines(*input.textBefore, input.text);
   if (changed.empty()) return input.text;
   const Result<std::vector<Edit>> edits = formatter::formatLines(input.text, settings, changed);
-  if (!edits) return edits.error();
-  return applyEdits(input.text, *edits);
+  if (edits) return applyEdits(input.text, *edits);
+  Problem problem = edits.error();
+  if (formatter::format(input.text, settings))
+    problem.message += "; format the file without --since";
+  return problem;
 }
 
 Status runFmt(const Invocation& invocation) {

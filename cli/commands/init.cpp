@@ -3,8 +3,6 @@
 #include <vector>
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/FileSystem.h>
-#include <llvm/Support/Path.h>
 
 #include "cli/baselines.h"
 #include "cli/commands.h"
@@ -166,10 +164,9 @@ class Initializer {
 
   /// A baseline that is already there is left alone, so that a second `init` hides nothing new.
   Status settleFindings() {
-    const bool hasBaseline = llvm::sys::fs::exists(config()->baseline);
     const Invocation everything{.operands = {shortPath(folder_)}};
     Inputs inputs(everything);
-    Baselines baselines(inputs, hasBaseline ? Baselines::Mode::Obey : Baselines::Mode::Write);
+    Baselines baselines(inputs, Baselines::Mode::Start);
     std::atomic<size_t> files = 0;
     std::atomic<size_t> errors = 0;
     std::atomic<size_t> left = 0;

@@ -203,6 +203,15 @@ TEST_F(Adoption, InitOnlyAddsToAConfiguration) {
   EXPECT_EQ(project.read(".oplens.yaml"), "lvm: 19\n");
 }
 
+TEST_F(Adoption, InitLeavesTheBaselineOfANestedProject) {
+  project.write("a.mlir", wasteful("f"));
+  project.write("sub/a.mlir", wasteful("f"));
+  project.write("sub/.oplens.yaml", "baseline: known.txt\n");
+  project.write("sub/known.txt", "oplens-baseline 1\n");
+  EXPECT_EQ(project.oplens({"init"}).status, 1);
+  EXPECT_EQ(found(), "sub/a.mlir:2 warning;");
+}
+
 TEST_F(Adoption, InitRegistersASpecInTheDialectThatUsesIt) {
   project.write("ops[1].yaml", linter::findRule("unconfigured-fork")->good);
   project.write("a.mlir",
