@@ -101,21 +101,6 @@ void addTensorType(CheckLine& line, StringRef name, bool isSource) {
   }
 }
 
-/// `%v[0] : vector<2x4xf32>` becomes `%v[0] : vector<4xf32> from vector<2x4xf32>`.
-void addExtractedType(CheckLine& line) {
-  const std::optional<StringRef> form = afterName(line, "vector.extract");
-  const std::optional<StringRef> type = form ? typeAfterColon(*form) : std::nullopt;
-  if (!type || !line.after(line.rangeOf(*type)).empty() || !line.continuation().empty()) return;
-  const std::optional<StringRef> position = enclosed(form->substr(form->find('[')));
-  if (!position || hasHole(*position)) return;
-  const SmallVector<StringRef, 4> parts = sizesAndElement(*type);
-  const size_t depth = listItems(*position).size();
-  if (depth >= parts.size()) return;
-  const std::string rest = llvm::join(ArrayRef(parts).drop_front(depth), "x");
-  line.replace(Range::at(line.rangeOf(*type).begin),
-               (depth + 1 == parts.size() ? rest : "vector<" + rest + ">") + " from ");
-}
-
 void addOutputShapeClause(CheckLine& line, StringRef name) {
   const std::optional<StringRef> form = afterName(line, name);
   if (!form || form->contains("output_shape")) return;
@@ -169,7 +154,6 @@ void upgradeCheckForms(CheckLine& line, Release release) {
     addTensorType(line, "bufferization.to_memref", /*isSource=*/true);
     addTensorType(line, "bufferization.to_buffer", /*isSource=*/true);
   }
-  if (has(release, Feature::ExtractWritesResultType)) addExtractedType(line);
   if (has(release, Feature::ExpandHasOutputShape)) {
     addOutputShapeClause(line, "tensor.expand_shape");
     addOutputShapeClause(line, "memref.expand_shape");
@@ -178,6 +162,23 @@ void upgradeCheckForms(CheckLine& line, Release release) {
 
 void addResultOfToTensor(CheckLine& line) {
   addTensorType(line, "bufferization.to_tensor", /*isSource=*/false);
+}
+
+bool addResultOfExtract(CheckLine& line) {
+  const std::optional<StringRef> form = afterName(line, "vector.extract");
+  if (!form) return true;
+  const std::string whole = (*form + line.continuation()).str();
+  if (StringRef(whole).contains(" from") || !StringRef(whole).contains(": vector<")) return true;
+  const std::optional<StringRef> type = typeAfterColon(*form);
+  const std::optional<StringRef> position = enclosed(form->substr(form->find('[')));
+  if (!type || !position || hasHole(*position)) return false;
+  const SmallVector<StringRef, 4> parts = sizesAndElement(*type);
+  const size_t depth = listItems(*position).size();
+  if (depth >= parts.size()) return false;
+  const std::string rest = llvm::join(ArrayRef(parts).drop_front(depth), "x");
+  line.replace(Range::at(line.rangeOf(*type).begin),
+               (depth + 1 == parts.size() ? rest : "vector<" + rest + ">") + " from ");
+  return true;
 }
 
 bool writeElementwiseCheck(CheckLine& line, Range name, StringRef kind, Release release) {

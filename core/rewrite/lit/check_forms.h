@@ -12,8 +12,13 @@ bool renameInCheck(CheckLine& line, const GoneOp& op, const GoneOps& gone);
 /// For the ops that kept their name.
 void upgradeCheckForms(CheckLine& line, Release release);
 
-/// Only for a test that was written before this op had two types, since its pattern still matches.
+// These two are only for a test that was written before the op had two types. In a later one, a
+// pattern may stop after the first.
+
 void addResultOfToTensor(CheckLine& line);
+/// `%v[0] : vector<4xf32>` becomes `%v[0] : f32 from vector<4xf32>`. False if the line needs the
+/// type, and does not show what it is.
+bool addResultOfExtract(CheckLine& line);
 
 /// `name` is that of an op that became a `linalg.elementwise` of this kind, or if `kind` is empty
 /// of several kinds.

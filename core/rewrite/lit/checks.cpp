@@ -5,6 +5,7 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include "core/rewrite/ir/upgrades.h"
 #include "core/rewrite/lit/check_forms.h"
 #include "core/rewrite/lit/old_spellings.h"
 #include "core/source/range_set.h"
@@ -153,6 +154,11 @@ class CheckMigration {
     bool areValuesShifted = false;
   };
 
+  /// False unless the user named the old release.
+  bool gains(Feature feature) const {
+    return from_ && Move{*from_, gone_.release()}.gains(feature);
+  }
+
   std::optional<Note> migrate(CheckLine& line, Progress& progress) {
     const bool goesOn = line.kind() == DirectiveKind::Same;
     const StringRef before = goesOn ? StringRef(progress.statement) : "";
@@ -164,6 +170,12 @@ class CheckMigration {
     if (!stale) {
       upgradeWithoutChanges(line, before, gone_);
       if (changes_.touches("bufferization.to_tensor")) addResultOfToTensor(line);
+      const bool hasOldExtracts =
+          changes_.touches("vector.extract") || gains(Feature::ExtractWritesResultType);
+      if (hasOldExtracts && !addResultOfExtract(line)) {
+        stale = Note{Range::at(0, line.text().size()),
+                     "this FileCheck line lacks the result type that 'vector.extract' now has"};
+      }
     }
     if (!stale && !goesOn) stale = followMapBody(line, progress.statement);
     if (!stale) stale = findOld(line, before);
@@ -262,8 +274,7 @@ class CheckMigration {
                      "this FileCheck line may lack the argument that a 'linalg.map' now has for "
                      "its output"};
     if (!showsInputs && !arguments.empty() && candidates.empty()) {
-      const bool isOld = from_ && !has(*from_, Feature::MapHasOutputArgument);
-      return isOld ? std::optional(stale) : std::nullopt;
+      return gains(Feature::MapHasOutputArgument) ? std::optional(stale) : std::nullopt;
     }
     std::string element = "{{.*}}";
     const SmallVector<StringRef, 4> outputs = typesInClause(form, "outs");

@@ -2,6 +2,8 @@
 
 #include <string>
 
+#include <llvm/ADT/StringExtras.h>
+
 #include "core/op/library.h"
 
 namespace oplens::rewrite {
@@ -14,6 +16,20 @@ bool isGone(ReleaseSet releases, Release release) {
 /// FileCheck matches parts of words, so `linalg.conv` may be meant to match any convolution.
 bool mayGoOn(StringRef after) { return after.trim().empty() || after.front() == kHole; }
 
+/// A test may check LLVM IR, where a type follows these words, and `func.constant` prints bare.
+bool mayBeStillPrinted(StringRef word, StringRef after) {
+  if (word == "constant") {
+    const bool isValue = mayGoOn(after) || after.front() == '-' || llvm::isDigit(after.front()) ||
+                         llvm::is_contained({"dense", "sparse", "opaque", "true", "false", "unit"},
+                                            after.take_while(llvm::isAlpha));
+    return !isValue;
+  }
+  return !after.starts_with("%") &&
+         llvm::is_contained({"and", "or", "xor", "select", "sitofp", "uitofp", "fptosi", "fptoui",
+                             "fpext", "fptrunc"},
+                            word);
+}
+
 }  // namespace
 
 const ir::OpDefinition* GoneOps::find(StringRef name) const {
@@ -24,12 +40,13 @@ const ir::OpDefinition* GoneOps::find(StringRef name) const {
 }
 
 /// `addf` alone still matches `arith.addf`, but `= addf` does not.
-const ir::OpDefinition* GoneOps::findBare(StringRef word, StringRef before) const {
+const ir::OpDefinition* GoneOps::findBare(StringRef word, StringRef before, StringRef after) const {
   // An attribute's value follows a `=` too: `kind = and`.
   StringRef left = before.rtrim();
   if (!left.consume_back("=")) return nullptr;
   const StringRef result = left.rtrim().substr(left.rtrim().rfind(' ') + 1);
   if (!result.empty() && result.front() != '%' && result.front() != kHole) return nullptr;
+  if (mayBeStillPrinted(word, after.ltrim())) return nullptr;
   const ir::OpDefinition* op = find("std." + word.str());
   const ir::OpDefinition* next = op != nullptr ? dialects_.findInRelease(*op, release_) : nullptr;
   return next != nullptr && next->name.starts_with("func.") ? nullptr : op;
@@ -51,7 +68,9 @@ std::vector<GoneOp> GoneOps::in(const CheckLine& line) {
   for (const StringRef word : wordsOf(line.shape())) {
     const Range range = line.rangeOf(word);
     const ir::OpDefinition* op =
-        word.contains('.') ? find(word) : findBare(word, line.shape().take_front(range.begin));
+        word.contains('.')
+            ? find(word)
+            : findBare(word, line.shape().take_front(range.begin), line.after(range));
     if (op == nullptr || (mayGoOn(line.after(range)) && completionsOf(word).hasCurrent)) continue;
     gone.push_back({range, op});
   }

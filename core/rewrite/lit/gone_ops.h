@@ -36,7 +36,7 @@ class GoneOps {
     bool hasGone = false;
   };
 
-  const ir::OpDefinition* findBare(StringRef word, StringRef before) const;
+  const ir::OpDefinition* findBare(StringRef word, StringRef before, StringRef after) const;
   Completions completionsOf(StringRef word);
 
   const ir::DialectSet& dialects_;

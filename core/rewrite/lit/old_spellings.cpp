@@ -32,7 +32,6 @@ constexpr OldSpelling kOldSpellings[] = {
     {") :", releasesWithout(Feature::ReduceIsTerminator), "scf.reduce("},
     {": memref<", releasesWithout(Feature::BufferCastsHaveTwoTypes), "bufferization.to_memref"},
     {": memref<", releasesWithout(Feature::BufferCastsHaveTwoTypes), "bufferization.to_buffer"},
-    {": vector<", releasesWithout(Feature::ExtractWritesResultType), "vector.extract %", " from"},
     {") r(", releasesWithout(Feature::WinogradFmr), "linalg.winograd_"},
     {"kind=#linalg.elementwise_kind<", releasesWithout(Feature::BareElementwiseKind), {}, {}, "<"},
     {"{alignment =", releasesWithout(Feature::StrictProperties), "memref.", "<{"},

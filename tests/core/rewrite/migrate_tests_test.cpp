@@ -59,10 +59,12 @@ const std::string kKind = "linalg.elementwise kind=#linalg.elementwise_kind";
 TEST(MigrateChecks, RenamesOps) {
   expectCheck("%[[A:.+]] = tensor.pack %a", "%[[A:.+]] = linalg.pack %a", V19);
   expectCheck("%[[A:.+]] = addf %a", "%[[A:.+]] = arith.addf %a", V13);
+  expectCheck("= and %a", "= arith.andi %a", V13);
+  expectListed("// CHECK: %0 = and i32 %a\n// CHECK: = select\n// CHECK: = constant @f\n", V13);
   expectCheck("= constant 1", "= arith.constant 1", V13);
   expectListed(
       "// CHECK: addf\n// CHECK-NOT: linalg.conv\n// Not tensor.pack.\n// CHECK: %0 = call @f\n"
-      "// COM: CHECK: tensor.pack\n// CHECK: @tensor.pack\n// CHECK: = «constant» @f\n",
+      "// COM: CHECK: tensor.pack\n// CHECK: @tensor.pack\n// CHECK: = «constant» {{.*}}\n",
       V13);
   EXPECT_EQ(followed("\"a.b\"() {s = \"CHECK: tensor.pack\"} : () -> ()\n", V19),
             "\"a.b\"() {s = \"CHECK: tensor.pack\"} : () -> ()\n");
@@ -84,6 +86,8 @@ TEST(MigrateChecks, RewritesFormsThatThePatternShows) {
               V19);
   expectCheck("vector.extract %a[0] : vector<2x4xi8>",
               "vector.extract %a[0] : vector<4xi8> from vector<2x4xi8>", V17);
+  expectListed("// CHECK: vector.extract %a[0] : vector<4xi8>\n", V19);
+  expectListed("// CHECK: «vector.extract %a{{.*}} : vector<4xi8>»\n", V17);
   expectCheck("memref.atomic_rmw maxf %a", "memref.atomic_rmw maximumf %a", V17);
   const std::string winograd = "// CHECK: linalg.winograd_filter_transform\n// CHECK-SAME: ";
   expectComments(winograd + "m(4) r(3)\n", winograd + "fmr(F_4_3)\n", V19);
