@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/exec/interpreter/handlers.h"
+#include "core/exec/values/value_text.h"
 #include "core/ir/atomic_kinds.h"
 
 namespace oplens::exec {
@@ -115,6 +116,14 @@ View elementsOf(RunContext& context, const ir::Op& op, ir::Attr attribute, Type 
     if (position < count) isSplat ? view.fill(value) : view.store(position, value);
     ++position;
   });
+  // A scalable vector has more lanes than its list, which MLIR takes only if they are all equal.
+  if (isDecoded && type.isVector() && position > 0 && position < count) {
+    if (position > 1 && !exec::isSplat(view.reshaped(position))) {
+      malformed(op, "the lanes of a scalable vector must all be equal");
+    }
+    view.fill(view.load(0));
+    position = count;
+  }
   if (!isDecoded || (!isSplat && position != count)) {
     cannotEvaluate(op.nameRange, "a constant whose elements are not in the file");
   }

@@ -62,16 +62,18 @@ void poison(Frame& frame, const ir::Op& op) {
 }
 
 /// Gives the lanes that the mask leaves out those of `passthru`.
-View withPassthru(Frame& frame, const ir::Op& op, const View& computed) {
-  const View& mask = definedMask(frame, op.operand("mask"));
+View withPassthru(Frame& frame, const ir::Op& op, const ir::Op& masked, const View& computed) {
+  View mask = definedMask(frame, op.operand("mask"));
+  if (ir::isTransfer(masked)) mask = maskInVectorOrder(masked, mask, computed.shape);
   View merged = frame.writable(op.operand("passthru"));
   if (mask.shape != merged.shape || computed.shape != merged.shape ||
       computed.element != merged.element) {
     malformed(op, "its passthru, its mask and its result must have one shape");
   }
-  for (int64_t lane = 0, count = mask.count(); lane < count; ++lane) {
-    if (isSet(mask, lane)) merged.store(lane, computed.load(lane));
-  }
+  forEachIndex(mask.shape, [&](ArrayRef<int64_t> lane) {
+    if (isSet(mask, mask.positionOf(lane)))
+      merged.store(merged.positionOf(lane), computed.at(lane));
+  });
   return merged;
 }
 
@@ -95,7 +97,7 @@ void runMasked(Frame& frame, const ir::Op& op) {
   if (!op.operandGroup("passthru").empty()) {
     const View* computed = results.empty() ? nullptr : std::get_if<View>(&results.front());
     if (computed == nullptr) malformed(op, "only a vector result takes a passthru");
-    results.front() = withPassthru(frame, op, *computed);
+    results.front() = withPassthru(frame, op, *masked, *computed);
   }
   frame.setResults(op, std::move(results));
 }

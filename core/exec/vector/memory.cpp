@@ -17,24 +17,6 @@ Indices startOf(Frame& frame, const ir::Op& op) {
   return frame.indices(op.operandGroup(hasOffsets ? "offsets" : "indices"));
 }
 
-/// A transfer's mask is in the order of the source, and lacks the dims that are broadcast.
-View maskInVectorOrder(const Window& window, const View& mask, const View& vector) {
-  View spread = mask;
-  spread.shape = vector.shape;
-  spread.strides.assign(vector.rank(), 0);
-  unsigned next = 0;
-  for (unsigned source = 0; source < window.base.rank(); ++source) {
-    for (const auto [position, dim] : llvm::enumerate(window.dims)) {
-      if (dim.source != source) continue;
-      if (next == mask.rank() || mask.shape[next] != vector.shape[position]) {
-        malformed(*window.shaped.user, "its mask does not fit its vector");
-      }
-      spread.strides[position] = mask.strides[next++];
-    }
-  }
-  return spread;
-}
-
 Window transferWindow(Frame& frame, const ir::Op& op, const View& view, const View& vector) {
   Window window = windowAt(frame, op.operand("base"), view, startOf(frame, op), vector.rank());
   const ir::Transfer transfer = ir::transferOf(op);
@@ -51,7 +33,7 @@ Window transferWindow(Frame& frame, const ir::Op& op, const View& view, const Vi
   const ArrayRef<ir::Use> own = op.operandGroup("mask");
   for (const ir::Use* mask : {own.empty() ? nullptr : &own.front(), frame.mask}) {
     if (mask == nullptr) continue;
-    window.masks.push_back(maskInVectorOrder(window, definedMask(frame, *mask), vector));
+    window.masks.push_back(maskInVectorOrder(op, definedMask(frame, *mask), vector.shape));
   }
   return window;
 }
@@ -120,7 +102,7 @@ void forEachPickedLane(Frame& frame, const ir::Op& op, const View& base, const V
   if (mask.shape != vector.shape || outerMask.shape != vector.shape ||
       offsets.shape != vector.shape || base.element != vector.element || base.lanes != 1 ||
       start.size() != base.rank() ||
-      (!hasOffsets && (vector.rank() == 0 || vector.rank() > base.rank()))) {
+      (!hasOffsets && (vector.rank() == 0 || !liesInLastDims(vector, base)))) {
     malformed(op, "its types do not fit each other");
   }
   int64_t packed = 0;
@@ -201,6 +183,24 @@ void typeCast(Frame& frame, const ir::Op& op) {
 }
 
 }  // namespace
+
+View maskInVectorOrder(const ir::Op& transfer, const View& mask, ArrayRef<int64_t> shape) {
+  const ir::Transfer walk = ir::transferOf(transfer);
+  View spread = mask;
+  spread.shape = Indices(shape);
+  spread.strides.assign(shape.size(), 0);
+  unsigned next = 0;
+  for (unsigned source = 0; source < walk.map.dimCount; ++source) {
+    for (const auto [dim, size, stride] : llvm::zip(walk.sourceDims, shape, spread.strides)) {
+      if (dim != source) continue;
+      if (next == mask.rank() || mask.shape[next] != size) {
+        malformed(transfer, "its mask does not fit its vector");
+      }
+      stride = mask.strides[next++];
+    }
+  }
+  return spread;
+}
 
 /// MLIR lets a load reach past the end, and says nothing of what it reads there.
 void loadVector(Frame& frame, const ir::Use& memref, ArrayRef<int64_t> start) {

@@ -19,6 +19,9 @@ void setLanes(Frame& frame, const ir::Op& op, View lanes, unsigned result = 0);
 View lanesOf(Frame& frame, const ir::Use& use);
 /// A vector of `i1` that decides what happens next, and so must be defined.
 const View& definedMask(Frame& frame, const ir::Use& use);
+/// A transfer's mask is in the order of the source, and lacks the dims that are broadcast. This is
+/// a strided view of it in the shape of the vector.
+View maskInVectorOrder(const ir::Op& transfer, const View& mask, ArrayRef<int64_t> shape);
 inline bool isSet(const View& mask, int64_t position) {
   return mask.data()[position] != std::byte{0};
 }

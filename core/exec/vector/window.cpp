@@ -71,6 +71,7 @@ void visitBox(Frame& frame, const Window& window, Box box, BoxVisitor visit) {
 void forEachBox(Frame& frame, const Window& window, const View& vector, BoxVisitor visit) {
   const bool fits =
       vector.element == window.base.element && vector.rank() == window.dims.size() &&
+      (ir::isTransfer(*window.shaped.user) || liesInLastDims(vector, window.base)) &&
       llvm::all_of(window.masks, [&](const View& mask) { return mask.shape == vector.shape; });
   if (!fits) malformed(*window.shaped.user, "its vector does not fit its memory or its mask");
   Box box{Indices(vector.rank(), 0), vector.shape};

@@ -6,6 +6,7 @@
 // A mask cuts each row into a box for each run of lanes that it selects.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "core/exec/vector/vector_ops.h"
@@ -25,6 +26,12 @@ struct Window {
   /// Each in the vector's shape. A lane is skipped unless all select it.
   SmallVector<View, 2> masks;
 };
+
+/// Whether the vector has no more dims than the base, but for leading dims of size 1.
+inline bool liesInLastDims(const View& vector, const View& base) {
+  return llvm::all_of(ArrayRef(vector.shape).drop_back(std::min(vector.rank(), base.rank())),
+                      [](int64_t size) { return size == 1; });
+}
 
 /// The vector lies along the last dims of the view, which is the value of `shaped`.
 Window windowAt(Frame& frame, const ir::Use& shaped, const View& view, ArrayRef<int64_t> start,

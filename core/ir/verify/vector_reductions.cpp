@@ -237,7 +237,7 @@ bool checkVectorMask(Check& check) {
   if (!checkMaskedResults(check, masked, yield)) return false;
   const ArrayRef<Use> passthru = op.operandGroup("passthru");
   if (passthru.empty()) return true;
-  if (masked.kind != OpKind::VectorGather) {
+  if (masked.kind != OpKind::VectorGather && masked.kind != OpKind::VectorTransferRead) {
     return check.fail(FaultKind::BadMask, passthru.front().range,
                       "a masked '{0}' takes no passthru value", masked.name);
   }

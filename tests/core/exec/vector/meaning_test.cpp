@@ -126,6 +126,15 @@ TEST(Vectors, LoadPoisonPastTheEnd) {
               "2x2xi8=1,2,4,5");
 }
 
+TEST(Vectors, MayHaveMoreLeadingDimsOfSizeOneThanTheirMemory) {
+  expectLanes("vector<1x1x2xi8>", R"(%k = vector.constant_mask [1, 1, 1] : vector<1x1x2xi1>
+    %zeros = arith.constant dense<0> : vector<1x1x2xi8>
+    %x = vector.maskedload %m[%c0, %c1], %k, %zeros : !m, vector<1x1x2xi1>, vector<1x1x2xi8> into vector<1x1x2xi8>
+    %y = vector.expandload %m[%c1, %c1], %k, %zeros : !m, vector<1x1x2xi1>, vector<1x1x2xi8> into vector<1x1x2xi8>
+    %r = arith.addi %x, %y : vector<1x1x2xi8>)",
+              "1x1x2xi8=5,0");
+}
+
 TEST(Vectors, StopAtAnInBoundsThatIsFalse) {
   expectLaneError("%x = «vector.transfer_read» %m[%c0, %c1], %pad {in_bounds = «[true]»} : !m, !v",
                   "the index [0, 3] is out of bounds: '%m' has the shape 2x3");
@@ -192,6 +201,7 @@ TEST(Vectors, GrowWithVscale) {
               "2x2xi1=1,1,0,0", 2);
   expectLanes("vector<[2]xi8>", "%r = vector.transfer_read %m[%c1, %c0], %pad : !m, vector<[2]xi8>",
               "4xi8=3,4,5,9", 2);
+  expectLanes("vector<[2]xi8>", "%r = arith.constant dense<[3, 3]> : vector<[2]xi8>", "4xi8=3", 2);
   const StringRef parts = R"(%zeros = arith.constant dense<0> : vector<[4]xi8>
     %fixed = vector.scalable.insert %v, %zeros[4] : !v into vector<[4]xi8>
     %r = vector.scalable.extract %fixed[2] : vector<[2]xi8> from vector<[4]xi8>)";
@@ -228,6 +238,13 @@ TEST(Vectors, TakeMaskedLanesFromAPassthru) {
     %r = vector.mask %two, %v {
       vector.gather %m[%c1, %c2][%zeros], %all, %zeros : !m, !v, !k, !v into !v } : !k -> !v)",
               "4xi8=5,5,3,4");
+  // The mask of a transfer is in the order of the source.
+  expectLanes("vector<2x2xi8>", R"(%row = vector.constant_mask [1, 2] : vector<2x2xi1>
+    %other = arith.constant dense<7> : vector<2x2xi8>
+    %r = vector.mask %row, %other { vector.transfer_read %m[%c0, %c1], %pad
+        {permutation_map = affine_map<(i, j) -> (j, i)>} : !m, vector<2x2xi8>
+    } : vector<2x2xi1> -> vector<2x2xi8>)",
+              "2x2xi8=1,7,2,7");
   expectLanes("!v", "%r = vector.mask %two { vector.yield %v : !v } : !k -> !v", "4xi8=1,2,3,4");
 }
 
