@@ -88,9 +88,17 @@ class GapFinder {
   std::optional<Gap> found_;
 };
 
+/// These dialects were built in after `fmt` was released. It kept the blanks around their keywords
+/// and brackets as written, and the files that it formatted must stay formatted.
+bool isSpacedAsForeign(const ir::Op& op) {
+  return !op.isGenericForm && (op.name.starts_with("vector.") || op.name.starts_with("index.") ||
+                               op.name.starts_with("ub."));
+}
+
 }  // namespace
 
 bool isBuiltInOrGeneric(const ir::Op& op) {
+  if (isSpacedAsForeign(op)) return false;
   // Having a hook spares nearly every op the look-up.
   const bool hasOwnHook = op.kind != ir::OpKind::None && op.kind != ir::OpKind::LinalgNamed;
   return op.isGenericForm || hasOwnHook || op.name.starts_with("linalg.") ||
@@ -98,6 +106,7 @@ bool isBuiltInOrGeneric(const ir::Op& op) {
 }
 
 bool isKnownOp(const ir::Op& op, StringRef writtenName) {
+  if (isSpacedAsForeign(op)) return false;
   if (op.definition != nullptr && (op.kind == ir::OpKind::None || op.definition->isRegistered())) {
     return op.isGenericForm || op.reading == ir::Reading::Exact;
   }

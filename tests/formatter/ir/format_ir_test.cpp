@@ -211,6 +211,13 @@ TEST(FormatIr, KeepsTheSpacingThatAnUnknownOpMayHaveChosen) {
   expectLayout("acme.op keys(a: , b: )\n", "acme.op keys(a:, b:)\n");
 }
 
+TEST(FormatIr, KeepsTheSpacingOfVectorOpsAsItsFirstReleaseDid) {
+  expectKept(
+      "%0 = vector.insert %s, %v [0] : f32 into vector<4xf32>\n"
+      "%1 = vector.insert %s, %v[0] : f32 into vector<4xf32>\n"
+      "%2 = vector.multi_reduction <add>, %v, %s [0] : vector<4xf32> to f32\n");
+}
+
 TEST(FormatIr, JoinsNoTwoTokensIntoOne) {
   expectKept("#a = affine_map<(i) -> (- > i)>\n");
   expectKept("acme.op vector<- >\n");
