@@ -148,14 +148,15 @@ Frame::Frame(Machine& machine, const ir::Op& root)
       liveness_(machine.livenessOf(root)),
       isOutermost_(machine.depth == 0) {
   registers::Program* program = machine.programOf(root);
-  context().budget()->require(liveness_.slotCount() * sizeof(Value), root.nameRange, "this call");
+  bytes_ = liveness_.slotCount() * sizeof(Value) + (program != nullptr ? program->vectorBytes : 0);
+  context().budget()->require(bytes_, root.nameRange, "this call");
   slots_.resize(program != nullptr ? program->slotCount : liveness_.slotCount());
   if (program != nullptr) {
     activation_ = std::make_unique<registers::Activation>(*this, slots_.data(), *program);
   }
 }
 
-Frame::~Frame() { context().budget()->used -= liveness_.slotCount() * sizeof(Value); }
+Frame::~Frame() { context().budget()->used -= bytes_; }
 
 void Frame::execute(const ir::Op& op) {
   const Handler handler = handlerOf(op.kind);

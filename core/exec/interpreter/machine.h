@@ -171,6 +171,8 @@ class Frame {
   const ir::Op& root_;
   const Liveness& liveness_;
   const bool isOutermost_;
+  /// What it counts against the memory limit.
+  size_t bytes_ = 0;
   std::vector<Value> slots_;
   std::unique_ptr<registers::Activation> activation_;
 };

@@ -2,6 +2,8 @@
 
 #include <llvm/Support/SaveAndRestore.h>
 
+#include "core/exec/interpreter/handlers.h"
+
 namespace oplens::exec::registers {
 
 Activation::Activation(Frame& frame, Value* slots, Program& program)
@@ -13,8 +15,6 @@ Activation::Activation(Frame& frame, Value* slots, Program& program)
       slots_(slots),
       baseDepth_(frame.machine().depth),
       registers_(program.initial) {}
-
-Activation::~Activation() = default;
 
 const CompiledRegion* Activation::enter(const ir::Region& region) {
   const auto found = program_.regions.find(&region);
@@ -146,10 +146,18 @@ void Activation::interpret(const ir::Op& op, unsigned depth) {
 void Activation::spill(const ir::Value& value) {
   if (isInRegister(value)) {
     slots_[value.slot] = origins.toScalar(registers_[value.slot], value.type.scalar());
+  } else if (const Lanes* lanes = program_.lanesOf(value)) {
+    const Range where = value.definingOp != nullptr ? value.definingOp->nameRange : value.nameRange;
+    const View& view = freshTensor(value.slot, lanes->element, shapeOf(context, value.type), where);
+    lanes->write(registers_.data(), view, origins);
   }
 }
 
 void Activation::reload(const ir::Value& value) {
+  if (const Lanes* lanes = program_.lanesOf(value)) {
+    if (const View* view = liveViewAt(value.slot)) lanes->read(registers_.data(), *view, origins);
+    return;
+  }
   const Scalar* scalar = std::get_if<Scalar>(&slots_[value.slot]);
   if (scalar != nullptr && isInRegister(value))
     registers_[value.slot] = origins.toRegister(*scalar);

@@ -14,7 +14,6 @@ class Activation {
  public:
   /// The frame must have the program's number of slots.
   Activation(Frame& frame, Value* slots, Program& program);
-  ~Activation();
   Activation(const Activation&) = delete;
   Activation& operator=(const Activation&) = delete;
 

@@ -8,6 +8,7 @@
 
 #include "core/exec/interpreter/handlers.h"
 #include "core/exec/registers/activation.h"
+#include "core/exec/registers/fusion.h"
 #include "core/exec/registers/scalar/arithmetic.h"
 
 namespace oplens::exec::registers {
@@ -17,6 +18,20 @@ using ir::OpKind;
 
 /// A dead tensor of up to this size stays in its slot, for its op to fill again.
 constexpr size_t kKeptTensorBytes = 16 << 10;
+
+/// Past this, further vectors of a function stay in their slots.
+constexpr size_t kMaxVectorBytes = 32 << 20;
+
+/// The vector that an insertion at a fixed place may overwrite, since nothing else uses it. Doing
+/// that again in the next iteration does no harm, as the same lanes are overwritten.
+const ir::Value* overwrittenBy(const ir::Op* op) {
+  if (op == nullptr || op->operands.size() != 2 ||
+      (op->kind != OpKind::VectorInsert && op->kind != OpKind::VectorInsertStridedSlice)) {
+    return nullptr;
+  }
+  const ir::Value* old = op->operands.back().value;
+  return old->firstUse->nextUse == nullptr && old->definingOp != nullptr ? old : nullptr;
+}
 
 bool isInside(const ir::Value& value, const ir::Op& op) {
   const ir::Op* owner =
@@ -33,7 +48,8 @@ SmallVector<const ir::Value*, 0> capturesOf(const ir::Op& op) {
     for (const ir::Block* block : region.blocks) {
       ir::walk(*block, [&](const ir::Op& inner) {
         for (const ir::Use& use : inner.operands) {
-          if (isInRegister(*use.value) && !isInside(*use.value, op)) captures.insert(use.value);
+          if ((isInRegister(*use.value) || use.value->type.isVector()) && !isInside(*use.value, op))
+            captures.insert(use.value);
         }
       });
     }
@@ -48,6 +64,8 @@ std::unique_ptr<Program> compile(Machine& machine, const ir::Op& root) {
     for (const ir::Region& region : root.regions) compiler.addRegion(region);
   } catch (const NotCompilable&) {
     return nullptr;
+  } catch (const Stop&) {
+    return nullptr;  // The interpreter stops only if it comes to the op.
   }
   program->imports = capturesOf(root);
   return program;
@@ -96,6 +114,50 @@ SmallVector<RegisterId, 4> Compiler::mixedList(ArrayRef<int64_t> statics,
   return ids;
 }
 
+Lanes Compiler::lanesOf(const ir::Value& value) const {
+  const Lanes* lanes = program.lanesOf(value);
+  return lanes != nullptr ? *lanes : Lanes::ofNumber(registerOf(value));
+}
+
+Lanes Compiler::temporaryLanes(ScalarType element, size_t count) {
+  const size_t laneBytes = Lanes::laneBytesOf(element);
+  const size_t dataBytes = llvm::alignTo(count, Lanes::kPadding) * laneBytes;
+  // A kernel that starts at any lane may read as far as the padding goes.
+  const size_t bytes = dataBytes + std::max(count * sizeof(OriginId), Lanes::kPadding * laneBytes);
+  program.vectorBytes += bytes;
+  if (program.vectorBytes > 2 * kMaxVectorBytes) {
+    program.vectorBytes -= bytes;
+    throw NotCompilable();
+  }
+  const RegisterId header = temporary(1 + llvm::divideCeil(bytes, sizeof(Register)));
+  const uint32_t data = (header + 1) * sizeof(Register);
+  return {header,
+          data,
+          static_cast<uint32_t>(data + dataBytes),
+          static_cast<uint32_t>(count),
+          static_cast<uint32_t>(laneBytes),
+          element};
+}
+
+Indices Compiler::shapeOf(const ir::Value& value) const {
+  return exec::shapeOf(machine.context, value.type);
+}
+
+void Compiler::placeVector(const ir::Value& value) {
+  const ScalarType element = value.type.element().scalar();
+  const int64_t count = elementCount(shapeOf(value)).value_or(0);
+  if (program.lanesOf(value) != nullptr || !fitsRegister(element) || count <= 0 ||
+      count > Lanes::kMaxCount || program.vectorBytes > kMaxVectorBytes) {
+    return;
+  }
+  const ir::Value* old = overwrittenBy(value.definingOp);
+  const bool shares = old != nullptr && old->type == value.type && program.lanesOf(*old) != nullptr;
+  Lanes lanes = shares ? *program.lanesOf(*old) : temporaryLanes(element, count);
+  lanes.header = value.slot;
+  program.vectors.push_back(lanes);
+  program.info[value.slot].lanes = program.vectors.size();
+}
+
 void Compiler::hoist(std::unique_ptr<Instruction> next, RegisterId result,
                      ArrayRef<RegisterId> operands) {
   uint16_t level = 0;
@@ -124,6 +186,7 @@ void Compiler::emitMoves(ArrayRef<ir::Use> sources, ArrayRef<ir::Value> targets,
   if (sources.size() != targets.size()) throw NotCompilable();
   SmallVector<Move, 4> moves;
   for (const auto [use, target] : llvm::zip(sources, targets)) {
+    if (target.type.isVector()) placeVector(target);
     moves.push_back({use.value, &target, liveness.isLast(use)});
   }
   emitMoves(moves, dead);
@@ -142,10 +205,21 @@ void Compiler::emitMoves(ArrayRef<Move> moves, ArrayRef<uint32_t> dead) {
   llvm::SmallDenseSet<uint32_t, 8> busy(dead.begin(), dead.end());
   for (const Move& move : moves) busy.insert(move.source->slot);
   SmallVector<std::pair<Move, uint32_t>, 4> delayed;
+  SmallVector<std::pair<Lanes, Lanes>, 0> delayedLanes;
   SmallVector<uint32_t, 4> stillDead(dead);
   for (const Move& move : moves) {
     if (!move.target->type || move.source->type != move.target->type) throw NotCompilable();
     if (move.isLastUse) llvm::erase(stillDead, move.source->slot);
+    const Lanes* lanes = program.lanesOf(*move.source);
+    if ((lanes == nullptr) != (program.lanesOf(*move.target) == nullptr)) throw NotCompilable();
+    if (lanes != nullptr) {
+      const Lanes target = lanesOf(*move.target);
+      const bool waits = busy.contains(move.target->slot);
+      const Lanes next = waits ? temporaryLanes(target.element, target.count) : target;
+      emitLambda([from = lanesOf(*move.source), next](Register* r) { copyLanes(r, from, next); });
+      if (waits) delayedLanes.emplace_back(next, target);
+      continue;
+    }
     if (!busy.contains(move.target->slot)) {
       emitMove(move, move.source->slot, move.target->slot);
       continue;
@@ -155,6 +229,9 @@ void Compiler::emitMoves(ArrayRef<Move> moves, ArrayRef<uint32_t> dead) {
     delayed.emplace_back(Move{move.source, move.target, true}, parked);
   }
   emitRelease(stillDead);
+  for (const std::pair<Lanes, Lanes>& pair : delayedLanes) {
+    emitLambda([pair](Register* r) { copyLanes(r, pair.first, pair.second); });
+  }
   for (const auto& [move, parked] : delayed) emitMove(move, parked, move.target->slot);
 }
 
@@ -173,6 +250,7 @@ void Compiler::emitMove(const Move& move, uint32_t from, uint32_t to) {
 
 void Compiler::emitRelease(ArrayRef<uint32_t> dead) {
   for (const uint32_t slot : dead) {
+    if (program.info[slot].lanes != 0) continue;
     const size_t kept = isTensor_[slot] && open_.size() > 1 ? kKeptTensorBytes : 0;
     emitLambda([=](Register*, Activation& a) {
       View* view = a.viewAt(slot);
@@ -270,6 +348,7 @@ void Compiler::placeValuesOf(const ir::Block& block) {
     for (const ir::Value& value : values) {
       program.info[value.slot].level = open_.size() - 1;
       isTensor_[value.slot] = value.definingOp != nullptr && value.type.isTensor();
+      if (value.type.isVector()) placeVector(value);
     }
   };
   place(block.arguments);
@@ -278,16 +357,34 @@ void Compiler::placeValuesOf(const ir::Block& block) {
 
 const ir::Op* Compiler::emitOps(const ir::Block& block) {
   placeValuesOf(block);
+  findFusions(machine, block, program.fusions);
+  // The slots that die in ops that are postponed, by the op that they wait for.
+  llvm::DenseMap<const ir::Op*, SmallVector<uint32_t, 4>> deadLater;
   emitRelease(liveness.deadOnEntry(block));
   for (const ir::Op* op : block.ops) {
     if (leavesRegion(*op) || isBranch(*op)) {
       if (op != block.ops.back()) throw NotCompilable();
       return op;
     }
+    if (const ir::Op* last = program.fusions.lookup(op)) {
+      postpone(*op, *last);
+      llvm::append_range(deadLater[last], liveness.deadAfter(*op));
+      continue;
+    }
     emitOp(*op);
     emitRelease(liveness.deadAfter(*op));
+    emitRelease(deadLater.lookup(op));
   }
   return nullptr;
+}
+
+void Compiler::postpone(const ir::Op& op, const ir::Op& last) {
+  std::unique_ptr<Instruction> next = handled(op);
+  Code code = aside([&] {
+    emit(std::move(next));
+    emitRelease(liveness.deadAfter(op));
+  });
+  llvm::move(code.instructions, std::back_inserter(postponed[&last].instructions));
 }
 
 void Compiler::emitOp(const ir::Op& op) {
@@ -298,12 +395,14 @@ void Compiler::emitOp(const ir::Op& op) {
   } catch (const Stop&) {           // NOLINT(bugprone-empty-catch)
     // A malformed op stops the run only if it is reached.
   }
+  llvm::move(std::exchange(postponed[&op], {}).instructions,
+             std::back_inserter(open_.back()->instructions));
   emitLambda([&op, depth = depth_](Register*, Activation& a) { a.interpret(op, depth); });
 }
 
 bool Compiler::emitOwnInstruction(const ir::Op& op) {
   return emitArithmetic(op) || compileMemory(*this, op) || compileControl(*this, op) ||
-         compileAffine(*this, op) || compileStructured(*this, op);
+         compileAffine(*this, op) || compileStructured(*this, op) || compileVector(*this, op);
 }
 
 bool Compiler::emitArithmetic(const ir::Op& op) {

@@ -38,6 +38,12 @@ class Compiler {
   /// For a list such as `static_sizes`, whose `kDynamic` entries stand for the operands.
   SmallVector<RegisterId, 4> mixedList(ArrayRef<int64_t> statics, ArrayRef<ir::Use> operands);
 
+  /// Of a vector or a number. Throws `NotCompilable` unless it is in registers.
+  Lanes lanesOf(const ir::Value& value) const;
+  Lanes temporaryLanes(ScalarType element, size_t count);
+  /// Of a vector; empty for a number.
+  Indices shapeOf(const ir::Value& value) const;
+
   // Instructions.
 
   void emit(std::unique_ptr<Instruction> next) {
@@ -78,6 +84,9 @@ class Compiler {
   /// Emits the block's ops up to its terminator or branch, which it gives.
   const ir::Op* emitOps(const ir::Block& block);
 
+  /// For each op that others are fused into: those, in order, with their releases.
+  llvm::DenseMap<const ir::Op*, Code> postponed;
+
   /// How many regions lie around the op at hand.
   unsigned depth() const { return depth_; }
   /// The level of the code that `nested` would open.
@@ -91,11 +100,13 @@ class Compiler {
   };
 
   void emitOp(const ir::Op& op);
+  void postpone(const ir::Op& op, const ir::Op& last);
   bool emitOwnInstruction(const ir::Op& op);
   bool emitArithmetic(const ir::Op& op);
   void emitMoves(ArrayRef<Move> moves, ArrayRef<uint32_t> dead);
   void emitMove(const Move& move, uint32_t from, uint32_t to);
   void placeValuesOf(const ir::Block& block);
+  void placeVector(const ir::Value& value);
   void fillBlock(const ir::Block& block, CompiledBlock& compiled,
                  function_ref<const CompiledBlock*(const ir::Block*)> find);
 
@@ -111,6 +122,7 @@ class Compiler {
 bool compileControl(Compiler& compiler, const ir::Op& op);
 bool compileAffine(Compiler& compiler, const ir::Op& op);
 bool compileMemory(Compiler& compiler, const ir::Op& op);
+bool compileVector(Compiler& compiler, const ir::Op& op);
 bool compileStructured(Compiler& compiler, const ir::Op& op);
 
 /// Emits the loop that starts at this header. It ends before the header's second edge.

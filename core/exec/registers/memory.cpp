@@ -199,6 +199,43 @@ bool compileSlice(Compiler& compiler, const ir::Op& op) {
   return true;
 }
 
+bool compileReinterpretation(Compiler& compiler, const ir::Op& op) {
+  const ir::Slice layout = ir::sliceOf(op);
+  const ir::Value& source = *op.operand("source").value;
+  const Type type = op.results.front().type;
+  if (!holdsNumbers(type) || source.type.element() != type.element() ||
+      layout.offsets.size() != 1 || layout.sizes.size() != type.rank() ||
+      layout.strides.size() != type.rank()) {
+    return false;
+  }
+  compiler.emitLambda(
+      [&op, type, source = source.slot, result = op.results.front().slot,
+       offset = compiler.mixedList(layout.offsets, op.operandGroup("offsets")).front(),
+       sizes = compiler.mixedList(layout.sizes, op.operandGroup("sizes")),
+       strides = compiler.mixedList(layout.strides, op.operandGroup("strides"))](Register* r,
+                                                                                 Activation& a) {
+        const View* base = a.viewAt(source);
+        if (base == nullptr) return a.handle(op);
+        View& view = *std::get_if<View>(&(a.slot(result) = *base));
+        OriginId undefined = 0;
+        const auto valueOf = [&](RegisterId id) {
+          undefined |= r[id].undefined;
+          return static_cast<int64_t>(r[id].bits);
+        };
+        view.offset = valueOf(offset);
+        view.shape.clear();
+        view.strides.clear();
+        for (const RegisterId id : sizes) view.shape.push_back(valueOf(id));
+        for (const RegisterId id : strides) view.strides.push_back(valueOf(id));
+        view.viewedAt = view.offset == 0 ? Range() : op.nameRange;
+        if (undefined != 0 || llvm::any_of(view.shape, [](int64_t size) { return size < 0; }) ||
+            !compatibleShapes(type.shape(), view.shape)) {
+          a.handle(op);
+        }
+      });
+  return true;
+}
+
 bool compileCopy(Compiler& compiler, const ir::Op& op) {
   const ir::Value& source = *op.operand("source").value;
   const ir::Value& target = *op.operand("dest").value;
@@ -250,6 +287,8 @@ bool compileMemory(Compiler& compiler, const ir::Op& op) {
     case OpKind::TensorInsertSlice:
     case OpKind::TensorParallelInsertSlice:
       return compileSlice(compiler, op);
+    case OpKind::MemRefReinterpretCast:
+      return compileReinterpretation(compiler, op);
     case OpKind::MemRefCopy:
       return compileCopy(compiler, op);
     default:

@@ -4,11 +4,13 @@
 //   compiler     lowers the function once: each op becomes an instruction, or none
 //   control, affine, memory, structured
 //                the instructions of those ops
+//   vectors/     and those of vector ops
 //   nests/       hands whole loop nests to the strip kernels of fast/
 //   activation   is one call: the registers, beside the interpreter's frame
 //
-// A number lives in the register that its value's slot names. Anything else (a tensor, a memref, a
-// complex number) stays in the frame's slot, where the interpreter has it.
+// A number lives in the register that its value's slot names, and a small vector in a run of
+// registers (lanes.h). Anything else (a tensor, a memref, a complex number) stays in the frame's
+// slot, where the interpreter has it.
 //
 // The interpreter remains the definition. An op with no instruction of its own calls its handler,
 // with the operands copied to their slots and the results copied back. An instruction covers only
@@ -23,6 +25,7 @@
 #include <llvm/ADT/DenseMap.h>
 
 #include "core/exec/registers/branch_loops.h"
+#include "core/exec/registers/lanes.h"
 #include "core/exec/registers/scalar/code.h"
 #include "core/ir/tree.h"
 
@@ -54,12 +57,23 @@ struct Program {
     /// How many regions and loops lie around the code that sets the register, or its slot.
     uint16_t level = 0;
     bool isConstant = false;
+    /// For a vector that is in registers: 1 + its position in `vectors`.
+    uint32_t lanes = 0;
   };
+
+  /// Null unless the value is a vector in registers.
+  const Lanes* lanesOf(const ir::Value& value) const {
+    const uint32_t position = info[value.slot].lanes;
+    return position != 0 ? &vectors[position - 1] : nullptr;
+  }
 
   /// How each call finds the registers: with the constants in place. Those past the frame's slots
   /// are temporaries.
   std::vector<Register> initial;
   std::vector<RegisterInfo> info;
+  std::vector<Lanes> vectors;
+  /// What those take of `initial`.
+  size_t vectorBytes = 0;
   /// The frame's own, and those through which a branch passes tensors.
   uint32_t slotCount = 0;
   /// Of the most deeply nested region.
@@ -71,9 +85,11 @@ struct Program {
   /// The values in registers that the root's regions use, but do not define.
   SmallVector<const ir::Value*, 0> imports;
   BranchLoops branchLoops;
+  /// See fusion.h.
+  llvm::DenseMap<const ir::Op*, const ir::Op*> fusions;
 };
 
-/// The values in registers that an op's regions use, but do not define.
+/// The numbers and vectors that an op's regions use, but do not define.
 SmallVector<const ir::Value*, 0> capturesOf(const ir::Op& op);
 
 }  // namespace oplens::exec::registers

@@ -1,4 +1,5 @@
-// A structured op that runs again, as a tile does, keeps its plan.
+// A structured op that runs again, as a tile does, keeps its plan. One that others are fused
+// into runs with them as one nest.
 #include "core/exec/registers/activation.h"
 #include "core/exec/registers/compiler.h"
 #include "core/exec/registers/nests/strip_nest.h"
@@ -16,10 +17,15 @@ bool compileStructured(Compiler& compiler, const ir::Op& op) {
     return true;
   }
   if (!ir::isStructured(op)) return false;
-  compiler.emitLambda([handled = compiler.handled(op),
+  std::unique_ptr<Instruction> handled = compiler.handled(op);
+  Code makers = std::exchange(compiler.postponed[&op], {});
+  const bool isFused = !makers.instructions.empty();
+  compiler.emitLambda([handled = std::move(handled), makers = std::move(makers),
                        nest = StripNest(compiler.program, op, compiler.nextLevel()),
-                       hasRun = false](Register* r, Activation& a) mutable {
-    if (!std::exchange(hasRun, true) || nest.run(r, a) == 0) handled->run(r, &a);
+                       triesNest = isFused](Register* r, Activation& a) mutable {
+    if (std::exchange(triesNest, true) && nest.run(r, a) != 0) return;
+    makers.run(r, &a);
+    handled->run(r, &a);
   });
   return true;
 }

@@ -47,16 +47,21 @@ bool spreadUndefined(const LoopNest& nest) {
     return instruction.op == ScalarOp::Select || canTrap(instruction.op);
   });
   if (!isPlain || nest.outputs().size() != 1) return false;
-  std::vector<Origin> origins;
+  // Nothing stands for an origin that differs from point to point.
+  std::vector<std::optional<Origin>> origins;
   for (const ScalarInstruction& instruction : body.instructions) {
-    Origin origin;
+    std::optional<Origin> origin = Origin();
     if (instruction.kind == Kind::Argument) {
-      origin = nest.operands[instruction.immediate].buffer->uniformOrigin();
+      const Buffer& buffer = *nest.operands[instruction.immediate].buffer;
+      origin = buffer.uniformOrigin();
+      if (!*origin && !buffer.isDefined()) origin.reset();
     }
-    for (const ScalarId operand : instruction.operands) origin = origin ? origin : origins[operand];
+    for (const ScalarId operand : instruction.operands) {
+      if (origin == Origin()) origin = origins[operand];
+    }
     origins.push_back(origin);
   }
-  const Origin origin = origins[body.yields.front()];
+  const Origin origin = origins[body.yields.front()].value_or(Origin());
   const std::optional<View> written = origin ? reachedPart(nest, nest.inputCount) : std::nullopt;
   if (written) written->setOrigin(origin);
   return written.has_value();

@@ -1,5 +1,5 @@
 // Makes kernels from functions of single values. The loops are plain, and the compiler vectorizes
-// each once for any processor and once for AVX2.
+// each once for any processor and once for AVX2 with FMA, which only `math.fma` uses.
 #pragma once
 
 #include <type_traits>
@@ -7,7 +7,7 @@
 #include "core/exec/fast/kernels/kernels.h"
 
 #if defined(__x86_64__)
-#define OPLENS_FOR_AVX2 gnu::target("avx2")
+#define OPLENS_FOR_AVX2 gnu::target("avx2,fma")
 #else
 #define OPLENS_FOR_AVX2
 #endif

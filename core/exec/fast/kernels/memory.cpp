@@ -39,7 +39,7 @@ Kernel forElements(size_t bytes, Choose choose) {
 
 InstructionSet bestInstructionSet() {
 #if defined(__x86_64__)
-  if (__builtin_cpu_supports("avx2")) return InstructionSet::Avx2;
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return InstructionSet::Avx2;
 #endif
   return InstructionSet::Portable;
 }

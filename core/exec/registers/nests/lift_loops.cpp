@@ -62,7 +62,7 @@ void Lifter::addOp(const ir::Op& op) {
   switch (op.kind) {
     case OpKind::Scalar:
     case OpKind::Constant:
-      require(llvm::all_of(op.results, isInRegister));
+      if (!llvm::all_of(op.results, isInRegister)) return addVectorOp(op);
       if (op.kind == OpKind::Scalar && canTrap(op.scalarOp) && !isInvariant(op.results.front())) {
         require(!isClosed_);
         scalarOf(op.results.front());
@@ -111,7 +111,8 @@ void Lifter::addOp(const ir::Op& op) {
     case OpKind::MemRefCopy:
       return addCopy(op);
     default:
-      return addStructured(op);
+      if (program_.fusions.contains(&op)) return;
+      return ir::isStructured(op) ? addStructured(op) : addVectorOp(op);
   }
 }
 
@@ -313,7 +314,8 @@ Nest Lifter::finish() {
     body.instructions.push_back(std::move(step));
   }
   for (const ScalarId yield : yields) body.yields.push_back(ids[yield]);
-  require(!yields.empty() && !hasFlags(body));
+  require(!yields.empty() && !hasFlags(body) && unusedReads_.empty() &&
+          !(nest_.skipsLanes && nest_.parallelLoops != 0));
   for (const auto [position, operand] : llvm::enumerate(nest_.operands)) {
     operand.isRead = readsOperand(body, position);
   }

@@ -2,10 +2,10 @@
 #include <llvm/Support/SaveAndRestore.h>
 
 #include "core/exec/interpreter/handlers.h"
+#include "core/exec/registers/fusion.h"
 #include "core/exec/registers/nests/lifter.h"
 #include "core/exec/registers/operands.h"
 #include "core/exec/structured/run_nest.h"
-#include "core/ir/window_ops.h"
 
 namespace oplens::exec::registers {
 
@@ -151,18 +151,12 @@ void Lifter::addCopy(const ir::Op& op) {
 }
 
 void Lifter::addStructured(const ir::Op& op) {
-  require(ir::isStructured(op) && !ir::isWindowOp(op));
   deepen();
   require(llvm::none_of(entries_, [](const Entry& entry) { return entry.isCarried; }));
-  const ir::Structured& model = machine_.modelOf(op);
-  op::Arguments arguments = model.arguments;
-  for (const auto [operand, use] : llvm::zip(arguments.operands, op.operands)) {
-    operand.shape.assign(typeOf(use).shape().begin(), typeOf(use).shape().end());
-  }
-  const Result<op::Instance, op::Refusal> instance = op::instantiate(*model.definition, arguments);
-  require(instance && instance->maps.size() == op.operands.size());
+  const std::optional<op::Instance> instance = staticInstanceOf(machine_, op);
+  require(instance.has_value());
 
-  const unsigned inputCount = model.definition->inputCount();
+  const unsigned inputCount = machine_.modelOf(op).definition->inputCount();
   SmallVector<std::optional<Window>, 4> windows;
   SmallVector<const ir::Value*, 4> results(op.operands.size());
   const ir::Value* nextResult = op.results.begin();
@@ -171,7 +165,7 @@ void Lifter::addStructured(const ir::Op& op) {
       require(nextResult != op.results.end() && nextResult->type == use.value->type);
       results[position] = nextResult++;
     }
-    if (position < inputCount && isInRegister(*use.value)) {
+    if (position < inputCount && (isInRegister(*use.value) || isFusedAway(*use.value))) {
       windows.emplace_back();
     } else if (depth_ == 0 && results[position] != nullptr) {
       windows.push_back(addRoot(*use.value));
@@ -180,12 +174,16 @@ void Lifter::addStructured(const ir::Op& op) {
       windows.push_back(windowOf(*use.value));
     }
   }
+  const auto sizeOf = [&](unsigned operand, unsigned dim) {
+    return windows[operand] ? windows[operand]->dims[dim].size
+                            : indices_.constant(typeOf(op.operands[operand]).shape()[dim]);
+  };
   IndexIds sizes;
   for (const op::LoopInstance& loop : instance->loops) {
     const auto [operand, dim] = loop.source;
-    require(windows[operand] && dim < windows[operand]->dims.size() &&
+    require(dim < instance->maps[operand].results.size() &&
             instance->maps[operand].results[dim].asDim() == sizes.size());
-    sizes.push_back(windows[operand]->dims[dim].size);
+    sizes.push_back(sizeOf(operand, dim));
     statementLoops_.push_back(addCounter(indices_.constant(0), sizes.back(), indices_.constant(1)));
   }
 
@@ -194,14 +192,15 @@ void Lifter::addStructured(const ir::Op& op) {
   SmallVector<size_t, 2> outputs;
   for (const auto [position, use, window, map] :
        llvm::enumerate(op.operands, windows, instance->maps)) {
-    if (!window) {
-      elements.push_back(scalarOf(*use.value));
-      continue;
-    }
     IndexIds index;
-    for (const auto [result, dim] : llvm::zip(map.results, window->dims)) {
+    for (const AffineExpr& result : map.results) {
+      if (const auto loop = result.asDim())
+        indices_.requireEqual(sizeOf(position, index.size()), sizes[*loop]);
       index.push_back(affine(result, statementLoops_, map.dimCount));
-      if (const auto loop = result.asDim()) indices_.requireEqual(dim.size, sizes[*loop]);
+    }
+    if (!window) {
+      elements.push_back(inputElement(op, *use.value, index));
+      continue;
     }
     const auto sharesRoot = [&, root = window->root](size_t other) {
       return entries_[other].operand.root == root;
@@ -212,10 +211,7 @@ void Lifter::addStructured(const ir::Op& op) {
     elements.push_back(entries_[entry].before);
     if (position >= inputCount) outputs.push_back(entry);
   }
-  const bool isNamed = op.regions.empty() || op.regions.front().blocks.empty();
-  const SmallVector<ScalarId, 2> yields =
-      isNamed ? addNamedBody(bodyOf(*instance, op.nameRange), elements)
-              : addRegionBody(op, elements);
+  const SmallVector<ScalarId, 2> yields = addBody(op, *instance, elements);
   require(yields.size() == outputs.size());
   for (const auto [entry, yield] : llvm::zip(outputs, yields)) {
     require(body_.typeOf(yield) == entries_[entry].operand.element);
@@ -227,7 +223,37 @@ void Lifter::addStructured(const ir::Op& op) {
   nest_.hasTiles = isClosed_ = true;
 }
 
-SmallVector<ScalarId, 2> Lifter::addRegionBody(const ir::Op& op, ArrayRef<ScalarId> elements) {
+bool Lifter::isFusedAway(const ir::Value& value) const {
+  return program_.fusions.contains(value.definingOp);
+}
+
+ScalarId Lifter::inputElement(const ir::Op& reader, const ir::Value& value,
+                              ArrayRef<IndexId> index) {
+  if (isInRegister(value)) return scalarOf(value);
+  if (!isFusedAway(value)) return entries_[addAccess(reader, windowOf(value), index, false)].before;
+  const ir::Op& maker = *value.definingOp;
+  const op::Instance instance = *staticInstanceOf(machine_, maker);
+  IndexIds point(index.size());
+  for (const auto [result, at] : llvm::zip(instance.maps.back().results, index))
+    point[*result.asDim()] = at;
+  const llvm::SaveAndRestore loops(statementLoops_, point);
+  const llvm::SaveAndRestore deeper(recursion_, recursion_ + 1);
+  require(recursion_ < kMaxRecursion);
+  SmallVector<ScalarId, 4> elements;
+  for (const auto [use, map] : llvm::zip(maker.operands, instance.maps)) {
+    IndexIds own;
+    for (const AffineExpr& result : map.results) own.push_back(point[*result.asDim()]);
+    elements.push_back(inputElement(maker, *use.value, own));
+  }
+  const SmallVector<ScalarId, 2> yields = addBody(maker, instance, elements);
+  require(yields.size() == 1 && body_.typeOf(yields.front()) == value.type.element().scalar());
+  return yields.front();
+}
+
+SmallVector<ScalarId, 2> Lifter::addBody(const ir::Op& op, const op::Instance& instance,
+                                         ArrayRef<ScalarId> elements) {
+  if (op.regions.empty() || op.regions.front().blocks.empty())
+    return addNamedBody(bodyOf(instance, op.nameRange), elements);
   const ArrayRef<ir::Block*> blocks = op.regions.front().blocks;
   require(blocks.size() == 1 && !blocks.front()->ops.empty() &&
           leavesRegion(*blocks.front()->ops.back()));

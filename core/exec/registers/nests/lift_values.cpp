@@ -7,11 +7,6 @@
 #include "core/exec/registers/nests/lifter.h"
 
 namespace oplens::exec::registers {
-namespace {
-
-constexpr unsigned kMaxRecursion = 2000;
-
-}  // namespace
 
 bool Lifter::isInvariant(const ir::Value& value) const {
   return program_.info[value.slot].level < level_;
@@ -133,6 +128,9 @@ ScalarId Lifter::computeScalar(const ir::Value& value) {
   }
   if (isInvariant(value)) return readRegister(value.slot, type);
   const ir::Op* op = value.definingOp;
+  if (op != nullptr && !op->operands.empty() && op->operands.front().value->type.isVector()) {
+    return computeLane(value, {});
+  }
   if (op == nullptr || op->kind != ir::OpKind::Scalar ||
       (type.isIndex() && hasFlags(op->scalarOp, immediateOf(*op, value.position)))) {
     const ScalarId index = scalarOfIndex(indexOf(value));

@@ -3,11 +3,15 @@
 // are looked at when something needs their result.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <vector>
 
+#include <llvm/ADT/DenseSet.h>
+
 #include "core/exec/interpreter/machine.h"
 #include "core/exec/registers/nests/nest.h"
+#include "core/exec/registers/vector_op.h"
 
 namespace oplens::exec::registers {
 
@@ -23,6 +27,8 @@ class Lifter {
   Nest lift(const ir::Block& header) &&;
 
  private:
+  static constexpr unsigned kMaxRecursion = 2000;
+
   using IndexIds = SmallVector<IndexId, 4>;
   using ValueList = SmallVector<const ir::Value*, 2>;
 
@@ -40,6 +46,17 @@ class Lifter {
     // A tensor that the loops carry is updated in place, so only its latest version is at hand.
     unsigned depth = 0;      ///< The loop in whose current iteration it had these elements.
     bool isWritten = false;  ///< Whether it is the version after the statement.
+  };
+
+  /// Where a vector is read or written.
+  struct VectorPlace {
+    const ir::Op* op = nullptr;
+    Window window;
+    IndexIds start;
+    SmallVector<VectorAccess::Dim, 4> dims;
+    /// For each dim, how many lanes are neither masked nor past the end.
+    IndexIds extents;
+    unsigned depth = 0;
   };
 
   /// An operand of the nest, and its values in the body.
@@ -95,10 +112,32 @@ class Lifter {
   void addInsertSlice(const ir::Op& op);
   void addCopy(const ir::Op& op);
   void addStructured(const ir::Op& op);
-  SmallVector<ScalarId, 2> addRegionBody(const ir::Op& op, ArrayRef<ScalarId> elements);
+  bool isFusedAway(const ir::Value& value) const;
+  /// Of a number, a tensor, or the result of an op that is fused into its reader.
+  ScalarId inputElement(const ir::Op& reader, const ir::Value& value, ArrayRef<IndexId> index);
+  SmallVector<ScalarId, 2> addBody(const ir::Op& op, const op::Instance& instance,
+                                   ArrayRef<ScalarId> elements);
   SmallVector<ScalarId, 2> addNamedBody(const ScalarProgram& body, ArrayRef<ScalarId> elements);
   /// Notes that a statement has written the window, which is then this value if it is a tensor.
   void setWritten(Window window, const ir::Value* result);
+
+  // lift_vectors.cpp
+  void addVectorOp(const ir::Op& op);
+  /// How many leading lanes of each dim the mask selects, if there is one.
+  IndexIds extentsOf(const ir::Value* mask, ArrayRef<int64_t> shape);
+  VectorPlace placeOf(const VectorOp& site, const VectorAccess& access);
+  size_t addLaneAccess(const VectorPlace& place, ArrayRef<IndexId> lane, bool writes);
+  void addVectorRead(const VectorOp& site, const VectorAccess& access);
+  void addVectorWrite(const VectorOp& site, const VectorAccess& access);
+  /// If the vector is a reduction into the output's old elements: opens its loops, and gives a
+  /// step.
+  std::optional<ScalarId> addReductionInPlace(const ir::Value& vector, ArrayRef<IndexId> lane,
+                                              size_t output);
+  ScalarId combineTerm(const VectorReduction& reduction, ScalarId total, ArrayRef<IndexId> point);
+  ScalarId laneOf(const ir::Value& value, ArrayRef<IndexId> lane);
+  ScalarId computeLane(const ir::Value& value, ArrayRef<IndexId> lane);
+  ScalarId outerProductLane(const VectorOp& site, ArrayRef<IndexId> lane);
+  ScalarId unrolled(const VectorOp& site, const VectorReduction& reduction, ArrayRef<IndexId> lane);
 
   Machine& machine_;
   const Program& program_;
@@ -112,6 +151,11 @@ class Lifter {
   llvm::DenseMap<const ir::Value*, ScalarId> scalars_;
   llvm::DenseMap<const ir::Value*, Window> windows_;
   llvm::DenseMap<IndexId, ScalarId> scalarsOfIndices_;
+  std::map<std::pair<const ir::Value*, std::vector<IndexId>>, ScalarId> lanes_;
+  size_t laneQuestions_ = 0;
+  llvm::DenseMap<const ir::Value*, VectorPlace> reads_;
+  /// Nothing would check that these may be read.
+  llvm::DenseSet<const ir::Value*> unusedReads_;
   /// The arguments of a block with one predecessor, and what it passes.
   llvm::DenseMap<const ir::Value*, const ir::Value*> passed_;
   /// For each number that a loop carries, its position in `entries_`.

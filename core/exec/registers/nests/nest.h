@@ -54,6 +54,10 @@ struct Nest {
   ScalarProgram body;
   /// A bit for each loop whose iterations must write different elements.
   uint64_t parallelLoops = 0;
+  /// And for those over the lanes of a vector, all of which are read before any is written.
+  uint64_t laneLoops = 0;
+  /// Whether the program reads lanes that the nest does not, which may still race.
+  bool skipsLanes = false;
   /// Whether the innermost statement is a whole tile or vector, and not one element.
   bool hasTiles = false;
   /// For a loop of branches, which goes on from the counter's register.

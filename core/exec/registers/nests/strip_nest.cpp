@@ -124,7 +124,10 @@ class StripNest::Runner {
     for (const auto [root, view] : llvm::zip(nest_.roots, roots_)) {
       if (!root.isWritten || !root.value->type.isTensor()) continue;
       if (root.init != nullptr) {
-        if (a.claimTensor(*root.init, liveness_.isLast(*root.init), root.result->slot)) {
+        // An op that is fused into this one has not read its operands yet.
+        const bool isStillRead = llvm::count(roots_, view) > 1;
+        if (a.claimTensor(*root.init, liveness_.isLast(*root.init) && !isStillRead,
+                          root.result->slot)) {
           moved_.push_back(&root);
         }
         view = a.viewAt(root.result->slot);
@@ -187,15 +190,23 @@ class StripNest::Runner {
     }
   }
 
+  /// Whether the iterations of these loops write different elements, even while the loops in
+  /// `moving` go on.
+  bool writesApart(const View& output, fast::LoopSet loops, fast::LoopSet moving) const {
+    fast::Extents sizes(nest_.indices.sizes());
+    for (unsigned loop = 0; loop < sizes.size(); ++loop) {
+      if (!fast::contains(moving, loop)) sizes[loop] = 1;
+      if (sizes[loop] == 1) loops &= ~fast::only(loop);
+    }
+    return (loops & ~fast::loopsThatSeparate({.strides = fast::Extents(ArrayRef(output.strides))},
+                                             sizes)) == 0;
+  }
+
   std::unique_ptr<fast::Plan> makePlan(const ScalarProgram& body) const {
-    const ArrayRef<int64_t> sizes = nest_.indices.sizes();
     for (const View& output : ArrayRef(views_).drop_front(nest_.inputCount)) {
-      const fast::LoopSet separating =
-          fast::loopsThatSeparate({.strides = fast::Extents(ArrayRef(output.strides))}, sizes);
-      for (unsigned loop = 0; loop < sizes.size(); ++loop) {
-        const bool mayRace =
-            sizes[loop] > 1 && fast::contains(nest_.parallelLoops & ~separating, loop);
-        if (mayRace) return nullptr;
+      if (!writesApart(output, nest_.parallelLoops, fast::kAllLoops) ||
+          !writesApart(output, nest_.laneLoops, nest_.laneLoops)) {
+        return nullptr;
       }
     }
     return fast::Plan::make(loopNest(body));
@@ -249,6 +260,7 @@ class StripNest::Runner {
   /// False at a race, which the instructions then find in its true order.
   bool noteAccesses(Races& races) const {
     if (!races.isWatching()) return true;
+    if (nest_.skipsLanes) return false;
     try {
       for (const auto [position, operand, view] : llvm::enumerate(nest_.operands, views_)) {
         if (operand.noted == nullptr) continue;

@@ -48,8 +48,10 @@ std::optional<Lanewise> Lanewise::of(const Operation& operation, ArrayRef<Scalar
     }
     lanewise.isCheap_ &= node.kernels.lanewise.portable != fast::interpretKernel().portable;
   }
+  if (lanewise.calls_.size() == 1)
+    lanewise.fold_ = builder.graph.nodes[result].kernels.fold.on(instructions);
   const bool callsLibrary = libmFunction(operation.op) || operation.op == ScalarOp::RemF ||
-                            operation.op == ScalarOp::Fma || operation.op == ScalarOp::Round;
+                            operation.op == ScalarOp::Round;
   lanewise.isCheap_ &= !canFail(operation.op) && !callsLibrary;
   return lanewise;
 }

@@ -35,6 +35,11 @@ class Lanewise {
     }
     return true;
   }
+  /// Whether it is one commutative kernel, which can take in a whole strip.
+  bool canFold() const { return fold_ != nullptr; }
+  void fold(void* total, const void* values, size_t count) const {
+    fold_(total, values, nullptr, nullptr, count, calls_.front().parameters);
+  }
   /// Whether it runs at vector speed and cannot fail, so that spare lanes do no harm.
   bool isCheap() const { return isCheap_; }
 
@@ -52,6 +57,7 @@ class Lanewise {
   std::vector<fast::AlignedBytes> scratch_;
   /// The three operands, the result, and then the scratch strips.
   std::vector<void*> pointers_ = std::vector<void*>(kResult + 1);
+  fast::KernelFunction fold_ = nullptr;
   bool isCheap_ = true;
 };
 

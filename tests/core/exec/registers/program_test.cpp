@@ -1,5 +1,5 @@
 // The register program against the interpreter, which is its definition.
-#include <atomic>
+#include <chrono>
 
 #include <gmock/gmock.h>
 
@@ -44,8 +44,8 @@ void expectEnginesAgree(std::string (ProgramMaker::*make)(), uint64_t count) {
     SCOPED_TRACE(formatted("seed {0}\n{1}", seed, text));
     const auto file = ir::File::parse(text);
     const Subject subject = entriesOf(*file).front().subject;
-    PreparedCall exact(subject, {.engine = Engine::Exact});
-    PreparedCall fast(subject, {.engine = Engine::Fast});
+    PreparedCall exact(subject, {.engine = Engine::Exact, .keepsUndefined = true});
+    PreparedCall fast(subject, {.engine = Engine::Fast, .keepsUndefined = true});
     // The second call finds the plans of the first.
     for (int call = 0; call < 2; ++call) {
       const std::vector<View> arguments = maker.arguments();
@@ -71,6 +71,115 @@ void expectEnginesAgree(std::string (ProgramMaker::*make)(), uint64_t count) {
 
 TEST(RegisterProgram, AgreesOnLoops) { expectEnginesAgree(&ProgramMaker::loops, 60); }
 TEST(RegisterProgram, AgreesOnTiles) { expectEnginesAgree(&ProgramMaker::tiles, 40); }
+TEST(RegisterProgram, AgreesOnVectorTiles) { expectEnginesAgree(&ProgramMaker::vectorTiles, 30); }
+TEST(RegisterProgram, AgreesOnVectorOps) { expectEnginesAgree(&ProgramMaker::vectorOps, 60); }
+
+/// Each form of loop, with no end in sight.
+constexpr const char* kEndlessLoops[] = {
+    "%r = scf.for %i = %c0 to %n step %c1 iter_args(%s = %c0) -> index {\n"
+    "  %t = arith.addi %s, %i overflow<nuw> : index\n  scf.yield %t : index\n}",
+    "%r = scf.while (%i = %c0) : (index) -> index {\n"
+    "  %more = arith.cmpi slt, %i, %n : index\n  scf.condition(%more) %i : index\n"
+    "} do {\n^bb0(%i: index):\n  scf.yield %i : index\n}",
+    "cf.br ^head(%c0 : index)\n^head(%r: index):\n%more = arith.cmpi slt, %r, %n : index\n"
+    "cf.cond_br %more, ^head(%r : index), ^exit\n^exit:",
+    "cf.br ^spin\n^spin:\ncf.br ^spin\n^exit(%r: index):",
+    // Strips can run this one.
+    "%m = arith.constant 200000000 : index\n"
+    "%r = scf.for %i = %c0 to %m step %c1 iter_args(%s = %c0) -> index {\n"
+    "  %u = scf.for %j = %c0 to %m step %c1 iter_args(%p = %s) -> index {\n"
+    "    %t = arith.addi %p, %j : index\n    scf.yield %t : index\n  }\n  scf.yield %u : index\n}",
+};
+
+TEST(RegisterProgram, LoopsKeepToStepsAndDeadlines) {
+  for (const std::string loop : kEndlessLoops) {
+    SCOPED_TRACE(loop);
+    const std::string text =
+        mainReturning("index",
+                      "%c0 = arith.constant 0 : index\n%c1 = arith.constant 1 : index\n"
+                      "%n = arith.constant 9000000000000000000 : index\n" +
+                          loop);
+    const auto file = ir::File::parse(text);
+    PreparedCall call(entriesOf(*file).front().subject, {});
+    EXPECT_EQ(summaryOf(call.call({}, {.steps = 1000})), "it takes more than 1000 steps");
+    EXPECT_EQ(summaryOf(call.call({}, {.deadline = std::chrono::steady_clock::now()})),
+              "cancelled");
+  }
+}
+
+TEST(RegisterProgram, HoistsNothingThatCanStopTheRun) {
+  expectResults(mainReturning("index", R"(
+    %c0 = arith.constant 0 : index
+    %c1 = arith.constant 1 : index
+    %r = scf.for %i = %c1 to %c0 step %c1 iter_args(%s = %c1) -> index {
+      %q = arith.divui %c1, %c0 : index
+      scf.yield %q : index
+    })"),
+                "index=1");
+}
+
+TEST(RegisterProgram, PassesArgumentsAllAtOnce) {
+  expectResults(R"(func.func @main() -> (index, tensor<i8>, vector<2xi8>) {
+    %c0 = arith.constant 0 : index
+    %c1 = arith.constant 1 : index
+    %c3 = arith.constant 3 : index
+    %t = arith.constant dense<1> : tensor<i8>
+    %u = arith.constant dense<2> : tensor<i8>
+    %v = arith.constant dense<[3, 4]> : vector<2xi8>
+    %w = arith.constant dense<[5, 6]> : vector<2xi8>
+    %r:6 = scf.for %i = %c0 to %c3 step %c1 iter_args(%a = %c0, %b = %c3, %c = %t, %d = %u, %e = %v, %f = %w)
+        -> (index, index, tensor<i8>, tensor<i8>, vector<2xi8>, vector<2xi8>) {
+      scf.yield %b, %a, %d, %c, %f, %e : index, index, tensor<i8>, tensor<i8>, vector<2xi8>, vector<2xi8>
+    }
+    return %r#0, %r#2, %r#4 : index, tensor<i8>, vector<2xi8>
+  })",
+                "index=3 i8=2 2xi8=5,6");
+}
+
+/// Four ops in a chain, which give `3 * scale + 1` plus an element of `%ones`, or of `%changed` if
+/// `between` defines that.
+std::string fusedChain(StringRef scale, StringRef between) {
+  return mainReturning("i8", formatted(R"(
+    %c3 = arith.constant 3 : index
+    %c100 = arith.constant 100 : index
+    %scale = arith.constant {0} : f32
+    %ones = arith.constant dense<1> : tensor<256x128xi8>
+    %e = tensor.empty() : tensor<128x256xi8>
+    %x = linalg.map outs(%e : tensor<128x256xi8>) (%old: i8) {{
+      %j = linalg.index 1 : index
+      %low = arith.remui %j, %c100 : index
+      %n = arith.index_cast %low : index to i32
+      %f = arith.sitofp %n : i32 to f32
+      %p = arith.mulf %f, %scale : f32
+      %v = arith.fptosi %p : f32 to i8
+      linalg.yield %v : i8
+    }
+    %t = linalg.transpose ins(%x : tensor<128x256xi8>) outs(%ones : tensor<256x128xi8>) permutation = [1, 0]
+    %y = linalg.add ins(%t, %ones : tensor<256x128xi8>, tensor<256x128xi8>) outs(%ones : tensor<256x128xi8>) -> tensor<256x128xi8>
+    {1}
+    %z = linalg.generic {{indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (i, j)>],
+        iterator_types = ["parallel", "parallel"]} ins(%y : tensor<256x128xi8>) outs({2} : tensor<256x128xi8>) {{
+    ^bb0(%a: i8, %b: i8):
+      %s = arith.addi %a, %b : i8
+      linalg.yield %s : i8
+    } -> tensor<256x128xi8>
+    %r = tensor.extract %z[%c3, %c100] : tensor<256x128xi8>)",
+                                       scale, between, between.empty() ? "%ones" : "%changed"));
+}
+
+TEST(RegisterProgram, MakesNoTensorThatOneOpReadsOnce) {
+  const Outcome fused = runIr(fusedChain("1.0", ""));
+  EXPECT_EQ(summaryOf(fused), "i8=5");
+  // A step is a point of a nest, and the four ops have the same number.
+  EXPECT_LT(fused.steps, 2U * 128 * 256);
+  // Some elements are poison, but not the one that is returned.
+  EXPECT_EQ(summaryOf(runIr(fusedChain("2.0", ""))), "i8=8");
+  EXPECT_THAT(summaryOf(runIr(fusedChain("50.0", ""))), testing::HasSubstr("poison"));
+  EXPECT_EQ(summaryOf(runIr(fusedChain("1.0",
+                                       "%nine = arith.constant 9 : i8\n%changed = tensor.insert "
+                                       "%nine into %ones[%c3, %c100] : tensor<256x128xi8>"))),
+            "i8=13");
+}
 
 }  // namespace
 }  // namespace oplens::exec::test
