@@ -1,5 +1,7 @@
 #include "lsp/ir/lit/checked_symbols.h"
 
+#include <algorithm>
+
 #include <llvm/ADT/SmallPtrSet.h>
 #include <llvm/ADT/StringExtras.h>
 
@@ -14,24 +16,52 @@ bool isInSymbolName(char c) { return llvm::isAlnum(c) || c == '_' || c == '$' ||
 /// A word of a pattern that stands where a symbol's name does.
 struct CheckedName {
   Range range;
-  bool isInLabel = false;
+  const ir::lit::Directive* directive = nullptr;
   /// The pattern ends with it or goes on with a regex, so it also matches a longer name.
   bool isOpenEnded = false;
+
+  bool isInLabel() const { return directive->kind == ir::lit::DirectiveKind::Label; }
 };
 
-void addCheckedNames(StringRef text, const ir::lit::Directive& directive,
-                     std::vector<CheckedName>& names) {
-  const bool isLabel = directive.kind == ir::lit::DirectiveKind::Label;
+/// The first symbol that the unit defines after the offset, or null.
+const ir::SymbolMention* nextDefinition(const ir::File& file, Offset offset) {
+  const ArrayRef<ir::SymbolMention> mentions = file.unitAt(offset).symbols;
+  const auto* next = std::find_if(
+      llvm::partition_point(mentions, [&](const auto& each) { return each.range.begin < offset; }),
+      mentions.end(), [](const ir::SymbolMention& each) { return each.isDefinition; });
+  return next != mentions.end() ? next : nullptr;
+}
+
+/// Whether `CHECK: f` does a label's job: no other check in order comes before it in its unit, and
+/// `@f` is the unit's first symbol, so that name is the first `f` that FileCheck meets.
+bool opensChecksOf(const ir::File& file, const ir::lit::Test& test,
+                   const ir::lit::Directive& directive, StringRef word) {
+  const ir::Unit& unit = file.unitAt(directive.head.begin);
+  const ir::SymbolMention* first = nextDefinition(file, unit.range.begin);
+  if (directive.kind != ir::lit::DirectiveKind::Plain || first == nullptr || first->name != word) {
+    return false;
+  }
+  return std::none_of(test.directives().begin(), &directive, [&](const ir::lit::Directive& other) {
+    return unit.range.contains(other.head) && other.prefix == directive.prefix &&
+           !other.pattern.in(file.text()).starts_with("#");
+  });
+}
+
+void addCheckedNames(const ir::File& file, const ir::lit::Test& test,
+                     const ir::lit::Directive& directive, std::vector<CheckedName>& names) {
+  const StringRef text = file.text();
   for (const ir::lit::Piece& piece : directive.pieces) {
     if (piece.kind != ir::lit::PieceKind::Text) continue;
     for (StringRef rest = piece.range.in(text);
          !(rest = rest.drop_until(isInSymbolName)).empty();) {
       const Range word = Range::of(rest.take_while(isInSymbolName), text);
       rest = rest.drop_front(word.size());
+      const CheckedName name{word, &directive, rest.empty()};
       const StringRef before = text.slice(directive.pattern.begin, word.begin);
-      const bool isWholeLabel = isLabel && before.empty() && (rest.empty() || rest.front() == '(');
-      if (before.ends_with("@") || before.ends_with("sym_name = \"") || isWholeLabel) {
-        names.push_back({word, isLabel, rest.empty()});
+      const bool isBare = before.empty() && (rest.empty() || rest.front() == '(');
+      if (before.ends_with("@") || before.ends_with("sym_name = \"") ||
+          (isBare && (name.isInLabel() || opensChecksOf(file, test, directive, word.in(text))))) {
+        names.push_back(name);
       }
     }
   }
@@ -49,13 +79,35 @@ void addEntryPoints(StringRef text, Range line, StringRef name, std::vector<Rang
   }
 }
 
-/// Whether `start` can match no symbol of the units but the one called `name`.
-bool startsOnly(StringRef start, StringRef name, ArrayRef<ir::Unit> units) {
-  return name.starts_with(start) && llvm::all_of(units, [&](const ir::Unit& unit) {
-           return llvm::none_of(unit.symbols, [&](const ir::SymbolMention& other) {
-             return other.name != name && other.name.starts_with(start);
-           });
-         });
+/// Whether `start` can match no symbol of the unit but the one called `name`.
+bool startsOnly(StringRef start, StringRef name, const ir::Unit& unit) {
+  return llvm::none_of(unit.symbols, [&](const ir::SymbolMention& other) {
+    return other.name != name && other.name.starts_with(start);
+  });
+}
+
+/// Whether the word stands for a symbol called `name`. `all` are the test's.
+bool standsFor(const ir::File& file, const CheckedName& checked, ArrayRef<CheckedName> all,
+               StringRef name) {
+  const StringRef word = checked.range.in(file.text());
+  if (!name.starts_with(word)) return false;
+  if (!checked.isOpenEnded) return word == name;
+  const ir::Unit& unit = file.unitAt(checked.range.begin);
+  const auto isTwin = [&](const CheckedName& other) {
+    return &other != &checked && other.isInLabel() && unit.range.contains(other.range) &&
+           other.directive->prefix == checked.directive->prefix &&
+           other.range.in(file.text()) == word;
+  };
+  // A label that was copied along with its function still matches, as `@f` does `@f_again`.
+  if (checked.isInLabel() && llvm::any_of(all, isTwin)) {
+    const ir::SymbolMention* next = nextDefinition(file, checked.range.begin);
+    if (next != nullptr && next->name.starts_with(word)) return next->name == name;
+  }
+  const bool isInUnit =
+      llvm::any_of(unit.symbols, [&](const ir::SymbolMention& each) { return each.name == name; });
+  if (word != name) return checked.isInLabel() && isInUnit && startsOnly(word, name, unit);
+  const bool hasRegexAfter = file.text().substr(checked.range.end).starts_with("{{");
+  return (isInUnit && !hasRegexAfter) || startsOnly(word, name, unit);
 }
 
 }  // namespace
@@ -75,23 +127,17 @@ CheckedSymbol checkedSymbol(const ir::File& file, const ir::lit::Test& test, Ran
     Units& units = llvm::is_contained(group.places, definition) ? own : ofOthers;
     for (const Range place : group.places) units.insert(&file.unitAt(place.begin));
   }
-  std::vector<CheckedName> names;
+  std::vector<CheckedName> all;
   for (const ir::lit::Directive& directive : test.directives()) {
-    addCheckedNames(text, directive, names);
+    addCheckedNames(file, test, directive, all);
   }
-  std::erase_if(names, [&](const CheckedName& each) {
-    const StringRef word = each.range.in(text);
-    if (word == name) {
-      const bool hasRegexAfter = each.isOpenEnded && text.substr(each.range.end).starts_with("{{");
-      return hasRegexAfter && !startsOnly(word, name, file.unitAt(each.range.begin));
-    }
-    const ir::Unit& unit = file.unitAt(each.range.begin);
-    return !(each.isInLabel && each.isOpenEnded && own.contains(&unit) &&
-             startsOnly(word, name, unit));
-  });
+  std::vector<CheckedName> names;
+  for (const CheckedName& each : all) {
+    if (standsFor(file, each, all, name)) names.push_back(each);
+  }
   Units labelled;
   for (const CheckedName& each : names) {
-    if (each.isInLabel) labelled.insert(&file.unitAt(each.range.begin));
+    if (each.isInLabel()) labelled.insert(&file.unitAt(each.range.begin));
   }
 
   for (const CheckedName& each : names) {
@@ -118,7 +164,7 @@ std::optional<Range> definitionOfCheckedSymbol(const ir::File& file, const ir::l
   const ir::lit::Directive* directive = test.directiveAt(offset);
   if (directive == nullptr) return std::nullopt;
   std::vector<CheckedName> names;
-  addCheckedNames(file.text(), *directive, names);
+  addCheckedNames(file, test, *directive, names);
   for (const CheckedName& name : names) {
     if (!Range{name.range.begin - 1, name.range.end}.touches(offset)) continue;
     std::vector<NameGroup> groups = symbolGroups(file, name.range.in(file.text()));

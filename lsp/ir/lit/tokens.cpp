@@ -17,7 +17,7 @@ void addPieceTokens(const ir::lit::Piece& piece, ArrayRef<const ir::lit::Variabl
     at = token.range.end;
   };
   for (; !names.empty() && piece.range.contains(names.front()->range); names = names.drop_front()) {
-    add({names.front()->range, TokenKind::Variable, names.front()->isDefinition});
+    add({names.front()->range, TokenKind::Parameter, names.front()->isDefinition});
   }
   if (!piece.regex.empty()) add({piece.regex, TokenKind::Regexp});
   tokens.push_back({{at, piece.range.end}, TokenKind::Operator});

@@ -67,7 +67,7 @@ TEST(LitTokens, ColourWhatIsReadAndNothingElse) {
   using enum lsp::TokenKind;
   EXPECT_THAT(wordsOfKind(text, Keyword),
               ElementsAre("RUN:", "expected-error", "CHECK-NEXT:", "CHECK{LITERAL}:"));
-  EXPECT_THAT(wordsOfKind(text, Variable), ElementsAre("X=", "N=", "N", "X"));
+  EXPECT_THAT(wordsOfKind(text, Parameter), ElementsAre("X=", "N=", "N", "X"));
   EXPECT_THAT(wordsOfKind(text, Regexp), ElementsAre(".*", "b+"));
   EXPECT_THAT(wordsOfKind(text, String), ElementsAre("{{no}}", "a %", " ", " ", " ", "[[Y]]"));
   EXPECT_THAT(wordsOfKind(text, Comment), ElementsAre("OTHER:"));
@@ -130,6 +130,9 @@ func.func private @«‸f»()
 // -----
 // CHECK-LABEL: func @f(
 func.func private @f()
+// -----
+// CHECK-LABEL: func @f
+func.func private @f_again()
 )",
                      "new");
 }
@@ -141,6 +144,23 @@ TEST(LitSymbols, RenameKnowsTheShortWaysToWriteALabel) {
 // CHECK: @fold{{.*}}
 func.func private @«‸fold»()
 func.func private @fold_more())",
+                     "x");
+}
+
+TEST(LitSymbols, RenameTellsACopiedLabelFromItsOriginal) {
+  const auto twins = [](StringRef first, StringRef second) {
+    return formatted("{0}// CHECK-LABEL: @{1}()\n// CHECK-LABEL: @{2}()", kRunsFileCheck, first,
+                     second);
+  };
+  expectRenamesMarks(twins("«f»\nfunc.func private @«‸f»", "f\nfunc.func private @f_2"), "x");
+  expectRenamesMarks(twins("f\nfunc.func private @f", "«f»\nfunc.func private @«‸f_2»"), "x");
+}
+
+TEST(LitSymbols, RenameTakesABareNameOnlyFromTheFirstCheck) {
+  expectRenamesMarks(kRunsFileCheck + R"(// CHECK-DAG: #map
+// CHECK: «transpose»
+// CHECK: transpose
+func.func private @«‸transpose»())",
                      "x");
 }
 
