@@ -11,13 +11,14 @@
 namespace oplens::lsp {
 
 /// The values of the newest run, for a panel to page through, edit and save. Any thread may use it.
-class LastRun {
+template <typename Values>
+class Newest {
  public:
   struct Kept {
     int64_t number = 0;
     std::string uri;
     int64_t version = 0;
-    Run run;
+    Values run;
   };
 
   /// The number for a run that is about to start.
@@ -48,5 +49,10 @@ class LastRun {
   int64_t count_ = 0;
   std::shared_ptr<const Kept> kept_;
 };
+
+class DumpComparison;
+
+using LastRun = Newest<Run>;
+using LastComparison = Newest<std::shared_ptr<const DumpComparison>>;
 
 }  // namespace oplens::lsp

@@ -69,35 +69,35 @@ class Runner {
 
   /// A trace that fails does not take the result with it.
   exec::Outcome run(exec::Request request, std::string& traceError) const {
-    exec::Outcome outcome = runOnce(request);
+    exec::Outcome outcome = evaluateForEditor(subject_, request, host_);
     if (request.trace.empty() || !outcome.stop || outcome.stop->kind == Stop::Kind::Cancelled) {
       return outcome;
     }
     const std::string reason = outcome.stop->message;
     request.trace.clear();
-    outcome = runOnce(request);
+    outcome = evaluateForEditor(subject_, request, host_);
     if (!outcome.stop) traceError = reason;
     return outcome;
   }
 
  private:
-  exec::Outcome runOnce(const exec::Request& request) const {
-    std::string printed;
-    exec::Host host = host_;
-    host.print = [&](StringRef text) {
-      printed += text.take_front(kMaxPrintedBytes - printed.size());
-    };
-    exec::Outcome outcome = exec::evaluate(subject_, request, host);
-    if (printed.size() == kMaxPrintedBytes) printed += "\n(the rest is not shown)\n";
-    outcome.printed = std::move(printed);
-    return outcome;
-  }
-
   exec::Subject subject_;
   exec::Host host_;
 };
 
 }  // namespace
+
+exec::Outcome evaluateForEditor(const exec::Subject& subject, const exec::Request& request,
+                                exec::Host host) {
+  std::string printed;
+  host.print = [&](StringRef text) {
+    printed += text.take_front(kMaxPrintedBytes - printed.size());
+  };
+  exec::Outcome outcome = exec::evaluate(subject, request, host);
+  if (printed.size() == kMaxPrintedBytes) printed += "\n(the rest is not shown)\n";
+  outcome.printed = std::move(printed);
+  return outcome;
+}
 
 Run carryOut(const RunOrder& order, exec::Host host) {
   const exec::Program program(order.text, order.settings);

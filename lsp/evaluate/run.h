@@ -34,6 +34,10 @@ struct Run {
   SavedTest test = std::string("this run has no result");
 };
 
+/// Keeps only as much of what is printed as an editor can show.
+exec::Outcome evaluateForEditor(const exec::Subject& subject, const exec::Request& request,
+                                exec::Host host);
+
 /// Of the host it takes the progress and the cancellation.
 Run carryOut(const RunOrder& order, exec::Host host);
 

@@ -42,6 +42,7 @@ ClientTraits::ClientTraits(const Json& capabilities) {
   createsProgress = isTrue(capabilities, "window.workDoneProgress");
   showsDocuments = isTrue(capabilities, "window.showDocument.support");
   hasPanel = isTrue(capabilities, "experimental.oplensPanel");
+  showsComparisons = isTrue(capabilities, "experimental.oplensComparePanel");
   runsTests = isTrue(capabilities, "experimental.oplensRunsTests");
   for (const char* feature : {"inlayHint", "codeLens", "semanticTokens"}) {
     if (isTrue(lookUp(workspace, feature), "refreshSupport")) {

@@ -33,6 +33,7 @@ struct ClientTraits {
   bool createsProgress = false;
   bool showsDocuments = false;
   bool hasPanel = false;
+  bool showsComparisons = false;
   /// It has a command that runs a lit test, and trusts the workspace.
   bool runsTests = false;
   /// It shows one line of a message, and asked for the rest of a result in a file.

@@ -144,7 +144,8 @@ Json codeActions(const ClientTraits& client, const Snapshot& document, const Jso
 Job executeCommand(ServerState& state, const Json& params) {
   const std::string& command = stringAt(params, "command");
   const bool appliesEdit = command == kApplyEditCommand && state.client.actionsAsCommands;
-  if (command != kEvaluateCommand && command != kShowGeneratedCommand && !appliesEdit) {
+  if (command != kEvaluateCommand && command != kShowGeneratedCommand &&
+      command != kCompareCommand && !appliesEdit) {
     throw RequestError(ErrorCode::InvalidParams, formatted("unknown command '{0}'", command));
   }
   const Json::array_t& arguments = arrayAt(params, "arguments");
@@ -154,6 +155,7 @@ Job executeCommand(ServerState& state, const Json& params) {
   if (command == kShowGeneratedCommand) {
     return {.run = [code = showGeneratedCode(state, arguments[0])](Progress&) { return code; }};
   }
+  if (command == kCompareCommand) return compareAsText(state, arguments[0]);
   if (!appliesEdit) return evaluateAsText(state, arguments[0]);
   state.connection.request("workspace/applyEdit", {{"edit", arguments[0]}});
   return {.run = [](Progress&) { return Json(); }};

@@ -85,6 +85,7 @@ const exec::View& valueAt(ArrayRef<exec::NamedValue> values, const Json& params,
 Json codeLenses(ServerState& state, const Json& params) {
   const Snapshot& document = state.documentOf(params);
   Json lenses = testLenses(state.client, document);
+  for (Json& lens : compareLenses(state.client, document)) lenses.push_back(std::move(lens));
   for (const Target::Kind kind : {Target::Kind::Entry, Target::Kind::Comment}) {
     for (const Target& target : targetsIn(document, kind)) {
       lenses.push_back({{"range", document.positions().encode(target.anchor)},
@@ -108,6 +109,9 @@ Json evaluateActions(const ClientTraits& client, const Snapshot& document, Offse
   const auto entry = targetAround(document, Target::Kind::Entry, offset);
   if (entry && (!client.hasPanel || lineAt(document.text(), offset).touches(entry->anchor))) {
     add(*entry, "Evaluate " + entry->name);
+  }
+  if (Json action = compareAction(client, document, offset); !action.is_null()) {
+    actions.push_back(std::move(action));
   }
   return actions;
 }
@@ -134,13 +138,7 @@ Job evaluateAsText(ServerState& state, const Json& target) {
             if (progress.cancelled()) return Json();
             const bool hasFailed = run.outcome.stop || !run.outcome.mismatches.empty();
             const std::string report = reportOf(run, order.text);
-            // An editor with one status line clears it when the progress ends.
-            progress.finish();
-            if (!file.empty()) showInFile(connection, file, report + "\n");
-            connection.notify(
-                "window/showMessage",
-                {{"type", hasFailed ? MessageType::Error : MessageType::Info},
-                 {"message", file.empty() ? report : report.substr(0, report.find('\n'))}});
+            showReport(connection, progress, file, report, hasFailed);
             return Json(report);
           }};
 }

@@ -21,6 +21,7 @@ inline constexpr std::array<StringRef, 6> kWatchedExtensions{"yaml", "yml", "py"
                                                              "tc",   "td",  "formula"};
 
 inline constexpr const char* kEvaluateCommand = "oplens.evaluate";
+inline constexpr const char* kCompareCommand = "oplens.compare";
 inline constexpr const char* kApplyEditCommand = "oplens.applyEdit";
 inline constexpr const char* kFixAllKind = "source.fixAll.oplens";
 
@@ -59,6 +60,15 @@ JobHandler evaluate;
 Job evaluateAsText(ServerState& state, const Json& target);
 /// A `CodeAction` for each target around the offset.
 Json evaluateActions(const ClientTraits& client, const Snapshot& document, Offset offset);
+
+// compare.cpp
+JobHandler compare, comparedTrace;
+RequestHandler comparedWindow;
+/// Shows the verdicts as a message.
+Job compareAsText(ServerState& state, const Json& target);
+Json compareLenses(const ClientTraits& client, const Snapshot& document);
+/// A `CodeAction` for the dump around the offset, or null.
+Json compareAction(const ClientTraits& client, const Snapshot& document, Offset offset);
 
 // lit_tests.cpp
 RequestHandler testOutput;

@@ -17,7 +17,7 @@ void addFolder(ServerState& state, const Json& uri) {
 Json capabilitiesFor(const ClientTraits& client) {
   constexpr int kIncrementalSync = 2;
   Json actions{{"codeActionKinds", {"quickfix", "refactor.rewrite", kFixAllKind}}};
-  Json commands = Json::array({kEvaluateCommand, kShowGeneratedCommand});
+  Json commands = Json::array({kEvaluateCommand, kShowGeneratedCommand, kCompareCommand});
   if (client.actionsAsCommands) {
     actions = true;
     commands.push_back(kApplyEditCommand);

@@ -24,4 +24,14 @@ void showInFile(Connection& connection, const std::string& path, StringRef text)
   connection.request("window/showDocument", {{"uri", uriOfPath(path)}});
 }
 
+void showReport(Connection& connection, Progress& progress, const std::string& path,
+                const std::string& report, bool hasFailed) {
+  // An editor with one status line clears it when the progress ends.
+  progress.finish();
+  if (!path.empty()) showInFile(connection, path, report + "\n");
+  connection.notify("window/showMessage",
+                    {{"type", hasFailed ? MessageType::Error : MessageType::Info},
+                     {"message", path.empty() ? report : report.substr(0, report.find('\n'))}});
+}
+
 }  // namespace oplens::lsp

@@ -15,19 +15,6 @@ constexpr std::array<StringRef, 3> kKindNames{"entry", "comment", "op"};
 
 Json encodeIndices(ArrayRef<int64_t> indices) { return indices.vec(); }
 
-Json encodeValues(ArrayRef<exec::NamedValue> values) {
-  Json encoded = Json::array();
-  for (const exec::NamedValue& value : values) {
-    encoded.push_back({{"name", value.name},
-                       {"type", value.type},
-                       {"element", value.data.element.str()},
-                       {"shape", encodeIndices(value.data.shape)},
-                       {"isMadeUp", value.isMadeUp},
-                       {"window", encodeWindow(value.data, {})}});
-  }
-  return encoded;
-}
-
 Json encodeStep(const exec::Trace::Step& step) {
   Json reads = Json::array();
   for (const exec::Trace::Read& read : step.reads) {
@@ -64,17 +51,6 @@ Json encodeLink(const exec::Trace::Link& link, const Positions& positions) {
           {"omittedSources", link.omittedSources}};
 }
 
-Json encodeTrace(const exec::Trace& trace, const Positions& positions) {
-  Json chain = Json::array();
-  for (const exec::Trace::Link& link : trace.chain) chain.push_back(encodeLink(link, positions));
-  Json steps = Json::array();
-  for (const exec::Trace::Step& step : trace.steps) steps.push_back(encodeStep(step));
-  return {
-      {"element", trace.element}, {"loops", trace.loops},         {"initial", trace.initial},
-      {"final", trace.final},     {"stepCount", trace.stepCount}, {"steps", std::move(steps)},
-      {"origin", trace.origin},   {"chain", std::move(chain)},    {"isChainCut", trace.isChainCut}};
-}
-
 Json encodeAttributes(const Run& run, const Positions& positions) {
   Json encoded = Json::array();
   for (const exec::AttributeSetting& attribute : run.outcome.attributes) {
@@ -95,13 +71,37 @@ Json encodeAttributes(const Run& run, const Positions& positions) {
   return encoded;
 }
 
+}  // namespace
+
+Json encodeValues(ArrayRef<exec::NamedValue> values) {
+  Json encoded = Json::array();
+  for (const exec::NamedValue& value : values) {
+    encoded.push_back({{"name", value.name},
+                       {"type", value.type},
+                       {"element", value.data.element.str()},
+                       {"shape", encodeIndices(value.data.shape)},
+                       {"isMadeUp", value.isMadeUp},
+                       {"window", encodeWindow(value.data, {})}});
+  }
+  return encoded;
+}
+
+Json encodeTrace(const exec::Trace& trace, const Positions& positions) {
+  Json steps = Json::array();
+  for (const exec::Trace::Step& step : trace.steps) steps.push_back(encodeStep(step));
+  Json chain = Json::array();
+  for (const exec::Trace::Link& link : trace.chain) chain.push_back(encodeLink(link, positions));
+  return {
+      {"element", trace.element}, {"loops", trace.loops},         {"initial", trace.initial},
+      {"final", trace.final},     {"stepCount", trace.stepCount}, {"steps", std::move(steps)},
+      {"origin", trace.origin},   {"chain", std::move(chain)},    {"isChainCut", trace.isChainCut}};
+}
+
 Json encodeMessage(const Note& message, const Positions& positions) {
   Json encoded{{"message", message.message}};
   if (!message.range.empty()) encoded["range"] = positions.encode(message.range);
   return encoded;
 }
-
-}  // namespace
 
 Json encodeTarget(const std::string& uri, const Target& target) {
   return {{"uri", uri},
@@ -186,6 +186,12 @@ Json encodeWindow(const exec::View& view, ArrayRef<int64_t> origin) {
                       : rank >= 1 ? sizes[rank - 1]
                                   : 1},
           {"cells", std::move(cells)}};
+}
+
+exec::Indices windowOriginOf(ArrayRef<int64_t> index) {
+  exec::Indices origin(index);
+  for (int64_t& at : MutableArrayRef(origin).take_back(2)) at -= at % kWindowSide;
+  return origin;
 }
 
 exec::Indices indicesAt(const Json& object, StringRef path) {

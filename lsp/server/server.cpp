@@ -50,13 +50,15 @@ const Table<RequestHandler> kRequests{
     {"oplens/window", window},
     {"oplens/setCell", setCell},
     {"oplens/saveRun", saveRun},
+    {"oplens/comparedWindow", comparedWindow},
     {"oplens/testOutput", testOutput},
 };
 
 const Table<JobHandler> kJobs{
     {"textDocument/references", references}, {"textDocument/rename", rename},
     {"workspace/symbol", workspaceSymbols},  {"workspace/executeCommand", executeCommand},
-    {"oplens/evaluate", evaluate},
+    {"oplens/evaluate", evaluate},           {"oplens/compare", compare},
+    {"oplens/comparedTrace", comparedTrace},
 };
 
 const Table<FindingsHandler> kRequestsOnFindings{

@@ -37,6 +37,7 @@ void ServerState::close(const std::string& uri) {
   const SharedSnapshot document = documentAt(uri).shared_from_this();
   documents.erase(document->uri());
   lastRun.forgetIfOf(document->uri());
+  lastComparison.forgetIfOf(document->uri());
   publisher.clear(document->uri());
   if (!document->path().empty() && workspace.setOverlay(document->path(), std::nullopt)) {
     recheckAll();

@@ -18,7 +18,7 @@
 namespace oplens::lsp {
 
 /// All that the server remembers. Only the main loop uses it; other threads may use snapshots, the
-/// connection, the client's traits, the workspace and the last run.
+/// connection, the client's traits, the workspace and the last run and comparison.
 struct ServerState {
   explicit ServerState(Connection& connection)
       : connection(connection), publisher(connection, client, workspace), jobs(connection) {}
@@ -43,6 +43,7 @@ struct ServerState {
   std::vector<std::string> folders;
   std::map<std::string, SharedSnapshot, std::less<>> documents;  ///< By URI.
   LastRun lastRun;
+  LastComparison lastComparison;
   std::list<llvm::FileRemover> resultFiles;
   // Last, so that their threads end before what they use.
   Publisher publisher;
