@@ -15,6 +15,7 @@ source ../scripts/packages.sh
 command -v chromium >/dev/null || need chromium fonts-dejavu-core
 command -v tmux >/dev/null || need tmux
 want libmlir-22-dev "the test that learns a dialect will be skipped"
+want llvm-22-tools "the test that runs lit will be skipped"
 # Debian has no VS Code or Helix, and its Neovim and Emacs are too old.
 for editor in code-server nvim helix emacs; do
   [[ ! -d $OPLENS_EDITORS/$editor/bin ]] || continue

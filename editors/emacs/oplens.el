@@ -30,8 +30,15 @@
            (widen)
            (re-search-forward "^\\(--- +!\\w+OpConfig\\|structured_op:\\)" nil t)))))
 
+(defun oplens--log-buffer-p ()
+  "Whether this buffer is a log with a dump of MLIR near its start."
+  (and buffer-file-name
+       (string-match-p "\\.log\\'" buffer-file-name)
+       (save-excursion (re-search-forward "^// -----// IR Dump " nil t))))
+
 (add-to-list 'auto-mode-alist '("\\.mlir\\'" . oplens-ir-mode) t)
 (add-to-list 'magic-mode-alist '(oplens--spec-buffer-p . oplens-spec-mode))
+(add-to-list 'magic-mode-alist '(oplens--log-buffer-p . oplens-ir-mode))
 (add-to-list 'eglot-server-programs
              '((mlir-mode oplens-ir-mode oplens-spec-mode) . ("oplens" "lsp")))
 (dolist (hook '(mlir-mode-hook oplens-ir-mode-hook oplens-spec-mode-hook))

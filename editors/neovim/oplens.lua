@@ -1,5 +1,13 @@
 -- oplens for Neovim 0.11 or later. Put this file in ~/.config/nvim/plugin/.
-vim.filetype.add({ extension = { tc = 'tc' } })
+-- A log is MLIR only if it holds the dumps of --mlir-print-ir-after-all.
+local function log_type(_, buffer)
+  for _, line in ipairs(buffer and vim.api.nvim_buf_get_lines(buffer, 0, 5000, false) or {}) do
+    if vim.startswith(line, '// -----// IR Dump ') then
+      return 'mlir'
+    end
+  end
+end
+vim.filetype.add({ extension = { tc = 'tc' }, pattern = { ['.*%.log'] = log_type } })
 
 vim.lsp.config('oplens', {
   cmd = { 'oplens', 'lsp' },
@@ -9,7 +17,8 @@ vim.lsp.config('oplens', {
 })
 vim.lsp.enable('oplens')
 
--- Evaluates what the nearest lens at or above the cursor stands on, and shows the result.
+-- Runs the nearest lens at or above the cursor, and shows the result. On a dump's header, that
+-- compares the dump with the one before.
 vim.api.nvim_create_user_command('OplensEvaluate', function()
   local client = vim.lsp.get_clients({ bufnr = 0, name = 'oplens' })[1]
   if not client then

@@ -1,5 +1,5 @@
 import type { ChildProcess } from "node:child_process";
-import type * as vscode from "vscode";
+import * as vscode from "vscode";
 import {
   CloseAction,
   DocumentFormattingRequest,
@@ -38,7 +38,7 @@ export class OplensClient extends LanguageClient {
 
   protected override fillInitializeParams(params: InitializeParams): void {
     super.fillInitializeParams(params);
-    params.capabilities.experimental = { oplensPanel: true, oplensRefresh: true };
+    params.capabilities.experimental = { oplensPanel: true, oplensComparePanel: true, oplensRefresh: true, oplensRunsTests: vscode.workspace.isTrusted };
   }
 
   /** Otherwise VS Code would ask, for every YAML and Python file, which formatter to use. */

@@ -10,6 +10,19 @@ export function startsSpec(text: string): boolean {
   return /^(--- +!\w+OpConfig|structured_op:)/m.test(text);
 }
 
+/** As far down as a log's first dump is looked for, so that a long log of anything else costs little. */
+const linesToFirstDump = 5000;
+
+function isLogOfDumps(document: vscode.TextDocument): boolean {
+  // The output channels are logs too.
+  if (!["log", "plaintext"].includes(document.languageId) || !["file", "untitled"].includes(document.uri.scheme)) return false;
+  return holdsDump(document.getText(new vscode.Range(0, 0, linesToFirstDump, 0)));
+}
+
+export function holdsDump(text: string): boolean {
+  return /^\/\/ (-----\/\/|\*\*\*) IR Dump (Before|After) /m.test(text);
+}
+
 export function isServed(document: vscode.TextDocument): boolean {
   return [...ownLanguages, ...sharedLanguages].includes(document.languageId);
 }
@@ -22,17 +35,18 @@ export function needsServer(document: vscode.TextDocument): boolean {
 }
 
 /**
- * Moves op YAML to a language of its own, where other YAML extensions do not flag its tags.
- * Once a document, so that a user who switches back is not overruled.
+ * Moves op YAML to a language of its own, where other YAML extensions do not flag its tags, and a
+ * log that holds dumps to MLIR. Once a document, so that a user who switches back is not overruled.
  */
-export class SpecDetector {
+export class LanguageDetector {
   private readonly moved = new WeakSet<vscode.TextDocument>();
 
   async consider(document: vscode.TextDocument): Promise<void> {
-    if (document.languageId !== "yaml" || this.moved.has(document)) return;
-    if (!startsSpec(document.getText())) return;
+    if (this.moved.has(document)) return;
+    const isSpec = document.languageId === "yaml" && startsSpec(document.getText());
+    if (!isSpec && !isLogOfDumps(document)) return;
     this.moved.add(document);
-    await vscode.languages.setTextDocumentLanguage(document, specLanguage);
+    await vscode.languages.setTextDocumentLanguage(document, isSpec ? specLanguage : "mlir");
   }
 }
 

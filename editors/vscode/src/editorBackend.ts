@@ -32,8 +32,7 @@ export class EditorBackend implements Backend {
   }
 
   async evaluate(run: RunParams, signal: AbortSignal): Promise<Evaluation> {
-    const cancellation = new vscode.CancellationTokenSource();
-    signal.addEventListener("abort", () => cancellation.cancel());
+    const token = tokenOf(signal);
     const client = await this.server.client();
     // The server knows only open documents. If the tab was closed, this opens the file without one.
     const document = await vscode.workspace.openTextDocument(this.uri);
@@ -41,7 +40,7 @@ export class EditorBackend implements Backend {
     this.ranUnsavedText = document.isDirty;
     const position = this.anchor === undefined ? undefined : client.code2ProtocolConverter.asPosition(document.positionAt(this.anchor));
     const params: EvaluateParams = { ...run, target: this.target, position };
-    const evaluation = await client.sendRequest<Evaluation>("oplens/evaluate", params, cancellation.token);
+    const evaluation = await client.sendRequest<Evaluation>("oplens/evaluate", params, token);
     if (document.version === version) {
       this.target = evaluation.target;
       this.anchor = document.offsetAt(client.protocol2CodeConverter.asPosition(evaluation.range.start));
@@ -65,9 +64,15 @@ export class EditorBackend implements Backend {
   }
 }
 
-async function askAboutRun<Answer>(client: LanguageClient, method: string, params: { run: number }): Promise<Answer> {
+export function tokenOf(signal?: AbortSignal): vscode.CancellationToken {
+  const cancellation = new vscode.CancellationTokenSource();
+  signal?.addEventListener("abort", () => cancellation.cancel());
+  return cancellation.token;
+}
+
+export async function askAboutRun<Answer>(client: LanguageClient, method: string, params: { run: number }, signal?: AbortSignal): Promise<Answer> {
   try {
-    return await client.sendRequest<Answer>(method, params);
+    return await client.sendRequest<Answer>(method, params, tokenOf(signal));
   } catch (error) {
     throw error instanceof ResponseError && error.code === LSPErrorCodes.ContentModified ? new RunGone(error.message) : error;
   }

@@ -1,13 +1,14 @@
 import * as vscode from "vscode";
-import { isServed, needsServer, offerToQuietMlirServer, SpecDetector, startsSpec } from "./documents";
+import { holdsDump, isServed, LanguageDetector, needsServer, offerToQuietMlirServer, startsSpec } from "./documents";
 import { Learning } from "./learning";
-import type { Target } from "./protocol";
+import { LitTests } from "./litTests";
+import type { DumpTarget, Target } from "./protocol";
 import { ResultsPanel } from "./resultsPanel";
 import { Server } from "./server";
 
 class Extension {
   readonly server: Server;
-  private readonly specs = new SpecDetector();
+  private readonly languages = new LanguageDetector();
   private readonly panel: ResultsPanel;
   private readonly learning: Learning;
 
@@ -15,14 +16,16 @@ class Extension {
     this.server = new Server(context);
     this.panel = new ResultsPanel(context.extensionUri, this.server);
     this.learning = new Learning(context);
+    const tests = new LitTests(this.server);
     context.subscriptions.push(
+      tests,
       this.learning,
       this.panel,
       this.server,
       vscode.workspace.onDidOpenTextDocument((document) => this.consider(document)),
       vscode.workspace.onDidSaveTextDocument((document) => this.consider(document)),
       vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-        if (contentChanges.some(({ text }) => startsSpec(text))) void this.consider(document);
+        if (contentChanges.some(({ text }) => startsSpec(text) || holdsDump(text))) void this.consider(document);
       }),
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.server.isWanted && this.server.restart()),
       vscode.workspace.onDidChangeConfiguration(async (change) => {
@@ -31,13 +34,15 @@ class Extension {
       vscode.commands.registerCommand("oplens.restartServer", () => this.server.restart()),
       vscode.commands.registerCommand("oplens.learnDialects", () => this.learning.learnChosenFolder()),
       vscode.commands.registerCommand("oplens.showEvaluation", (target: Target) => this.panel.show(target)),
+      vscode.commands.registerCommand("oplens.showComparison", (target: DumpTarget) => this.panel.compare(target)),
+      vscode.commands.registerCommand("oplens.runTest", (uri?: string) => tests.run(uri)),
       vscode.commands.registerCommand("oplens.evaluateAtCursor", () => this.evaluateAtCursor()),
     );
     for (const document of vscode.workspace.textDocuments) void this.consider(document);
   }
 
   private async consider(document: vscode.TextDocument): Promise<void> {
-    await this.specs.consider(document);
+    await this.languages.consider(document);
     if (needsServer(document) && !this.server.isWanted) void this.server.restart();
     if (document.languageId !== "mlir") return;
     await Promise.all([offerToQuietMlirServer(this.context.workspaceState), this.learning.lookOut()]);

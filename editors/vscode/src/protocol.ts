@@ -1,4 +1,4 @@
-// The server's Evaluate requests, as docs/language-server.md describes them.
+// The server's own requests, as docs/language-server.md describes them.
 
 export interface Position {
   line: number;
@@ -57,6 +57,8 @@ export interface ValueWindow {
   rows: number;
   columns: number;
   cells: string[];
+  /** In a comparison: the places in `cells` at which the two results differ. */
+  differing?: number[];
 }
 
 export const windowSize = 32;
@@ -141,6 +143,11 @@ export function inputCellsOf({ steps, chain }: Trace): { input: number; index: n
   return cells.flatMap(({ input, index }) => (input === undefined ? [] : [{ input, index }]));
 }
 
+/** For each input that a trace read, the origin of the window that holds the first such cell. */
+export function originsRead(trace: Trace): Map<number, number[]> {
+  return new Map(inputCellsOf(trace).reverse().map(({ input, index }) => [input, originOf(index)]));
+}
+
 export interface Message {
   message: string;
   range?: Range;
@@ -167,4 +174,56 @@ export interface Evaluation {
   error?: RunError;
   cannotSave?: string;
   updatesComment: boolean;
+}
+
+export interface DumpTarget {
+  uri: string;
+  dump: number;
+}
+
+export type Verdict = "same" | "close" | "unknown" | "differs";
+
+export interface ComparedSide {
+  title: string;
+  range: Range;
+  /** With `inputs`, a run that shows this side alone. */
+  target: Target;
+  inputs: string[];
+  result?: Value;
+  error?: Message;
+  printed: string;
+}
+
+export interface ComparedFunction {
+  name: string;
+  verdict: Verdict;
+  reason: string;
+  notes: Message[];
+  inputs: Value[];
+  /** Before, then after. */
+  sides: ComparedSide[];
+  differingCount: number;
+  firstDiffering?: number[];
+}
+
+export interface Comparison {
+  run: number;
+  title: string;
+  range: Range;
+  functions: ComparedFunction[];
+}
+
+export interface ComparedPart {
+  run: number;
+  function: number;
+}
+
+export interface SideTrace {
+  trace?: Trace;
+  error?: string;
+}
+
+export interface TestOutput {
+  verdict: string;
+  failures: Required<Message>[];
 }

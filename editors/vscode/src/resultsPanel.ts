@@ -1,7 +1,9 @@
 import * as vscode from "vscode";
+import { CompareSession } from "./compareSession";
 import { Edits } from "./model/edits";
 import type { PageMessage, Update } from "./model/view";
-import type { Target } from "./protocol";
+import { reveal } from "./notices";
+import type { DumpTarget, Target } from "./protocol";
 import type { Server } from "./server";
 import { Session } from "./session";
 
@@ -21,10 +23,10 @@ function page(webview: vscode.Webview, root: vscode.Uri): string {
 </html>`;
 }
 
-/** The one webview, which shows whichever target was evaluated last. */
+/** The one webview, which shows whichever target was evaluated or compared last. */
 export class ResultsPanel implements vscode.Disposable {
   private panel?: vscode.WebviewPanel;
-  private session?: Session;
+  private session?: Session | CompareSession;
   private sessionCount = 0;
   /** By target, so that a look at another one loses nothing. They last until the panel is closed. */
   private readonly edits = new Map<string, Edits>();
@@ -34,20 +36,59 @@ export class ResultsPanel implements vscode.Disposable {
     private readonly server: Server,
   ) {}
 
-  show(target: Target): void {
-    this.panel?.reveal(undefined, true);
-    this.panel ??= this.create();
+  /** `inputs` replace what the user has changed about the target. */
+  show(target: Target, inputs?: string[]): void {
     const key = JSON.stringify([target.uri, target.kind, target.name, target.occurrence]);
     const edits = this.edits.get(key) ?? new Edits();
     this.edits.set(key, edits);
-    this.endSession();
-    this.sessionCount++;
-    this.session = new Session(this.server, target, edits, () => this.draw());
-    void this.session.model.rerun();
+    if (inputs) edits.clear();
+    inputs?.forEach((text, input) => edits.setInput(input, text));
+    this.begin(new Session(this.server, target, edits, () => this.draw()));
+  }
+
+  compare(target: DumpTarget): void {
+    this.begin(new CompareSession(this.server, target, () => this.draw()));
   }
 
   dispose(): void {
     this.panel?.dispose();
+  }
+
+  private begin(session: Session | CompareSession): void {
+    this.panel?.reveal(undefined, true);
+    this.panel ??= this.create();
+    this.endSession();
+    this.sessionCount++;
+    this.session = session;
+    void session.model.rerun();
+  }
+
+  /** A message for the other kind of page was sent just before that page was replaced. */
+  private async receive(message: PageMessage): Promise<void> {
+    const { session } = this;
+    if (!session) return;
+    switch (message.kind) {
+      case "ready":
+        this.draw();
+        return;
+      case "reveal":
+        return reveal(session.uri, message.range);
+      case "evaluate": {
+        const side = session instanceof CompareSession ? session.model.shown?.sides[message.side] : undefined;
+        if (side) this.show(side.target, side.inputs);
+        return;
+      }
+      case "choose":
+        return session instanceof CompareSession ? session.model.perform(message) : undefined;
+      case "reset":
+      case "save":
+      case "setInput":
+      case "setCell":
+      case "setAttribute":
+        return session instanceof Session ? session.model.perform(message) : undefined;
+      default:
+        return session.model.perform(message);
+    }
   }
 
   private endSession(): void {
@@ -63,11 +104,7 @@ export class ResultsPanel implements vscode.Disposable {
       { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
       { enableScripts: true, localResourceRoots: ["dist", "media"].map((name) => vscode.Uri.joinPath(this.root, name)) },
     );
-    panel.webview.onDidReceiveMessage(async (message: PageMessage) => {
-      if (message.kind === "ready") this.draw();
-      else if (message.kind === "reveal") await this.session?.reveal(message.range);
-      else await this.session?.model.perform(message);
-    });
+    panel.webview.onDidReceiveMessage((message: PageMessage) => this.receive(message));
     panel.onDidDispose(() => {
       this.panel = undefined;
       this.endSession();
@@ -79,8 +116,10 @@ export class ResultsPanel implements vscode.Disposable {
 
   private draw(): void {
     if (!this.panel || !this.session) return;
-    const update: Update = { session: this.sessionCount, view: this.session.model.view };
-    this.panel.title = `Evaluate ${update.view.title}`;
+    const session = this.sessionCount;
+    const update: Update =
+      this.session instanceof Session ? { session, page: "evaluate", view: this.session.model.view } : { session, page: "compare", view: this.session.model.view };
+    this.panel.title = `${update.page === "evaluate" ? "Evaluate" : "Compare"} ${update.view.title}`;
     void this.panel.webview.postMessage(update);
   }
 }

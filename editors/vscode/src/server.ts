@@ -2,6 +2,7 @@
 import { spawn } from "node:child_process";
 import * as vscode from "vscode";
 import { OplensClient } from "./client";
+import { complain } from "./notices";
 import { serverPath } from "./serverPath";
 
 const answerLimitSeconds = 20;
@@ -121,13 +122,10 @@ export class Server implements vscode.Disposable {
   }
 
   private async complain(message: string): Promise<void> {
-    const remedies: Record<string, () => unknown> = {
+    await complain(message, {
       "Open Setting": () => vscode.commands.executeCommand("workbench.action.openSettings", "oplens.server.path"),
       "Show Output": () => this.output.show(),
       "Restart Server": () => this.restart(),
-    };
-    // A notice would turn `[text](command:...)` in a path into a link.
-    const choice = await vscode.window.showErrorMessage(message.replaceAll("](", "] ("), ...Object.keys(remedies));
-    if (choice !== undefined) await remedies[choice]?.();
+    });
   }
 }

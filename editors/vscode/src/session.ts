@@ -3,7 +3,8 @@ import * as vscode from "vscode";
 import { EditorBackend } from "./editorBackend";
 import type { Edits } from "./model/edits";
 import { PanelModel } from "./model/model";
-import type { Range, Target } from "./protocol";
+import { isSameUri } from "./notices";
+import type { Target } from "./protocol";
 import type { Server } from "./server";
 
 /** Long enough that typing a number does not run the op at each digit. */
@@ -16,20 +17,17 @@ function watch(pattern: vscode.GlobPattern, onChange: (uri: vscode.Uri) => void)
   return watcher;
 }
 
-function isSameUri(a: vscode.Uri, b: vscode.Uri): boolean {
-  return a.toString() === b.toString();
-}
-
 /** One target in the panel: its model, run again whenever something that it reads changes. */
 export class Session implements vscode.Disposable {
   readonly model: PanelModel;
+  readonly uri: vscode.Uri;
   private readonly backend: EditorBackend;
   private readonly subscriptions: vscode.Disposable;
 
   constructor(server: Server, target: Target, edits: Edits, onChange: () => void) {
     this.backend = new EditorBackend(server, target);
     this.model = new PanelModel(this.backend, target.name, edits, onChange);
-    const { uri } = this.backend;
+    const uri = (this.uri = this.backend.uri);
     const rerun = (): void => void this.model.rerun(typingPauseMs);
     const isOpen = (): boolean => vscode.workspace.textDocuments.some((document) => isSameUri(document.uri, uri));
     this.subscriptions = vscode.Disposable.from(
@@ -51,21 +49,8 @@ export class Session implements vscode.Disposable {
     );
   }
 
-  async reveal(range?: Range): Promise<void> {
-    const { uri } = this.backend;
-    const editor = vscode.window.visibleTextEditors.find(({ document }) => isSameUri(document.uri, uri));
-    await vscode.window.showTextDocument(uri, {
-      viewColumn: editor?.viewColumn ?? vscode.ViewColumn.One,
-      selection: range && toEditorRange(range),
-    });
-  }
-
   dispose(): void {
     this.subscriptions.dispose();
     this.model.cancel();
   }
-}
-
-function toEditorRange({ start, end }: Range): vscode.Range {
-  return new vscode.Range(start.line, start.character, end.line, end.character);
 }

@@ -67,3 +67,44 @@ export const usesSpec = `func.func @use(%x: tensor<i8>, %o: tensor<i32>) -> tens
   return %r : tensor<i32>
 }
 `;
+
+/** The second dump has lost the sign of its maximum. */
+export const passLog = `// -----// IR Dump After OneShotBufferizePass (one-shot-bufferize) //----- //
+func.func @larger(%x: memref<3x4xi8>, %y: memref<3x4xi8>) {
+  linalg.max ins(%x, %y : memref<3x4xi8>, memref<3x4xi8>) outs(%x : memref<3x4xi8>)
+  return
+}
+
+larger.mlir:2:3: remark: lowered to loops
+// -----// IR Dump After MyLoopsPass (my-loops) //----- //
+func.func @larger(%x: memref<3x4xi8>, %y: memref<3x4xi8>) {
+  affine.for %i = 0 to 3 {
+    affine.for %j = 0 to 4 {
+      %a = affine.load %x[%i, %j] : memref<3x4xi8>
+      %b = affine.load %y[%i, %j] : memref<3x4xi8>
+      %max = arith.maxui %a, %b : i8
+      affine.store %max, %x[%i, %j] : memref<3x4xi8>
+    }
+  }
+  return
+}
+`;
+
+export const litConfiguration = `import lit.formats
+config.name = "samples"
+config.test_format = lit.formats.ShTest()
+config.suffixes = [".mlir"]
+config.environment["PATH"] = "/usr/lib/llvm-22/bin:/bin"
+`;
+
+export const litTest = `// RUN: grep -v // %s | FileCheck %s
+
+// CHECK-LABEL: func @sum
+// CHECK-SAME: (%[[A:.*]]: f32)
+// CHECK: %[[SUM:.*]] = arith.mulf %[[A]], {{.*}} : f32
+// CHECK-NEXT: return %[[SUM]]
+func.func @sum(%a: f32) -> f32 {
+  %sum = arith.addf %a, %a : f32
+  return %sum : f32
+}
+`;

@@ -5,7 +5,7 @@ import { cpSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { it } from "node:test";
 import { fileURLToPath } from "node:url";
-import { matmul, runComment, spec, specWithTypo } from "./samples.mjs";
+import { matmul, passLog, runComment, spec, specWithTypo } from "./samples.mjs";
 import { eventually, freshHome } from "./support.mjs";
 
 const beside = (name) => fileURLToPath(new URL(name, import.meta.url));
@@ -34,6 +34,21 @@ it("Emacs knows a spec by its first op, however far down, and leaves other YAML 
   };
   assert.equal(modeOf(spec), "oplens-spec-mode");
   assert.notEqual(modeOf("jobs: []\n"), "oplens-spec-mode");
+});
+
+it("Neovim and Emacs take a log for MLIR only if it holds dumps", (test) => {
+  const { home, env } = freshHome(test);
+  const file = path.join(home, "passes.log");
+  const kindsOf = (text) => {
+    writeFileSync(file, text);
+    const printed = (program, ...words) => execFileSync(editor(program), words, { env, encoding: "utf8" });
+    return [
+      printed("nvim/bin/nvim", "--clean", "--headless", "-n", "--cmd", `luafile ${beside("../../neovim/oplens.lua")}`, file, "+lua io.write(vim.bo.filetype)", "+q"),
+      printed("emacs/bin/emacs", "--batch", "-Q", "-l", beside("../../emacs/oplens.el"), file, "--eval", "(princ major-mode)"),
+    ];
+  };
+  assert.deepEqual(kindsOf(`$ make\n${passLog}`), ["mlir", "oplens-ir-mode"]);
+  assert.deepEqual(kindsOf("$ make\n"), ["", "fundamental-mode"]);
 });
 
 it("Helix keeps a spec's colours, and shows its mistakes and a whole result", async (test) => {

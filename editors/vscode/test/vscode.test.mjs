@@ -2,6 +2,8 @@
 import { after, afterEach, before, describe } from "node:test";
 import { editingTests } from "./vscode/editing.mjs";
 import { learningTests } from "./vscode/learning.mjs";
+import { litTests } from "./vscode/litTests.mjs";
+import { logTests } from "./vscode/logs.mjs";
 import { panelTests } from "./vscode/panel.mjs";
 import { startingTests } from "./vscode/starting.mjs";
 import { Workbench } from "./vscode/workbench.mjs";
@@ -14,6 +16,8 @@ describe("VS Code", () => {
 
   editingTests(code);
   panelTests(code);
+  logTests(code);
+  litTests(code);
   learningTests(code);
   startingTests(code);
 });

@@ -5,14 +5,10 @@
 // inputs on show follow the edits, however long the results take.
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Attribute, type Cell, type Evaluation, isWithin, type Range, type RunError, type RunParams, type Value } from "../protocol";
-import { type Backend, RunGone } from "./backend";
+import { type Backend, messageOf, RunGone } from "./backend";
 import type { Edits } from "./edits";
 import { Pages } from "./pages";
 import type { Action, InputView, Status, View } from "./view";
-
-function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
 
 export class PanelModel {
   private status: Status = "running";

@@ -1,4 +1,4 @@
-import { type Evaluation, inputCellsOf, isSameIndex, isWithin, originOf, type Side, type Trace } from "../protocol";
+import { type Evaluation, isSameIndex, isWithin, originsRead, type Side, type Trace } from "../protocol";
 import type { Backend } from "./backend";
 
 /** Which window of each value the user has turned to, so that a new run shows the same part. */
@@ -13,7 +13,7 @@ export class Pages {
 
   /** Turns each input to the first cell that the trace read. */
   turnToReads(trace: Trace): void {
-    for (const { input, index } of inputCellsOf(trace).reverse()) this.turn("inputs", input, originOf(index));
+    for (const [input, origin] of originsRead(trace)) this.turn("inputs", input, origin);
   }
 
   /** Puts those windows into the evaluation, also the ones that the user turns to meanwhile. */

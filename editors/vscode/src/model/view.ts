@@ -1,5 +1,5 @@
 // What the model and the page say to each other. The page draws a `View` and sends `Action`s.
-import type { Attribute, Cell, CellEdit, Evaluation, Range, RunError, Side, Value } from "../protocol";
+import type { Attribute, Cell, CellEdit, ComparedFunction, Evaluation, Range, RunError, Side, SideTrace, Value } from "../protocol";
 
 export interface InputView {
   value: Value;
@@ -36,20 +36,33 @@ export interface View {
   isSaving: boolean;
 }
 
-export type Action =
-  | { kind: "run" | "cancel" | "reset" | "save" | "dismissNotice" }
-  /** An empty text undoes the edit. */
-  | { kind: "setInput"; input: number; text: string }
-  | ({ kind: "setCell" } & CellEdit)
-  | { kind: "setAttribute"; name: string; text: string }
+export interface CompareView extends Pick<View, "title" | "range" | "status" | "notice"> {
+  functions: ComparedFunction[];
+  chosen: number;
+  traced?: number[];
+  /** One for each side, once they have arrived. */
+  traces?: SideTrace[];
+  error?: string;
+}
+
+type SharedAction =
+  | { kind: "run" | "cancel" | "dismissNotice" }
   | { kind: "move"; side: Side; value: number; origin: number[] }
   | { kind: "trace"; cell?: Cell };
 
+export type Action =
+  | SharedAction
+  | { kind: "reset" | "save" }
+  /** An empty text undoes the edit. */
+  | { kind: "setInput"; input: number; text: string }
+  | ({ kind: "setCell" } & CellEdit)
+  | { kind: "setAttribute"; name: string; text: string };
+
+/** In a comparison, result 0 is the one before the pass and result 1 the one after. */
+export type CompareAction = SharedAction | { kind: "choose"; function: number };
+
 /** The page's other messages concern the editor, not the model. */
-export type PageMessage = Action | { kind: "ready" } | { kind: "reveal"; range: Range | undefined };
+export type PageMessage = Action | CompareAction | { kind: "ready" } | { kind: "reveal"; range: Range | undefined } | { kind: "evaluate"; side: number };
 
 /** A new `session` is another target, which starts on a fresh page. */
-export interface Update {
-  session: number;
-  view: View;
-}
+export type Update = { session: number } & ({ page: "evaluate"; view: View } | { page: "compare"; view: CompareView });

@@ -3,8 +3,9 @@ import type { VNode } from "preact";
 import type { Source, Trace } from "../protocol";
 import { Button } from "./controls";
 
-function rowId(link: number): string {
-  return `link-${link}`;
+/** Within the button's own table, since a comparison shows two. */
+function focusRow(button: HTMLElement, link: number): void {
+  button.closest("tbody")?.rows[link]?.focus();
 }
 
 function SourceText({ element, value, link, origin }: Source): VNode {
@@ -14,7 +15,7 @@ function SourceText({ element, value, link, origin }: Source): VNode {
       {value}
       {origin !== "" && <span class="hint">{` (${origin})`}</span>}
       {link !== undefined && (
-        <button class="plain link" title="Go to the row that computed it" onClick={() => document.getElementById(rowId(link))?.focus()}>
+        <button class="plain link" title="Go to the row that computed it" onClick={({ currentTarget }) => focusRow(currentTarget, link)}>
           {`#${link + 1}`}
         </button>
       )}
@@ -36,7 +37,7 @@ export function ChainTable({ trace }: { trace: Trace }): VNode {
         </thead>
         <tbody>
           {trace.chain.map(({ element, value, op, range, iteration, sources, omittedSources }, position) => (
-            <tr id={rowId(position)} tabIndex={-1}>
+            <tr tabIndex={-1}>
               <td class="hint">{position + 1}</td>
               <td>
                 <span class="hint">{`${element} `}</span>

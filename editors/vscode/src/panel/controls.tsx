@@ -1,5 +1,5 @@
 // The page's small parts. Preact makes text nodes of strings, so nothing that a user wrote is read as markup.
-import type { ButtonHTMLAttributes, InputHTMLAttributes, VNode } from "preact";
+import type { ButtonHTMLAttributes, ComponentChildren, InputHTMLAttributes, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { PageMessage } from "../model/view";
 
@@ -29,6 +29,18 @@ export function Field({ text, onCommit, ...attributes }: FieldProps): VNode {
     isTyping.current = false;
   };
   return <input {...attributes} ref={field} spellcheck={false} onInput={() => (isTyping.current = true)} onChange={commit} onBlur={commit} />;
+}
+
+export function Section({ title, hint, children }: { title: string; hint?: string; children: ComponentChildren }): VNode {
+  return (
+    <section id={title.toLowerCase()}>
+      <h2>
+        {title}
+        <span class="hint">{hint}</span>
+      </h2>
+      <div class="cards">{children}</div>
+    </section>
+  );
 }
 
 export function subscript(index: number[]): string {

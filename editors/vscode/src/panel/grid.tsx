@@ -13,6 +13,7 @@ export interface GridProps {
   /** The cells that the user changed, by the same key, with their text unless the window has it. */
   edited?: Map<string, string | undefined>;
   invalid?: number[];
+  isReadOnly?: boolean;
 }
 
 const arrows: Partial<Record<string, [rows: number, columns: number]>> = {
@@ -68,8 +69,10 @@ function CellField({ index, before, typed, onClose }: Editing & { onClose: (text
   );
 }
 
-export function Grid({ side, position, value, marked, edited, invalid }: GridProps): VNode {
+export function Grid({ side, position, value, marked, edited, invalid, isReadOnly }: GridProps): VNode {
   const { origin, rows, columns, cells } = value.window;
+  const differing = new Set(value.window.differing);
+  const isEditable = side === "inputs" && !isReadOnly;
   const [editing, setEditing] = useState<Editing>();
   // The whole grid is one stop for Tab, at the cell that last had the focus.
   const [lastFocused, setLastFocused] = useState(origin);
@@ -98,21 +101,21 @@ export function Grid({ side, position, value, marked, edited, invalid }: GridPro
   const indices = upTo(rows).map((row) => upTo(columns).map((column) => shifted(origin, row, column)));
   const tabStop = indices.flat().find((index) => isSameIndex(index, lastFocused)) ?? origin;
 
-  const cellAt = (index: number[], computed = ""): VNode => {
+  const cellAt = (index: number[], place: number): VNode => {
     const key = index.join();
-    const text = edited?.get(key) ?? computed;
+    const text = edited?.get(key) ?? cells[place] ?? "";
     const number = Number(text);
-    const classes = { marked: marked.has(key), edited: edited?.has(key), negative: number < 0, special: /nan|inf|\?/.test(text) };
+    const classes = { marked: marked.has(key), edited: edited?.has(key), differs: differing.has(place), negative: number < 0, special: /nan|inf|\?/.test(text) };
     const activate = (): void => {
-      if (side === "inputs") setEditing({ index, before: text });
-      else send({ kind: "trace", cell: classes.marked ? undefined : { result: position, index } });
+      if (isEditable) setEditing({ index, before: text });
+      else if (side === "results") send({ kind: "trace", cell: classes.marked ? undefined : { result: position, index } });
     };
     const onKeyDown = (event: KeyboardEvent): void => {
       const arrow = arrows[event.key];
       if (event.ctrlKey || event.metaKey || event.altKey) return;
       if (arrow) moveFocus(index, arrow);
       else if (["Enter", " ", "F2"].includes(event.key)) activate();
-      else if (side === "inputs" && /^[-\w.]$/.test(event.key)) setEditing({ index, before: text, typed: event.key });
+      else if (isEditable && /^[-\w.]$/.test(event.key)) setEditing({ index, before: text, typed: event.key });
       else return;
       event.preventDefault();
     };
@@ -126,7 +129,7 @@ export function Grid({ side, position, value, marked, edited, invalid }: GridPro
         id={cellId(index)}
         class={Object.entries(classes).flatMap(([name, isOn]) => (isOn ? [name] : [])).join(" ")}
         style={{ "--heat": Number.isFinite(number) && largest > 0 ? Math.min(1, Math.abs(number) / largest) : undefined }}
-        title={`${value.name}${subscript(index)}`}
+        title={`${value.name}${subscript(index)}${classes.differs ? " differs" : ""}`}
         tabIndex={isSameIndex(index, tabStop) ? 0 : -1}
         aria-selected={classes.marked}
         aria-invalid={isSameIndex(index, invalid)}
@@ -143,7 +146,7 @@ export function Grid({ side, position, value, marked, edited, invalid }: GridPro
   const hasRows = origin.length > 1;
   return (
     <div class="scroller" ref={scroller}>
-      <table role="grid" aria-label={value.name}>
+      <table role="grid" aria-label={value.name} aria-readonly={isReadOnly}>
         {origin.length > 0 && (
           <thead>
             <tr>
@@ -158,7 +161,7 @@ export function Grid({ side, position, value, marked, edited, invalid }: GridPro
           {indices.map((line, row) => (
             <tr>
               {hasRows && <th scope="row">{(origin.at(-2) ?? 0) + row}</th>}
-              {line.map((index, column) => cellAt(index, cells[row * columns + column]))}
+              {line.map((index, column) => cellAt(index, row * columns + column))}
             </tr>
           ))}
         </tbody>

@@ -30,7 +30,7 @@ function AttributeControl({ name, label, value, choices, isPicked }: AttributeVi
   );
 }
 
-function Located({ message, range }: Message): VNode {
+export function Located({ message, range }: Message): VNode {
   return (
     <>
       {range && (
@@ -43,9 +43,20 @@ function Located({ message, range }: Message): VNode {
   );
 }
 
-function Banners({ status, error, notice, outputs }: View): VNode {
+export function Title({ title, range }: Pick<View, "title" | "range">): VNode {
   return (
-    <div class="banners" role="alert">
+    <h1>
+      <Button id="title" class="plain" title="Show in the editor" sends={{ kind: "reveal", range }}>
+        {title}
+        {range && <span class="hint">{` line ${range.start.line + 1}`}</span>}
+      </Button>
+    </h1>
+  );
+}
+
+export function Notices({ status, notice }: Pick<View, "status" | "notice">): VNode {
+  return (
+    <>
       {status === "cancelled" && (
         <p class="banner">
           Cancelled, so there are no results.
@@ -62,6 +73,15 @@ function Banners({ status, error, notice, outputs }: View): VNode {
           </Button>
         </p>
       )}
+    </>
+  );
+}
+
+function Banners(view: View): VNode {
+  const { error, outputs } = view;
+  return (
+    <div class="banners" role="alert">
+      <Notices {...view} />
       {error && (
         <div id="error" class="banner error outcome">
           <Located {...error} />
@@ -82,12 +102,7 @@ export function Header(view: View): VNode {
   const cannotSave = error ? undefined : outputs?.cannotSave;
   return (
     <header>
-      <h1>
-        <Button id="title" class="plain" title="Show in the editor" sends={{ kind: "reveal", range }}>
-          {title}
-          {range && <span class="hint">{` line ${range.start.line + 1}`}</span>}
-        </Button>
-      </h1>
+      <Title title={title} range={range} />
       {attributes.map((attribute) => (
         <AttributeControl key={attribute.name} {...attribute} />
       ))}

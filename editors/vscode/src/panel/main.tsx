@@ -1,32 +1,16 @@
 // The results panel's page. It draws the model's view, and keeps only the focus and unfinished typing.
-import { type ComponentChildren, render, type VNode } from "preact";
-import { useLayoutEffect } from "preact/hooks";
+import { render, type VNode } from "preact";
 import type { Update, View } from "../model/view";
-import { inputCellsOf } from "../protocol";
-import { send } from "./controls";
+import { ComparePage } from "./comparePage";
+import { Section, send } from "./controls";
 import { Header } from "./header";
-import { TraceCard } from "./traceCard";
+import { cellsRead, TraceCard } from "./traceCard";
 import { InputCard, ValueCard } from "./valueCard";
-
-function Section({ title, hint, children }: { title: string; hint?: string; children: ComponentChildren }): VNode {
-  return (
-    <section id={title.toLowerCase()}>
-      <h2>
-        {title}
-        <span class="hint">{hint}</span>
-      </h2>
-      <div class="cards">{children}</div>
-    </section>
-  );
-}
 
 function Page(view: View): VNode {
   const { status, inputs, outputs, traced, error } = view;
   const trace = traced && outputs?.trace;
-  const reads = trace ? inputCellsOf(trace) : [];
-  const readOf = (position: number): Set<string> => new Set(reads.filter(({ input }) => input === position).map(({ index }) => index.join()));
   const tracedOf = (position: number): Set<string> => new Set(traced?.result === position ? [traced.index.join()] : []);
-  useLayoutEffect(() => window.scrollTo(0, 0), []);
   return (
     <main aria-busy={status === "running"}>
       <Header {...view} />
@@ -42,7 +26,7 @@ function Page(view: View): VNode {
       {inputs.length > 0 && (
         <Section title="Inputs" hint="Select a cell to change it">
           {inputs.map((input, position) => (
-            <InputCard input={input} position={position} marked={readOf(position)} error={error} />
+            <InputCard input={input} position={position} marked={cellsRead(trace, position)} error={error} />
           ))}
         </Section>
       )}
@@ -60,10 +44,12 @@ let isPressed = false;
 let newest: Update | undefined;
 
 function draw(): void {
-  if (newest && !isPressed) render(<Page key={newest.session} {...newest.view} />, document.body);
+  if (!newest || isPressed) return;
+  render(newest.page === "evaluate" ? <Page key={newest.session} {...newest.view} /> : <ComparePage key={newest.session} {...newest.view} />, document.body);
 }
 
 window.addEventListener("message", ({ data }: MessageEvent<Update>) => {
+  if (data.session !== newest?.session) window.scrollTo(0, 0);
   newest = data;
   draw();
 });

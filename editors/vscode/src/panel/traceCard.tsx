@@ -1,6 +1,6 @@
 // How one element of a result came to be.
 import type { VNode } from "preact";
-import type { Read, Trace } from "../protocol";
+import { inputCellsOf, type Read, type Trace } from "../protocol";
 import { ChainTable } from "./chainTable";
 import { Button, subscript } from "./controls";
 
@@ -16,6 +16,12 @@ function ReadCell({ operand, index, value, cast, castValue }: Read): VNode {
   );
 }
 
+/** The cells of one input that a trace read, as `index.join()`. */
+export function cellsRead(trace: Trace | undefined, position: number): Set<string> {
+  const reads = trace ? inputCellsOf(trace) : [];
+  return new Set(reads.filter(({ input }) => input === position).map(({ index }) => index.join()));
+}
+
 export function TraceCard({ trace }: { trace: Trace }): VNode {
   const steps = trace.steps.slice(0, stepsShown);
   const operands = (steps[0]?.reads ?? []).map(({ operand, cast }) => (cast === "" ? operand : `${cast}(${operand})`));
@@ -24,7 +30,7 @@ export function TraceCard({ trace }: { trace: Trace }): VNode {
       <figcaption>
         <strong>{`${trace.element} = ${trace.final}`}</strong>
         {trace.stepCount > steps.length && <span class="hint">{`first ${steps.length} of ${trace.stepCount} steps`}</span>}
-        <Button id="close-trace" class="plain" aria-label="Close the trace" sends={{ kind: "trace" }}>
+        <Button class="plain close-trace" aria-label="Close the trace" sends={{ kind: "trace" }}>
           ×
         </Button>
       </figcaption>

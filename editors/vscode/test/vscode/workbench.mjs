@@ -163,8 +163,8 @@ export class Workbench {
     return eventually(async () => assert.match(await this.text(), pattern));
   }
 
-  lens(position = 0) {
-    return this.page.locator(".codelens-decoration a", { hasText: "Evaluate" }).nth(position);
+  lens(position = 0, hasText = "Evaluate") {
+    return this.page.locator(".codelens-decoration a", { hasText }).nth(position);
   }
 
   /** Types over the first such text of a line, counted from 1, in the open file. */
