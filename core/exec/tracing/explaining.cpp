@@ -11,7 +11,7 @@
 namespace oplens::exec {
 namespace {
 
-// What the later runs may take together. One is always made.
+// The later runs end after so many, or once they have taken both of these numbers of steps.
 constexpr unsigned kMaxRuns = 64;
 constexpr uint64_t kLeastSteps = 1 << 18;
 constexpr uint64_t kStepsPerFirstStep = 2;
@@ -75,9 +75,8 @@ Trace Tracing::explainComputed(ChainBuilder& chain, function_ref<void()> runAgai
   const Computation top = *found;
   chain.add(top);
   for (unsigned runs = 1; !chain.missing().empty() && chain.size() < Trace::kMaxLinks;) {
-    if (!kept_.contains(*chain.missing().rbegin()) &&
-        (++runs > kMaxRuns || context_.steps() > lastStep))
-      break;
+    const bool needsRun = !kept_.contains(*chain.missing().rbegin());
+    if (needsRun && (++runs > kMaxRuns || context_.steps() > lastStep)) break;
     try {
       found = recall(chain.missing(), runAgain);
     } catch (const Stop& stop) {

@@ -18,6 +18,8 @@ using ir::OpKind;
 
 /// How many computations one run keeps, at about 500 bytes each.
 constexpr Stamp kMaxKept = 1 << 16;
+/// A larger constant is named as a whole, which spares a stamp for each of its elements.
+constexpr int64_t kMaxNumberedConstant = 1 << 22;
 /// How many of the innermost calls have their loops shown.
 constexpr unsigned kMaxFramesShown = 4;
 
@@ -150,7 +152,8 @@ void Tracing::stampResults(Frame& frame, const ir::Op& op) {
 void Tracing::numberConstant(const ir::Value& value, const View& view) {
   const ir::Op& op = *value.definingOp;
   const bool isConstant = op.kind == OpKind::Constant && !op.attr("value").isSplat();
-  if (!(isConstant || op.kind == OpKind::MemRefGetGlobal) || view.count() == 0) return;
+  if (!isConstant && op.kind != OpKind::MemRefGetGlobal) return;
+  if (view.count() == 0 || view.count() > kMaxNumberedConstant) return;
   // An earlier run of the op may have made it, and the program may have written to it since.
   if (view.buffer->stamps() == nullptr || !view.buffer->stamps()->isUniform(op.nameRange.begin) ||
       !view.buffer->isDefined()) {

@@ -100,7 +100,9 @@ void matmulCase(CaseWriter& out) {
 }
 
 void outerProductCase(CaseWriter& out) {
-  const Operand lhs = out.vector(out.shape(1, 1), out.elementType());
+  // MLIR's lowering fuses only where the CPU can, which rules out f16.
+  const std::string element = out.flip() ? out.integerType() : out.oneOf({"f32", "f64"});
+  const Operand lhs = out.vector(out.shape(1, 1), element);
   const Operand rhs = accumulator(out, out.shape(0, 1), lhs.element, Numbers::Any);
   Indices shape = lhs.shape;
   shape.append(rhs.shape);

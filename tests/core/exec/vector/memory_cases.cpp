@@ -1,3 +1,5 @@
+#include <cstdlib>
+
 #include <llvm/ADT/StringExtras.h>
 
 #include "core/affine/affine_map.h"
@@ -35,7 +37,11 @@ void transferCase(CaseWriter& out, bool reads) {
   llvm::erase(maskShape, 0);
 
   enum class Masking : uint8_t { None, Operand, Region };
-  const auto masking = walked.empty() ? Masking::None : static_cast<Masking>(out.between(0, 2));
+  // MLIR cannot lower the mask of a write whose dims have another one between them.
+  const bool hasGap = walked.size() == 2 && std::abs(walked[0] - walked[1]) == 2;
+  const auto masking = walked.empty() || (hasGap && !reads)
+                           ? Masking::None
+                           : static_cast<Masking>(out.between(0, 2));
   const Operand mask = masking == Masking::None ? Operand() : out.mask(maskShape);
   const std::string place = memory.name + out.indices(start);
   const std::string options = formatted("{0} {{permutation_map = {1}, in_bounds = [{2}]}",
