@@ -66,7 +66,7 @@ class FileTester {
     applyOptions(invocation_, request);
     // The flag is for comments that state no tolerance of their own.
     if (comment.request.tolerance > 0) request.tolerance = comment.request.tolerance;
-    if (comment.request.vscale != 1) request.vscale = comment.request.vscale;
+    if (comment.request.isVscaleGiven) request.vscale = comment.request.vscale;
     exec::Host host = hostIn(llvm::sys::path::parent_path(input_.path));
     host.print = [](StringRef) {};
     return exec::evaluate(comment.subject, request, host);

@@ -350,7 +350,7 @@ void forEachFlag(const Request& request,
     add("tolerance", scalarText(Scalar::ofDouble(request.tolerance, ScalarType::f64())));
   }
   if (request.engine == Engine::Exact) add("engine", std::string("exact"));
-  if (request.vscale != 1) add("vscale", llvm::itostr(request.vscale));
+  if (request.isVscaleGiven || request.vscale != 1) add("vscale", llvm::itostr(request.vscale));
   if (request.memoryLimit != kDefaultMemoryLimit)
     add("max-memory", llvm::utostr(request.memoryLimit));
   if (!request.trace.empty()) add("trace", request.trace);

@@ -59,6 +59,7 @@ std::optional<std::string> Request::set(StringRef flag, StringRef value) {
     if (value.getAsInteger(10, vscale) || vscale < 1 || vscale > kMaxVscale) {
       return refusal(formatted("a number from 1 to {0}", kMaxVscale));
     }
+    isVscaleGiven = true;
   } else if (flag == "max-memory") {
     const std::optional<uint64_t> bytes = parseBytes(value);
     if (!bytes) return refusal("a size such as 512M or 8G");

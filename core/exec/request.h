@@ -29,6 +29,7 @@ struct Request {
   Engine engine = Engine::Fast;
   /// What each scalable dim of a vector is multiplied by.
   int64_t vscale = 1;
+  bool isVscaleGiven = false;
   uint64_t memoryLimit = kDefaultMemoryLimit;
   /// Ends before anything is computed, with the outcome's inputs and attributes set.
   bool isDryRun = false;

@@ -134,6 +134,31 @@ TEST(TestCommand, ShowsTheFirstDifferingElements) {
   EXPECT_EQ(done.out, "Ran 2 tests in 1 file: 1 failed.\n");
 }
 
+TEST(TestCommand, ACommentKeepsItsOwnVscale) {
+  const Project project;
+  project.write("a.mlir",
+                "// oplens: run --vscale 1 --expect 1\n// oplens: run --vscale 4 --expect 4\n"
+                "// oplens: run --expect 2\n"
+                "func.func @f() -> index {\n  %r = vector.vscale\n  return %r : index\n}");
+  EXPECT_EQ(project.oplens({"test", "--vscale", "2"}).out, "Ran 3 tests in 1 file: all passed.\n");
+  EXPECT_THAT(project.oplens({"run", "a.mlir", "--vscale", "0"}).err, HasSubstr("from 1 to 1024"));
+}
+
+TEST(Run, GivesAVectorAndItsChainAsJson) {
+  const Project project;
+  project.write("a.mlir",
+                "func.func @f(%v: vector<[1]xi8>) -> vector<[1]xi8> {\n"
+                "  %r = math.absi %v : vector<[1]xi8>\n  return %r : vector<[1]xi8>\n}");
+  const Finished done = project.oplens({"run", "a.mlir", "--vscale", "2", "--input", "1,-2",
+                                        "--trace", "result[1]", "--format", "json"});
+  EXPECT_THAT(done.out, HasSubstr(R"({"type": "vector<[1]xi8>", "shape": [2], "data": [1, 2]})"));
+  EXPECT_THAT(
+      done.out,
+      HasSubstr(
+          R"("chain":[{"element":"%r[1]","value":"2","op":"math.absi on line 2",)"
+          R"("iteration":[],"sources":[{"element":"%v[1]","value":"-2","input":0,"index":[1]}]}])"));
+}
+
 TEST(TestCommand, AnOpIsTheOneThatTheFileWouldMean) {
   const Project project;
   project.write(".oplens.yaml", "specs:\n  - files: " + sourcePath("examples/run/window_sum.yaml") +
