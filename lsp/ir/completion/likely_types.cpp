@@ -25,6 +25,9 @@ void LikelyTypes::addRelativesOf(Type type) {
   if (!type.isShaped() || !type.isRanked()) return;
   const Type element = type.element();
   add(element);
+  if (type.isVector() && type.rank() > 1) {
+    add(shaped(TypeKind::Vector, type.shape().drop_front(), element));
+  }
   addContainers(type.shape(), element);
   for (const int64_t size : {int64_t{1}, kDynamic}) {
     addContainers(SmallVector<int64_t, 4>(type.rank(), size), element);
@@ -34,6 +37,7 @@ void LikelyTypes::addRelativesOf(Type type) {
   for (const ScalarType other : {ScalarType::f32(), ScalarType::integer(32), ScalarType::i1()}) {
     add(context_.withElement(type, context_.scalar(other)));
   }
+  if (element.isScalar()) add(shaped(TypeKind::Vector, {4}, element));
 }
 
 void LikelyTypes::addCommon() {
@@ -44,6 +48,7 @@ void LikelyTypes::addCommon() {
   addContainers({4, 4}, f32);
   addContainers({4}, f32);
   add(shaped(TypeKind::Vector, {4}, f32));
+  add(shaped(TypeKind::Vector, {4}, context_.scalar(ScalarType::i1())));
   add(context_.scalar(ScalarType::complex(ScalarType::f32())));
 }
 

@@ -17,6 +17,9 @@ using ir::OpKind;
 
 constexpr const char* kOuts = " outs(`%outputs` : `!outputs`)";
 constexpr const char* kInsOuts = " ins(`%inputs` : `!inputs`) outs(`%outputs` : `!outputs`)";
+constexpr const char* kMatmulMaps =
+    "`=affine_map<(m, n, k) -> (m, k)>, affine_map<(m, n, k) -> (k, n)>, "
+    "affine_map<(m, n, k) -> (m, n)>`";
 
 /// For the ops whose format says too little, as it hides a body's arguments or a whole syntax.
 const std::map<OpKind, std::string>& wholePatterns() {
@@ -33,9 +36,7 @@ const std::map<OpKind, std::string>& wholePatterns() {
       {OpKind::LinalgTranspose, operands + " permutation = [`reversed`]"},
       {OpKind::LinalgBroadcast, operands + " dimensions = [`=0|1|2`]"},
       {OpKind::LinalgContract,
-       " indexing_maps = [`=affine_map<(m, n, k) -> (m, k)>, affine_map<(m, n, k) -> (k, n)>, "
-       "affine_map<(m, n, k) -> (m, n)>`]\n   " +
-           operands + "`->results`"},
+       " indexing_maps = [" + std::string(kMatmulMaps) + "]\n   " + operands + "`->results`"},
       {OpKind::MemRefGenericAtomicRmw,
        " `%memref`[`%indices`] : `!memref` {\n^bb0(`~%current`: `element`):\n  `.`\n"
        "  memref.atomic_yield `~%current` : `element`\n}"},
@@ -48,6 +49,18 @@ const std::map<OpKind, std::string>& wholePatterns() {
        " `%source` low[`*0`] high[`*0`] {\n^bb0(`indices`):\n  tensor.yield `?element` : "
        "`element`\n}"
        " : `!source` to `!result`"},
+      {OpKind::VectorContraction,
+       " {indexing_maps = [" + std::string(kMatmulMaps) +
+           "],\n    iterator_types = [`=\"parallel\", \"parallel\", \"reduction\"`]}\n"
+           "    `%lhs`, `%rhs`, `%acc` : `!lhs`, `!rhs` into `!acc`"},
+      {OpKind::VectorExtractStridedSlice,
+       " `%source` {offsets = [`*0`], sizes = [`*1`], strides = [`*1`]} : `!source` to `!result`"},
+      {OpKind::VectorInsertStridedSlice,
+       " `%valueToStore`, `%dest` {offsets = [`*0`], strides = [`*1`]}"
+       " : `!valueToStore` into `!dest`"},
+      {OpKind::VectorScan,
+       " <`=add`>, `%source`, `%initial_value` {inclusive = `=true`, reduction_dim = `=0` : i64}"
+       " : `!source`, `!initial_value`"},
   };
   return patterns;
 }
@@ -63,15 +76,21 @@ constexpr std::pair<StringRef, StringRef> kHookPatterns[]{
     {"AtomicKind", " `=addf|addi`"},
     {"BareMap", " `=(i, j) -> (i, j)|(i) -> (i)`"},
     {"CalleeType", " (`!operands`) -> `>results`"},
+    {"Clauses", ""},
+    {"CombiningKind", " <`=add`>"},
     {"Counters", " (`+i`)"},
     {"CustomCallTarget", " `@`"},
     {"DeallocResults", ""},
     {"DelinearizeBasis", " (`=4`)"},
+    {"ElementTypes", ""},
+    {"ExtractTypes", " `!result` from `!source`"},
     {"ForHeader", " `+i` = `%lower` to `%upper` step `%step`"},
     {"ForallHeader", " (`+i`) in (`=4`)"},
     {"GlobalTypeAndValue", " `=memref<4xf32>` = `=uninitialized`"},
     {"IndexSwitchCases", "\ncase `=0` {\n  `.`\n  scf.yield\n}\ndefault {\n}"},
+    {"MaskResults", "`->results`"},
     {"Only", ""},
+    {"OuterProductType", ""},
     {"PairwiseOpType", " `!operands`"},
     {"PrintOptions", ""},
     {"Reduce", ""},
@@ -79,11 +98,13 @@ constexpr std::pair<StringRef, StringRef> kHookPatterns[]{
     {"SelectOpType", " (`!operands`) -> `>results`"},
     {"SelectTypes", " `!result`"},
     {"SemiFunctionType", " (`!operands`) -> `>results`"},
+    {"ShuffleType", ""},
     {"Subscripts", "[`*0`]"},
     {"Successor", " `^`"},
     {"SwitchCases", ""},
     {"SymbolVisibility", ""},
     {"TiledLoop", ""},
+    {"TransferTypes", ""},
     {"TypeOrAttr", " : `=f32`"},
     {"VariadicSameOperandsAndResultType", " `!results`"},
 };
@@ -253,7 +274,7 @@ class PatternWriter {
     } else if (hook.text == "DynamicIndexList" && hook.children.size() >= 2) {
       const StringRef name = hook.children[1].text;
       const bool isInParens = hook.children.back().text.contains("Paren");
-      const bool areOffsets = name.contains("offset");
+      const bool areOffsets = name.contains("offset") || name.contains("position");
       if (!areOffsets || !StringRef(text_).ends_with("`")) text_ += " ";
       text_ += isInParens ? "(`=4`)" : areOffsets ? "[`*0`]" : "[`*1`]";
     } else if (hook.text == "Predicate") {

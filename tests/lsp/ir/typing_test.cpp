@@ -111,11 +111,11 @@ class Typist {
   bool isAtStop_ = false;
 };
 
-std::string withValues(StringRef body) {
+std::string withValues(StringRef body, StringRef moreArguments = {}) {
   return "memref.global @g : memref<4xf32>\nfunc.func private @callee(f32) -> i32\n"
          "func.func @f(%t: tensor<4x4xf32>, %m: memref<4x4xf32>, %i: i32, %x: f32, %n: index, %c: "
-         "i1) {\n  " +
-         body.str() + "\n  return\n}\n";
+         "i1" +
+         moreArguments.str() + ") {\n  " + body.str() + "\n  return\n}\n";
 }
 
 /// The op's text once its snippet is accepted, and the top suggestion at each of its stops.
@@ -128,13 +128,27 @@ std::string completed(StringRef marked, StringRef label) {
   return typist.text;
 }
 
+TEST(Typing, TheCommonVectorOpsComeOutSound) {
+  for (const StringRef op : {"load", "store", "maskedload", "transfer_read", "transfer_write",
+                             "extract", "insert", "reduction", "multi_reduction", "contract"}) {
+    const std::string name = "vector." + op.str();
+    completed(
+        "func.func @f(%m: memref<4xf32>, %n: index, %x: f32, %on: vector<4xi1>, "
+        "%row: vector<4xf32>, %tile: vector<4x4xf32>) {\n  " +
+            name + "‸\n  return\n}\n",
+        name);
+  }
+}
+
 TEST(Typing, EveryOpsSnippetParsesAndNoTopSuggestionAddsAnError) {
   Typist typist;
   size_t count = 0;
   size_t sound = 0;
   for (const ir::OpDefinition* op : ir::DialectSet::builtin()->ops()) {
     if (!op->releases.contains(kNewestRelease) || op->has(ir::Trait::GenericOnly)) continue;
-    typist.start(withValues(op->name.str() + "‸"));
+    const bool needsVectors = op->name.starts_with("vector.");
+    typist.start(withValues(op->name.str() + "‸",
+                            needsVectors ? ", %v: vector<4xf32>, %on: vector<4xi1>" : ""));
     ASSERT_TRUE(typist.accept()) << op->name.str();
     const std::vector<std::string> errors = typist.errors();
     EXPECT_THAT(errors, testing::Not(testing::Contains("syntax-error"))) << typist.text;
