@@ -32,6 +32,11 @@ bool isLinalg(const ir::Op& op) {
           ir::dialectOf(op.name) == "linalg");
 }
 
+bool isIndexing(const ir::Op& op) {
+  using enum ir::OpKind;
+  return llvm::is_contained({AffineLoad, AffineStore, MemRefAtomicRmw, MemRefDim, MemRefExpandShape, MemRefGenericAtomicRmw, MemRefLoad, MemRefStore, TensorDim, TensorExpandShape, TensorExtract, TensorInsert, VectorExtract, VectorInsert, VectorTransferRead, VectorTransferWrite}, op.kind);
+}
+
 bool isLearned(const ir::Op& op) { return op.kind == ir::OpKind::None; }
 
 /// One thread's walk.
@@ -48,7 +53,7 @@ class ShareWalk {
   void run() {
     const bool visitsAllSound = isVisited(Ops::Sound);
     const auto visit = [&](const ir::Op& op, const ir::Instantiated* structured) {
-      if (visitsAllSound || isLinalg(op) || isLearned(op)) visitSound(op, structured);
+      if (visitsAllSound || isLinalg(op) || isLearned(op) || isIndexing(op)) visitSound(op, structured);
     };
     const auto skips = [&](const ir::Op& function) {
       functions_.push_back(function.range);
@@ -92,7 +97,7 @@ class ShareWalk {
     const bool isOfLinalg = isLinalg(op);
     check(op, structured, [&](Ops ops) {
       return ops == Ops::Sound || (ops == Ops::LinalgOrLearned && (isOfLinalg || isLearned(op))) ||
-             (ops == Ops::Linalg && isOfLinalg) ||
+             (ops == Ops::Linalg && isOfLinalg) || (ops == Ops::Indexing && isIndexing(op)) ||
              (ops == Ops::Structured && structured != nullptr);
     });
   }

@@ -14,7 +14,7 @@ struct IrContext;
 struct OpContext;
 struct SpecContext;
 
-/// The ops of IR that a rule visits. Each set lies within the one before.
+/// The ops of IR that a rule visits. Each set but the last lies within the one before.
 enum class Ops : uint8_t {
   /// All that parse, known or not, and with or without faults.
   Any,
@@ -27,6 +27,8 @@ enum class Ops : uint8_t {
   Linalg,
   /// Those that have loops over `ins` and `outs`.
   Structured,
+  /// The sound ones that take indices or sizes for a tensor, a memref or a vector.
+  Indexing,
 };
 
 /// All there is to know about a rule. `oplens explain`, the rules page and a test of the examples

@@ -167,6 +167,11 @@ bool isMaskable(const Op& op) {
                             op.kind);
 }
 
+bool isMasked(const Op& op) {
+  return !op.operandGroup("mask").empty() ||
+         (op.parentOp() != nullptr && op.parentOp()->kind == OpKind::VectorMask);
+}
+
 std::optional<VectorDims> maskDimsOf(const Op& masked) {
   switch (masked.kind) {
     case OpKind::VectorTransferRead:

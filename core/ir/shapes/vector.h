@@ -67,6 +67,8 @@ Contraction contractionOf(const Op& op);
 StringRef iteratorNameOf(Attr iterator);
 
 bool isMaskable(const Op& op);
+/// By an operand of its own, or by a `vector.mask` around it.
+bool isMasked(const Op& op);
 /// The dims of the mask that `vector.mask` must give a sound op; nothing if it cannot be masked.
 std::optional<VectorDims> maskDimsOf(const Op& masked);
 /// The op in the region of a `vector.mask`; null if there is only a `vector.yield`, or nothing.

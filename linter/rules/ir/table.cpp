@@ -52,6 +52,10 @@ extern const Rule kUnreadInput;
 extern const Rule kParallelDimNotInOutput;
 extern const Rule kReductionIgnoresOutput;
 extern const Rule kUncheckedShapeMismatch;
+extern const Rule kReductionStart;
+extern const Rule kConstantOutOfRange;
+extern const Rule kTransferPastEnd;
+extern const Rule kOutputShapeMismatch;
 extern const Rule kMisspelledDirective;
 extern const Rule kUnusedCheckPrefix;
 extern const Rule kUndefinedCheckVariable;
@@ -110,6 +114,10 @@ ArrayRef<const Rule*> irRules() {
       &kParallelDimNotInOutput,
       &kReductionIgnoresOutput,
       &kUncheckedShapeMismatch,
+      &kReductionStart,
+      &kConstantOutOfRange,
+      &kTransferPastEnd,
+      &kOutputShapeMismatch,
       &kMisspelledDirective,
       &kUnusedCheckPrefix,
       &kUndefinedCheckVariable,

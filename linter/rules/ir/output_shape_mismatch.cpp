@@ -1,0 +1,59 @@
+#include "core/ir/shapes/reshape.h"
+#include "core/ir/shapes/slice.h"
+#include "core/ir/verify/check.h"
+#include "linter/ir_lint.h"
+
+namespace oplens::linter {
+namespace {
+
+void checkOutputSizes(const OpContext& context, Reporter& out) {
+  const ir::Op& op = context.op;
+  if (op.kind != ir::OpKind::TensorExpandShape && op.kind != ir::OpKind::MemRefExpandShape) return;
+  std::optional<SmallVector<int64_t, 4>> sizes = ir::staticSizes(op, "static_output_shape");
+  if (!sizes) return;
+  const Range place = op.findAttr("static_output_shape")->valueRange;
+  const Type result = op.results.front().type;
+  const ir::Use* next = op.operandGroup("sizes").begin();
+  for (auto [dim, size] : llvm::enumerate(*sizes)) {
+    const int64_t inType = result.shape()[dim];
+    if (size == kDynamic) size = ir::constantOf(*next++).value_or(inType);
+    if (inType == kDynamic || size == inType) continue;
+    out.report(place, "'output_shape' makes dim {0} of the result {1}, but it is {2} in {3}", dim,
+               size, inType, result);
+    return;
+  }
+  const ir::Use& source = op.operand("source");
+  const auto groups = ir::readReassociation(op.attr("reassociation"));
+  const SmallVector<int64_t, 4> joined = ir::collapsedShape(*groups, *sizes);
+  for (const auto [dim, product, size] : llvm::enumerate(joined, source.type.shape())) {
+    if (product == kDynamic || size == kDynamic || product == size) continue;
+    out.report(place, "'output_shape' splits dim {0} of '{1}' into {2} elements, but it has {3}",
+               dim, context.text(source.range), product, size);
+    return;
+  }
+}
+
+}  // namespace
+
+extern const Rule kOutputShapeMismatch{
+    .name = "output-shape-mismatch",
+    .severity = Severity::Warning,
+    .summary = "The `output_shape` of an `expand_shape` contradicts the type of its result or source.",
+    .why =
+        "MLIR does not compare them for a tensor, or where a size is a value. Some passes then go "
+        "by the type and others by the `output_shape`.",
+    .bad = R"(func.func @f(%t: tensor<6xf32>) -> tensor<2x3xf32> {
+  %r = tensor.expand_shape %t [[0, 1]] output_shape [3, 2] : tensor<6xf32> into tensor<2x3xf32>
+  return %r : tensor<2x3xf32>
+}
+)",
+    .good = R"(func.func @f(%t: tensor<6xf32>) -> tensor<2x3xf32> {
+  %r = tensor.expand_shape %t [[0, 1]] output_shape [2, 3] : tensor<6xf32> into tensor<2x3xf32>
+  return %r : tensor<2x3xf32>
+}
+)",
+    .visits = Ops::Indexing,
+    .checkOp = checkOutputSizes,
+};
+
+}  // namespace oplens::linter
