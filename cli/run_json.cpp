@@ -73,10 +73,8 @@ void writeTrace(llvm::json::OStream& json, const exec::Trace& trace) {
   });
 }
 
-}  // namespace
-
-void writeOutcomeJson(llvm::raw_ostream& out, const exec::Outcome& outcome) {
-  out << "{\"results\": ";
+void writeMembers(llvm::raw_ostream& out, const exec::Outcome& outcome) {
+  out << "\"results\": ";
   writeValues(out, outcome.results);
   if (llvm::any_of(outcome.inputs, [](const exec::NamedValue& input) { return input.isMadeUp; })) {
     out << ", \"inputs\": ";
@@ -88,7 +86,24 @@ void writeOutcomeJson(llvm::raw_ostream& out, const exec::Outcome& outcome) {
     llvm::json::OStream json(out);
     writeTrace(json, *outcome.trace);
   }
+}
+
+}  // namespace
+
+void writeOutcomeJson(llvm::raw_ostream& out, const exec::Outcome& outcome) {
+  out << '{';
+  writeMembers(out, outcome);
   out << "}\n";
+}
+
+void writeNamedOutcomeJson(llvm::raw_ostream& out, StringRef name, const exec::Outcome& outcome) {
+  out << "{\"name\": " << jsonString(name) << ", ";
+  if (outcome.stop) {
+    out << "\"error\": " << jsonString(outcome.stop->message);
+  } else {
+    writeMembers(out, outcome);
+  }
+  out << '}';
 }
 
 }  // namespace oplens::cli

@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Path.h>
 
+#include "core/ir/dialect/dialect_set.h"
 #include "core/source/text.h"
 #include "core/spec/check/names.h"
 #include "workspace/config_reader.h"
@@ -105,6 +106,20 @@ class ConfigParser {
     return entry;
   }
 
+  ConfiguredRole readRole(const ConfigNode& op, const ConfigNode& role) const {
+    const std::string name = op.text();
+    if (!StringRef(name).contains('.')) {
+      op.fail(formatted("'{0}' is not the name of an op with its dialect, such as 'my.barrier'", printable(name)));
+    }
+    if (ir::DialectSet::builtin()->findOp(name) != nullptr) {
+      op.fail(formatted("'{0}' is built in, and its meaning cannot be changed", name));
+    }
+    // In the order of `ir::Role`, after its `None`.
+    const size_t choice =
+        role.choice({"identity", "constant", "expect-equal", "expect-close", "ignore"});
+    return {name, static_cast<ir::Role>(choice + 1), positionOf(op.range())};
+  }
+
   DialectsKey readDialects(const ConfigNode& mapping) const {
     using Node = const ConfigNode&;
     DialectsKey key{positionOf(mapping.range()), path_.str()};
@@ -120,6 +135,10 @@ class ConfigParser {
              if (key.include.back().glob.hasWildcard())
                folder.fail("expected a folder, not a pattern");
            }
+         }},
+        {"acts-as",
+         [&](Node node) {
+           node.forEachEntry([&](Node op, Node role) { key.actsAs.push_back(readRole(op, role)); });
          }},
     });
     return key;

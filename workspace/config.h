@@ -13,6 +13,10 @@
 #include "workspace/failure.h"
 #include "workspace/glob.h"
 
+namespace oplens::ir {
+enum class Role : uint8_t;
+}
+
 namespace oplens::workspace {
 
 inline constexpr llvm::StringLiteral kConfigName = ".oplens.yaml";
@@ -45,12 +49,20 @@ struct SpecEntry {
   std::shared_ptr<const spec::Fork> fork;
 };
 
+/// One entry of `acts-as`.
+struct ConfiguredRole {
+  std::string op;
+  ir::Role role{};
+  Position position;
+};
+
 /// The value of `dialects`.
 struct DialectsKey {
   Position position;
   std::string configPath;  ///< Of the outermost that has the key: its folder is the project.
   std::vector<ConfiguredPath> files;
   std::vector<ConfiguredPath> include;
+  std::vector<ConfiguredRole> actsAs;
 };
 
 struct Config {

@@ -1,3 +1,5 @@
+#include <set>
+
 #include "cli/commands.h"
 #include "cli/entry_choice.h"
 #include "cli/progress_line.h"
@@ -80,6 +82,60 @@ Status runSubject(const Invocation& invocation, const exec::Subject& subject,
   return output.flush();
 }
 
+/// Goes on after a function that stops.
+Status runAllFunctions(const Invocation& invocation, const exec::Request& request,
+                       const Input& input) {
+  const RunnableFile file(input);
+  Selection selection = selectEntries(invocation, input, file);
+  std::erase_if(selection.entries,
+                [](const exec::Entry& entry) { return !entry.isFunctionWithoutArguments(); });
+  Output summary;
+  if (selection.entries.empty()) {
+    // An error may be why there is none.
+    summary.complain(input, file.errorsIn(selection.range));
+    if (summary.status == Status::Fine) {
+      summary.complain(input, Problem{{}, "there is no function without arguments to run"});
+    }
+    return summary.flush();
+  }
+  const bool wantsJson = invocation.value("format") == "json";
+  std::set<std::pair<Range, std::string>> shown;
+  size_t stopped = 0;
+  if (wantsJson) llvm::outs() << "{\"functions\": [\n";
+  for (const exec::Entry& entry : selection.entries) {
+    const bool isFirst = &entry == &selection.entries.front();
+    if (!wantsJson) llvm::outs() << (isFirst ? "@" : "\n@") << printable(entry.name) << "\n";
+    const exec::Outcome outcome = evaluateOnTerminal(entry.subject, request, !wantsJson);
+    Output output;
+    if (outcome.stop && outcome.stop->kind == Stop::Kind::BadRequest) {
+      output.complain(input, Problem{entry.nameRange, outcome.stop->message});
+    } else if (outcome.stop) {
+      // An error in the file stops each function of its unit.
+      std::vector<Diagnostic> reasons = file.explain(outcome);
+      std::erase_if(reasons, [&](const Diagnostic& reason) {
+        return !outcome.errors.empty() && !shown.emplace(reason.range, reason.message).second;
+      });
+      output.complain(input, reasons);
+    }
+    if (wantsJson) {
+      llvm::outs() << (isFirst ? "" : ",\n");
+      writeNamedOutcomeJson(llvm::outs(), entry.name, outcome);
+    } else {
+      output.out = outcome.str();
+    }
+    output.flush();
+    stopped += outcome.stop ? 1 : 0;
+    if (ProgressLine::interrupted()) break;
+  }
+  if (stopped > 0) summary.raise(Status::InputAtFault);
+  summary.out = wantsJson ? "\n]}\n"
+                : ProgressLine::interrupted()
+                    ? ""
+                    : formatted("\nRan {0}{1}.\n", counted(selection.entries.size(), "function"),
+                                stopped > 0 ? formatted(": {0} stopped", stopped) : "");
+  return summary.flush();
+}
+
 Status runFile(const Invocation& invocation, const exec::Request& request, const Input& input) {
   const RunnableFile file(input);
   StringRef name = request.entry;
@@ -117,7 +173,15 @@ Status runEvaluation(const Invocation& invocation) {
     throw UsageError(request.builtin.empty() ? "name a FILE, or a built-in op with --op"
                                              : "--op takes no FILE; --entry names an op of a spec");
   }
+  for (const StringRef option : {"entry", "op", "input", "attr", "expect", "output", "trace"}) {
+    if (invocation.has("all") && invocation.has(option)) {
+      throw UsageError(formatted("--{0} is for one function, and --all runs several", option));
+    }
+  }
   Inputs inputs(invocation);
+  if (invocation.has("all")) {
+    return runAllFunctions(invocation, request, inputs.open(invocation.operands.front()));
+  }
   if (!invocation.operands.empty()) {
     return runFile(invocation, request, inputs.open(invocation.operands.front()));
   }
@@ -149,6 +213,7 @@ Command runCommand() {
           "scalar such as f32=0.5, or @a.npy. An op's output may be an element type alone: its "
           "shape is inferred, and it starts at 0.",
       .options = {{"entry", "NAME", "The function or op of FILE; by default main, or the only one"},
+                  {"all", "", "Run every function of FILE that takes no arguments"},
                   {"unit", "N", "Look only in the Nth of the parts that '// -----' lines split"},
                   {"dump", "N",
                    "Look only in the Nth dump of a log; also 'last', or a pass's name"},

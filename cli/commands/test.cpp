@@ -119,9 +119,11 @@ class Tester {
 
  private:
   void testFile(const Input& input, Output& output) {
-    if (!StringRef(input.text).contains("oplens:")) return;
+    const bool mayExpect = input.settings.dialects && input.settings.dialects->hasRoles();
+    if (!mayExpect && !StringRef(input.text).contains("oplens:")) return;
     const RunnableFile file(input);
-    const std::vector<exec::RunComment> comments = file.runComments();
+    std::vector<exec::RunComment> comments = file.runComments();
+    llvm::append_range(comments, exec::expectationRuns(file.entries(), comments));
     files_ += comments.empty() ? 0 : 1;
     runs_ += comments.size();
     FileTester tester(invocation_, input, file, output);
@@ -145,7 +147,9 @@ Command testCommand() {
       .description =
           "A comment such as '// oplens: run --input 2xi8=1,2 --expect i8=3' takes the options of "
           "'oplens run', and belongs to the function or op that holds or follows it. Exits with 1 "
-          "if a run stops or a result differs.",
+          "if a run stops or a result differs.\n\n"
+          "It also runs each function without arguments that holds an op which the configuration's "
+          "'acts-as' names as expect-equal or expect-close.",
       .options = {toleranceOption(), engineOption(), vscaleOption(), maxMemoryOption(),
                   llvmOption(), stdinFilenameOption(), forceExcludeOption()},
       .examples = {{"oplens test", "Run every such comment below this folder."},

@@ -17,6 +17,7 @@
 #include "core/source/text.h"
 #include "core/spec/file.h"
 #include "core/spec/lower.h"
+#include "core/exec/learned/learned_ops.h"
 
 namespace oplens::exec {
 namespace {
@@ -211,7 +212,7 @@ void addFunctions(const ir::File& file, const ir::Unit& unit, const ir::Block& s
                   std::vector<Entry>& entries) {
   const ir::Symbols symbols(file);
   ir::walk(scope, [&](const ir::Op& op) {
-    if (op.kind != ir::OpKind::Func || op.regions.empty() || op.regions.front().blocks.empty())
+    if (!isFunction(op) || op.regions.empty() || op.regions.front().blocks.empty())
       return;
     const std::optional<StringRef> name = symbols.nameOf(op);
     if (!name) return;
@@ -334,6 +335,24 @@ std::vector<RunComment> runComments(StringRef text, ArrayRef<Range> comments,
     if (problem) comment.problem = Problem{comment.range, std::move(*problem)};
   }
   return found;
+}
+
+bool Entry::isFunctionWithoutArguments() const {
+  return subject.op != nullptr && subject.op->regions.front().blocks.front()->arguments.empty();
+}
+
+std::vector<RunComment> expectationRuns(ArrayRef<Entry> entries, ArrayRef<RunComment> comments) {
+  llvm::DenseSet<const Entry*> commented;
+  for (const RunComment& comment : comments) commented.insert(comment.entry);
+  std::vector<RunComment> runs;
+  for (const Entry& entry : entries) {
+    const Subject& subject = entry.subject;
+    if (entry.isFunctionWithoutArguments() && !commented.contains(&entry) &&
+        holdsExpectation(*subject.op, subject.file->dialects(), *subject.facts)) {
+      runs.push_back({.range = entry.nameRange, .entry = &entry, .subject = subject});
+    }
+  }
+  return runs;
 }
 
 void forEachFlag(const Request& request,

@@ -25,6 +25,7 @@ struct Entry {
   std::shared_ptr<const op::StructuredOp> definition;  ///< Keeps the subject's alive.
 
   bool isRunnable() const { return subject.op != nullptr || subject.definition != nullptr; }
+  bool isFunctionWithoutArguments() const;
 };
 
 /// In the order of the text.
@@ -55,6 +56,10 @@ struct RunComment {
 std::vector<RunComment> runComments(StringRef text, ArrayRef<Range> comments,
                                     ArrayRef<Entry> entries, const FileSettings& settings = {},
                                     const ir::File* file = nullptr);
+
+/// A run with no flags for each function that takes no arguments and holds an op that acts as an
+/// expectation, unless one of the comments runs it. Its range is the function's name.
+std::vector<RunComment> expectationRuns(ArrayRef<Entry> entries, ArrayRef<RunComment> comments);
 
 /// Visits the flags, named without their dashes, that would make this request.
 void forEachFlag(const Request& request, function_ref<void(StringRef flag, StringRef value)> visit);

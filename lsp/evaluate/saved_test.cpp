@@ -7,6 +7,7 @@
 #include "core/exec/values/value_text.h"
 #include "core/source/line_index.h"
 #include "core/source/text.h"
+#include "core/exec/learned/learned_ops.h"
 #include "lsp/features/ignore.h"
 
 namespace oplens::lsp {
@@ -16,7 +17,7 @@ constexpr int64_t kMaxCommentBytes = 64 << 10;
 constexpr const char* kTooLarge = "these values are too large for a comment";
 
 bool isSingleOp(const exec::Subject& subject) {
-  return subject.op != nullptr && subject.op->kind != ir::OpKind::Func;
+  return subject.op != nullptr && !exec::isFunction(*subject.op);
 }
 
 /// Spares spelling out a value that cannot fit: each element takes at least a digit and a comma.

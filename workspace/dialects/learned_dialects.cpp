@@ -7,6 +7,7 @@
 #include <llvm/Support/Path.h>
 
 #include "core/spec/generate/generate.h"
+#include "core/source/text.h"
 #include "tablegen/packing.h"
 #include "workspace/dialects/tablegen_files.h"
 #include "workspace/dialects/upstream.h"
@@ -126,6 +127,22 @@ Cache::Made learnProject(const Config& config, const IncludeSearch& search,
   return Lesson{*includes, *std::move(learned)}.pack();
 }
 
+/// A misspelled name would silently turn tests off, so it is refused where that can be known.
+Result<ir::Roles, Failure> rolesOf(const Config& config, const ir::DialectSet& dialects) {
+  ir::Roles roles;
+  for (const ConfiguredRole& each : config.dialects->actsAs) {
+    roles[each.op] = each.role;
+    if (dialects.findOp(each.op) != nullptr) continue;
+    const StringRef dialect = ir::dialectOf(each.op);
+    std::vector<StringRef> names;
+    for (const ir::OpDefinition* op : dialects.ops(dialect)) names.push_back(op->name);
+    if (dialects.hasAllOpsOf(dialect) && (!ir::DialectSet::isBuiltIn(dialect) || nearMatch(each.op, names))) {
+      return Failure{config.path, unknownName("op", each.op, names), each.position};
+    }
+  }
+  return roles;
+}
+
 }  // namespace
 
 Result<LearnedDialects, Failure> learnDialects(const Config& config, std::optional<Release> target,
@@ -150,9 +167,11 @@ Result<LearnedDialects, Failure> learnDialects(const Config& config, std::option
                                formatted("there is no folder '{0}'", path.written), true});
   }
   const auto own = std::make_shared<const ir::Catalog>(std::move(learned.catalog));
-  return LearnedDialects{withUpstream(*ir::DialectSet::builtin()->with(own), learned.dialects,
-                                      includes, machine.cache),
-                         own, std::move(includes), std::move(learned.notices)};
+  const auto all = withUpstream(*ir::DialectSet::builtin()->with(own), learned.dialects, includes,
+                                machine.cache);
+  Result<ir::Roles, Failure> roles = rolesOf(config, *all);
+  if (!roles) return roles.error();
+  return LearnedDialects{all->with(*std::move(roles)), own, std::move(includes), std::move(learned.notices)};
 }
 
 }  // namespace oplens::workspace

@@ -20,6 +20,7 @@ class RegionLowering {
       ids_[&argument] = argument.position;
     }
     for (const ir::Op* op : block.ops) {
+      if (frame_.machine().skipped.contains(op)) continue;
       SmallVector<ScalarId, 3> operands;
       for (const ir::Use& use : op->operands) {
         const std::optional<ScalarId> id = idOf(*use.value);

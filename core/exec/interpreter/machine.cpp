@@ -6,6 +6,7 @@
 #include <llvm/ADT/ScopeExit.h>
 
 #include "core/exec/interpreter/handlers.h"
+#include "core/exec/learned/learned_ops.h"
 #include "core/exec/registers/activation.h"
 #include "core/exec/registers/compiler.h"
 #include "core/exec/values/value_text.h"
@@ -25,10 +26,17 @@ Handler handlerOf(OpKind kind) {
         if (const Handler handler = find(static_cast<OpKind>(n))) handlers[n] = handler;
       }
     }
+    handlers[static_cast<size_t>(OpKind::None)] = runLearned;
     return handlers;
   }();
   return kHandlers[static_cast<size_t>(kind)];
 }
+
+Range placeOf(const ir::Value& value) {
+  return value.definingOp != nullptr ? value.definingOp->nameRange : value.nameRange;
+}
+
+}  // namespace
 
 bool fitsType(const RunContext& context, const View& view, Type type) {
   if (!type.isShaped() || type.element().element().scalar() != view.element) return false;
@@ -38,19 +46,13 @@ bool fitsType(const RunContext& context, const View& view, Type type) {
          (!type.isRanked() || compatibleShapes(type.shape(), view.shape));
 }
 
-Range placeOf(const ir::Value& value) {
-  return value.definingOp != nullptr ? value.definingOp->nameRange : value.nameRange;
-}
-
-}  // namespace
-
 bool leavesRegion(const ir::Op& op) {
   const OpKind kind = op.kind;
   using enum OpKind;
   return kind == FuncReturn || kind == ScfYield || kind == ScfCondition ||
          kind == ScfReduceReturn || kind == AffineYield || kind == LinalgYield ||
          kind == TensorYield || kind == MemRefAllocaScopeReturn || kind == MemRefAtomicYield ||
-         kind == VectorYield;
+         kind == VectorYield || (kind == None && isReturn(op));
 }
 
 bool isBranch(const ir::Op& op) {
@@ -110,6 +112,7 @@ const Liveness& Machine::livenessOf(const ir::Op& root) {
   std::unique_ptr<Liveness>& liveness = liveness_[&root];
   if (!liveness) {
     requireSound(root);
+    addSkippedOps(root, file.dialects(), skipped);
     liveness = std::make_unique<Liveness>(
         root, tracing ? tracing->namedValues() : llvm::DenseSet<const ir::Value*>());
   }
@@ -159,6 +162,7 @@ Frame::Frame(Machine& machine, const ir::Op& root)
 Frame::~Frame() { context().budget()->used -= bytes_; }
 
 void Frame::execute(const ir::Op& op) {
+  if (machine_.skipped.contains(&op)) return;
   const Handler handler = handlerOf(op.kind);
   if (handler == nullptr) cannotEvaluate(op.nameRange, "'" + printable(op.name) + "'");
   if (machine_.tracing) return machine_.tracing->during(*this, op, [&] { handler(*this, op); });
@@ -201,7 +205,7 @@ void Frame::runInPlace(const ir::Region& region, Values& values) {
 
 void Frame::leave(const ir::Op& terminator, Values& values) {
   takeInto(terminator.operands, values);
-  if (terminator.kind == OpKind::FuncReturn) machine_.lastReturn = &terminator;
+  if (isReturn(terminator)) machine_.lastReturn = &terminator;
   releaseElements(liveness_.deadAfter(terminator));
 }
 

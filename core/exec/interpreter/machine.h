@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
 
 #include "core/exec/interpreter/file_facts.h"
 #include "core/exec/interpreter/liveness.h"
@@ -37,6 +38,7 @@ using Values = SmallVector<Value, 2>;
 /// value only as an input of a single op.
 inline Type typeOf(const ir::Use& use) { return use.value->type ? use.value->type : use.type; }
 
+bool fitsType(const RunContext& context, const View& view, Type type);
 /// Whether it is a terminator whose operands are what its region yields.
 bool leavesRegion(const ir::Op& op);
 bool isBranch(const ir::Op& op);
@@ -74,6 +76,8 @@ struct Machine {
   Races races{file.text()};
   /// Globals, and constants that are worth keeping.
   llvm::DenseMap<const ir::Op*, View> statics;
+  /// Of the functions that have been entered; see `addSkippedOps`.
+  llvm::DenseSet<const ir::Op*> skipped;
   int64_t nextAddress = kFirstAddress;
   const ir::Op* lastReturn = nullptr;
   unsigned depth = 0;

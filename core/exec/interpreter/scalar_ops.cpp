@@ -4,6 +4,7 @@
 
 #include "core/exec/interpreter/handlers.h"
 #include "core/exec/values/value_text.h"
+#include "core/exec/learned/learned_ops.h"
 #include "core/ir/atomic_kinds.h"
 
 namespace oplens::exec {
@@ -21,7 +22,7 @@ void constant(Frame& frame, const ir::Op& op) {
   View tensor = elementsOf(frame.context(), op, value, type);
   // A kept one cannot be freed or written in place, so only those are kept that may run again and
   // are either in a loop or costly to decode.
-  const bool isNested = op.parentOp() != nullptr && op.parentOp()->kind != OpKind::Func;
+  const bool isNested = op.parentOp() != nullptr && !isFunction(*op.parentOp());
   if (frame.machine().depth > 1 && (isNested || !value.isSplat())) statics[&op] = tensor;
   frame.setResult(op, std::move(tensor));
 }

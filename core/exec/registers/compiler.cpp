@@ -366,12 +366,13 @@ const ir::Op* Compiler::emitOps(const ir::Block& block) {
       if (op != block.ops.back()) throw NotCompilable();
       return op;
     }
-    if (const ir::Op* last = program.fusions.lookup(op)) {
+    const bool isSkipped = machine.skipped.contains(op);
+    if (const ir::Op* last = program.fusions.lookup(op); last != nullptr && !isSkipped) {
       postpone(*op, *last);
       llvm::append_range(deadLater[last], liveness.deadAfter(*op));
       continue;
     }
-    emitOp(*op);
+    if (!isSkipped) emitOp(*op);
     emitRelease(liveness.deadAfter(*op));
     emitRelease(deadLater.lookup(op));
   }

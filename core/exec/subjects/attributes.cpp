@@ -6,6 +6,7 @@
 #include "core/affine/affine_parser.h"
 #include "core/exec/interpreter/machine.h"
 #include "core/source/text.h"
+#include "core/exec/learned/learned_ops.h"
 
 namespace oplens::exec {
 namespace {
@@ -49,7 +50,7 @@ std::vector<const ir::Op*> namedOpsOf(const ir::Op& root) {
     if (ir::isStructured(op) && !hasRegion && ir::canLower(op)) ops.push_back(&op);
   };
   add(root);
-  if (root.kind != ir::OpKind::Func) return ops;
+  if (!isFunction(root)) return ops;
   for (const ir::Block* block : root.regions.front().blocks) ir::walk(*block, add);
   return ops;
 }

@@ -7,6 +7,7 @@
 #include "core/exec/values/value_text.h"
 #include "core/ir/value_name.h"
 #include "core/source/text.h"
+#include "core/exec/learned/learned_ops.h"
 
 namespace oplens::exec {
 namespace {
@@ -239,7 +240,7 @@ class OpCallee final : public IrCallee {
 }  // namespace
 
 std::unique_ptr<Callee> prepareIr(RunContext& context, const Subject& subject) {
-  if (subject.op->kind == ir::OpKind::Func) {
+  if (isFunction(*subject.op)) {
     return std::make_unique<FunctionCallee>(context, subject);
   }
   return std::make_unique<OpCallee>(context, subject);

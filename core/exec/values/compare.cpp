@@ -115,6 +115,14 @@ bool agree(const Scalar& actual, const Scalar& expected, double tolerance) {
 
 std::optional<std::string> differenceBetween(const View& actual, const View& expected,
                                              double tolerance) {
+  return differenceBetween(actual, expected, [&](const Scalar& got, const Scalar& wanted) {
+    return agree(got, wanted, tolerance);
+  });
+}
+
+std::optional<std::string> differenceBetween(
+    const View& actual, const View& expected,
+    function_ref<bool(const Scalar& actual, const Scalar& expected)> agrees) {
   if (actual.element != expected.element || actual.shape != expected.shape) {
     return formatted("is {0}, expected {1}", valueTypeText(actual), valueTypeText(expected));
   }
@@ -123,7 +131,7 @@ std::optional<std::string> differenceBetween(const View& actual, const View& exp
   for (int64_t position = 0, count = actual.count(); position < count; ++position) {
     const Scalar got = actual.load(position);
     const Scalar wanted = expected.load(position);
-    if (agree(got, wanted, tolerance) || ++differing > kMaxDifferencesShown) continue;
+    if (agrees(got, wanted) || ++differing > kMaxDifferencesShown) continue;
     const std::string contrast =
         formatted("is {0}, expected {1}", scalarText(got), scalarText(wanted));
     lines += actual.rank() == 0

@@ -15,5 +15,9 @@ bool agree(const Scalar& actual, const Scalar& expected, double tolerance = 0);
 /// and -0 do not.
 std::optional<std::string> differenceBetween(const View& actual, const View& expected,
                                              double tolerance = 0);
+/// The same, by another test of two elements.
+std::optional<std::string> differenceBetween(
+    const View& actual, const View& expected,
+    function_ref<bool(const Scalar& actual, const Scalar& expected)> agrees);
 
 }  // namespace oplens::exec

@@ -42,6 +42,7 @@ class OpParser {
   Cursor& in;
   Storage& storage;
   TermParser terms;
+  const DialectSet& dialects() const { return *file_.options.dialects; }
   Names& names() { return file_.names; }
   /// Whether the unit is of a release in which the op may be written in a way that is not known.
   bool isUnconfirmed(const OpDefinition& op) const {

@@ -54,7 +54,7 @@ Nest Lifter::lift(const ir::Block& header) && {
 
 void Lifter::addOps(ArrayRef<ir::Op*> ops) {
   for (const ir::Op* op : ops) {
-    if (!leavesRegion(*op) && !isBranch(*op)) addOp(*op);
+    if (!leavesRegion(*op) && !isBranch(*op) && !machine_.skipped.contains(op)) addOp(*op);
   }
 }
 

@@ -141,12 +141,13 @@ Hook findHook(const FormatElement& directive, const OpDefinition& op) {
   return record != nullptr ? record->hook : nullptr;
 }
 
-FamilyHook findFamilyHook(const OpDefinition& op) {
+FamilyHook findFamilyHook(const OpDefinition& op, Role role) {
   if (op.has(Trait::FunctionLike)) return functionLike;
   const bool hasOneList = op.operandGroupCount == 1 && op.results().size() == 1;
   if (op.has(Trait::CallLike) && hasOneList && op.regions.empty()) return callLike;
   const bool hasOneResult = op.groups.size() == 1 && op.operandGroupCount == 0;
-  return op.has(Trait::ConstantLike) && hasOneResult && op.regions.empty() ? constantLike : nullptr;
+  const bool isConstant = op.has(Trait::ConstantLike) || role == Role::Constant;
+  return isConstant && hasOneResult && op.regions.empty() ? constantLike : nullptr;
 }
 
 }  // namespace oplens::ir::forms

@@ -27,8 +27,8 @@ using FamilyHook = void (*)(OpParser&, Draft&);
 
 /// Null if there is none of this name that takes such arguments, or if it is for built-in ops only.
 Hook findHook(const FormatElement& directive, const OpDefinition& op);
-/// For an op with no format, by its traits. May be null.
-FamilyHook findFamilyHook(const OpDefinition& op);
+/// For an op with no format, by its traits or its role. May be null.
+FamilyHook findFamilyHook(const OpDefinition& op, Role role);
 /// What stands between one of the hook's keywords and a `(` after it.
 Blank blankBeforeParenthesis(const FormatElement& directive, const OpDefinition& op,
                              StringRef word);
