@@ -117,7 +117,7 @@ class ConfigParser {
     // In the order of `ir::Role`, after its `None`.
     const size_t choice =
         role.choice({"identity", "constant", "expect-equal", "expect-close", "ignore"});
-    return {name, static_cast<ir::Role>(choice + 1), positionOf(op.range())};
+    return {name, static_cast<ir::Role>(choice + 1), positionOf(op.range()), path_.str()};
   }
 
   DialectsKey readDialects(const ConfigNode& mapping) const {
@@ -227,6 +227,8 @@ void Config::inherit(const std::shared_ptr<const Config>& base) {
   own.configPath = base->dialects->configPath;
   llvm::append_range(own.files, base->dialects->files);
   llvm::append_range(own.include, base->dialects->include);
+  // Of two entries for one op, the later counts.
+  own.actsAs.insert(own.actsAs.begin(), base->dialects->actsAs.begin(), base->dialects->actsAs.end());
 }
 
 RuleLevels Config::levelsFor(StringRef file) const {

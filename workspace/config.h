@@ -54,6 +54,7 @@ struct ConfiguredRole {
   std::string op;
   ir::Role role{};
   Position position;
+  std::string configPath;
 };
 
 /// The value of `dialects`.

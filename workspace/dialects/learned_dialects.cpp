@@ -137,7 +137,7 @@ Result<ir::Roles, Failure> rolesOf(const Config& config, const ir::DialectSet& d
     std::vector<StringRef> names;
     for (const ir::OpDefinition* op : dialects.ops(dialect)) names.push_back(op->name);
     if (dialects.hasAllOpsOf(dialect) && (!ir::DialectSet::isBuiltIn(dialect) || nearMatch(each.op, names))) {
-      return Failure{config.path, unknownName("op", each.op, names), each.position};
+      return Failure{each.configPath, unknownName("op", each.op, names), each.position};
     }
   }
   return roles;
