@@ -34,7 +34,11 @@ bool isLinalg(const ir::Op& op) {
 
 bool isIndexing(const ir::Op& op) {
   using enum ir::OpKind;
-  return llvm::is_contained({AffineLoad, AffineStore, MemRefAtomicRmw, MemRefDim, MemRefExpandShape, MemRefGenericAtomicRmw, MemRefLoad, MemRefStore, TensorDim, TensorExpandShape, TensorExtract, TensorInsert, VectorExtract, VectorInsert, VectorTransferRead, VectorTransferWrite}, op.kind);
+  return llvm::is_contained(
+      {AffineLoad, AffineStore, MemRefAtomicRmw, MemRefDim, MemRefExpandShape,
+       MemRefGenericAtomicRmw, MemRefLoad, MemRefStore, TensorDim, TensorExpandShape, TensorExtract,
+       TensorInsert, VectorExtract, VectorInsert, VectorTransferRead, VectorTransferWrite},
+      op.kind);
 }
 
 bool isLearned(const ir::Op& op) { return op.kind == ir::OpKind::None; }
@@ -53,7 +57,8 @@ class ShareWalk {
   void run() {
     const bool visitsAllSound = isVisited(Ops::Sound);
     const auto visit = [&](const ir::Op& op, const ir::Instantiated* structured) {
-      if (visitsAllSound || isLinalg(op) || isLearned(op) || isIndexing(op)) visitSound(op, structured);
+      if (visitsAllSound || isLinalg(op) || isLearned(op) || isIndexing(op))
+        visitSound(op, structured);
     };
     const auto skips = [&](const ir::Op& function) {
       functions_.push_back(function.range);

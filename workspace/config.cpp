@@ -109,7 +109,8 @@ class ConfigParser {
   ConfiguredRole readRole(const ConfigNode& op, const ConfigNode& role) const {
     const std::string name = op.text();
     if (!StringRef(name).contains('.')) {
-      op.fail(formatted("'{0}' is not the name of an op with its dialect, such as 'my.barrier'", printable(name)));
+      op.fail(formatted("'{0}' is not the name of an op with its dialect, such as 'my.barrier'",
+                        printable(name)));
     }
     if (ir::DialectSet::builtin()->findOp(name) != nullptr) {
       op.fail(formatted("'{0}' is built in, and its meaning cannot be changed", name));
@@ -228,7 +229,8 @@ void Config::inherit(const std::shared_ptr<const Config>& base) {
   llvm::append_range(own.files, base->dialects->files);
   llvm::append_range(own.include, base->dialects->include);
   // Of two entries for one op, the later counts.
-  own.actsAs.insert(own.actsAs.begin(), base->dialects->actsAs.begin(), base->dialects->actsAs.end());
+  own.actsAs.insert(own.actsAs.begin(), base->dialects->actsAs.begin(),
+                    base->dialects->actsAs.end());
 }
 
 RuleLevels Config::levelsFor(StringRef file) const {

@@ -10,6 +10,7 @@
 #include <llvm/Support/StringSaver.h>
 
 #include "core/exec/interpreter/file_facts.h"
+#include "core/exec/learned/learned_ops.h"
 #include "core/exec/next_op.h"
 #include "core/exec/values/value_text.h"
 #include "core/ir/symbols.h"
@@ -17,7 +18,6 @@
 #include "core/source/text.h"
 #include "core/spec/file.h"
 #include "core/spec/lower.h"
-#include "core/exec/learned/learned_ops.h"
 
 namespace oplens::exec {
 namespace {
@@ -212,8 +212,7 @@ void addFunctions(const ir::File& file, const ir::Unit& unit, const ir::Block& s
                   std::vector<Entry>& entries) {
   const ir::Symbols symbols(file);
   ir::walk(scope, [&](const ir::Op& op) {
-    if (!isFunction(op) || op.regions.empty() || op.regions.front().blocks.empty())
-      return;
+    if (!isFunction(op) || op.regions.empty() || op.regions.front().blocks.empty()) return;
     const std::optional<StringRef> name = symbols.nameOf(op);
     if (!name) return;
     const auto mention = llvm::partition_point(unit.symbols, [&](const ir::SymbolMention& symbol) {

@@ -3,11 +3,11 @@
 #include <optional>
 #include <utility>
 
+#include "core/exec/learned/learned_ops.h"
 #include "core/exec/next_op.h"
 #include "core/exec/values/value_text.h"
 #include "core/source/line_index.h"
 #include "core/source/text.h"
-#include "core/exec/learned/learned_ops.h"
 #include "lsp/features/ignore.h"
 
 namespace oplens::lsp {

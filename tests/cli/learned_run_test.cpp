@@ -14,7 +14,7 @@ using testing::Not;
 class LearnedRun : public WithMlir {
  protected:
   LearnedRun() {
-    project.write("Ops.td", kDialectOpening + R"(
+    project.write("Ops.td", kDialectOpening + R"td(
 include "mlir/Interfaces/ControlFlowInterfaces.td"
 include "mlir/Interfaces/FunctionInterfaces.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
@@ -46,8 +46,10 @@ class Check<string name> : DOp<name> {
 }
 def Same : Check<"same">;
 def Near : Check<"near">;
-)");
-    configure("{d.hidden: constant, d.fence: identity, d.log: ignore, d.same: expect-equal, d.near: expect-close}");
+)td");
+    configure(
+        "{d.hidden: constant, d.fence: identity, d.log: ignore, d.same: expect-equal, d.near: "
+        "expect-close}");
   }
 
   void configure(const std::string& roles) const {
@@ -110,12 +112,14 @@ func.func @retyped() -> tensor<2xi32> {
   return %y : tensor<2xi32>
 })");
   EXPECT_EQ(done.status, 1);
-  EXPECT_EQ(done.out,
-            "@calls\nresult: i8 = -42\n\n@dead\nresult: i8 = 7\n\n@needed\n\n@impure\n\n@ignored\n\n"
-            "@retyped\n\nRan 6 functions: 4 stopped.\n");
-  EXPECT_THAT(done.err, AllOf(HasSubstr("a.mlir:23:8: error: cannot evaluate 'd.magic'"),
-                              HasSubstr("cannot evaluate 'd.send'"), HasSubstr("its result is needed"),
-                              HasSubstr("passes on 2xi8 as a value of type tensor<2xi32>")));
+  EXPECT_EQ(
+      done.out,
+      "@calls\nresult: i8 = -42\n\n@dead\nresult: i8 = 7\n\n@needed\n\n@impure\n\n@ignored\n\n"
+      "@retyped\n\nRan 6 functions: 4 stopped.\n");
+  EXPECT_THAT(done.err,
+              AllOf(HasSubstr("a.mlir:23:8: error: cannot evaluate 'd.magic'"),
+                    HasSubstr("cannot evaluate 'd.send'"), HasSubstr("its result is needed"),
+                    HasSubstr("passes on 2xi8 as a value of type tensor<2xi32>")));
 }
 
 TEST_F(LearnedRun, TestsTheFunctionsThatHoldExpectations) {
@@ -164,8 +168,10 @@ func.func @undefined() {
 TEST_F(LearnedRun, RefusesARoleThatCannotBeMeant) {
   project.write("a.mlir", "");
   for (const auto& [roles, message] :
-       {std::pair("{d.fense: identity}", "3:13: error: unknown op 'd.fense'; did you mean 'd.fence'?"),
-        std::pair("{d.fence: identiti}", "identity"), std::pair("{fence: identity}", "with its dialect"),
+       {std::pair("{d.fense: identity}",
+                  "3:13: error: unknown op 'd.fense'; did you mean 'd.fence'?"),
+        std::pair("{d.fence: identiti}", "identity"),
+        std::pair("{fence: identity}", "with its dialect"),
         std::pair("{arith.addi: ignore}", "is built in")}) {
     configure(roles);
     const Finished done = project.oplens({"test"});

@@ -6,8 +6,8 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
-#include "core/spec/generate/generate.h"
 #include "core/source/text.h"
+#include "core/spec/generate/generate.h"
 #include "tablegen/packing.h"
 #include "workspace/dialects/tablegen_files.h"
 #include "workspace/dialects/upstream.h"
@@ -136,7 +136,8 @@ Result<ir::Roles, Failure> rolesOf(const Config& config, const ir::DialectSet& d
     const StringRef dialect = ir::dialectOf(each.op);
     std::vector<StringRef> names;
     for (const ir::OpDefinition* op : dialects.ops(dialect)) names.push_back(op->name);
-    if (dialects.hasAllOpsOf(dialect) && (!ir::DialectSet::isBuiltIn(dialect) || nearMatch(each.op, names))) {
+    if (dialects.hasAllOpsOf(dialect) &&
+        (!ir::DialectSet::isBuiltIn(dialect) || nearMatch(each.op, names))) {
       return Failure{each.configPath, unknownName("op", each.op, names), each.position};
     }
   }
@@ -171,7 +172,8 @@ Result<LearnedDialects, Failure> learnDialects(const Config& config, std::option
                                 machine.cache);
   Result<ir::Roles, Failure> roles = rolesOf(config, *all);
   if (!roles) return roles.error();
-  return LearnedDialects{all->with(*std::move(roles)), own, std::move(includes), std::move(learned.notices)};
+  return LearnedDialects{all->with(*std::move(roles)), own, std::move(includes),
+                         std::move(learned.notices)};
 }
 
 }  // namespace oplens::workspace

@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "core/exec/interpreter/handlers.h"
-#include "core/exec/values/value_text.h"
 #include "core/exec/learned/learned_ops.h"
+#include "core/exec/values/value_text.h"
 #include "core/ir/atomic_kinds.h"
 
 namespace oplens::exec {

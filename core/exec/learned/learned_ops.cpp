@@ -103,7 +103,8 @@ Value valueOfConstant(Frame& frame, const ir::Op& op, ir::Attr attribute, Type w
         readLiteral(StringRef(literal).ltrim('-'), literal.starts_with('-'), wanted.scalar());
     if (retyped) number = *retyped;
   }
-  if (!isSupported(number->type)) malformed(op, formatted("its value is of type {0}", number->type));
+  if (!isSupported(number->type))
+    malformed(op, formatted("its value is of type {0}", number->type));
   return Scalar{number->type, number->bits};
 }
 
@@ -143,9 +144,10 @@ View comparedElements(Frame& frame, const ir::Use& use) {
   }
   const View view = frame.readable(use).withLanes(laneShapeOf(context, typeOf(use)));
   if (const std::optional<Indices> index = view.firstUndefined()) {
-    usedUndefined(use.range,
-                  formatted("the element {0} of {1}", indexText(*index), frame.machine().nameOf(use)),
-                  view.at(*index).undefined);
+    usedUndefined(
+        use.range,
+        formatted("the element {0} of {1}", indexText(*index), frame.machine().nameOf(use)),
+        view.at(*index).undefined);
   }
   return view.isDense() ? view.reshaped(view.shape) : context.copyOf(view, use.range);
 }
@@ -162,10 +164,9 @@ bool isClose(const Scalar& got, const Scalar& wanted, double absolute, double re
     return isClose(got.real(), wanted.real(), absolute, relative) &&
            isClose(got.imaginary(), wanted.imaginary(), absolute, relative);
   }
-  return agree(got, wanted) ||
-         (got.type.isFloat() && std::isfinite(wanted.asDouble()) &&
-          std::abs(got.asDouble() - wanted.asDouble()) <=
-              absolute + relative * std::abs(wanted.asDouble()));
+  return agree(got, wanted) || (got.type.isFloat() && std::isfinite(wanted.asDouble()) &&
+                                std::abs(got.asDouble() - wanted.asDouble()) <=
+                                    absolute + relative * std::abs(wanted.asDouble()));
 }
 
 std::optional<std::string> findUnexpected(const Frame& frame, const ir::Op& op, Role role,
@@ -198,17 +199,17 @@ void runExpectation(Frame& frame, const ir::Op& op, Role role) {
   if (constant) {
     const Value value = valueOfConstant(frame, op, constant, typeOf(operands.front()));
     const auto* scalar = std::get_if<Scalar>(&value);
-    expected = scalar != nullptr ? frame.context().cellWith(*scalar, op.nameRange)
-                                 : std::get<View>(value);
+    expected =
+        scalar != nullptr ? frame.context().cellWith(*scalar, op.nameRange) : std::get<View>(value);
   } else {
     expected = comparedElements(frame, operands.back());
   }
   const std::optional<std::string> difference = findUnexpected(frame, op, role, actual, expected);
   if (!difference) return;
   const auto [summary, details] = StringRef(*difference).split("\n  ");
-  Stop stop{Stop::Kind::AssertionFailed, op.nameRange,
-            formatted("expectation failed: {0} {1}", frame.machine().nameOf(operands.front()),
-                      summary)};
+  Stop stop{
+      Stop::Kind::AssertionFailed, op.nameRange,
+      formatted("expectation failed: {0} {1}", frame.machine().nameOf(operands.front()), summary)};
   if (!details.empty()) {
     stop.notes.push_back({operands.front().range, llvm::join(llvm::split(details, "\n  "), "; ")});
   }

@@ -12,7 +12,8 @@ class SkippedOpFinder {
       : dialects_(dialects), skipped_(skipped) {}
 
   void search(const ir::Op& root) {
-    if (!anyAtOrBelow(root, [&](const ir::Op& op) { return &op != &root && mayNotRun(op); })) return;
+    if (!anyAtOrBelow(root, [&](const ir::Op& op) { return &op != &root && mayNotRun(op); }))
+      return;
     findDeadIn(root);
     findSkippedIn(root);
   }
@@ -53,10 +54,11 @@ class SkippedOpFinder {
                                 dialects_.roleOf(op.name));
     }
     const auto isMemRef = [](const ir::Use& use) { return use.type.isMemRef(); };
-    const bool computesValues =
-        llvm::is_contained({"linalg", "tensor"}, ir::dialectOf(op.name)) || ir::isStructured(op) ||
-        llvm::is_contained({ScfIf, ScfFor, ScfYield, VectorTransferRead, VectorTransferWrite,
-                            UnrealizedConversionCast}, op.kind);
+    const bool computesValues = llvm::is_contained({"linalg", "tensor"}, ir::dialectOf(op.name)) ||
+                                ir::isStructured(op) ||
+                                llvm::is_contained({ScfIf, ScfFor, ScfYield, VectorTransferRead,
+                                                    VectorTransferWrite, UnrealizedConversionCast},
+                                                   op.kind);
     return computesValues && llvm::none_of(op.operands, isMemRef);
   }
 

@@ -5,8 +5,8 @@
 
 #include "core/affine/affine_parser.h"
 #include "core/exec/interpreter/machine.h"
-#include "core/source/text.h"
 #include "core/exec/learned/learned_ops.h"
+#include "core/source/text.h"
 
 namespace oplens::exec {
 namespace {

@@ -1,5 +1,6 @@
 // A function of an IR file, or one structured op taken out of it.
 #include "core/exec/interpreter/handlers.h"
+#include "core/exec/learned/learned_ops.h"
 #include "core/exec/subjects/attributes.h"
 #include "core/exec/subjects/given_value.h"
 #include "core/exec/subjects/parameters.h"
@@ -7,7 +8,6 @@
 #include "core/exec/values/value_text.h"
 #include "core/ir/value_name.h"
 #include "core/source/text.h"
-#include "core/exec/learned/learned_ops.h"
 
 namespace oplens::exec {
 namespace {

@@ -46,7 +46,8 @@ class FormatReader {
       distributeLists();
       arrangeRegions();
       if (!draft_.attributes.empty()) noteInherentAttributes();
-    } else if (const forms::FamilyHook hook = forms::findFamilyHook(definition_, parser_.dialects().roleOf(definition_.name))) {
+    } else if (const forms::FamilyHook hook = forms::findFamilyHook(
+                   definition_, parser_.dialects().roleOf(definition_.name))) {
       op_.reading = Reading::Approximate;
       in_.startGuess();
       hook(parser_, draft_);

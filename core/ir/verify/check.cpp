@@ -31,7 +31,7 @@ bool hasSameShape(Type a, Type b) {
 
 bool mayHaveSameShape(Type a, Type b) {
   if (!a.isShaped() || !b.isShaped()) return a.isShaped() == b.isShaped();
-  if (a->kind != b->kind) return false;
+  if (a->kind != b->kind || a->scalable != b->scalable) return false;
   return !a.isRanked() || !b.isRanked() || compatibleShapes(a.shape(), b.shape());
 }
 

@@ -90,8 +90,10 @@ bool checkEndsRegion(Check& check, const Op& owner) {
   const RegionDefinition* declared = definitionOf(*op.parent->parent);
   if (declared == nullptr) return true;
   const Ending* ending = declared->endingIn(check.release);
+  // MLIR does not ask what `vector.yield` stands in.
+  const bool endsAnyBlock = check.has(Trait::Branch) || op.kind == OpKind::VectorYield;
   if ((ending != nullptr && isNamed(op, ending->op)) ||
-      (declared->mayHaveManyBlocks && check.has(Trait::Branch))) {
+      (declared->mayHaveManyBlocks && endsAnyBlock)) {
     return true;
   }
   const bool areBuiltIn = check.isBuiltIn() && check.parent.isSound;

@@ -239,6 +239,16 @@ bool checkComplexConstant(Check& check, Attr value) {
                     check.result().type);
 }
 
+bool hasOneValue(Attr elements) {
+  std::optional<llvm::APInt> first;
+  bool isUniform = true;
+  elements.forEachElement([&](const llvm::APInt& bits) {
+    if (!first) first = bits;
+    isUniform &= bits == *first;
+  });
+  return isUniform;
+}
+
 bool checkConstant(Check& check) {
   const Attr value = check.op.attr("value");
   const Type type = check.result().type;
@@ -260,6 +270,12 @@ bool checkConstant(Check& check) {
       value.is(AttrKind::Dense) && elementCount(type.shape()) != 0 && !type->hasDialectPart &&
       !StringRef(value.str()).contains('"')) {
     return check.fail(FaultKind::BadConstant, place, "a number is no element of {0}", type);
+  }
+  if (type.isVector() && !type->scalable.empty() && value.is(AttrKind::Dense) &&
+      check.has(Feature::ScalableDimsAreCompared) && !hasOneValue(value)) {
+    return check.fail(FaultKind::BadConstant, place,
+                      "{0} has no fixed length, so its constant must be one value for all lanes",
+                      type);
   }
   if (type.scalar().isInteger() && !type.scalar().isSignless()) {
     return check.fail(FaultKind::BadConstant, place,

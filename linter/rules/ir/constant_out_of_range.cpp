@@ -34,7 +34,8 @@ Diagnostic* reportIfOutside(const OpContext& context, const ir::Use& shaped, siz
 
 void checkIndex(const OpContext& context, const ir::Use& shaped, size_t dim, const ir::Use& index,
                 Reporter& out) {
-  Diagnostic* found = reportIfOutside(context, shaped, dim, ir::constantOf(index), index.range, out);
+  Diagnostic* found =
+      reportIfOutside(context, shaped, dim, ir::constantOf(index), index.range, out);
   if (found != nullptr) noteConstant(context, index, *found);
 }
 
@@ -76,7 +77,8 @@ void checkFixedDimsOfTransfer(const OpContext& context, Reporter& out) {
   if (ir::isMasked(context.op)) return;
   const ir::Transfer transfer = ir::transferOf(context.op);
   for (const auto [dim, index] : llvm::enumerate(context.op.operandGroup("indices"))) {
-    if (!transfer.map.usesDim(dim)) checkIndex(context, context.op.operand("base"), dim, index, out);
+    if (!transfer.map.usesDim(dim))
+      checkIndex(context, context.op.operand("base"), dim, index, out);
   }
 }
 

@@ -1,4 +1,3 @@
-#include "core/ir/shapes/reshape.h"
 #include "core/ir/shapes/slice.h"
 #include "core/ir/verify/check.h"
 #include "linter/ir_lint.h"
@@ -9,26 +8,17 @@ namespace {
 void checkOutputSizes(const OpContext& context, Reporter& out) {
   const ir::Op& op = context.op;
   if (op.kind != ir::OpKind::TensorExpandShape && op.kind != ir::OpKind::MemRefExpandShape) return;
-  std::optional<SmallVector<int64_t, 4>> sizes = ir::staticSizes(op, "static_output_shape");
+  const auto sizes = ir::staticSizes(op, "static_output_shape");
   if (!sizes) return;
   const Range place = op.findAttr("static_output_shape")->valueRange;
   const Type result = op.results.front().type;
   const ir::Use* next = op.operandGroup("sizes").begin();
-  for (auto [dim, size] : llvm::enumerate(*sizes)) {
+  for (const auto [dim, written] : llvm::enumerate(*sizes)) {
     const int64_t inType = result.shape()[dim];
-    if (size == kDynamic) size = ir::constantOf(*next++).value_or(inType);
+    const int64_t size = written == kDynamic ? ir::constantOf(*next++).value_or(inType) : written;
     if (inType == kDynamic || size == inType) continue;
     out.report(place, "'output_shape' makes dim {0} of the result {1}, but it is {2} in {3}", dim,
                size, inType, result);
-    return;
-  }
-  const ir::Use& source = op.operand("source");
-  const auto groups = ir::readReassociation(op.attr("reassociation"));
-  const SmallVector<int64_t, 4> joined = ir::collapsedShape(*groups, *sizes);
-  for (const auto [dim, product, size] : llvm::enumerate(joined, source.type.shape())) {
-    if (product == kDynamic || size == kDynamic || product == size) continue;
-    out.report(place, "'output_shape' splits dim {0} of '{1}' into {2} elements, but it has {3}",
-               dim, context.text(source.range), product, size);
     return;
   }
 }
@@ -38,7 +28,7 @@ void checkOutputSizes(const OpContext& context, Reporter& out) {
 extern const Rule kOutputShapeMismatch{
     .name = "output-shape-mismatch",
     .severity = Severity::Warning,
-    .summary = "The `output_shape` of an `expand_shape` contradicts the type of its result or source.",
+    .summary = "The `output_shape` of an `expand_shape` contradicts the type of its result.",
     .why =
         "MLIR does not compare them for a tensor, or where a size is a value. Some passes then go "
         "by the type and others by the `output_shape`.",

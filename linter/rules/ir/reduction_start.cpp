@@ -30,7 +30,8 @@ const ir::Op* fillBefore(const ir::Use& buffer) {
   for (const ir::Use* use = buffer.value->firstUse; use != nullptr; use = use->nextUse) {
     if (++visited > kMostUses) return nullptr;
     if (use->user->range.begin >= buffer.user->range.begin) continue;
-    if (fill != nullptr || !isFill(*use->user) || use->user->parent != source->parent) return nullptr;
+    if (fill != nullptr || !isFill(*use->user) || use->user->parent != source->parent)
+      return nullptr;
     fill = use->user;
   }
   return fill;
@@ -59,6 +60,7 @@ std::optional<Start> startOf(const ir::Use& output) {
 struct Fold {
   ScalarOp combiner;
   bool takesNoNegatives = false;  ///< The new value cannot be below 0.
+  bool isOnlySubtracted = false;  ///< As the maximum of a softmax is, which need only be a bound.
 };
 
 bool givesNoNegatives(ScalarOp op) {
@@ -98,6 +100,29 @@ bool isNeverNegative(const ir::Value* value) {
   return false;
 }
 
+bool isOnlySubtracted(const ir::Value& value, unsigned stepsLeft = 4) {
+  using enum ir::OpKind;
+  if (value.firstUse == nullptr || stepsLeft == 0) return false;
+  for (const ir::Use* use = value.firstUse; use != nullptr; use = use->nextUse) {
+    const ir::Op& user = *use->user;
+    const size_t position = use - user.operands.begin();
+    if (user.isBroken) return false;
+    const bool subtracts = user.name == "linalg.sub" ||
+                           (user.kind == Scalar &&
+                            llvm::is_contained({ScalarOp::SubF, ScalarOp::SubI}, user.scalarOp));
+    if (subtracts && position == 1) continue;
+    const ir::Value* next = nullptr;
+    if (llvm::is_contained({LinalgBroadcast, TensorExpandShape, TensorCast}, user.kind)) {
+      if (position == 0 && user.results.size() == 1) next = &user.results.front();
+    } else if (ir::isStructured(user) && !user.regions.empty() && !user.regions[0].blocks.empty()) {
+      const ArrayRef<ir::Value> arguments = user.regions[0].blocks[0]->arguments;
+      if (position < arguments.size()) next = &arguments[position];
+    }
+    if (next == nullptr || !isOnlySubtracted(*next, stepsLeft - 1)) return false;
+  }
+  return true;
+}
+
 std::optional<Fold> foldInRegion(const ir::Block& body, unsigned operand, unsigned output) {
   const ArrayRef<ir::Use> yielded = body.ops.back()->operands;
   const ir::Op* last = output < yielded.size() ? definerOf(yielded[output]) : nullptr;
@@ -131,7 +156,9 @@ std::optional<Fold> foldOf(const OpContext& context, unsigned output) {
 std::string harmOf(const Fold& fold, const ScalarConstant& start) {
   using enum ScalarOp;
   const bool isFloat = start.type.isFloat();
-  if (isFloat ? !StringRef(start.literal()).ltrim('-').starts_with("0.000000e") : !start.bits.isZero()) return "";
+  if (isFloat ? !StringRef(start.literal()).ltrim('-').starts_with("0.000000e")
+              : !start.bits.isZero())
+    return "";
   switch (fold.combiner) {
     case MulF:
     case MulI:
@@ -144,15 +171,17 @@ std::string harmOf(const Fold& fold, const ScalarConstant& start) {
     case MaxNumF:
     case MaximumNumF:
     case MaxSI:
-      if (fold.takesNoNegatives) return "";
-      return formatted("the maximum starts at 0, so it is 0 if all elements are negative; start it at {0}",
-                       isFloat ? "-inf" : "the lowest integer");
+      if (fold.takesNoNegatives || fold.isOnlySubtracted) return "";
+      return formatted(
+          "the maximum starts at 0, so it is 0 if all elements are negative; start it at {0}",
+          isFloat ? "-inf" : "the lowest integer");
     case MinimumF:
     case MinNumF:
     case MinimumNumF:
     case MinSI:
-      return formatted("the minimum starts at 0, so it is 0 if all elements are positive; start it at {0}",
-                       isFloat ? "+inf" : "the highest integer");
+      return formatted(
+          "the minimum starts at 0, so it is 0 if all elements are positive; start it at {0}",
+          isFloat ? "+inf" : "the highest integer");
     default:
       return "";
   }
@@ -164,9 +193,12 @@ void checkReductionStarts(const OpContext& context, Reporter& out) {
   };
   if (llvm::none_of(context.structured->instance.loops, reduces)) return;
   for (const auto [position, output] : llvm::enumerate(context.op.outputs())) {
-    const std::optional<Fold> fold = foldOf(context, position);
+    std::optional<Fold> fold = foldOf(context, position);
     const std::optional<Start> start = fold ? startOf(output) : std::nullopt;
-    if (std::string harm = start ? harmOf(*fold, start->value) : ""; !harm.empty()) {
+    if (!start) continue;
+    fold->isOnlySubtracted =
+        position < context.op.results.size() && isOnlySubtracted(context.op.results[position]);
+    if (std::string harm = harmOf(*fold, start->value); !harm.empty()) {
       out.report(output.range, std::move(harm))
           .note(start->constant->nameRange,
                 formatted("'{0}' is filled with this", context.text(output.range)));
@@ -182,8 +214,8 @@ extern const Rule kReductionStart{
     .summary = "A product, a maximum, a minimum or a bitwise and starts at 0, as if it were a sum.",
     .why =
         "A reduction combines its elements with what the output already holds, so that must be the "
-        "value which changes nothing. A maximum of values that are plainly not negative, such as "
-        "those of `math.absf`, may start at 0.",
+        "value which changes nothing. A maximum may start at 0 if its values are plainly not "
+        "negative, as those of `math.absf` are, or if it is only subtracted, as in a softmax.",
     .bad = R"(func.func @f(%x: tensor<3xi32>) -> tensor<i32> {
   %start = arith.constant dense<0> : tensor<i32>
   %r = linalg.reduce { arith.muli } ins(%x : tensor<3xi32>) outs(%start : tensor<i32>)

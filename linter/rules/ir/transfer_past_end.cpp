@@ -24,16 +24,17 @@ void checkPromisedBounds(const OpContext& context, Reporter& out) {
     if (size == kDynamic || start < 0 || lanes <= size - start) continue;
     isPromised = false;
     if (found != nullptr) continue;
-    found = &out.report(promise->nameRange.through(promise->valueRange),
-                        "'in_bounds' promises {0}{1} in dim {2} of '{3}', which has {4}",
-                        counted(lanes, "lane"), start > 0 ? formatted(" from index {0}", start) : "",
-                        *dim, context.text(base.range), size);
+    found = &out.report(
+        promise->nameRange.through(promise->valueRange),
+        "'in_bounds' promises {0}{1} in dim {2} of '{3}', which has {4}", counted(lanes, "lane"),
+        start > 0 ? formatted(" from index {0}", start) : "", *dim, context.text(base.range), size);
   }
   if (found == nullptr || !context.text(promise->valueRange).starts_with("[")) return;
-  const auto words =
-      llvm::map_range(transfer.inBounds, [](bool holds) -> StringRef { return holds ? "true" : "false"; });
+  const auto words = llvm::map_range(
+      transfer.inBounds, [](bool holds) -> StringRef { return holds ? "true" : "false"; });
   const std::string list = "[" + llvm::join(words, ", ") + "]";
-  found->fixes.push_back({Safety::Unsafe, formatted("Write 'in_bounds = {0}'", list),
+  found->fixes.push_back({Safety::Unsafe,
+                          formatted("Write 'in_bounds = {0}'", list),
                           {Edit::replace(promise->valueRange, list)}});
 }
 

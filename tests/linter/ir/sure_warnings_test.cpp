@@ -1,5 +1,4 @@
 // The warnings for what MLIR accepts, and is sure to go wrong when it runs.
-#include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include "core/source/text.h"
@@ -19,7 +18,8 @@ std::string withIndices(StringRef body) {
 
 TEST(ConstantOutOfRange, FindsEachKindOfIndex) {
   for (const StringRef body :
-       {"%r = tensor.dim %t, «%c2» : tensor<5x?xf32>", "%r = memref.dim %m, «%less» : memref<5xf32>",
+       {"%r = tensor.dim %t, «%c2» : tensor<5x?xf32>",
+        "%r = memref.dim %m, «%less» : memref<5xf32>",
         "%r = tensor.extract %t[«%c5», %c5] : tensor<5x?xf32>",
         "%r = tensor.insert %x into %t[%i, «%less»] : tensor<5x?xf32>",
         "memref.store %x, %m[«%c5»] : memref<5xf32>", "%r = affine.load %m[«%c5»] : memref<5xf32>",
@@ -42,11 +42,13 @@ TEST(ConstantOutOfRange, LeavesWhatMayBeInside) {
 
 TEST(TransferPastEnd, TakesBackOnlyTheBrokenPromise) {
   const auto read = [](StringRef promise) {
-    return withIndices(formatted("%r = vector.transfer_read %mm[%i, %c2], %x {{{0}, permutation_map "
-                                 "= affine_map<(a, b) -> (b, a)>} : memref<2x5xf32>, vector<4x2xf32>",
-                                 promise));
+    return withIndices(
+        formatted("%r = vector.transfer_read %mm[%i, %c2], %x {{{0}, permutation_map "
+                  "= affine_map<(a, b) -> (b, a)>} : memref<2x5xf32>, vector<4x2xf32>",
+                  promise));
   };
-  expectIrFix("transfer-past-end", read("«in_bounds = [true, true]»"), read("in_bounds = [false, true]"));
+  expectIrFix("transfer-past-end", read("«in_bounds = [true, true]»"),
+              read("in_bounds = [false, true]"));
 }
 
 TEST(TransferPastEnd, LeavesWhatFitsOrIsMasked) {
@@ -55,23 +57,25 @@ TEST(TransferPastEnd, LeavesWhatFitsOrIsMasked) {
         "vector.transfer_write %v, %m[%c2], %k {in_bounds = [true]} : vector<4xf32>, memref<5xf32>",
         "vector.mask %k { vector.transfer_write %v, %m[%c2] {in_bounds = [true]} : vector<4xf32>, "
         "memref<5xf32> } : vector<4xi1>",
-        "%r = vector.transfer_read %t[%i, %c5], %x {in_bounds = [true]} : tensor<5x?xf32>, vector<9xf32>"}) {
+        "%r = vector.transfer_read %t[%i, %c5], %x {in_bounds = [true]} : tensor<5x?xf32>, "
+        "vector<9xf32>"}) {
     expectCleanIr(withIndices(body));
   }
 }
 
-TEST(OutputShapeMismatch, ComparesWithTheResultAndTheSource) {
+TEST(OutputShapeMismatch, ComparesNumbersAndConstants) {
   const auto expand = [](StringRef sizes, StringRef shape) {
-    return withIndices(formatted("%r = tensor.expand_shape %t [[0], [1, 2]] output_shape {0} : "
-                                 "tensor<5x?xf32> into tensor<{1}xf32>", sizes, shape));
+    return withIndices(
+        formatted("%r = tensor.expand_shape %t [[0], [1, 2]] output_shape {0} : "
+                  "tensor<5x?xf32> into tensor<{1}xf32>",
+                  sizes, shape));
   };
   expectCleanIr(expand("[%c5, %i, %c2]", "5x?x2"));
   expectIrFindings("output-shape-mismatch", expand("«[5, %i, 3]»", "5x?x2"));
   expectIrFindings("output-shape-mismatch", expand("«[5, %i, %c1]»", "5x?x2"));
-  const std::string split = "%r = memref.expand_shape %m [[0, 1]] output_shape «[%c2, %c2]» : "
-                            "memref<5xf32> into memref<?x?xf32>";
-  // Such a type does not follow from a static source, so MLIR refuses it before we warn.
-  EXPECT_THAT(findingsIn(withIndices(split)), testing::HasSubstr("error"));
+  expectIrFindings("output-shape-mismatch", inFunction("%t: tensor<?xf32>", R"(
+    %c3 = arith.constant 3 : index
+    %r = tensor.expand_shape %t [[0, 1]] output_shape «[%c3, %c3]» : tensor<?xf32> into tensor<?x2xf32>)"));
 }
 
 std::string reduction(StringRef combiner, StringRef start, StringRef type, StringRef output) {
@@ -79,7 +83,8 @@ std::string reduction(StringRef combiner, StringRef start, StringRef type, Strin
   %start = arith.constant dense<{1}> : tensor<{2}>
   %r = linalg.reduce {{ arith.{0} } ins(%x : tensor<3x{2}>) outs({3} : tensor<{2}>) dimensions = [0]
   return %r : tensor<{2}>
-})", combiner, start, type, output);
+})",
+                   combiner, start, type, output);
 }
 
 TEST(ReductionStart, FindsAZeroThatIsNoIdentity) {
@@ -102,7 +107,8 @@ TEST(ReductionStart, SeesANamedOpAndAFilledBuffer) {
       %o = memref.alloc() : memref<1x1x1xf32>
       linalg.fill ins(%zero : f32) outs(%o : memref<1x1x1xf32>)
       {0}
-      linalg.pooling_nwc_max ins(%x, %w : memref<1x2x1xf32>, memref<2xf32>) outs({1} : memref<1x1x1xf32>))", between, output));
+      linalg.pooling_nwc_max ins(%x, %w : memref<1x2x1xf32>, memref<2xf32>) outs({1} : memref<1x1x1xf32>))",
+                                                                            between, output));
   };
   expectIrFindings("reduction-start", pool("", "«%o»"));
   expectCleanIr(pool("\"a.seed\"(%o) : (memref<1x1x1xf32>) -> ()", "%o"));
@@ -119,6 +125,21 @@ TEST(ReductionStart, LetsTheLargestMagnitudeStartAtZero) {
       }
     return %r : tensor<f32>
   })");
+}
+
+TEST(ReductionStart, LetsAShiftStartAtZero) {
+  const auto shift = [](StringRef op, StringRef output) {
+    return formatted(R"(func.func @f(%x: tensor<3xf32>) -> tensor<3xf32> {{
+      %start = arith.constant dense<0.0> : tensor<f32>
+      %peak = linalg.reduce {{ arith.maximumf } ins(%x : tensor<3xf32>) outs({1} : tensor<f32>) dimensions = [0]
+      %all = linalg.broadcast ins(%peak : tensor<f32>) outs(%x : tensor<3xf32>) dimensions = [0]
+      %r = linalg.map {{ arith.{0} } ins(%x, %all : tensor<3xf32>, tensor<3xf32>) outs(%x : tensor<3xf32>)
+      return %r : tensor<3xf32>
+    })",
+                     op, output);
+  };
+  expectCleanIr(shift("subf", "%start"));
+  expectIrFindings("reduction-start", shift("divf", "«%start»"));
 }
 
 }  // namespace

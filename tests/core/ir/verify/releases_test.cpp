@@ -144,6 +144,11 @@ TEST(VerifyByRelease, VectorOpsGrowLooser) {
   expect("23+", "%r = vector.step : vector<4xi32>");
 }
 
+TEST(VerifyByRelease, AScalableConstantHasOneValue) {
+  expectAcceptedOnlyBy("20+", "", "%r = arith.constant dense<[1, 1]> : vector<[2]xi8>", V20);
+  expectAcceptedOnlyBy("", "", "%r = arith.constant dense<[1, 2]> : vector<[2]xi8>", V20);
+}
+
 TEST(VerifyByRelease, AnElementOfAFlatVectorHasAPosition) {
   const auto expect = [](StringRef releases, StringRef position) {
     expectAcceptedOnlyBy(releases, "%v: vector<4xf32>, %i: index",

@@ -245,6 +245,7 @@ const std::vector<Case> kCases{
   {"%f: tensor<2x3x3x5xf32>, %o: tensor<6x6x5x2xf32>", R"(%r = "linalg.winograd_filter_transform"(%f, %o) <{fmr = 1 : i32}> : (tensor<2x3x3x5xf32>, tensor<6x6x5x2xf32>) -> tensor<6x6x5x2xf32>)", "<{fmr = 1 : i32}>", "", BadAttribute, "needs its sizes"},
 
   // vector and index
+  {"%a: vector<2xf32>", "%r = arith.extf %a : vector<2xf32> to vector<2xf64>", "2xf64", "[2]xf64", InvalidCast, "shape"},
   {"%i: index", "%r = index.casts %i : index to si8", "to si8", "to index", InvalidCast, "no cast is needed"},
   {"%v: vector<4x8xf32>", "%r = vector.bitcast %v : vector<4x8xf32> to vector<4x16xf16>", "4x16", "8x8", InvalidCast, "only the last dim"},
   {"%v: vector<4x8xf32>", "%r = vector.bitcast %v : vector<4x8xf32> to vector<4x16xf16>", "4x16", "4x8", InvalidCast, "256 bits"},
