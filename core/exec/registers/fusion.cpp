@@ -16,9 +16,17 @@ bool reachesEachElementOnce(const AffineMap& map) {
   return map.isProjectedPermutation() && map.results.size() == map.dimCount;
 }
 
+bool mayDivideByZero(const AffineExpr& expr) {
+  if (!expr.isBinary()) return false;
+  const bool divides = expr.kind() != AffineKind::Add && expr.kind() != AffineKind::Mul;
+  return (divides && expr.rhs().asConstant().value_or(0) <= 0) || mayDivideByZero(expr.lhs()) ||
+         mayDivideByZero(expr.rhs());
+}
+
 bool neverStops(const ir::Op& op) {
   using enum ir::OpKind;
   if (!llvm::all_of(op.results, isInRegister)) return false;
+  if (op.kind == AffineApply) return llvm::none_of(mapOf(op, "map").results, mayDivideByZero);
   if (op.kind != Scalar)
     return op.kind == Constant || op.kind == LinalgIndex || op.kind == LinalgYield;
   if (!canTrap(op.scalarOp)) return true;
@@ -27,30 +35,6 @@ bool neverStops(const ir::Op& op) {
                           ? divisor->attr("value").asNumber()
                           : std::nullopt;
   return number && number->bits.isStrictlyPositive();
-}
-
-/// Whether it only makes a tensor, an element at each point, so that it may as well run later.
-bool isPureMaker(Machine& machine, const ir::Op& op) {
-  const auto isFixed = [](const ir::Use& use) {
-    const Type type = use.value->type;
-    return isInRegister(*use.value) ||
-           (type.isTensor() && type.hasStaticShape() && holdsNumbers(type));
-  };
-  const std::optional<op::Instance> instance =
-      llvm::all_of(op.operands, isFixed) ? staticInstanceOf(machine, op) : std::nullopt;
-  if (!instance || op.outputs().size() != 1 || !reachesEachElementOnce(instance->maps.back()) ||
-      !llvm::all_of(instance->maps,
-                    [](const AffineMap& map) { return map.isProjectedPermutation(); })) {
-    return false;
-  }
-  if (op.regions.empty() || op.regions.front().blocks.empty()) {
-    const auto fits = [](const ScalarInstruction& step) { return fitsRegister(step.type); };
-    return instance->body && !canFault(*instance->body) &&
-           llvm::all_of(instance->body->instructions, fits);
-  }
-  const ArrayRef<ir::Block*> blocks = op.regions.front().blocks;
-  return blocks.size() == 1 &&
-         llvm::all_of(blocks.front()->ops, [](const ir::Op* inner) { return neverStops(*inner); });
 }
 
 /// The op that reads each element of the result once, if nothing else uses it.
@@ -72,10 +56,38 @@ const ir::Op* onlyReaderOf(Machine& machine, const ir::Op& op) {
 
 }  // namespace
 
+bool isPureMaker(Machine& machine, const ir::Op& op) {
+  if (!ir::isStructured(op)) return false;
+  const auto isValue = [](const ir::Use& use) {
+    const Type type = use.value->type;
+    return isInRegister(*use.value) || (type.isTensor() && holdsNumbers(type));
+  };
+  const std::optional<op::Instance> instance =
+      llvm::all_of(op.operands, isValue) ? staticInstanceOf(machine, op) : std::nullopt;
+  if (!instance || op.outputs().size() != 1 || !reachesEachElementOnce(instance->maps.back()) ||
+      !llvm::all_of(instance->maps,
+                    [](const AffineMap& map) { return map.isProjectedPermutation(); })) {
+    return false;
+  }
+  if (op.regions.empty() || op.regions.front().blocks.empty()) {
+    const auto fits = [](const ScalarInstruction& step) { return fitsRegister(step.type); };
+    return instance->body && !canFault(*instance->body) &&
+           llvm::all_of(instance->body->instructions, fits);
+  }
+  const ArrayRef<ir::Block*> blocks = op.regions.front().blocks;
+  return blocks.size() == 1 &&
+         llvm::all_of(blocks.front()->ops, [](const ir::Op* inner) { return neverStops(*inner); });
+}
+
 void findFusions(Machine& machine, const ir::Block& block, Fusions& fusions) {
   for (const ir::Op* op : llvm::reverse(block.ops)) {
     const ir::Op* reader = onlyReaderOf(machine, *op);
-    if (reader == nullptr || !isPureMaker(machine, *op)) continue;
+    // Dynamic sizes may disagree, which must stop the run before the ops in between.
+    const auto isDynamic = [](const ir::Use& use) {
+      return llvm::is_contained(typeOf(use).shape(), kDynamic);
+    };
+    if (reader == nullptr || llvm::any_of(op->operands, isDynamic) || !isPureMaker(machine, *op))
+      continue;
     const ir::Op* last = fusions.contains(reader) ? fusions[reader] : reader;
     // An op in between could free an operand, or write over it.
     const auto isLeftAlone = [&](const ir::Use& operand) {

@@ -17,6 +17,10 @@ using Fusions = llvm::DenseMap<const ir::Op*, const ir::Op*>;
 
 void findFusions(Machine& machine, const ir::Block& block, Fusions& fusions);
 
+/// Whether it is a structured op that only makes a tensor, an element at each point, and cannot
+/// stop the run if its shapes agree.
+bool isPureMaker(Machine& machine, const ir::Op& op);
+
 /// With the shapes of the op's types. Nothing if it has none, or is no plain structured op.
 std::optional<op::Instance> staticInstanceOf(Machine& machine, const ir::Op& op);
 

@@ -1,6 +1,8 @@
 #include "core/exec/registers/nests/index_program.h"
 
 #include <algorithm>
+#include <bit>
+#include <utility>
 
 #include <llvm/Support/MathExtras.h>
 
@@ -10,6 +12,8 @@ namespace {
 using NodeKind = IndexNode::Kind;
 
 constexpr IndexId kZero = 0;
+/// Each doubles the number of boxes to evaluate.
+constexpr int kMaxJoins = 5;
 
 // Within these, no value of a form overflows, nor does the difference of two.
 bool isModestOffset(int64_t value) { return llvm::isInt<48>(value); }
@@ -71,7 +75,78 @@ void IndexProgram::requireWithin(IndexId index, IndexId size) {
   }
 }
 
-bool IndexProgram::evaluate(const Register* r, ArrayRef<const View*> roots, bool mayShorten) {
+bool IndexProgram::evaluate(const Register* r, ArrayRef<const View*> roots, Freedom freedom) {
+  cut_ = atLast_ = 0;
+  joins_.clear();
+  if (!evaluateBox(r, roots, /*mayCut=*/true)) return false;
+  const bool isWhole = cut_ == 0 || (freedom.mayJoin && joinCutLoops(r, roots));
+  outerIterations_ = loopCount_ == 0 ? 1 : isWhole ? wholeSizes_[0] : sizes_[0];
+  return isWhole || (freedom.mayShorten && cut_ == 1);
+}
+
+/// Evaluates each combination of full and last tiles, and sees whether they all lie where one
+/// longer loop for each pair would put them.
+bool IndexProgram::joinCutLoops(const Register* r, ArrayRef<const View*> roots) {
+  if (std::popcount(cut_) > kMaxJoins) return false;
+  firstForms_ = forms_;
+  firstSizes_ = sizes_;
+  firstWholeSizes_ = wholeSizes_;
+  bool holds = true;
+  // Each subset in rising order, so a loop comes alone before it comes with others.
+  for (atLast_ = (0 - cut_) & cut_; holds && atLast_ != 0; atLast_ = (atLast_ - cut_) & cut_) {
+    holds = evaluateBox(r, roots, /*mayCut=*/false) &&
+            (!std::has_single_bit(atLast_) || findJoin(std::countr_zero(atLast_))) &&
+            continuesFirstBox();
+  }
+  forms_.swap(firstForms_);
+  sizes_ = firstSizes_;
+  wholeSizes_ = firstWholeSizes_;
+  if (!holds) joins_.clear();
+  for (const auto [outer, inner] : joins_) {
+    sizes_[inner] = sizes_[inner] * std::exchange(sizes_[outer], 1) + lastSizes_[inner];
+  }
+  return holds;
+}
+
+bool IndexProgram::findJoin(unsigned outer) {
+  unsigned inner = outer + 1;
+  while (inner < loopCount_ && sizes_[inner] >= firstSizes_[inner]) ++inner;
+  const auto isTaken = [&](Join join) { return join.inner == inner; };
+  if (inner == loopCount_ || (cut_ >> inner & 1) != 0 || llvm::any_of(joins_, isTaken) ||
+      firstSizes_[outer] != firstWholeSizes_[outer] - 1 ||
+      !isModestFactor(firstWholeSizes_[outer] * firstSizes_[inner])) {
+    return false;
+  }
+  joins_.push_back({outer, inner});
+  lastSizes_[inner] = sizes_[inner];
+  return true;
+}
+
+bool IndexProgram::continuesFirstBox() const {
+  Sizes expected = firstSizes_;
+  for (const auto [outer, inner] : joins_) {
+    if (wholeSizes_[outer] != firstWholeSizes_[outer]) return false;
+    if ((atLast_ >> outer & 1) == 0) continue;
+    expected[outer] = 1;
+    expected[inner] = lastSizes_[inner];
+  }
+  return expected == sizes_ && llvm::all_of(observed_, [&](IndexId id) {
+           const int64_t* first = &firstForms_[id * (loopCount_ + 1)];
+           const int64_t* form = formOf(id);
+           int64_t offset = first[0];
+           for (const auto [outer, inner] : joins_) {
+             const int64_t tileStep = first[inner + 1] * firstSizes_[inner];
+             if (firstSizes_[outer] > 1 && first[outer + 1] != tileStep) return false;
+             if ((atLast_ >> outer & 1) != 0) offset += tileStep * firstSizes_[outer];
+           }
+           for (unsigned loop = 0; loop < loopCount_; ++loop) {
+             if (sizes_[loop] > 1 && form[loop + 1] != first[loop + 1]) return false;
+           }
+           return form[0] == offset;
+         });
+}
+
+bool IndexProgram::evaluateBox(const Register* r, ArrayRef<const View*> roots, bool mayCut) {
   const unsigned width = loopCount_ + 1;
   // The factors of what no loop changes stay zero.
   forms_.resize(nodes_.size() * width);
@@ -85,7 +160,7 @@ bool IndexProgram::evaluate(const Register* r, ArrayRef<const View*> roots, bool
       form[0] = llvm::SignExtend64(r[node.a].bits, node.number);
     } else if (node.kind == NodeKind::Size) {
       form[0] = roots[node.a]->shape[node.b];
-    } else if (!evaluateNode(node, form, mayShorten) ||
+    } else if (!evaluateNode(node, form, mayCut) ||
                !std::all_of(form + 1, form + width, isModestFactor)) {
       return false;
     }
@@ -99,7 +174,7 @@ bool IndexProgram::evaluate(const Register* r, ArrayRef<const View*> roots, bool
   });
 }
 
-bool IndexProgram::evaluateNode(const IndexNode& node, int64_t* form, bool mayShorten) {
+bool IndexProgram::evaluateNode(const IndexNode& node, int64_t* form, bool mayCut) {
   if (node.kind == NodeKind::Counter) return evaluateCounter(node, form);
   const int64_t* a = formOf(node.a);
   const int64_t* b = formOf(node.b);
@@ -107,7 +182,7 @@ bool IndexProgram::evaluateNode(const IndexNode& node, int64_t* form, bool maySh
     for (unsigned n = 0; n <= loopCount_; ++n) form[n] = a[n] + b[n];
     return true;
   }
-  if (node.kind != NodeKind::Mul) return evaluateExtreme(node, form, mayShorten);
+  if (node.kind != NodeKind::Mul) return evaluateExtreme(node, form, mayCut);
   if (!isConstant(b)) std::swap(a, b);
   bool fails = !isConstant(b);
   for (unsigned n = 0; n <= loopCount_; ++n) fails |= __builtin_mul_overflow(a[n], b[0], &form[n]);
@@ -121,24 +196,34 @@ bool IndexProgram::evaluateCounter(const IndexNode& node, int64_t* form) {
     return false;
   }
   const int64_t size = step[0] == 1 ? length.low : (length.low - 1) / step[0] + 1;
-  sizes_[node.number] = size;
+  if (!isModestFactor(size) || (size > 1 && !isModestFactor(step[0]))) return false;
+  const auto loop = static_cast<unsigned>(node.number);
+  const bool isAtLast = (atLast_ >> loop & 1) != 0;
+  wholeSizes_[loop] = size;
+  sizes_[loop] = isAtLast ? 1 : size - (cut_ >> loop & 1);
   std::copy_n(formOf(node.a), loopCount_ + 1, form);
-  form[node.number + 1] = size > 1 ? step[0] : 0;
-  return isModestFactor(size);
+  if (isAtLast) form[0] += (size - 1) * step[0];
+  form[loop + 1] = sizes_[loop] > 1 ? step[0] : 0;
+  return sizes_[loop] > 0;
 }
 
-bool IndexProgram::evaluateExtreme(const IndexNode& node, int64_t* form, bool mayShorten) {
+bool IndexProgram::evaluateExtreme(const IndexNode& node, int64_t* form, bool mayCut) {
   Interval gap = difference(node.a, node.b);
   const int64_t* a = formOf(node.a);
   const int64_t* b = formOf(node.b);
   if (gap.low < 0 && gap.high > 0) {
-    if (!mayShorten || !std::equal(a + 2, a + loopCount_ + 1, b + 2)) return false;
-    sizes_[0] = std::abs(a[0] - b[0]) / std::abs(a[1] - b[1]) + 1;
+    const int64_t* end = a + loopCount_ + 1;
+    const auto [inA, inB] = std::mismatch(a + 1, end, b + 1);
+    if (!mayCut || !std::equal(inA + 1, end, inB + 1)) return false;
+    const auto loop = static_cast<unsigned>(inA - a - 1);
+    cut_ |= 1U << loop;
+    sizes_[loop] = std::abs(a[0] - b[0]) / std::abs(*inA - *inB) + 1;
     gap = difference(node.a, node.b);
   }
   std::copy_n((gap.high <= 0) == (node.kind == NodeKind::Min) ? a : b, loopCount_ + 1, form);
-  // A loop of one iteration changes nothing.
-  if (sizes_[0] == 1 && loopCount_ > 0) form[1] = 0;
+  for (unsigned loop = 0; loop < loopCount_; ++loop) {
+    if (sizes_[loop] == 1) form[loop + 1] = 0;
+  }
   return true;
 }
 

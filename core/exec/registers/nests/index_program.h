@@ -59,17 +59,36 @@ class IndexProgram {
   std::optional<int64_t> asConstant(IndexId id) const;
   unsigned loopCount() const { return loopCount_; }
 
+  /// Says that the value places an element or is computed with, unlike a bound or a size.
+  void observe(IndexId id) { observed_.push_back(id); }
+
+  /// A loop over tiles whose last is smaller, and the loop within a tile, that run as one.
+  struct Join {
+    unsigned outer = 0;
+    unsigned inner = 0;
+  };
+  struct Freedom {
+    bool mayJoin = false;
+    bool mayShorten = false;  ///< The outermost loop.
+  };
+
   /// False if some value is not linear or is huge, a loop is empty or changes its length, or a
   /// requirement does not hold. A `Min` is linear if one side is always the lesser. If that changes
-  /// along the outermost loop, as at a last tile that is smaller, `mayShorten` ends the loop there.
-  bool evaluate(const Register* r, ArrayRef<const View*> roots, bool mayShorten);
+  /// along a loop, as at a last tile that is smaller, the loop must be joined or shortened.
+  bool evaluate(const Register* r, ArrayRef<const View*> roots, Freedom freedom);
 
   // Of the last evaluation.
+  /// The outer loop of a join has the size 1, and the inner one runs through all tiles.
   ArrayRef<int64_t> sizes() const { return ArrayRef(sizes_).take_front(loopCount_); }
+  ArrayRef<Join> joins() const { return joins_; }
+  /// How many iterations of the outermost loop that covers, as it is written.
+  int64_t outerIterations() const { return outerIterations_; }
   /// The offset, and then a factor for each loop.
   const int64_t* formOf(IndexId id) const { return &forms_[id * (loopCount_ + 1)]; }
 
  private:
+  using Sizes = std::array<int64_t, kMaxLoops>;
+
   struct Requirement {
     bool isEquality = false;
     IndexId a = 0;
@@ -85,19 +104,39 @@ class IndexProgram {
 
   IndexId intern(const IndexNode& node);
   void require(const Requirement& requirement);
-  bool evaluateNode(const IndexNode& node, int64_t* form, bool mayShorten);
+  /// For the last iteration of the loops in `atLast_`, and for all but the last of the others in
+  /// `cut_`. With `mayCut`, it adds loops to those.
+  bool evaluateBox(const Register* r, ArrayRef<const View*> roots, bool mayCut);
+  bool evaluateNode(const IndexNode& node, int64_t* form, bool mayCut);
   bool evaluateCounter(const IndexNode& node, int64_t* form);
-  bool evaluateExtreme(const IndexNode& node, int64_t* form, bool mayShorten);
+  bool evaluateExtreme(const IndexNode& node, int64_t* form, bool mayCut);
+  bool joinCutLoops(const Register* r, ArrayRef<const View*> roots);
+  bool findJoin(unsigned outer);
+  bool continuesFirstBox() const;
   bool isConstant(const int64_t* form) const;
   Interval difference(IndexId a, IndexId b) const;
 
   std::vector<IndexNode> nodes_{IndexNode()};
   std::map<IndexNode, IndexId> ids_{{IndexNode(), 0}};
   std::vector<Requirement> requirements_;
+  std::vector<IndexId> observed_;
   unsigned loopCount_ = 0;
 
   std::vector<int64_t> forms_;
-  std::array<int64_t, kMaxLoops> sizes_{};
+  Sizes sizes_{};
+  /// Before any cut.
+  Sizes wholeSizes_{};
+  // A bit for each loop.
+  uint32_t cut_ = 0;
+  uint32_t atLast_ = 0;
+  SmallVector<Join, 4> joins_;
+  int64_t outerIterations_ = 0;
+
+  // While loops are joined: the box of the full tiles, and the sizes of the last ones.
+  std::vector<int64_t> firstForms_;
+  Sizes firstSizes_{};
+  Sizes firstWholeSizes_{};
+  Sizes lastSizes_{};
 };
 
 }  // namespace oplens::exec::registers

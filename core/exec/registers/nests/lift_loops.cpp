@@ -19,6 +19,12 @@ SmallVector<const ir::Value*, 2> listOf(ArrayRef<ir::Value> values) {
   return llvm::to_vector<2>(llvm::make_pointer_range(values));
 }
 
+bool isOnlyReinterpreted(const ir::Value& value) {
+  const ir::Use* use = value.firstUse;
+  while (use != nullptr && use->user->kind == OpKind::MemRefReinterpretCast) use = use->nextUse;
+  return use == nullptr;
+}
+
 template <typename Start>
 std::optional<Nest> tryToLift(Lifter&& lifter, const Start& start) {
   try {
@@ -106,12 +112,23 @@ void Lifter::addOp(const ir::Op& op) {
       windows_[&op.results.front()] = std::move(part);
       return;
     }
+    case OpKind::MemRefReinterpretCast: {
+      Window window = reinterpreted(op);
+      windows_[&op.results.front()] = std::move(window);
+      return;
+    }
+    case OpKind::MemRefExtractStridedMetadata:
+      // Its first result is the same allocation, which is all that `reinterpret_cast` looks at.
+      windowOf(*op.operands.front().value);
+      require(isOnlyReinterpreted(op.results.front()));
+      passed_[&op.results.front()] = &resolved(*op.operands.front().value);
+      return;
     case OpKind::TensorInsertSlice:
       return addInsertSlice(op);
     case OpKind::MemRefCopy:
       return addCopy(op);
     default:
-      if (program_.fusions.contains(&op)) return;
+      if (isMaker(op)) return addMaker(op);
       return ir::isStructured(op) ? addStructured(op) : addVectorOp(op);
   }
 }
@@ -293,7 +310,21 @@ void Lifter::leaveLoop(const ValueList& yields, const ValueList& arguments,
   isClosed_ = true;
 }
 
+void Lifter::observeIndices() {
+  const auto observe = [&](ScalarId id) {
+    if (indicesOfScalars_.contains(id)) indices_.observe(indicesOfScalars_[id]);
+  };
+  for (const Entry& entry : entries_) {
+    for (const IndexId index : entry.operand.index) indices_.observe(index);
+    if (entry.after) observe(*entry.after);
+  }
+  for (const auto [id, step] : llvm::enumerate(body_.instructions)) {
+    if (!indicesOfScalars_.contains(id)) llvm::for_each(step.operands, observe);
+  }
+}
+
 Nest Lifter::finish() {
+  observeIndices();
   ScalarProgram body;
   std::vector<ScalarId> ids(body_.instructions.size());
   SmallVector<ScalarId, 2> yields;

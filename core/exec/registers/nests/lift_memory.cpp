@@ -60,6 +60,35 @@ Lifter::Window Lifter::sliceOf(const ir::Op& op, const Window& whole) {
   return part;
 }
 
+Lifter::Window Lifter::reinterpreted(const ir::Op& op) {
+  const ir::Value& source = resolved(*op.operand("source").value);
+  const Type type = op.results.front().type;
+  const ir::Slice layout = ir::sliceOf(op);
+  const IndexIds offsets = mixedList(layout.offsets, op.operandGroup("offsets"));
+  const IndexIds sizes = mixedList(layout.sizes, op.operandGroup("sizes"));
+  const IndexIds strides = mixedList(layout.strides, op.operandGroup("strides"));
+  require(isInvariant(source) && holdsNumbers(type) && source.type.element() == type.element() &&
+          offsets.size() == 1 && sizes.size() == type.rank() && strides.size() == type.rank());
+  const auto* root =
+      std::find_if(nest_.roots.data(), nest_.roots.data() + nest_.roots.size(),
+                   [&](const Nest::Root& old) { return old.isFlat && old.value == &source; });
+  Window window{.root = static_cast<unsigned>(root - nest_.roots.data()), .offsets = offsets};
+  if (window.root == nest_.roots.size()) nest_.roots.push_back({.value = &source, .isFlat = true});
+  const IndexId allocation = indices_.sizeOf(window.root, 0);
+  IndexId last = offsets.front();
+  for (const auto [size, stride, declared] : llvm::zip(sizes, strides, type.shape())) {
+    const IndexId steps = indices_.add(size, indices_.constant(-1));
+    if (declared != kDynamic) indices_.requireEqual(size, indices_.constant(declared));
+    indices_.requireWithin(steps, size);
+    indices_.requireWithin(stride, indices_.add(allocation, indices_.constant(1)));
+    last = indices_.add(last, indices_.multiply(steps, stride));
+    window.dims.push_back({0, size, stride});
+  }
+  indices_.requireWithin(offsets.front(), allocation);
+  indices_.requireWithin(last, allocation);
+  return window;
+}
+
 void Lifter::requireSame(const Window& a, const Window& b) {
   require(a.root == b.root && a.dims.size() == b.dims.size());
   for (const auto [x, y] : llvm::zip(a.offsets, b.offsets)) indices_.requireEqual(x, y);
@@ -165,18 +194,20 @@ void Lifter::addStructured(const ir::Op& op) {
       require(nextResult != op.results.end() && nextResult->type == use.value->type);
       results[position] = nextResult++;
     }
+    if (position < inputCount) sizesOf(*use.value);
     if (position < inputCount && (isInRegister(*use.value) || isFusedAway(*use.value))) {
       windows.emplace_back();
     } else if (depth_ == 0 && results[position] != nullptr) {
       windows.push_back(addRoot(*use.value));
-      nest_.roots.back() = {use.value, true, &use, results[position]};
+      nest_.roots.back() = {
+          .value = use.value, .isWritten = true, .init = &use, .result = results[position]};
     } else {
       windows.push_back(windowOf(*use.value));
     }
   }
   const auto sizeOf = [&](unsigned operand, unsigned dim) {
     return windows[operand] ? windows[operand]->dims[dim].size
-                            : indices_.constant(typeOf(op.operands[operand]).shape()[dim]);
+                            : sizesOf(*op.operands[operand].value)[dim];
   };
   IndexIds sizes;
   for (const op::LoopInstance& loop : instance->loops) {
@@ -223,8 +254,41 @@ void Lifter::addStructured(const ir::Op& op) {
   nest_.hasTiles = isClosed_ = true;
 }
 
-bool Lifter::isFusedAway(const ir::Value& value) const {
-  return program_.fusions.contains(value.definingOp);
+bool Lifter::isFusedAway(const ir::Value& value) const { return madeShapes_.contains(&value); }
+
+Lifter::IndexIds Lifter::sizesOf(const ir::Value& value) {
+  if (isInRegister(value)) return {};
+  // An op that is fused into a structured op by itself lies before the nest.
+  if (!isFusedAway(value) && program_.fusions.contains(value.definingOp) && depth_ == 0)
+    addMaker(*value.definingOp);
+  if (isFusedAway(value)) return madeShapes_[&value];
+  IndexIds sizes;
+  for (const Window::Dim& dim : windowOf(value).dims) sizes.push_back(dim.size);
+  return sizes;
+}
+
+bool Lifter::isMaker(const ir::Op& op) {
+  if (depth_ == 0 || op.results.size() != 1 || !isPureMaker(machine_, op)) return false;
+  const ir::Use* use = op.results.front().firstUse;
+  return use != nullptr && use->nextUse == nullptr && ir::isStructured(*use->user) &&
+         use < use->user->inputs().end();
+}
+
+void Lifter::addMaker(const ir::Op& op) {
+  const llvm::SaveAndRestore deeper(recursion_, recursion_ + 1);
+  require(recursion_ < kMaxRecursion);
+  const op::Instance instance = *staticInstanceOf(machine_, op);
+  SmallVector<std::optional<IndexId>, 4> loops(instance.loops.size());
+  IndexIds sizes;
+  for (const auto [use, map] : llvm::zip(op.operands, instance.maps)) {
+    sizes = sizesOf(*use.value);
+    for (const auto [result, size] : llvm::zip(map.results, sizes)) {
+      std::optional<IndexId>& loop = loops[*result.asDim()];
+      indices_.requireEqual(size, loop.value_or(size));
+      loop = size;
+    }
+  }
+  madeShapes_[&op.results.front()] = sizes;
 }
 
 ScalarId Lifter::inputElement(const ir::Op& reader, const ir::Value& value,
@@ -233,6 +297,8 @@ ScalarId Lifter::inputElement(const ir::Op& reader, const ir::Value& value,
   if (!isFusedAway(value)) return entries_[addAccess(reader, windowOf(value), index, false)].before;
   const ir::Op& maker = *value.definingOp;
   const op::Instance instance = *staticInstanceOf(machine_, maker);
+  for (const auto [at, size] : llvm::zip(index, madeShapes_[&value]))
+    indices_.requireWithin(at, size);
   IndexIds point(index.size());
   for (const auto [result, at] : llvm::zip(instance.maps.back().results, index))
     point[*result.asDim()] = at;

@@ -138,7 +138,18 @@ ScalarId Lifter::computeScalar(const ir::Value& value) {
   }
   SmallVector<ScalarId, 3> operands;
   for (const ir::Use& use : op->operands) operands.push_back(scalarOf(*use.value));
-  return body_.apply(op->scalarOp, type, operands, immediateOf(*op, value.position));
+  return applyOp(*op, value, operands);
+}
+
+ScalarId Lifter::applyOp(const ir::Op& op, const ir::Value& result, ArrayRef<ScalarId> operands) {
+  const uint32_t immediate = immediateOf(op, result.position);
+  // Loops can be joined only if the body sees no more of their counters than the sum.
+  const auto isIndex = [&](ScalarId id) { return indicesOfScalars_.contains(id); };
+  if (op.scalarOp == ScalarOp::AddI && immediate == 0 && llvm::all_of(operands, isIndex)) {
+    return scalarOfIndex(
+        indices_.add(indicesOfScalars_[operands[0]], indicesOfScalars_[operands[1]]));
+  }
+  return body_.apply(op.scalarOp, result.type.element().scalar(), operands, immediate);
 }
 
 ScalarId Lifter::scalarOfIndex(IndexId id) {
@@ -165,6 +176,7 @@ ScalarId Lifter::scalarOfIndex(IndexId id) {
     case Kind::Counter:
       result = body_.loopIndex(node.number);
       if (indices_.asConstant(node.c) != 1) result = apply(ScalarOp::MulI, node.c, result);
+      indicesOfScalars_[result] = id;
       if (indices_.asConstant(node.a) != 0) result = apply(ScalarOp::AddI, node.a, result);
       break;
     case Kind::Add:
@@ -178,6 +190,7 @@ ScalarId Lifter::scalarOfIndex(IndexId id) {
                      scalarOfIndex(node.b));
       break;
   }
+  indicesOfScalars_[result] = id;
   return scalarsOfIndices_[id] = result;
 }
 

@@ -209,7 +209,7 @@ ScalarId Lifter::computeLane(const ir::Value& value, ArrayRef<IndexId> lane) {
   SmallVector<ScalarId, 3> operands;
   for (const ir::Use& use : op.operands) operands.push_back(laneOf(*use.value, lane));
   if (op.kind == OpKind::VectorFMA) return body_.apply(ScalarOp::Fma, element, operands);
-  return body_.apply(op.scalarOp, element, operands, immediateOf(op, value.position));
+  return applyOp(op, value, operands);
 }
 
 ScalarId Lifter::outerProductLane(const VectorOp& site, ArrayRef<IndexId> lane) {

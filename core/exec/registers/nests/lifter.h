@@ -82,6 +82,7 @@ class Lifter {
   void deepen();
   void enterLoop(const ValueList& inits, const ValueList& arguments);
   void leaveLoop(const ValueList& yields, const ValueList& arguments, const ValueList& results);
+  void observeIndices();
   Nest finish();
 
   // lift_values.cpp
@@ -97,6 +98,7 @@ class Lifter {
   IndexId extremeOf(ArrayRef<IndexId> values, bool greatest);
   ScalarId scalarOf(const ir::Value& value);
   ScalarId computeScalar(const ir::Value& value);
+  ScalarId applyOp(const ir::Op& op, const ir::Value& result, ArrayRef<ScalarId> operands);
   ScalarId scalarOfIndex(IndexId id);
   ScalarId readRegister(RegisterId id, ScalarType type);
   Entry& addEntry(Nest::Operand operand);
@@ -105,6 +107,7 @@ class Lifter {
   Window windowOf(const ir::Value& value);
   Window addRoot(const ir::Value& value);
   Window sliceOf(const ir::Op& op, const Window& whole);
+  Window reinterpreted(const ir::Op& op);
   void requireSame(const Window& a, const Window& b);
   /// Gives its position in `entries_`.
   size_t addAccess(const ir::Op& op, const Window& window, ArrayRef<IndexId> index, bool writes);
@@ -112,7 +115,11 @@ class Lifter {
   void addInsertSlice(const ir::Op& op);
   void addCopy(const ir::Op& op);
   void addStructured(const ir::Op& op);
+  /// Whether it only makes a tile for the statement, which can compute each element in its place.
+  bool isMaker(const ir::Op& op);
+  void addMaker(const ir::Op& op);
   bool isFusedAway(const ir::Value& value) const;
+  IndexIds sizesOf(const ir::Value& value);
   /// Of a number, a tensor, or the result of an op that is fused into its reader.
   ScalarId inputElement(const ir::Op& reader, const ir::Value& value, ArrayRef<IndexId> index);
   SmallVector<ScalarId, 2> addBody(const ir::Op& op, const op::Instance& instance,
@@ -151,6 +158,9 @@ class Lifter {
   llvm::DenseMap<const ir::Value*, ScalarId> scalars_;
   llvm::DenseMap<const ir::Value*, Window> windows_;
   llvm::DenseMap<IndexId, ScalarId> scalarsOfIndices_;
+  llvm::DenseMap<ScalarId, IndexId> indicesOfScalars_;
+  /// Of the tensors that are fused away.
+  llvm::DenseMap<const ir::Value*, IndexIds> madeShapes_;
   std::map<std::pair<const ir::Value*, std::vector<IndexId>>, ScalarId> lanes_;
   size_t laneQuestions_ = 0;
   llvm::DenseMap<const ir::Value*, VectorPlace> reads_;

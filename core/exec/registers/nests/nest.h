@@ -27,6 +27,8 @@ struct Nest {
   struct Root {
     const ir::Value* value = nullptr;
     bool isWritten = false;
+    /// It stands for its whole allocation, as one dim: the source of a `reinterpret_cast`.
+    bool isFlat = false;
     /// For a structured op by itself: a tensor that it writes is this operand, and then this
     /// result.
     const ir::Use* init = nullptr;

@@ -55,8 +55,9 @@ class StripNest::Runner {
       : nest_(std::move(nest)),
         op_(op),
         liveness_(liveness),
-        mayShorten_(op.kind == ir::OpKind::ScfFor || op.kind == ir::OpKind::AffineFor ||
-                    nest_.branchCounter),
+        freedom_{.mayJoin = true,
+                 .mayShorten = op.kind == ir::OpKind::ScfFor || op.kind == ir::OpKind::AffineFor ||
+                               nest_.branchCounter},
         mayFault_(canFault(nest_.body)),
         maps_(nest_.operands.size(), AffineMap::identity(nest_.indices.loopCount())) {
     const unsigned loops = nest_.indices.loopCount();
@@ -70,7 +71,8 @@ class StripNest::Runner {
   }
 
   uint64_t run(Register* r, Activation& a) {
-    if (!findRoots(a) || !nest_.indices.evaluate(r, roots_, mayShorten_)) return 0;
+    const auto release = llvm::make_scope_exit([&] { releaseViews(); });
+    if (!findRoots(a) || !nest_.indices.evaluate(r, roots_, freedom_)) return 0;
     const ArrayRef<int64_t> sizes = nest_.indices.sizes();
     uint64_t points = 1;
     for (const int64_t size : sizes) points = llvm::SaturatingMultiply<uint64_t>(points, size);
@@ -80,7 +82,6 @@ class StripNest::Runner {
     if (!nest_.hasTiles && pointsSeen_ < kPointsToPlan) return 0;
 
     claimTensors(a);
-    const auto release = llvm::make_scope_exit([&] { releaseViews(); });
     if (!placeOperands(r) || !runPlan(a, points, isFirstRun)) {
       returnTensors(a);
       return 0;
@@ -88,9 +89,10 @@ class StripNest::Runner {
     finishOutputs(r);
     if (const std::optional<IndexId> counter = nest_.branchCounter) {
       const IndexNode& node = nest_.indices[*counter];
-      r[nest_.indices[node.a].a].bits += sizes.front() * *nest_.indices.formOf(node.c);
+      r[nest_.indices[node.a].a].bits +=
+          nest_.indices.outerIterations() * *nest_.indices.formOf(node.c);
     }
-    return sizes.empty() ? 1 : sizes.front();
+    return nest_.indices.outerIterations();
   }
 
  private:
@@ -109,6 +111,16 @@ class StripNest::Runner {
     for (const Nest::Root& root : nest_.roots) {
       const View* view = a.liveViewAt(root.value->slot);
       if (view == nullptr) return false;
+      if (root.isFlat) {
+        View& flat = flatRoots_[roots_.size()];
+        const auto bytes = static_cast<int64_t>(view->buffer->size()) - view->byteShift;
+        flat.buffer = view->buffer;
+        flat.byteShift = view->byteShift;
+        flat.element = view->element;
+        flat.shape = {bytes / static_cast<int64_t>(bytesOf(view->element))};
+        flat.strides = {1};
+        view = &flat;
+      }
       if (root.value->type.isMemRef() &&
           (!view->fitsBuffer() || (root.isWritten && view->buffer->life.isReadOnly))) {
         return false;
@@ -148,6 +160,7 @@ class StripNest::Runner {
   bool placeOperands(const Register* r) {
     const ArrayRef<int64_t> sizes = nest_.indices.sizes();
     key_.assign(sizes.begin(), sizes.end());
+    for (const auto [outer, inner] : nest_.indices.joins()) key_.insert(key_.end(), {outer, inner});
     for (const auto [operand, view] : llvm::zip(nest_.operands, views_)) {
       if (!operand.root) {
         if (r[operand.id].undefined != 0) return false;
@@ -185,6 +198,7 @@ class StripNest::Runner {
   }
 
   void releaseViews() {
+    for (View& flat : flatRoots_) flat.buffer.reset();
     for (const auto [operand, view] : llvm::zip(nest_.operands, views_)) {
       if (operand.root) view.buffer.reset();
     }
@@ -202,9 +216,32 @@ class StripNest::Runner {
                                              sizes)) == 0;
   }
 
+  /// Whether each element is still written in the same order when the loops are joined.
+  bool joinsKeepOrder() const {
+    const ArrayRef<IndexProgram::Join> joins = nest_.indices.joins();
+    fast::LoopSet ordered = 0;
+    for (unsigned loop = 0; loop < nest_.indices.loopCount(); ++loop) {
+      for (const View& output : ArrayRef(views_).drop_front(nest_.inputCount)) {
+        if (!writesApart(output, fast::only(loop), fast::kAllLoops)) ordered |= fast::only(loop);
+      }
+    }
+    for (const auto [outer, inner] : joins) {
+      if (fast::contains(ordered, inner)) ordered |= fast::only(outer);
+    }
+    return llvm::none_of(joins, [&](IndexProgram::Join join) {
+      const fast::LoopSet between = fast::only(join.inner) - fast::only(join.outer + 1);
+      return fast::contains(ordered, join.inner) && (ordered & between) != 0;
+    });
+  }
+
   std::unique_ptr<fast::Plan> makePlan(const ScalarProgram& body) const {
+    fast::LoopSet parallel = nest_.parallelLoops;
+    for (const auto [outer, inner] : nest_.indices.joins()) {
+      if (fast::contains(parallel, outer)) parallel |= fast::only(inner);
+    }
+    if (!joinsKeepOrder()) return nullptr;
     for (const View& output : ArrayRef(views_).drop_front(nest_.inputCount)) {
-      if (!writesApart(output, nest_.parallelLoops, fast::kAllLoops) ||
+      if (!writesApart(output, parallel, fast::kAllLoops) ||
           !writesApart(output, nest_.laneLoops, nest_.laneLoops)) {
         return nullptr;
       }
@@ -236,6 +273,7 @@ class StripNest::Runner {
       fresh = makePlan(specialisedBody());
       plan = fresh.get();
     }
+    if (plan == nullptr && !nest_.indices.joins().empty()) freedom_.mayJoin = false;
     if (plan == nullptr || !noteAccesses(a.races) || !saveOutputs(a.context)) return false;
 
     a.context.spend(points - 1);
@@ -306,7 +344,7 @@ class StripNest::Runner {
   Nest nest_;
   const ir::Op& op_;
   const Liveness& liveness_;
-  const bool mayShorten_;
+  IndexProgram::Freedom freedom_;
   const bool mayFault_;
   const std::vector<AffineMap> maps_;
   /// For the views that stand for registers.
@@ -316,6 +354,7 @@ class StripNest::Runner {
 
   // Of the run at hand.
   SmallVector<const View*, 4> roots_;
+  std::vector<View> flatRoots_ = std::vector<View>(nest_.roots.size());
   SmallVector<const Nest::Root*, 2> moved_;
   std::vector<View> views_;
   /// All that a plan depends on: sizes, strides, and how far apart the operands in one buffer are.

@@ -1,4 +1,5 @@
 // The ops that move lanes. Where each lane goes is worked out when they are compiled.
+#include <array>
 #include <cstring>
 
 #include "core/exec/interpreter/handlers.h"
@@ -31,14 +32,40 @@ void copyRun(Register* r, const Lanes& from, size_t source, const Lanes& to, siz
   }
 }
 
+constexpr size_t kGroup = 4;
+
+/// Whether the picks come in groups, in each of which a lane is `step` past the one before.
+bool comesInGroups(const Positions& picks, uint32_t step) {
+  bool holds = picks.size() % kGroup == 0;
+  for (size_t n = 0; holds && n < picks.size(); ++n)
+    holds = n % kGroup == 0 || picks[n] == picks[n - 1] + step;
+  return holds;
+}
+
 template <typename Word>
 std::unique_ptr<Instruction> picking(const Lanes& from, Positions picks, const Lanes& to) {
-  return instruction([from, to, picks = std::move(picks)](Register* r) {
-    const std::byte* source = from.dataIn(r);
-    std::byte* target = to.dataIn(r);
-    for (const uint32_t pick : picks) {
-      writeWord(target, readWord<Word>(source + pick * sizeof(Word)));
-      target += sizeof(Word);
+  const bool copiesGroups = comesInGroups(picks, 1);
+  const bool repeatsLanes = comesInGroups(picks, 0);
+  return instruction([=, picks = std::move(picks)](Register* r) {
+    const auto forEachPick = [source = from.dataIn(r), target = to.dataIn(r),
+                              lanes = ArrayRef(picks)](size_t step, auto copy) {
+      for (size_t n = 0; n < lanes.size(); n += step)
+        copy(target + n * sizeof(Word), source + lanes[n] * sizeof(Word));
+    };
+    if (copiesGroups) {
+      forEachPick(kGroup, [](std::byte* target, const std::byte* source) {
+        std::memcpy(target, source, kGroup * sizeof(Word));
+      });
+    } else if (repeatsLanes) {
+      forEachPick(kGroup, [](std::byte* target, const std::byte* source) {
+        std::array<Word, kGroup> group;
+        group.fill(readWord<Word>(source));
+        writeWord(target, group);
+      });
+    } else {
+      forEachPick(1, [](std::byte* target, const std::byte* source) {
+        writeWord(target, readWord<Word>(source));
+      });
     }
     to.setDefined(r);
     if (!from.mayHavePoison(r)) return;

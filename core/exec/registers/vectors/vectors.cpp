@@ -78,6 +78,13 @@ bool compileVector(Compiler& compiler, const ir::Op& op) {
     case OpKind::VectorScale:
       compiler.hoist(compiler.handled(op), op.results.front().slot, {});
       return true;
+    case OpKind::VectorToElements:
+      for (const ir::Value& result : op.results) {
+        const Lanes source = compiler.lanesOf(*op.operands.front().value);
+        if (op.results.size() > source.count) return false;
+        emitPicks(compiler, source, {result.position}, compiler.lanesOf(result));
+      }
+      return true;
     case OpKind::VectorCreateMask:
       return compileCreateMask(compiler, op);
     default:

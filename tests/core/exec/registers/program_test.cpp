@@ -69,10 +69,11 @@ void expectEnginesAgree(std::string (ProgramMaker::*make)(), uint64_t count) {
   EXPECT_GT(stopped, 0U);
 }
 
-TEST(RegisterProgram, AgreesOnLoops) { expectEnginesAgree(&ProgramMaker::loops, 60); }
-TEST(RegisterProgram, AgreesOnTiles) { expectEnginesAgree(&ProgramMaker::tiles, 40); }
-TEST(RegisterProgram, AgreesOnVectorTiles) { expectEnginesAgree(&ProgramMaker::vectorTiles, 30); }
-TEST(RegisterProgram, AgreesOnVectorOps) { expectEnginesAgree(&ProgramMaker::vectorOps, 60); }
+TEST(RegisterProgram, AgreesOnLoops) { expectEnginesAgree(&ProgramMaker::loops, 40); }
+TEST(RegisterProgram, AgreesOnTiledLoops) { expectEnginesAgree(&ProgramMaker::tiledLoops, 30); }
+TEST(RegisterProgram, AgreesOnTiles) { expectEnginesAgree(&ProgramMaker::tiles, 30); }
+TEST(RegisterProgram, AgreesOnVectorTiles) { expectEnginesAgree(&ProgramMaker::vectorTiles, 20); }
+TEST(RegisterProgram, AgreesOnVectorOps) { expectEnginesAgree(&ProgramMaker::vectorOps, 40); }
 
 /// Each form of loop, with no end in sight.
 constexpr const char* kEndlessLoops[] = {

@@ -319,6 +319,7 @@ std::string ProgramMaker::tileSize(unsigned loop, int64_t size, int64_t extent) 
 
 std::string ProgramMaker::tiles() {
   const bool onTensors = !oneIn(3);
+  const bool reinterprets = !onTensors && oneIn(3);
   const Indices sizes{between(2, 5), between(2, 6), between(2, 6)};
   const int64_t extent = between(8, kSide);
   const std::string type =
@@ -333,6 +334,15 @@ std::string ProgramMaker::tiles() {
                        lengths[row], lengths[column]);
     };
     const auto slice = [&](const std::string& source, unsigned row, unsigned column) {
+      if (reinterprets) {
+        const std::string offset =
+            define(formatted("affine.apply affine_map<(d0, d1) -> (d0 * 12 + d1)>({0}, {1})",
+                             counters_[row], counters_[column]));
+        return define(
+            formatted("memref.reinterpret_cast {0} to offset: [{1}], sizes: [{2}, {3}], strides: "
+                      "[12, 1] : {4} to {5}",
+                      source, offset, lengths[row], lengths[column], whole(false), type));
+      }
       return define(formatted("{0} {1}{2} : {3} to {4}",
                               onTensors ? "tensor.extract_slice" : "memref.subview", source,
                               part(row, column), whole(onTensors), type));
@@ -343,8 +353,13 @@ std::string ProgramMaker::tiles() {
                                 : onTensors ? pick({"%X", "%Z"})
                                             : "%A",
                                 0, isElementwise ? 1 : 2);
-    const std::string b =
+    std::string b =
         slice(onTensors ? "%Y" : "%B", isElementwise && !(isWild_ && oneIn(3)) ? 0 : 2, 1);
+    if (onTensors && oneIn(3)) {
+      const std::string scratch = slice(pick({"%X", carried}), isElementwise ? 0 : 2, 1);
+      b = define(formatted("linalg.add ins({0}, {0} : {2}, {2}) outs({1} : {2}) -> {2}", b, scratch,
+                           type));
+    }
     std::string c = slice(onTensors && oneIn(10) ? "%Z" : output, 0, 1);
     const auto statement = [&](const std::string& text) {
       return onTensors ? define(text + " -> " + type) : (line(text), c);
@@ -389,6 +404,35 @@ std::string ProgramMaker::tiles() {
                                       : "%Z";
   const std::string result = nest(tileLoops(sizes, extent, onTensors), init, whole(true), body);
   return finish(onTensors ? result : "%Z", "%x");
+}
+
+std::string ProgramMaker::tiledLoops() {
+  const Indices sizes{between(2, 5), between(2, 5), between(2, 4)};
+  const int64_t extent = between(5, 8);
+  // Any order of the loops within a tile; it matters when two of them reduce.
+  Indices order{0, 1, 2};
+  for (int64_t last = 2; last > 0; --last) std::swap(order[last], order[between(0, last)]);
+  nest(tileLoops(sizes, extent, false), "", "", [&](const std::string&) {
+    const Names tiles = counters_;
+    Names sums(3);
+    for (const int64_t loop : order) {
+      const std::string length = tileSize(loop, sizes[loop], extent);
+      const std::string i = fresh("%i");
+      const std::string zero = constant(0);
+      line(formatted("scf.for {0} = {1} to {2} step {3} {{", i, zero, length, constant(1)));
+      sums[loop] = oneIn(12) ? i : define(formatted("arith.addi {0}, {1} : index", tiles[loop], i));
+    }
+    counters_ = sums;
+    const std::string target = formatted("%C[{0}, {1}]", sums[0], oneIn(3) ? constant(0) : sums[1]);
+    const std::string old = define(formatted("memref.load {0} : {1}", target, whole(false)));
+    const std::string term =
+        define(formatted("memref.load %A[{0}, {1}] : {2}", sums[2], sums[1], whole(false)));
+    const std::string value = arithmetic(old, oneIn(2) ? term : expression({term}, "%X"), element_);
+    line(formatted("memref.store {0}, {1} : {2}\n}\n}\n}", value, target, whole(false)));
+    counters_ = tiles;
+    return std::string();
+  });
+  return finish("%Z", "%x");
 }
 
 }  // namespace oplens::exec::test

@@ -18,6 +18,8 @@ class ProgramMaker {
 
   /// Loads, arithmetic and stores in loops of any form.
   std::string loops();
+  /// Loads and stores in loops over tiles, the last of which may be smaller.
+  std::string tiledLoops();
   /// A structured op on slices, in loops over tiles.
   std::string tiles();
   /// Transfers, arithmetic and reductions on vectors, in loops over tiles.
