@@ -1,9 +1,11 @@
 #include "core/exec/fast/layout.h"
 
+#include <algorithm>
 #include <cstdlib>
 #include <limits>
 
 #include <llvm/Support/CheckedArithmetic.h>
+#include <llvm/Support/MathExtras.h>
 
 namespace oplens::exec::fast {
 namespace {
@@ -42,12 +44,46 @@ bool mayOverlap(const View& a, const View& b) {
   return aBegin < bEnd && bBegin < aEnd;
 }
 
+/// Whether some steps of the loops, forwards or back, add up to the distance. The loops are given
+/// as step and size, with the longest step last. If that is hard to tell, it says yes.
+bool canBridge(int64_t distance, ArrayRef<std::pair<int64_t, int64_t>> loops) {
+  if (loops.empty()) return distance == 0;
+  const auto [step, size] = loops.back();
+  int64_t reach = 0;
+  for (const auto& [shorter, count] : loops.drop_back()) reach += shorter * (count - 1);
+  if (reach >= step) return true;
+  const int64_t first = std::max(llvm::divideCeilSigned(distance - reach, step), 1 - size);
+  const int64_t last = std::min(llvm::divideFloorSigned(distance + reach, step), size - 1);
+  for (int64_t steps = first; steps <= last; ++steps) {
+    if (canBridge(distance - steps * step, loops.drop_back())) return true;
+  }
+  return false;
+}
+
+/// Whether two streams move together and never reach the same element, as in an unrolled loop.
+bool areInterleaved(const Stream& a, const Stream& b, ArrayRef<int64_t> sizes) {
+  const int64_t distance = a.base - b.base;
+  if (a.strides != b.strides || a.elementBytes != b.elementBytes ||
+      distance % static_cast<int64_t>(a.elementBytes) != 0) {
+    return false;
+  }
+  SmallVector<std::pair<int64_t, int64_t>, 8> loops;
+  for (const auto& [stride, size] : llvm::zip_equal(a.strides, sizes)) {
+    if (stride != 0) loops.emplace_back(std::abs(stride), size);
+  }
+  llvm::sort(loops);
+  return !canBridge(distance, loops);
+}
+
 bool resolveAliases(const LoopNest& nest, Layout& layout) {
   for (unsigned output = nest.inputCount; output < nest.operands.size(); ++output) {
     if (!layout.operands[output].isLinear) return false;
     for (unsigned other = 0; other < output; ++other) {
       if (!mayOverlap(nest.operands[other], nest.operands[output])) continue;
       Layout::Operand& operand = layout.operands[other];
+      if (operand.isLinear &&
+          areInterleaved(operand.stream, layout.operands[output].stream, layout.sizes))
+        continue;
       if (other >= nest.inputCount || !operand.isLinear ||
           operand.stream != layout.operands[output].stream ||
           nest.operands[other].element != nest.operands[output].element) {

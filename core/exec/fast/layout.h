@@ -56,7 +56,7 @@ struct Layout {
   std::vector<Operand> operands;
 };
 
-/// Nothing if an output is not linear, or shares memory with another operand in any way but
+/// Nothing if an output is not linear, or may share an element with another operand in any way but
 /// `sameAs`.
 std::optional<Layout> layOut(const LoopNest& nest);
 

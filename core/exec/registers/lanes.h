@@ -34,8 +34,8 @@ struct Lanes {
   OriginId* originsIn(Register* r) const {
     return reinterpret_cast<OriginId*>(reinterpret_cast<std::byte*>(r) + origins);
   }
-  uint64_t bitsAt(Register* r, size_t lane) const {
-    const std::byte* from = dataIn(r) + lane * laneBytes;
+  uint64_t bitsAt(const Register* r, size_t lane) const {
+    const std::byte* from = reinterpret_cast<const std::byte*>(r) + data + lane * laneBytes;
     return laneBytes == 4 ? readWord<uint32_t>(from) : readWord<uint64_t>(from);
   }
   void setBits(Register* r, size_t lane, uint64_t bits) const {

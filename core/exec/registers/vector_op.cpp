@@ -195,6 +195,26 @@ std::optional<Rearrangement> Rearrangement::of(const RunContext& context, const 
   return picks;
 }
 
+std::optional<Insertion> Insertion::of(const RunContext& context, const ir::Op& op) {
+  const Indices shape = shapeOf(context, op.results.front().type);
+  Insertion box{.sizes = shapeOf(context, op.operands.front().value->type)};
+  if (op.kind == ir::OpKind::VectorInsert) {
+    const std::optional<Indices> position = positionOf(op, shape);
+    if (!position || ArrayRef(shape).drop_front(position->size()) != ArrayRef(box.sizes))
+      return std::nullopt;
+    box.offsets = *position;
+    box.offsets.resize(shape.size());
+  } else if (llvm::all_of(integersOf(op, "strides"), [](int64_t step) { return step == 1; })) {
+    box.offsets = integersOf(op, "offsets");
+  }
+  while (box.sizes.size() < shape.size()) box.sizes.insert(box.sizes.begin(), 1);
+  if (!llvm::all_equal({shape.size(), box.offsets.size(), box.sizes.size()})) return std::nullopt;
+  for (const auto [offset, size, whole] : llvm::zip(box.offsets, box.sizes, shape)) {
+    if (offset < 0 || offset > whole - size) return std::nullopt;
+  }
+  return box;
+}
+
 bool isFused(const ir::Op& outerProduct) {
   return !outerProduct.operandGroup("acc").empty() && ir::combiningKindOf(outerProduct) == "add" &&
          outerProduct.results.front().type.element().scalar().isFloat();

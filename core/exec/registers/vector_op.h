@@ -77,6 +77,14 @@ struct Rearrangement {
   static std::optional<Rearrangement> of(const RunContext& context, const ir::Op& op);
 };
 
+/// The box of lanes that `vector.insert` or `insert_strided_slice` replaces, if its place is fixed.
+struct Insertion {
+  Indices offsets;
+  Indices sizes;
+
+  static std::optional<Insertion> of(const RunContext& context, const ir::Op& op);
+};
+
 /// Of `vector.extract` or `vector.insert`, with `kDynamic` for each operand. Nothing if a fixed one
 /// is outside the shape.
 std::optional<Indices> positionOf(const ir::Op& op, ArrayRef<int64_t> shape);

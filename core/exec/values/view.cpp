@@ -90,18 +90,21 @@ bool View::contains(ArrayRef<int64_t> index) const {
 }
 
 bool View::fitsBuffer() const {
-  if (count() == 0) return true;
   int64_t first = offset;
   int64_t last = offset;
-  for (const auto [size, stride] : llvm::zip(shape, strides)) {
+  bool overflows = false;
+  for (size_t dim = 0; dim < shape.size(); ++dim) {
+    if (shape[dim] == 0) return true;
     int64_t span = 0;
-    int64_t& end = stride < 0 ? first : last;
-    if (llvm::MulOverflow(size - 1, stride, span) || llvm::AddOverflow(end, span, end))
-      return false;
+    int64_t& end = strides[dim] < 0 ? first : last;
+    overflows |=
+        llvm::MulOverflow(shape[dim] - 1, strides[dim], span) || llvm::AddOverflow(end, span, end);
   }
   const auto bytes = static_cast<int64_t>(buffer->size());
-  return first >= 0 && byteShift >= 0 && byteShift <= bytes &&
-         last < (bytes - byteShift) / static_cast<int64_t>(bytesOf(element) * lanes);
+  int64_t needed = 0;
+  return !overflows && first >= 0 && byteShift >= 0 && last < bytes &&
+         !llvm::MulOverflow(last + 1, static_cast<int64_t>(bytesOf(element) * lanes), needed) &&
+         needed <= bytes - byteShift;
 }
 
 int64_t View::positionOf(ArrayRef<int64_t> index) const {

@@ -43,6 +43,9 @@ IndexId IndexProgram::sizeOf(unsigned root, unsigned dim) {
 
 IndexId IndexProgram::add(IndexId a, IndexId b) {
   if (a == kZero || b == kZero) return a == kZero ? b : a;
+  const std::optional<int64_t> x = asConstant(a);
+  const std::optional<int64_t> y = asConstant(b);
+  if (x && y && isModestOffset(*x) && isModestOffset(*y)) return constant(*x + *y);
   return intern({NodeKind::Add, std::min(a, b), std::max(a, b)});
 }
 
@@ -70,6 +73,7 @@ void IndexProgram::requireEqual(IndexId a, IndexId b) {
 
 void IndexProgram::requireWithin(IndexId index, IndexId size) {
   const IndexNode& node = nodes_[index];
+  if (asConstant(index).value_or(-1) >= 0 && node.number < asConstant(size).value_or(0)) return;
   if (node.kind != NodeKind::Counter || node.a != kZero || node.b != size) {
     require({false, index, size});
   }

@@ -26,34 +26,39 @@ bool isOnlyReinterpreted(const ir::Value& value) {
 }
 
 template <typename Start>
-std::optional<Nest> tryToLift(Lifter&& lifter, const Start& start) {
-  try {
-    return std::move(lifter).lift(start);
-  } catch (const Lifter::Unsuitable&) {
-    return std::nullopt;
-  } catch (const Stop&) {
-    return std::nullopt;  // The op's handler meets it again, if the op runs.
+std::optional<Nest> tryToLift(Machine& machine, const Program& program, const Start& start,
+                              unsigned level) {
+  for (const bool unrollsLanes : {false, true}) {
+    Lifter lifter(machine, program, level, unrollsLanes);
+    try {
+      return lifter.lift(start);
+    } catch (const Lifter::Unsuitable&) {
+      if (!lifter.hasSeenVectors()) break;
+    } catch (const Stop&) {
+      break;  // The op's handler meets it again, if the op runs.
+    }
   }
+  return std::nullopt;
 }
 
 }  // namespace
 
 std::optional<Nest> liftNest(Machine& machine, const Program& program, const ir::Op& op,
                              unsigned level) {
-  return tryToLift(Lifter(machine, program, level), op);
+  return tryToLift(machine, program, op, level);
 }
 
 std::optional<Nest> liftNest(Machine& machine, const Program& program, const ir::Block& header,
                              unsigned level) {
-  return tryToLift(Lifter(machine, program, level), header);
+  return tryToLift(machine, program, header, level);
 }
 
-Nest Lifter::lift(const ir::Op& op) && {
+Nest Lifter::lift(const ir::Op& op) {
   addOp(op);
   return finish();
 }
 
-Nest Lifter::lift(const ir::Block& header) && {
+Nest Lifter::lift(const ir::Block& header) {
   addBranchLoop(header, listOf(header.arguments));
   return finish();
 }
@@ -200,6 +205,7 @@ void Lifter::addParallel(const ir::Op& op) {
 void Lifter::addBranchLoop(const ir::Block& header, const ValueList& inits) {
   const BranchLoops& loops = program_.branchLoops;
   const LoopBody& blocks = *loops.bodyOf(header);
+  headers_.insert(&header);
   const ir::Op& branch = *header.ops.back();
   const ir::Op* test = branch.operands.front().value->definingOp;
   require(header.ops.size() == 2 && test == header.ops.front() && test->kind == OpKind::Scalar &&
@@ -257,9 +263,11 @@ void Lifter::deepen() {
 void Lifter::enterLoop(const ValueList& inits, const ValueList& arguments) {
   deepen();
   require(inits.size() == arguments.size());
-  if (depth_ == 0) carriedCount_ = arguments.size();
+  const size_t count =
+      llvm::count_if(arguments, [](const ir::Value* value) { return !value->type.isMemRef(); });
+  if (depth_ == 0) carriedCount_ = count;
   // Each loop must carry just what the outermost one does.
-  require(arguments.size() == carriedCount_);
+  require(count == carriedCount_);
   llvm::SmallDenseSet<unsigned> roots;
   for (const auto [init, argument] : llvm::zip(inits, arguments)) {
     if (isInRegister(*argument)) {
@@ -272,6 +280,16 @@ void Lifter::enterLoop(const ValueList& inits, const ValueList& arguments) {
       const size_t entry = depth_ == 0 ? entries_.size() - 1 : outer->second;
       carriedEntries_[argument] = entry;
       scalars_[argument] = entries_[entry].before;
+      continue;
+    }
+    // Bufferization leaves loops that carry a memref, and never change it.
+    if (argument->type.isMemRef()) {
+      if (depth_ == 0) {
+        Window window = addRoot(*argument);
+        windows_[argument] = std::move(window);
+      } else {
+        passed_[argument] = &resolved(*init);
+      }
       continue;
     }
     require(argument->type.isTensor());
@@ -300,6 +318,11 @@ void Lifter::leaveLoop(const ValueList& yields, const ValueList& arguments,
       Entry& entry = entries_[carriedEntries_[argument]];
       require(!isClosed_ || entry.after == number);
       entry.after = scalars_[result] = number;
+      continue;
+    }
+    if (argument->type.isMemRef()) {
+      require(&resolved(*yield) == &resolved(*argument));
+      passed_[result] = &resolved(*argument);
       continue;
     }
     Window window = windowOf(*yield);

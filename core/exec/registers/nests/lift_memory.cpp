@@ -62,13 +62,17 @@ Lifter::Window Lifter::sliceOf(const ir::Op& op, const Window& whole) {
 
 Lifter::Window Lifter::reinterpreted(const ir::Op& op) {
   const ir::Value& source = resolved(*op.operand("source").value);
+  const auto isRoot = [&](const ir::Value& value) {
+    return llvm::any_of(nest_.roots, [&](const Nest::Root& root) { return root.value == &value; });
+  };
   const Type type = op.results.front().type;
   const ir::Slice layout = ir::sliceOf(op);
   const IndexIds offsets = mixedList(layout.offsets, op.operandGroup("offsets"));
   const IndexIds sizes = mixedList(layout.sizes, op.operandGroup("sizes"));
   const IndexIds strides = mixedList(layout.strides, op.operandGroup("strides"));
-  require(isInvariant(source) && holdsNumbers(type) && source.type.element() == type.element() &&
-          offsets.size() == 1 && sizes.size() == type.rank() && strides.size() == type.rank());
+  require((isInvariant(source) || isRoot(source)) && holdsNumbers(type) &&
+          source.type.element() == type.element() && offsets.size() == 1 &&
+          sizes.size() == type.rank() && strides.size() == type.rank());
   const auto* root =
       std::find_if(nest_.roots.data(), nest_.roots.data() + nest_.roots.size(),
                    [&](const Nest::Root& old) { return old.isFlat && old.value == &source; });

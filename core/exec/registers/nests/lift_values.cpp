@@ -9,7 +9,11 @@
 namespace oplens::exec::registers {
 
 bool Lifter::isInvariant(const ir::Value& value) const {
-  return program_.info[value.slot].level < level_;
+  // An earlier loop of branches leaves its results in the arguments of its header.
+  const ir::Block* owner = value.ownerBlock;
+  return program_.info[value.slot].level < level_ ||
+         (owner != nullptr && program_.branchLoops.bodyOf(*owner) != nullptr &&
+          !headers_.contains(owner));
 }
 
 const ir::Value& Lifter::resolved(const ir::Value& value) const {
@@ -186,6 +190,8 @@ ScalarId Lifter::scalarOfIndex(IndexId id) {
       break;
     case Kind::Min:
     case Kind::Max:
+      indices_.observe(node.a);
+      indices_.observe(node.b);
       result = apply(node.kind == Kind::Min ? ScalarOp::MinSI : ScalarOp::MaxSI, node.a,
                      scalarOfIndex(node.b));
       break;

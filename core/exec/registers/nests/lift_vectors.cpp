@@ -1,7 +1,5 @@
 // The vectors of a nest. A write opens a loop for each dim of its vector, and asks for the lane at
 // that point; each op passes the question on, until a read answers with an element.
-#include <llvm/Support/MathExtras.h>
-
 #include "core/exec/interpreter/handlers.h"
 #include "core/exec/registers/nests/lifter.h"
 #include "core/ir/shapes/vector.h"
@@ -11,7 +9,20 @@ namespace {
 
 /// A reduction with no loops of its own is written out, up to this many terms.
 constexpr int64_t kMaxUnrolledTerms = 32;
-constexpr size_t kMaxLaneQuestions = 1024;
+constexpr size_t kMaxLaneQuestions = 1 << 14;
+/// Each lane that is read or written by itself is an operand of the nest.
+constexpr size_t kMaxUnrolledOperands = 512;
+
+bool isInsertion(ir::OpKind kind) {
+  return kind == ir::OpKind::VectorInsert || kind == ir::OpKind::VectorInsertStridedSlice;
+}
+
+bool movesSingleLanes(ir::OpKind kind) {
+  using enum ir::OpKind;
+  return llvm::is_contained({VectorInsert, VectorInsertStridedSlice, VectorShuffle,
+                             VectorFromElements, VectorToElements, VectorShapeCast},
+                            kind);
+}
 
 }  // namespace
 
@@ -31,6 +42,7 @@ void Lifter::addVectorOp(const ir::Op& op) {
       llvm::is_contained(
           {Constant, UbPoison, VectorStep, VectorConstantMask, VectorFMA, VectorOuterProduct},
           kind) ||
+      (movesSingleLanes(kind) && (!isInsertion(kind) || Insertion::of(machine_.context, op))) ||
       Rearrangement::of(machine_.context, op) ||
       registers::VectorReduction::of(machine_.context, *site));
 }
@@ -51,13 +63,15 @@ Lifter::IndexIds Lifter::extentsOf(const ir::Value* mask, ArrayRef<int64_t> shap
 }
 
 Lifter::VectorPlace Lifter::placeOf(const VectorOp& site, const VectorAccess& access) {
-  require(!isInStatement_ && !hasWritten_ && !isClosed_);
+  hasSeenVectors_ = true;
+  require(!isInStatement_ && !isClosed_);
   VectorPlace place{&site.op,
                     windowOf(*access.base->value),
                     indicesOf(access.indices),
                     access.dims,
                     extentsOf(nullptr, shapeOf(machine_.context, access.vector->type)),
-                    depth_};
+                    depth_,
+                    hasWritten_};
   const IndexIds masked =
       access.mask != nullptr ? extentsOf(access.mask, access.mask->type.shape()) : IndexIds();
   for (const auto [dim, start] : llvm::zip(place.window.dims, place.start))
@@ -87,7 +101,9 @@ size_t Lifter::addLaneAccess(const VectorPlace& place, ArrayRef<IndexId> lane, b
     index[*dim.source] = indices_.add(index[*dim.source], at);
   }
   const size_t entry = addAccess(*place.op, place.window, index, writes);
-  entries_[entry].operand.mustNotAlias |= place.depth != depth_;
+  entries_[entry].operand.mustNotAlias =
+      place.followsWrite || place.depth != depth_ || isInStatement_;
+  require(entry < kMaxUnrolledOperands);
   return entry;
 }
 
@@ -99,6 +115,18 @@ void Lifter::addVectorRead(const VectorOp& site, const VectorAccess& access) {
 
 void Lifter::addVectorWrite(const VectorOp& site, const VectorAccess& access) {
   const VectorPlace place = placeOf(site, access);
+  if (unrollsLanes_) {
+    require(site.outer.results.empty() &&
+            llvm::all_of(place.dims,
+                         [](const VectorAccess::Dim& dim) { return dim.source.has_value(); }));
+    forEachIndex(shapeOf(machine_.context, access.vector->type), [&](ArrayRef<int64_t> at) {
+      const IndexIds lane = mixedList(at, {});
+      const ScalarId value = laneOf(*access.vector, lane);
+      entries_[addLaneAccess(place, lane, true)].after = value;
+    });
+    hasWritten_ = true;
+    return;
+  }
   deepen();
   require(llvm::none_of(entries_, [](const Entry& entry) { return entry.isCarried; }));
   IndexIds lane;
@@ -195,14 +223,13 @@ ScalarId Lifter::computeLane(const ir::Value& value, ArrayRef<IndexId> lane) {
   }
   if (const auto reduction = VectorReduction::of(machine_.context, *site))
     return unrolled(*site, *reduction, lane);
-  if (op.kind == OpKind::Constant) {
-    const Lanes* lanes = program_.lanesOf(value);
-    require(lanes != nullptr && program_.info[value.slot].isConstant && op.attr("value").isSplat());
-    const auto* bytes = reinterpret_cast<const std::byte*>(program_.initial.data()) + lanes->data;
-    return body_.constant(
-        {element, llvm::APInt(element.width(),
-                              readWord<uint64_t>(bytes) & llvm::maxUIntN(element.width()))});
+  if (movesSingleLanes(op.kind) || (op.kind == OpKind::Constant && !op.attr("value").isSplat())) {
+    Indices at;
+    for (const IndexId id : lane) at.push_back(indices_.asConstant(id).value_or(-1));
+    require(!llvm::is_contained(at, -1));
+    return movedLane(value, at);
   }
+  if (op.kind == OpKind::Constant) return movedLane(value, Indices(lane.size(), 0));
   if (op.kind == OpKind::VectorStep && element.isIndex()) return scalarOfIndex(lane.front());
   if (op.kind == OpKind::VectorOuterProduct) return outerProductLane(*site, lane);
   require(op.kind == OpKind::Scalar || op.kind == OpKind::VectorFMA);
@@ -210,6 +237,55 @@ ScalarId Lifter::computeLane(const ir::Value& value, ArrayRef<IndexId> lane) {
   for (const ir::Use& use : op.operands) operands.push_back(laneOf(*use.value, lane));
   if (op.kind == OpKind::VectorFMA) return body_.apply(ScalarOp::Fma, element, operands);
   return applyOp(op, value, operands);
+}
+
+ScalarId Lifter::movedLane(const ir::Value& value, ArrayRef<int64_t> lane) {
+  using ir::OpKind;
+  const ir::Op& op = *value.definingOp;
+  const auto shape = [&](const ir::Value& vector) {
+    return shapeOf(machine_.context, vector.type);
+  };
+  const auto laneIn = [&](const ir::Value& source, ArrayRef<int64_t> at) {
+    require(View{.shape = shape(source)}.contains(at));
+    return laneOf(source, mixedList(at, {}));
+  };
+  const int64_t position = View{.strides = denseStrides(shape(value))}.positionOf(lane);
+  if (op.kind == OpKind::Constant) {
+    const Lanes* lanes = program_.lanesOf(value);
+    require(lanes != nullptr && program_.info[value.slot].isConstant);
+    return body_.constant(
+        {lanes->element,
+         llvm::APInt(lanes->element.width(), lanes->bitsAt(program_.initial.data(), position))});
+  }
+  nest_.skipsLanes = true;
+  const ir::Value& first = *op.operands.front().value;
+  const ir::Value& last = *op.operands.back().value;
+  Indices at(lane);
+  switch (op.kind) {
+    case OpKind::VectorFromElements:
+      require(position < std::ssize(op.operands));
+      return scalarOf(*op.operands[position].value);
+    case OpKind::VectorToElements:
+      return laneIn(first, indexAt(value.position, shape(first)));
+    case OpKind::VectorShapeCast:
+      require(elementCount(shape(first)) == elementCount(shape(value)));
+      return laneIn(first, indexAt(position, shape(first)));
+    case OpKind::VectorShuffle: {
+      const Indices rows = integersOf(op, "mask");
+      require(first.type.rank() > 0 && at.front() < std::ssize(rows));
+      const int64_t row = rows[at.front()];
+      const int64_t split = shape(first).front();
+      at.front() = row < split ? row : row - split;
+      return laneIn(row < split ? first : last, at);
+    }
+    default: {
+      const std::optional<Insertion> box = Insertion::of(machine_.context, op);
+      require(box.has_value());
+      for (const auto [index, offset] : llvm::zip(at, box->offsets)) index -= offset;
+      if (!View{.shape = box->sizes}.contains(at)) return laneIn(last, lane);
+      return laneIn(first, ArrayRef(at).take_back(first.type.rank()));
+    }
+  }
 }
 
 ScalarId Lifter::outerProductLane(const VectorOp& site, ArrayRef<IndexId> lane) {

@@ -20,11 +20,16 @@ class Lifter {
   /// Thrown at the first thing that a nest cannot express.
   struct Unsuitable {};
 
-  Lifter(Machine& machine, const Program& program, unsigned level)
-      : machine_(machine), program_(program), level_(level) {}
+  /// With `unrollsLanes`, a vector write is a store for each lane. That is for code that moves
+  /// single lanes about, as it does once contractions and transpositions are lowered.
+  Lifter(Machine& machine, const Program& program, unsigned level, bool unrollsLanes)
+      : machine_(machine), program_(program), level_(level), unrollsLanes_(unrollsLanes) {}
 
-  Nest lift(const ir::Op& op) &&;
-  Nest lift(const ir::Block& header) &&;
+  // Call only one of these, once.
+  Nest lift(const ir::Op& op);
+  Nest lift(const ir::Block& header);
+
+  bool hasSeenVectors() const { return hasSeenVectors_; }
 
  private:
   static constexpr unsigned kMaxRecursion = 2000;
@@ -57,6 +62,7 @@ class Lifter {
     /// For each dim, how many lanes are neither masked nor past the end.
     IndexIds extents;
     unsigned depth = 0;
+    bool followsWrite = false;
   };
 
   /// An operand of the nest, and its values in the body.
@@ -143,12 +149,15 @@ class Lifter {
   ScalarId combineTerm(const VectorReduction& reduction, ScalarId total, ArrayRef<IndexId> point);
   ScalarId laneOf(const ir::Value& value, ArrayRef<IndexId> lane);
   ScalarId computeLane(const ir::Value& value, ArrayRef<IndexId> lane);
+  ScalarId movedLane(const ir::Value& value, ArrayRef<int64_t> lane);
   ScalarId outerProductLane(const VectorOp& site, ArrayRef<IndexId> lane);
   ScalarId unrolled(const VectorOp& site, const VectorReduction& reduction, ArrayRef<IndexId> lane);
 
   Machine& machine_;
   const Program& program_;
   const unsigned level_;
+  const bool unrollsLanes_;
+  bool hasSeenVectors_ = false;
   Nest nest_;
   IndexProgram& indices_ = nest_.indices;
   ScalarProgram& body_ = nest_.body;
@@ -168,6 +177,8 @@ class Lifter {
   llvm::DenseSet<const ir::Value*> unusedReads_;
   /// The arguments of a block with one predecessor, and what it passes.
   llvm::DenseMap<const ir::Value*, const ir::Value*> passed_;
+  /// Of the loops of branches that are part of the nest.
+  llvm::DenseSet<const ir::Block*> headers_;
   /// For each number that a loop carries, its position in `entries_`.
   llvm::DenseMap<const ir::Value*, size_t> carriedEntries_;
   /// Those of the structured op whose region is at hand.

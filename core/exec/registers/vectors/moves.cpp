@@ -131,8 +131,11 @@ bool compileDynamicExtract(Compiler& compiler, const ir::Op& op) {
   return true;
 }
 
-/// `rows` has the first lane of each row of the part, in the result.
-void emitInsertion(Compiler& compiler, const ir::Op& op, Positions rows) {
+void compileInsertion(Compiler& compiler, const ir::Op& op, const Insertion& box) {
+  const View whole{.strides = denseStrides(compiler.shapeOf(op.results.front()))};
+  // The first lane of each row of the part, in the result.
+  Positions rows = positionsOf(ArrayRef(box.sizes).drop_back(box.sizes.empty() ? 0 : 1),
+                               whole.strides, whole.positionOf(box.offsets));
   const Lanes part = compiler.lanesOf(*op.operands.front().value);
   const Lanes old = compiler.lanesOf(*op.operand("dest").value);
   const Lanes result = compiler.lanesOf(op.results.front());
@@ -146,17 +149,12 @@ void emitInsertion(Compiler& compiler, const ir::Op& op, Positions rows) {
                  result.header, {part.header, old.header});
 }
 
-bool compileInsert(Compiler& compiler, const ir::Op& op) {
+bool compileDynamicInsert(Compiler& compiler, const ir::Op& op) {
   const Indices shape = compiler.shapeOf(op.results.front());
   const std::optional<Indices> position = positionOf(op, shape);
   if (!position || ArrayRef(shape).drop_front(position->size()) !=
                        ArrayRef(compiler.shapeOf(*op.operands.front().value)))
     return false;
-  if (!llvm::is_contained(*position, kDynamic)) {
-    const int64_t start = View{.strides = denseStrides(shape)}.positionOf(*position);
-    emitInsertion(compiler, op, {static_cast<uint32_t>(start)});
-    return true;
-  }
   compiler.emitLambda([&op, place = DynamicPosition(compiler, op, *position, shape),
                        part = compiler.lanesOf(*op.operands.front().value),
                        old = compiler.lanesOf(*op.operand("dest").value),
@@ -166,25 +164,6 @@ bool compileInsert(Compiler& compiler, const ir::Op& op) {
     copyLanes(r, old, result);
     copyRun(r, part, 0, result, *lane, part.count);
   });
-  return true;
-}
-
-bool compileInsertBox(Compiler& compiler, const ir::Op& op) {
-  const Indices shape = compiler.shapeOf(op.results.front());
-  const Indices offsets = integersOf(op, "offsets");
-  Indices sizes = compiler.shapeOf(*op.operands.front().value);
-  while (sizes.size() < shape.size()) sizes.insert(sizes.begin(), 1);
-  const auto isOne = [](int64_t step) { return step == 1; };
-  if (shape.empty() || !llvm::all_equal({shape.size(), offsets.size(), sizes.size()}) ||
-      !llvm::all_of(integersOf(op, "strides"), isOne)) {
-    return false;
-  }
-  for (const auto [offset, size, whole] : llvm::zip(offsets, sizes, shape)) {
-    if (offset < 0 || offset > whole - size) return false;
-  }
-  const View whole{.strides = denseStrides(shape)};
-  emitInsertion(compiler, op,
-                positionsOf(ArrayRef(sizes).drop_back(), whole.strides, whole.positionOf(offsets)));
   return true;
 }
 
@@ -261,9 +240,12 @@ bool compileLaneMoves(Compiler& compiler, const ir::Op& op) {
     case OpKind::VectorExtract:
       return compileDynamicExtract(compiler, op);
     case OpKind::VectorInsert:
-      return compileInsert(compiler, op);
     case OpKind::VectorInsertStridedSlice:
-      return compileInsertBox(compiler, op);
+      if (const std::optional<Insertion> box = Insertion::of(compiler.machine.context, op)) {
+        compileInsertion(compiler, op, *box);
+        return true;
+      }
+      return op.kind == OpKind::VectorInsert && compileDynamicInsert(compiler, op);
     case OpKind::VectorShuffle:
       return compileShuffle(compiler, op);
     case OpKind::VectorFromElements:

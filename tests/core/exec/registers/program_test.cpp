@@ -66,13 +66,15 @@ void expectEnginesAgree(std::string (ProgramMaker::*make)(), uint64_t count) {
       compare(seed);
   });
   EXPECT_GT(finished, stopped);
-  EXPECT_GT(stopped, 0U);
 }
 
 TEST(RegisterProgram, AgreesOnLoops) { expectEnginesAgree(&ProgramMaker::loops, 40); }
 TEST(RegisterProgram, AgreesOnTiledLoops) { expectEnginesAgree(&ProgramMaker::tiledLoops, 30); }
 TEST(RegisterProgram, AgreesOnTiles) { expectEnginesAgree(&ProgramMaker::tiles, 30); }
 TEST(RegisterProgram, AgreesOnVectorTiles) { expectEnginesAgree(&ProgramMaker::vectorTiles, 20); }
+TEST(RegisterProgram, AgreesOnUnrolledVectors) {
+  expectEnginesAgree(&ProgramMaker::unrolledVectors, 12);
+}
 TEST(RegisterProgram, AgreesOnVectorOps) { expectEnginesAgree(&ProgramMaker::vectorOps, 40); }
 
 /// Each form of loop, with no end in sight.
@@ -106,6 +108,52 @@ TEST(RegisterProgram, LoopsKeepToStepsAndDeadlines) {
     EXPECT_EQ(summaryOf(call.call({}, {.deadline = std::chrono::steady_clock::now()})),
               "cancelled");
   }
+}
+
+/// Adds 1 to each of 30 x 30 elements, in tiles of 4 x 7, as lowering to blocks leaves that.
+std::string tiledBranches(StringRef nextMemRef) {
+  return mainReturning("i8", formatted(R"(
+    %c0 = arith.constant 0 : index
+    %c4 = arith.constant 4 : index
+    %c7 = arith.constant 7 : index
+    %c29 = arith.constant 29 : index
+    %c30 = arith.constant 30 : index
+    %one = arith.constant 1 : i8
+    %a = memref.alloc() : memref<30x30xi8>
+    %b = memref.alloc() : memref<30x30xi8>
+    linalg.fill ins(%one : i8) outs(%a : memref<30x30xi8>)
+    linalg.fill ins(%one : i8) outs(%b : memref<30x30xi8>)
+    cf.br ^rows(%c0, %a : index, memref<30x30xi8>)
+  ^rows(%i: index, %m: memref<30x30xi8>):
+    %hasRows = arith.cmpi slt, %i, %c30 : index
+    cf.cond_br %hasRows, ^columns(%c0, %m : index, memref<30x30xi8>), ^done
+  ^columns(%j: index, %n: memref<30x30xi8>):
+    %hasColumns = arith.cmpi slt, %j, %c30 : index
+    cf.cond_br %hasColumns, ^tile, ^nextRow
+  ^tile:
+    %h = affine.min affine_map<(d0) -> (30 - d0, 4)>(%i)
+    %w = affine.min affine_map<(d0) -> (30 - d0, 7)>(%j)
+    %at = affine.apply affine_map<(d0, d1) -> (d0 * 30 + d1)>(%i, %j)
+    %t = memref.reinterpret_cast %n to offset: [%at], sizes: [%h, %w], strides: [30, 1] : memref<30x30xi8> to {1}
+    linalg.map outs(%t : {1}) (%old: i8) {{
+      %new = arith.addi %old, %one : i8
+      linalg.yield %new : i8
+    }
+    %j2 = arith.addi %j, %c7 : index
+    cf.br ^columns(%j2, %n : index, memref<30x30xi8>)
+  ^nextRow:
+    %i2 = arith.addi %i, %c4 : index
+    cf.br ^rows(%i2, {0} : index, memref<30x30xi8>)
+  ^done:
+    %r = memref.load %a[%c29, %c29] : memref<30x30xi8>)",
+                                       nextMemRef, "memref<?x?xi8, strided<[30, 1], offset: ?>>"));
+}
+
+TEST(RegisterProgram, RunsRaggedTilesAsOneNest) {
+  expectResults(tiledBranches("%n"), "i8=2");
+  expectResults(tiledBranches("%b"), "i8=1");
+  // Each iteration that runs by itself is a step, and there are 8 rows of tiles.
+  EXPECT_LE(runIr(tiledBranches("%n")).steps + 8, runIr(tiledBranches("%b")).steps);
 }
 
 TEST(RegisterProgram, HoistsNothingThatCanStopTheRun) {

@@ -26,6 +26,8 @@ class ProgramMaker {
   std::string vectorTiles();
   /// Vector ops of all kinds, one after another, in a loop.
   std::string vectorOps();
+  /// The same on tiles, with no value carried, and written back a row at a time.
+  std::string unrolledVectors();
   /// Other values on each call; now and then awkward or undefined ones.
   std::vector<View> arguments();
 
@@ -76,6 +78,8 @@ class ProgramMaker {
   bool isFloat_;
   /// Whether it strays out of bounds, divides and overflows.
   bool isWild_;
+  /// Whether vectors are read only at the first two counters, and single lanes at fixed places.
+  bool staysInTile_ = false;
   std::string text_;
   unsigned nameCount_ = 0;
   Names counters_;

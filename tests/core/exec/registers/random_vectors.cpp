@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <tuple>
 
 #include <llvm/ADT/StringExtras.h>
@@ -119,6 +120,12 @@ std::string ProgramMaker::vectorTiles() {
 
 ProgramMaker::Vector ProgramMaker::read(ArrayRef<int64_t> shape) {
   const std::string type = shaped("vector", shape);
+  if (staysInTile_) {
+    return {
+        define(formatted("vector.transfer_read {0}[{1}, {2}], %x : {3}, {4}",
+                         pick({"%A", "%B", "%C"}), counters_[0], counters_[1], whole(false), type)),
+        Indices(shape)};
+  }
   const std::string row = anyIndex();
   const std::string place = formatted("[{0}, {1}]", row, anyIndex());
   if (shape.size() == 1 && oneIn(3)) {
@@ -151,7 +158,7 @@ ProgramMaker::Vector ProgramMaker::anyVectorOp(const std::vector<Vector>& values
     return oneIn(2) ? other->name : oneIn(6) ? define("ub.poison : " + type) : read(shape).name;
   };
   const auto position = [&, &shape = shape] {
-    return oneIn(4) ? anyIndex() : std::to_string(between(0, shape[0] - 1));
+    return oneIn(4) && !staysInTile_ ? anyIndex() : std::to_string(between(0, shape[0] - 1));
   };
   const Indices rest(ArrayRef(shape).drop_front());
   switch (between(0, 7)) {
@@ -230,6 +237,33 @@ std::string ProgramMaker::vectorOps() {
             ->name;
       });
   write({result, shape}, "%B", constant(0));
+  return finish("%Z", "%x");
+}
+
+std::string ProgramMaker::unrolledVectors() {
+  staysInTile_ = true;
+  const Indices shape{between(1, 3), between(1, 3)};
+  const auto form = static_cast<Form>(oneIn(4) ? 5 : between(0, 3));
+  // A step that is too short makes the tiles overlap.
+  const int64_t step = std::max<int64_t>(shape[1] - (oneIn(6) ? 1 : 0), 1);
+  nest({{form, 0, 9, shape[0]}, {form, 0, 9, step}, {form, 0, 8}}, "", "", [&](const std::string&) {
+    std::vector<Vector> values{read(shape)};
+    for (int64_t count = between(1, 4); count > 0; --count) values.push_back(anyVectorOp(values));
+    const std::string type = shaped("vector", shape);
+    const std::string rowType = shaped("vector", shape[1]);
+    const std::string tile = llvm::find_if(llvm::reverse(values), [&](const Vector& value) {
+                               return value.shape == shape;
+                             })->name;
+    for (int64_t row = 0; row < shape[0]; ++row) {
+      const std::string lanes =
+          define(formatted("vector.extract {0}[{1}] : {2} from {3}", tile, row, rowType, type));
+      const std::string at =
+          define(formatted("arith.addi {0}, {1} : index", counters_[0], constant(row)));
+      line(formatted("vector.store {0}, %C[{1}, {2}] : {3}, {4}", lanes, at, counters_[1],
+                     whole(false), rowType));
+    }
+    return std::string();
+  });
   return finish("%Z", "%x");
 }
 
