@@ -39,9 +39,11 @@ constexpr const char* kLayer =
 
 constexpr const char* kLowerAndRun =
     "mlir-opt-22 \"$0\" --one-shot-bufferize=bufferize-function-boundaries "
-    "--convert-linalg-to-loops --expand-strided-metadata --lower-affine --convert-scf-to-cf "
+    "--convert-linalg-to-loops --scf-forall-to-for --lower-vector-mask --convert-vector-to-scf "
+    "--expand-strided-metadata --lower-affine --convert-scf-to-cf --convert-vector-to-llvm "
     "--convert-to-llvm --reconcile-unrealized-casts | "
-    "mlir-runner-22 -O3 -e main --entry-point-result=i64";
+    "mlir-runner-22 -O3 -e main --entry-point-result=i64 "
+    "--shared-libs=/usr/lib/llvm-22/lib/libmlir_c_runner_utils.so";
 
 std::string network(int layers) {
   std::string text =
