@@ -63,6 +63,14 @@ function SideColumn({ side: { title, range, result, error, printed }, position, 
   );
 }
 
+/** Keeps the same cells in view on both sides. Only the side in use leads, or the two would pull at each other. */
+function scrollTogether({ target }: Event): void {
+  if (!(target instanceof HTMLElement) || !target.matches("#results .scroller:is(:hover, :focus-within)")) return;
+  for (const other of document.querySelectorAll("#results .scroller")) {
+    if (other !== target && !other.matches(":hover")) other.scrollTo(target.scrollLeft, target.scrollTop);
+  }
+}
+
 export function ComparePage(view: CompareView): VNode {
   const { title, range, status, functions, chosen, traced, traces, error } = view;
   const shown = functions[chosen];
@@ -71,7 +79,7 @@ export function ComparePage(view: CompareView): VNode {
   const hasResults = shown?.sides.some(({ result }) => result) === true;
   const readOf = (position: number): Set<string> => new Set(traces?.flatMap(({ trace }) => [...cellsRead(trace, position)]));
   return (
-    <main aria-busy={status === "running"}>
+    <main aria-busy={status === "running"} onScrollCapture={scrollTogether}>
       <header>
         <Title title={title} range={range} />
         <div class="actions">

@@ -35,6 +35,15 @@ function upTo(count: number): number[] {
   return [...Array(count).keys()];
 }
 
+/** To the start, and from there only as far as brings the first cell that differs into view. */
+function scrollToDifference(scroller: HTMLElement): void {
+  scroller.scrollTo(0, 0);
+  const cell = scroller.querySelector("td.differs")?.getBoundingClientRect();
+  if (!cell) return;
+  const { right, bottom, width, height } = scroller.getBoundingClientRect();
+  scroller.scrollTo(cell.right > right ? cell.right - right + width / 2 : 0, cell.bottom > bottom ? cell.bottom - bottom + height / 2 : 0);
+}
+
 interface Editing {
   index: number[];
   before: string;
@@ -82,10 +91,10 @@ export function Grid({ side, position, value, marked, edited, invalid, isReadOnl
 
   const cellId = (index: number[]): string => [side, position, "cell", ...index].join("-");
   useLayoutEffect(() => {
-    scroller.current?.scrollTo(0, 0);
+    if (scroller.current) scrollToDifference(scroller.current);
     if (awaited.current) document.getElementById(cellId(awaited.current))?.focus();
     awaited.current = undefined;
-  }, [origin.join()]);
+  }, [origin.join(), value.window.differing?.[0]]);
 
   const moveFocus = (from: number[], by: [number, number]): void => {
     const index = shifted(from, ...by).map((at, dim) => Math.max(0, Math.min(at, (value.shape[dim] ?? 1) - 1)));
