@@ -10,6 +10,10 @@ using llvm::APFloat;
 
 APFloat converted(APFloat value, ScalarType to,
                   llvm::RoundingMode rounding = APFloat::rmNearestTiesToEven) {
+  // The NaN of f8E8M0FNU has no mantissa, and APFloat would make an infinity of it.
+  if (value.isNaN() && APFloat::semanticsPrecision(value.getSemantics()) == 1 && to.width() >= 8) {
+    return APFloat::getQNaN(*to.semantics());
+  }
   bool inexact = false;
   value.convert(*to.semantics(), rounding, &inexact);
   return value;

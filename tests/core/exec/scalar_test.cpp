@@ -38,6 +38,12 @@ void check(ArrayRef<Case> cases) {
   }
 }
 
+TEST(Scalars, TheNaNOfAScaleStaysOne) {
+  if (!isSupported(ScalarType::floating(FloatFormat::F8E8M0FNU)))
+    GTEST_SKIP() << "APFloat lacks it";
+  check({{ExtF, "f8E8M0FNU", {"0xFF"}, "nan", "f32"}});
+}
+
 TEST(Scalars, FloatsAreFlushedConvertedAndOrdered) {
   check({{FlushDenormals, "f32", {"-1e-40"}, "-0"},
          {FlushDenormals, "f16", {"0.5"}, "0.5"},
