@@ -18,7 +18,9 @@ const Option& findOption(const Command& command, StringRef written) {
 void checkOperandCount(const Command& command, ArrayRef<std::string> given) {
   SmallVector<StringRef, 2> expected;
   command.operands.split(expected, ' ', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
-  if (given.size() < expected.size() && !expected[given.size()].starts_with("[")) {
+  const auto isOptional = [](StringRef operand) { return operand.starts_with("["); };
+  if (given.size() < expected.size() &&
+      llvm::none_of(ArrayRef(expected).take_front(given.size() + 1), isOptional)) {
     throw UsageError(formatted("{0} is missing", expected[given.size()]));
   }
   if (given.size() > expected.size() && !command.operands.contains("...")) {

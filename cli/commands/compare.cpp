@@ -30,6 +30,7 @@ class CompareCall {
     if (invocation.has("tolerance")) options_.tolerance = std::exchange(options_.run.tolerance, 0);
     options_.trials = invocation.number("trials", 1, kMostTrialsAskedFor);
     options_.seed = invocation.number("seed", 0, UINT64_MAX).value_or(0);
+    options_.variesVscale = !invocation.has("vscale");
     options_.isFinite = invocation.has("finite");
     if (const std::optional<std::string> text = invocation.value("budget")) {
       if (!llvm::to_float(*text, options_.seconds) || !std::isfinite(options_.seconds) ||
@@ -281,7 +282,7 @@ Command compareCommand() {
                   {"strict", "", "Exit with 1 on 'close' and 'unknown' too"},
                   {"log", "FILE", "Where to keep the dumps of COMMAND"},
                   {"save-inputs", "FOLDER", "Save the inputs that differ as .npy files"},
-                  vscaleOption(),
+                  {"vscale", "N", "What scalable dims are multiplied by; by default 1, 2 and 4"},
                   engineOption(),
                   maxMemoryOption(),
                   {"format", "FORMAT", "How to print the verdicts", {"text", "json"}},

@@ -35,6 +35,7 @@ void writeComparison(llvm::json::OStream& json, const exec::Comparison& result,
     if (example.after.inputs != example.before.inputs) {
       writeStrings(json, "afterInputs", example.after.inputs);
     }
+    if (example.after.vscale != 1) json.attribute("vscale", example.after.vscale);
     if (!example.before.attributes.empty()) {
       writeStrings(json, "attributes", example.before.attributes);
     }

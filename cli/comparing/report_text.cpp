@@ -3,8 +3,8 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include "cli/comparing/ir_diff.h"
 #include "cli/comparing/report.h"
-#include "core/source/diff.h"
 #include "core/source/text.h"
 #include "linter/reports/report.h"
 
@@ -27,17 +27,6 @@ std::string shellWord(StringRef word) {
   };
   if (!word.empty() && llvm::all_of(word, isPlain)) return word.str();
   return "'" + llvm::join(llvm::split(printable(word), '\''), "'\\''") + "'";
-}
-
-/// Without the indentation of its first line, so that a function looks the same in any dump.
-std::string unindented(StringRef text, Range range) {
-  const StringRef indent = indentAt(text, range.begin);
-  std::string lines;
-  for (StringRef line : llvm::split(range.in(text), '\n')) {
-    line.consume_front(indent);
-    lines += line.rtrim('\r').str() + "\n";
-  }
-  return lines;
 }
 
 /// One side of a comparison, as the user would name it to `oplens run`.
@@ -113,7 +102,7 @@ class TextWriter {
     isAfterDetails_ = true;
   }
 
-  void addBlame(const History& history, StringRef log) {
+  void addBlame(const History& history) {
     std::vector<StringRef> suspects = history.suspects();
     const History::Stage& right = history.stages[history.lastRight];
     const History::Stage& wrong = history.stages[*history.firstWrong];
@@ -127,14 +116,10 @@ class TextWriter {
           formatted("\nThe first wrong pass is {0}; the dumps between them could not be judged.\n",
                     printable(quotedList(suspects)));
     }
-    const std::string diff =
-        unifiedDiff("", unindented(log, right.entry->range), unindented(log, wrong.entry->range));
-    if (diff.empty()) return void(text += "It changes only what the function uses.\n");
     text += formatted("--- dump {0}\n+++ dump {1}\n", right.dump + 1, wrong.dump + 1);
-    SmallVector<StringRef> lines;
-    StringRef(diff).rtrim('\n').split(lines, '\n');
-    const ArrayRef<StringRef> hunks = ArrayRef(lines).drop_front(2);
-    for (const StringRef line : hunks.take_front(kMostDiffLines)) {
+    const std::vector<std::string> hunks =
+        diffOfIr(exec::textBehind(*right.entry), exec::textBehind(*wrong.entry));
+    for (const StringRef line : ArrayRef(hunks).take_front(kMostDiffLines)) {
       const StringRef tone = line.starts_with("+") ? "32" : line.starts_with("-") ? "31" : "";
       text += painted(tone, printable(line)) + "\n";
     }
@@ -179,7 +164,7 @@ class TextWriter {
     if (result.verdict == Verdict::Differs)
       return cell + (index == history.firstWrong ? "  <-- first" : "");
     if (result.verdict == Verdict::Unknown) return cell + ": " + printable(result.reason);
-    if (result.largestError > 0) cell += formatted(", by at most {0:e1}", result.largestError);
+    if (result.largestError > 0) cell += formatted(", by {0:e1}", result.largestError);
     if (stage.reference != 0U) {
       cell +=
           formatted(" (against dump {0})", history.stages[stage.reference.value_or(0)].dump + 1);
@@ -269,7 +254,7 @@ std::string historiesText(ArrayRef<History> histories, const ir::DumpLog& dumps,
       writer.text += formatted("\nIt calls @{0}, which an earlier pass got wrong.\n",
                                printable(histories[*history.wrongCallee].name));
     } else if (history.firstWrong) {
-      writer.addBlame(history, log.input.text);
+      writer.addBlame(history);
     }
   }
   return std::move(writer).finish();

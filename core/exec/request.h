@@ -37,6 +37,8 @@ struct Request {
   bool keepsUndefined = false;
   /// `rtclock` always gives 0, so that two runs print the same.
   bool stopsClock = false;
+  /// With `Engine::Exact`, also stops where the program breaks what passes take for granted.
+  bool checksAssumptions = false;
 
   /// Takes a flag, named without its dashes. Gives the reason if it cannot.
   std::optional<std::string> set(StringRef flag, StringRef value);

@@ -31,6 +31,9 @@ std::vector<StringRef> between(StringRef text, StringRef open, StringRef close) 
 
 /// `transcript` is a command, continued over lines that end in `\`, and then what it prints.
 void expectTranscript(StringRef transcript, const Project& project) {
+  if (transcript.contains(" -- mlir-opt-22") && !findProgram("mlir-opt-22")) {
+    GTEST_SKIP() << "mlir-opt-22 is not installed";
+  }
   size_t end = transcript.find('\n');
   while (end != StringRef::npos && transcript[end - 1] == '\\')
     end = transcript.find('\n', end + 1);

@@ -24,8 +24,9 @@ class Budget {
     }
     // One slow run may take more than its share, but an endless one must leave time for the rest.
     const size_t waiting = count_ - std::min(done_, count_ - 1);
-    options.seconds = waiting > 1 ? left / 2 : left;
-    options.secondsForTrials = options.seconds / static_cast<double>(std::max<size_t>(waiting, 2));
+    const double share = left / static_cast<double>(waiting);
+    options.seconds = waiting > 1 ? std::min(left / 2, kSharesForSlowRun * share) : left;
+    options.secondsForTrials = std::min(share, left / 2) / 2;
     Host host = host_;
     if (host.progress) {
       host.progress = [&](StringRef doing, double share) {
@@ -39,6 +40,8 @@ class Budget {
   }
 
  private:
+  static constexpr double kSharesForSlowRun = 6;
+
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   const double seconds_;
   const size_t count_;

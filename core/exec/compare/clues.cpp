@@ -2,7 +2,7 @@
 
 #include <llvm/ADT/SetVector.h>
 
-#include "core/exec/interpreter/file_facts.h"
+#include "core/exec/interpreter/handlers.h"
 
 namespace oplens::exec::comparing {
 namespace {
@@ -40,6 +40,7 @@ class ClueReader {
   void readOp(const ir::Op& op) {
     using enum ir::OpKind;
     ++clues.opCount;
+    clues.mayBreakAssumptions |= isBefore_ && assumptionCheckOf(op) != nullptr;
     clues.hasSubscripts |= !llvm::is_contained({Func, FuncReturn, Scalar, Constant}, op.kind) &&
                            !op.has(ir::Trait::ConstantLike) &&
                            llvm::any_of(op.operands, [](const ir::Use& use) {
@@ -47,7 +48,9 @@ class ClueReader {
                            });
     for (const ir::Value& result : op.results) {
       for (const int64_t size : result.type.shape()) addSize(size);
+      clues.hasScalableVectors |= result.type.isVector() && !result.type->scalable.empty();
     }
+    clues.hasScalableVectors |= op.kind == VectorScale;
     for (const ir::NamedAttr& attribute : op.attributes) {
       if (attribute.name == "fastmath" && isBefore_) readFastMath(attribute.value.dialectBody());
       if (attribute.name != "predicate" && attribute.name != "alignment") readAttr(attribute.value);

@@ -17,6 +17,10 @@ struct Clues {
   /// `index` is used for loops and subscripts, where passes take for granted that it never wraps.
   bool hasSubscripts = false;
 
+  bool hasScalableVectors = false;
+  /// BEFORE has an op for which `assumptionCheckOf` has a check.
+  bool mayBreakAssumptions = false;
+
   // What BEFORE's `fastmath` flags give away.
   bool assumesFinite = false;
   bool allowsOtherCasts = false;

@@ -18,7 +18,7 @@ namespace comparing {
 namespace {
 
 /// Some tens of milliseconds.
-constexpr uint64_t kUsualWork = 60'000;
+constexpr uint64_t kUsualWork = 90'000;
 
 /// The element types of inputs and of outputs with which two ops of specs are tried.
 constexpr std::array<std::array<llvm::StringLiteral, 2>, 6> kTypings{
@@ -48,7 +48,7 @@ class Comparer {
   Comparison run() {
     try {
       if (isOp(Side::Before) && isOp(Side::After)) return compareOps();
-      return compareAs(options_, options_.run.inputs);
+      return compareAtEachVscale();
     } catch (const Refusal& refusal) {
       if (refusal.stop.kind != Stop::Kind::BadRequest) return blockedBy(refusal.stop, refusal.side);
       return {.reason = refusal.stop.message, .side = refusal.side, .isBadRequest = true};
@@ -131,6 +131,27 @@ class Comparer {
     }
     readGiven(options.run.inputs, pairing);
     return search(pairing, options, effort_, host_);
+  }
+
+  Comparison compareAtEachVscale() const {
+    Comparison result = compareAs(options_, options_.run.inputs);
+    if (!options_.variesVscale || !options_.run.inputs.empty() || result.verdict > Verdict::Close ||
+        !cluesOf(subjects_[0], subjects_[1]).hasScalableVectors) {
+      return result;
+    }
+    if (std::exchange(result.isProved, false)) {
+      result.reason += formatted(", with a vscale of {0}", options_.run.vscale);
+    }
+    for (const int64_t factor : {2, 4}) {
+      CompareOptions options = options_;
+      options.run.vscale *= factor;
+      Comparison other = compareAs(options, {});
+      if (other.verdict == Verdict::Unknown || other.verdict <= result.verdict) continue;
+      result = std::move(other);
+      result.reason += formatted(", with a vscale of {0}", options.run.vscale);
+      if (result.verdict == Verdict::Differs) break;
+    }
+    return result;
   }
 
   void readGiven(const std::vector<std::string>& texts, Pairing& pairing) const {

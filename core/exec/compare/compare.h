@@ -28,6 +28,8 @@ struct CompareOptions {
   /// By default, as many as a fixed amount of work allows.
   std::optional<uint64_t> trials;
   uint64_t seed = 0;
+  /// A program with scalable vectors is also tried with twice and four times `run.vscale`.
+  bool variesVscale = true;
   /// No input is infinite or NaN.
   bool isFinite = false;
   /// Whatever still runs after this long is given up.
@@ -68,7 +70,8 @@ struct Comparison {
   std::string reason;
   uint64_t trials = 0;    ///< The inputs on which BEFORE was defined.
   bool isProved = false;  ///< There are no others.
-  /// For `Verdict::Close`, the largest absolute error.
+  /// For `Verdict::Close`, the largest absolute error: on inputs of moderate size, if they have
+  /// one.
   double largestError = 0;
   std::optional<Counterexample> counterexample;
 

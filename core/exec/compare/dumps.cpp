@@ -93,7 +93,9 @@ class HistoryJudge {
       stages_[right].comparison = std::move(found);
       wrong = right;
     }
-    while (!stages_[right + 1].reference) ++right;
+    for (size_t same = right + 1; !stages_[same].reference; ++same) {
+      if (!stages_[same].pass.empty()) right = same;
+    }
     history_.firstWrong = wrong;
     history_.lastRight = right;
     options_.explains = false;

@@ -120,20 +120,7 @@ class Explainer {
       } else if (after_.op != nullptr) {
         result_.notes = {{after_.op->nameRange, "no op wrote it: it " + traced.trace->origin}};
       }
-    } else if (const ir::Op* definer = definerOfResult()) {
-      result_.notes = {{definer->nameRange, "this op gave it"}};
     }
-  }
-
-  /// For a scalar, which a trace may not follow.
-  const ir::Op* definerOfResult() const {
-    if (after_.op == nullptr || after_.op->regions.front().blocks.size() != 1) return nullptr;
-    const ArrayRef<NamedValue> results = trial_.after.outcome.results;
-    const ir::Op& last = *after_.op->regions.front().blocks.front()->ops.back();
-    for (const auto [result, use] : llvm::zip(results, last.operands)) {
-      if (result.name == result_.counterexample->values->after.name) return use.value->definingOp;
-    }
-    return nullptr;
   }
 
   const Finding& finding_;

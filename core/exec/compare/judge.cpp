@@ -15,6 +15,8 @@ using Kind = Finding::Kind;
 /// Lowering makes loops of what was one step, but nothing makes this many more.
 constexpr uint64_t kStepsOfAfterPerStep = 2000;
 constexpr uint64_t kLeastStepsOfAfter = 4'000'000;
+/// On the exact engine. A broken assumption mostly shows at once.
+constexpr uint64_t kMostStepsToCheckAssumptions = 300'000;
 
 bool isFiniteNumber(const Scalar& value) {
   if (value.type.isComplex())
@@ -52,6 +54,15 @@ bool isProgramsFault(const Stop& stop) {
 }
 
 Finding Judge::judge(const Input& input, uint64_t steps, bool isHasty) {
+  Finding finding = runBoth(input, steps, isHasty);
+  if (!finding.differs() || !clues_.mayBreakAssumptions) return finding;
+  Observation checked = runner_.run(Side::Before, input.values, kMostStepsToCheckAssumptions,
+                                    Runner::Mode::CheckingAssumptions);
+  if (!checked.outcome.stop || !isProgramsFault(*checked.outcome.stop)) return finding;
+  return {.trial = {.input = input, .before = std::move(checked)}};
+}
+
+Finding Judge::runBoth(const Input& input, uint64_t steps, bool isHasty) {
   Finding finding{.trial = {input}};
   Trial& trial = finding.trial;
   runner_.work += input.elementCount() / 4 + clues_.opCount;
@@ -118,8 +129,9 @@ void Judge::compareValues(Finding& finding, bool isHasty) {
   for (const Cell cell : cells) {
     const Scalar before = elementOf(trial.before, cell);
     const Scalar after = elementOf(trial.after, cell);
-    noteError(finding, before, after);
-    if (tolerance_ ? !agree(after, before, *tolerance_) : !areEqualNumbers(before, after)) {
+    if (!after.undefined) noteError(finding, before, after);
+    if (after.undefined ||
+        (tolerance_ ? !agree(after, before, *tolerance_) : !areEqualNumbers(before, after))) {
       open.push_back(cell);
     }
   }
@@ -148,7 +160,9 @@ bool Judge::collectCells(Finding& finding, unsigned value, std::vector<Cell>& ce
         (clues_.assumesFinite && !isFiniteNumber(wanted))) {
       continue;
     }
-    (got.undefined ? lost : cells).push_back({value, position});
+    // Rounding may push a float out of the range of a cast, but explains no other lost element.
+    (got.undefined && got.undefined.cause != Cause::CastOutOfRange ? lost : cells)
+        .push_back({value, position});
   }
   if (lost.empty()) return true;
   cells = std::move(lost);

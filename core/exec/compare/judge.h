@@ -48,8 +48,10 @@ class Judge {
   Finding judge(const Input& input, uint64_t steps, bool isHasty = false);
 
  private:
+  Finding runBoth(const Input& input, uint64_t steps, bool isHasty);
   void compareValues(Finding& finding, bool isHasty);
-  /// Gives the cells of one value whose bits differ. False if one of them is undefined in AFTER.
+  /// Gives the cells of one value whose bits differ. False, with only those, if AFTER leaves some
+  /// undefined.
   bool collectCells(Finding& finding, unsigned value, std::vector<Cell>& cells) const;
 
   Runner& runner_;

@@ -1,10 +1,13 @@
 #include <map>
 #include <utility>
 
+#include <llvm/ADT/StringExtras.h>
+
 #include "core/exec/compare/budget.h"
 #include "core/exec/compare/clues.h"
 #include "core/exec/compare/programs.h"
 #include "core/ir/file.h"
+#include "core/source/text.h"
 
 namespace oplens::exec {
 namespace {
@@ -14,30 +17,17 @@ bool isPrivate(const Entry& entry) {
          entry.subject.op->attr("sym_visibility").asString() == "private";
 }
 
-/// The texts that the meaning of a function rests on.
-std::vector<StringRef> textsBehind(const Entry& entry) {
-  const ir::File& file = *entry.subject.file;
-  std::vector<StringRef> texts;
-  const auto addLines = [&](Range range) {
-    // A function is indented in a dump of its module, but not in a dump of its own.
-    for (const StringRef line : llvm::split(range.in(file.text()), '\n')) {
-      texts.push_back(line.trim());
-    }
+/// Those that the op uses, directly or not, in the order of the text.
+std::vector<Range> aliasesUsedBy(const ir::Op& op, const ir::Unit& unit) {
+  std::vector<Range> ranges{op.range};
+  const auto isInRanges = [&](Range mention) {
+    return llvm::any_of(ranges, [&](Range range) { return range.contains(mention); });
   };
-  for (const ir::Op* symbol : comparing::reachedFrom(entry.subject)) {
-    const ir::Unit& unit = file.unitAt(symbol->range.begin);
-    std::vector<Range> ranges{symbol->range};
-    // An alias can only use those before it.
-    for (const ir::AliasDef& alias : llvm::reverse(unit.aliases)) {
-      const auto isInRanges = [&](Range mention) {
-        return llvm::any_of(ranges, [&](Range range) { return range.contains(mention); });
-      };
-      if (llvm::any_of(alias.mentions, isInRanges)) ranges.push_back(alias.range);
-    }
-    llvm::append_range(ranges, unit.metadata);
-    llvm::for_each(ranges, addLines);
+  // An alias can only use those before it.
+  for (const ir::AliasDef& alias : llvm::reverse(unit.aliases)) {
+    if (llvm::any_of(alias.mentions, isInRanges)) ranges.push_back(alias.range);
   }
-  return texts;
+  return {ranges.rbegin(), std::prev(ranges.rend())};
 }
 
 }  // namespace
@@ -100,9 +90,30 @@ void comparePairs(MutableArrayRef<EntryPair> pairs, const CompareOptions& option
   }
 }
 
+std::string textBehind(const Entry& function) {
+  const ir::File& file = *function.subject.file;
+  std::string text;
+  const auto addLines = [&](Range range) {
+    // A function is indented in a dump of its module, but not in a dump of its own.
+    const StringRef indent = indentAt(file.text(), range.begin);
+    for (StringRef line : llvm::split(range.in(file.text()), '\n')) {
+      line.consume_front(indent);
+      text += line.rtrim('\r');
+      text += '\n';
+    }
+  };
+  for (const ir::Op* symbol : comparing::reachedFrom(function.subject)) {
+    const ir::Unit& unit = file.unitAt(symbol->range.begin);
+    llvm::for_each(aliasesUsedBy(*symbol, unit), addLines);
+    addLines(symbol->range);
+    llvm::for_each(unit.metadata, addLines);
+  }
+  return text;
+}
+
 bool isUnchanged(const Entry& before, const Entry& after) {
   return before.subject.op != nullptr && after.subject.op != nullptr &&
-         textsBehind(before) == textsBehind(after);
+         textBehind(before) == textBehind(after);
 }
 
 }  // namespace oplens::exec

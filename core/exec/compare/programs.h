@@ -26,7 +26,9 @@ std::vector<EntryPair> pairEntries(ArrayRef<Entry> before, ArrayRef<Entry> after
 void comparePairs(MutableArrayRef<EntryPair> pairs, const CompareOptions& options,
                   const Host& host = {});
 
-/// Whether two functions have the same text, as have the aliases and the symbols that they use.
+/// All the text that its meaning rests on: the function, and the aliases and symbols that it uses.
+std::string textBehind(const Entry& function);
+/// Whether both are functions, with the same such text.
 bool isUnchanged(const Entry& before, const Entry& after);
 
 /// What the passes made of one function.

@@ -13,6 +13,8 @@ constexpr uint64_t kMostStepsToProbe = 4'000'000;
 constexpr uint64_t kMostStepsToJitter = 300'000;
 constexpr unsigned kJitteredRuns = 16;
 constexpr unsigned kHastyRuns = 4;
+/// An integer that a disturbance tips by one is not thereby allowed to be off by two.
+constexpr double kReachOfInteger = 1.5;
 
 /// A disturbed run may take another path, but not a much longer one.
 uint64_t stepsToRepeat(const Observation& seen) { return 4 * seen.outcome.steps + 1000; }
@@ -42,6 +44,33 @@ std::array<double, 2> partsOf(const Scalar& value) {
   return {value.real().asDouble(), value.imaginary().asDouble()};
 }
 
+/// Of the finite floats in an input.
+struct Magnitudes {
+  double largest = 0;
+  bool areWhole = true;
+};
+
+Magnitudes magnitudesOf(const Input& input) {
+  Magnitudes all;
+  for (const View& value : input.values) {
+    const int64_t count = value.element.part().isFloat() ? value.count() : 0;
+    for (int64_t position = 0; position < count; ++position) {
+      for (const double part : partsOf(value.load(position))) {
+        if (!std::isfinite(part)) continue;
+        all.largest = std::max(all.largest, std::abs(part));
+        all.areWhole &= part == std::trunc(part);
+      }
+    }
+  }
+  return all;
+}
+
+/// Whether a few products of such numbers leave the type's range.
+bool couldOverflow(double largest, ScalarType type) {
+  return 16 * largest * largest >
+         Scalar::ofFloat(llvm::APFloat::getLargest(*type.semantics()), type).asDouble();
+}
+
 }  // namespace
 
 /// The cells that are still to be explained, with what each was in the disturbed runs so far.
@@ -55,8 +84,7 @@ class RoundingJudge::Spreads {
     }
   }
 
-  /// How many times its width a spread reaches, and what it reaches beyond that, in epsilons of
-  /// the value.
+  /// How many times its width a spread reaches, and what it reaches beyond that, in ulps.
   double reach = 2;
   double slack = 0;
 
@@ -68,8 +96,16 @@ class RoundingJudge::Spreads {
       // The arithmetic decides even a shape, or whether the element is defined.
       if (!data.buffer || data.shape != undisturbed.values[open.cell.value].data.shape) return true;
       const Scalar value = data.load(open.cell.position);
-      if (value.undefined) return true;
-      if (!value.type.part().isFloat()) return value.bits != open.values[index].bits;
+      if (static_cast<bool>(value.undefined) != static_cast<bool>(open.values[index].undefined)) {
+        return true;
+      }
+      if (open.values[1].undefined) return false;
+      if (!value.type.part().isFloat()) {
+        if (value.bits == open.values[index].bits) return false;
+        const double before = partsOf(open.values[0])[0];
+        const double move = std::abs(partsOf(value)[0] - partsOf(open.values[index])[0]);
+        return std::abs(partsOf(open.values[1])[0] - before) <= kReachOfInteger * move;
+      }
       for (const auto [spread, part, plain] :
            llvm::zip(open.spreads[index], partsOf(value), partsOf(open.values[index]))) {
         spread.add(plain, plain);
@@ -104,9 +140,9 @@ class RoundingJudge::Spreads {
       if (!std::isfinite(before) || !std::isfinite(after)) {
         return ofBefore.isUnstable || ofAfter.isUnstable;
       }
-      return std::abs(after - before) <=
-             reach * (ofBefore.width() + ofAfter.width()) +
-                 slack * epsilonOf(open.values[0].type) * std::abs(before);
+      const ScalarType type = open.values[0].type;
+      const double ulp = epsilonOf(type) * std::max(std::abs(before), smallestNormalOf(type));
+      return std::abs(after - before) <= reach * (ofBefore.width() + ofAfter.width()) + slack * ulp;
     };
     return partIsExplained(0) && partIsExplained(1);
   }
@@ -119,7 +155,15 @@ std::vector<Cell> RoundingJudge::unexplained(const Trial& trial, std::vector<Cel
   const unsigned runs = isHasty ? kHastyRuns : kJitteredRuns;
   const uint64_t steps = std::max(trial.before.outcome.steps, trial.after.outcome.steps / 4);
   Spreads spreads(trial, cells);
-  if (steps > (isHasty ? kMostStepsToJitter : kMostStepsToProbe)) {
+  if (steps > kMostStepsToJitter) {
+    const Magnitudes inputs = magnitudesOf(trial.input);
+    if (!isHasty && steps <= kMostStepsToProbe && inputs.areWhole &&
+        probe(Side::Before, trial).summary.inexact == 0 &&
+        probe(Side::After, trial).summary.inexact == 0) {
+      return cells;
+    }
+    const ScalarType type = trial.before.values[cells.front().value].data.element.part();
+    if (couldOverflow(inputs.largest, type.isFloat() ? type : ScalarType::f32())) return {};
     jitterInputs(trial, runs, spreads);
     return spreads.cells();
   }
@@ -134,16 +178,13 @@ std::vector<Cell> RoundingJudge::unexplained(const Trial& trial, std::vector<Cel
   // Which sum overflows depends on the order, and then anything may follow.
   bool isExplained = before.hasOverflowed;
   if (!isExplained) {
-    steps > kMostStepsToJitter ? jitterInputs(trial, runs, spreads)
-                               : jitterOperations(Side::Before, trial, 1, runs, spreads);
+    jitterOperations(Side::Before, trial, 1, runs, spreads);
     isExplained = spreads.empty();
   }
   if (!isExplained) {
     // AFTER's terms may be larger than BEFORE's, but a narrower type is no excuse.
     if (!after) after = probe(Side::After, trial).summary;
-    if (steps <= kMostStepsToJitter) {
-      jitterOperations(Side::After, trial, before.largestEpsilon, runs / 2, spreads);
-    }
+    jitterOperations(Side::After, trial, before.largestEpsilon, runs / 2, spreads);
     isExplained =
         spreads.empty() || (after->hasOverflowed && after->largestEpsilon <= before.largestEpsilon);
   }
@@ -156,9 +197,9 @@ RoundingJudge::Probed RoundingJudge::probe(Side side, const Trial& trial,
   options.includesCasts = clues_.allowsOtherCasts;
   const RoundingProbe probe(options);
   const bool isBefore = side == Side::Before;
-  Observation seen = runner_.run(side, isBefore ? trial.input.values : trial.argumentsOfAfter,
-                                 stepsToRepeat(isBefore ? trial.before : trial.after),
-                                 /*isExact=*/true);
+  Observation seen =
+      runner_.run(side, isBefore ? trial.input.values : trial.argumentsOfAfter,
+                  stepsToRepeat(isBefore ? trial.before : trial.after), Runner::Mode::Exact);
   return {std::move(seen), probe.summary()};
 }
 

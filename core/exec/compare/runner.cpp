@@ -85,13 +85,14 @@ std::vector<View> Runner::argumentsOfAfter(const Input& input, const Observation
   return arguments;
 }
 
-Observation Runner::run(Side side, ArrayRef<View> arguments, uint64_t steps, bool isExact) {
+Observation Runner::run(Side side, ArrayRef<View> arguments, uint64_t steps, Mode mode) {
   const auto index = static_cast<size_t>(side);
-  std::unique_ptr<PreparedCall>& call = calls_[index][isExact ? 1 : 0];
+  std::unique_ptr<PreparedCall>& call = calls_[index][static_cast<size_t>(mode)];
   if (!call) {
     const Pairing::Party& party = side == Side::Before ? pairing_.before : pairing_.after;
     Request request = comparingRequest(party.request);
-    if (isExact) request.engine = Engine::Exact;
+    if (mode != Mode::Plain) request.engine = Engine::Exact;
+    request.checksAssumptions = mode == Mode::CheckingAssumptions;
     call = std::make_unique<PreparedCall>(party.subject, std::move(request), host_);
   }
   Observation seen{call->call(arguments, {steps, deadline_})};

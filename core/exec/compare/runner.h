@@ -42,12 +42,17 @@ struct Observation {
 
 class Runner {
  public:
+  enum class Mode : uint8_t {
+    Plain,
+    Exact,  ///< On the engine that a `RoundingProbe` can watch.
+    CheckingAssumptions,
+  };
+
   Runner(const Pairing& pairing, Matching matching, Host host, Clock::time_point deadline);
 
   /// AFTER's arguments: BEFORE's, then its out-parameters in the shapes of BEFORE's results.
   std::vector<View> argumentsOfAfter(const Input& input, const Observation& before) const;
-  /// `isExact` asks for the engine that a `RoundingProbe` can watch.
-  Observation run(Side side, ArrayRef<View> arguments, uint64_t steps, bool isExact = false);
+  Observation run(Side side, ArrayRef<View> arguments, uint64_t steps, Mode mode = Mode::Plain);
 
   bool isOutOfTime() const;
 
@@ -61,8 +66,8 @@ class Runner {
   const Matching matching_;
   const Host host_;
   const Clock::time_point deadline_;
-  /// By side, then by whether it is exact.
-  std::array<std::array<std::unique_ptr<PreparedCall>, 2>, 2> calls_;
+  /// By side, then by mode.
+  std::array<std::array<std::unique_ptr<PreparedCall>, 3>, 2> calls_;
 };
 
 /// The request for running either side in a comparison.

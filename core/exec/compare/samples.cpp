@@ -11,8 +11,8 @@ namespace {
 using llvm::APFloat;
 using llvm::APInt;
 
-/// A larger view repeats elements drawn from this many, since making one is slow.
-constexpr int64_t kPaletteSize = 1024;
+/// A prime, so that stretches do not line up with rows or tiles.
+constexpr int64_t kStretch = 13;
 /// Of an `index` that may be a subscript, so that sums and products of a few do not wrap.
 constexpr int64_t kSubscriptRange = 1 << 12;
 
@@ -58,7 +58,8 @@ Scalar endOfRange(ScalarType type, Random& random) {
   const unsigned width = type.width();
   const std::array ends{APInt::getSignedMinValue(width), APInt::getSignedMaxValue(width),
                         APInt::getAllOnes(width)};
-  return nudged({type, random.among(ends)}, random.among({0, 0, 0, 1, -1}));
+  const Scalar end{type, random.among(ends)};
+  return nudged(end, random.among({0, 0, 0, 1, -1}));
 }
 
 Scalar notFinite(ScalarType type, Random& random) {
@@ -96,6 +97,10 @@ Scalar scaled(ScalarType type, Random& random) {
 
 }  // namespace
 
+bool hasOnlyPositives(ScalarType type) {
+  return type == ScalarType::floating(FloatFormat::F8E8M0FNU);
+}
+
 void Sampler::fill(const View& view, Flavour flavour) {
   const bool isSprinkled = flavour == Flavour::FewSpecials;
   fillWith(view, [&] {
@@ -120,8 +125,9 @@ void Sampler::fillWith(const View& view, function_ref<Scalar()> next) {
   }
   const size_t bytes = bytesOf(view.element);
   std::byte* const data = view.data();
-  for (int64_t position = kPaletteSize; position < count; ++position) {
-    std::memcpy(data + position * bytes, data + random_.bits() % kPaletteSize * bytes, bytes);
+  for (int64_t position = kPaletteSize; position < count; position += kStretch) {
+    std::memcpy(data + position * bytes, data + random_.between(0, kPaletteSize - kStretch) * bytes,
+                std::min(kStretch, count - position) * bytes);
   }
 }
 
@@ -131,6 +137,7 @@ Scalar Sampler::element(ScalarType type, Flavour flavour, Random& random) {
     return Scalar::ofParts(real, element(type.part(), flavour, random));
   }
   if (type.isBool() && flavour != Flavour::Sparse) return Scalar::ofBool(random.oneIn(2));
+  if (hasOnlyPositives(type)) return anyBits(type, random);
   const Scalar value = unchecked(type, flavour, random);
   if (type.isIndex() && clues_.hasSubscripts) {
     return Scalar::ofIndex(value.bits.getSExtValue() % kSubscriptRange);

@@ -50,6 +50,13 @@ enum class Flavour : uint8_t {
 };
 inline constexpr unsigned kFlavourCount = static_cast<unsigned>(Flavour::Mixed) + 1;
 
+/// A larger view is put together from short stretches of its first elements, since making each is
+/// slow.
+inline constexpr int64_t kPaletteSize = 1024;
+
+/// Such a type has no zero either, and APFloat must not be asked for one.
+bool hasOnlyPositives(ScalarType type);
+
 class Sampler {
  public:
   Sampler(const Clues& clues, bool isFinite, Random& random)

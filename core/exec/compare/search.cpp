@@ -1,6 +1,7 @@
 #include "core/exec/compare/search.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include <llvm/Support/Format.h>
@@ -19,14 +20,27 @@ constexpr unsigned kAttemptsAtTrial = 5;
 constexpr unsigned kAttemptsAtFirstTrial = 300;
 
 /// An arbitrary input may make a loop very long, so BEFORE first gets only this many steps. If that
-/// is never enough, it gets all the time that is left.
+/// is never enough, or the input is as large, it gets all the time that is left.
 constexpr uint64_t kStepsAtFirst = 1'000'000;
 constexpr unsigned kLongRunsAtFirst = 3;
 /// Later it gets a multiple of what the first defined input took.
 constexpr uint64_t kStepsPerFirstStep = 32;
 constexpr uint64_t kLeastStepsLater = 50'000;
 
-constexpr uint64_t kMostWorkToTryAll = 6'000'000;
+constexpr uint64_t kMostWorkToTryAll = 3'000'000;
+
+constexpr int kLargestModerateInput = 8;
+
+bool isModerate(const Input& input) {
+  for (const View& value : input.values) {
+    // Further elements repeat these.
+    const int64_t count = value.element.isFloat() ? std::min(value.count(), kPaletteSize) : 0;
+    for (int64_t position = 0; position < count; ++position) {
+      if (std::abs(value.load(position).asDouble()) > kLargestModerateInput) return false;
+    }
+  }
+  return true;
+}
 
 Port narrowed(Port port, const Port& other) {
   if (!other.isRanked) return port;
@@ -74,7 +88,11 @@ class Search {
         judge_(runner_, source_, clues, options.tolerance) {}
 
   Comparison run() {
-    if (!options_.suspect.empty()) {
+    const auto fits = [](const NamedValue& value, const Port& port) {
+      return port.fits({.element = value.data.element, .shape = value.data.shape});
+    };
+    if (!options_.suspect.empty() &&
+        llvm::all_of_zip(options_.suspect, signature_.parameters, fits)) {
       Input suspect;
       for (const NamedValue& value : options_.suspect) suspect.values.push_back(value.data);
       tryInput(suspect);
@@ -111,6 +129,7 @@ class Search {
     for (unsigned attempt = 0; attempt < attempts && longRuns_ <= kLongRunsAtFirst; ++attempt) {
       std::optional<Input> input = source_.propose(trial, attempt);
       if (input && tryInput(withZeroedOutputs(std::move(*input)))) return;
+      if (runner_.isOutOfTime()) return;
     }
   }
 
@@ -126,6 +145,9 @@ class Search {
   /// False if another attempt at the same trial is called for.
   bool tryInput(const Input& input) {
     using enum Finding::Kind;
+    if (!stepsLater_ && static_cast<uint64_t>(input.elementCount()) > kStepsAtFirst) {
+      longRuns_ = kLongRunsAtFirst;
+    }
     const uint64_t steps = stepsLater_                    ? *stepsLater_
                            : longRuns_ < kLongRunsAtFirst ? kStepsAtFirst
                                                           : UINT64_MAX;
@@ -155,6 +177,9 @@ class Search {
     if (finding.kind == Close && (!closest_ || finding.largestError > closest_->largestError)) {
       closest_ = Error{finding.largestError, finding.largestRelativeError};
     }
+    if (finding.largestError > moderateError_ && isModerate(input)) {
+      moderateError_ = finding.largestError;
+    }
     hasOtherIntegers_ |= finding.hasOtherIntegers;
     if (finding.isWhollyUndefined) return false;
     ++telling_;
@@ -167,12 +192,15 @@ class Search {
 
   void tryAll() {
     const std::optional<uint64_t> count = source_.countAll();
-    if (!count || defined_ == 0 || isFinite_ || signature_.parameters.size() > sharedCount() ||
+    if (!count || defined_ == 0) return;
+    isComplete_ = *count == 1;
+    // With fewer parameters, AFTER stands for an op whose outputs start at 0.
+    const bool takesAll =
+        signature_.parameters.size() <= pairing_.after.signature.parameters.size();
+    if (isComplete_ || isFinite_ || !takesAll ||
         *count * (runner_.work / defined_) > kMostWorkToTryAll) {
-      isComplete_ = count == 1 && defined_ > 0;
       return;
     }
-    if (*count == 1) return void(isComplete_ = true);
     const uint64_t sampled = std::exchange(defined_, 0);
     hasSkipped_ = false;
     uint64_t number = 0;
@@ -184,8 +212,6 @@ class Search {
     if (!isComplete_) defined_ += sampled;
   }
 
-  size_t sharedCount() const { return pairing_.after.signature.parameters.size(); }
-
   void reportProgress(std::optional<double> done = std::nullopt) {
     if (!host_.progress || Clock::now() < nextReport_) return;
     nextReport_ = Clock::now() + std::chrono::milliseconds(100);
@@ -196,7 +222,7 @@ class Search {
 
   Comparison conclude() {
     if (decisive_ && decisive_->differs()) {
-      if (options_.explains) decisive_ = shrink(*decisive_, judge_, runner_, source_);
+      if (options_.explains) decisive_ = shrink(*decisive_, judge_, effort_.deadline, source_);
       // Shrinking may have used up the time.
       return explain(*decisive_, pairing_, options_.explains, host_,
                      effort_.deadline + std::chrono::seconds(2));
@@ -214,6 +240,7 @@ class Search {
   }
 
   Comparison undefinedEverywhere() const {
+    if (runner_.isOutOfTime()) return blockedBy({.kind = Stop::Kind::Cancelled}, Side::After);
     if (!firstStop_) return {.reason = "no input small enough was found", .side = Side::Before};
     if (firstStop_->kind == Stop::Kind::Limit) return blockedBy(*firstStop_, Side::Before);
     return {.reason = formatted("BEFORE stops on {0}: {1}",
@@ -234,15 +261,18 @@ class Search {
       if (telling_ == 0) result.reason = "BEFORE's results are undefined on " + inputs;
       return result;
     }
-    result.largestError = closest_->largestError;
+    result.largestError = moderateError_ > 0 ? moderateError_ : closest_->largestError;
     if (closest_->largestError == 0) {
       result.reason = "only the sign of a zero, or what overflows, differs on " + inputs;
       return result;
     }
-    result.reason = formatted("within {0} on {1}; the largest error is {2} ({3} of the value)",
+    result.reason = formatted("within {0} on {1}; the largest error is {2}",
                               options_.tolerance ? "the tolerance" : "rounding", inputs,
-                              llvm::format("%.2g", closest_->largestError),
-                              llvm::format("%.2g", closest_->relative));
+                              llvm::format("%.2g", result.largestError));
+    result.reason +=
+        result.largestError < closest_->largestError
+            ? formatted(" for inputs up to {0}", kLargestModerateInput)
+            : formatted(" ({0} of the value)", llvm::format("%.2g", closest_->relative));
     if (hasOtherIntegers_) result.reason += ", and it tips some integers";
     return result;
   }
@@ -272,6 +302,8 @@ class Search {
   bool hasSkipped_ = false;
   bool isComplete_ = false;
   std::optional<Error> closest_;
+  /// Inputs of 1e38 make errors of 1e31, which tell a user nothing.
+  double moderateError_ = 0;
   bool hasOtherIntegers_ = false;
   /// One that differs or is blocked.
   std::optional<Finding> decisive_;

@@ -16,7 +16,6 @@ constexpr size_t kMostElementsSimplified = 24;
 /// Plainer numbers to try in the place of one, the plainest first.
 std::vector<Scalar> plainerThan(const Scalar& value) {
   std::vector<Scalar> plainer;
-  const double number = value.type.isComplex() ? value.real().asDouble() : value.asDouble();
   const auto isNew = [&](const Scalar& candidate) {
     if (candidate.bits == value.bits) return false;
     plainer.push_back(candidate);
@@ -25,12 +24,13 @@ std::vector<Scalar> plainerThan(const Scalar& value) {
   for (const int64_t whole : {0, 1, -1, 2, -2, 3}) {
     if (!isNew(Scalar::ofInteger(whole, value.type))) return plainer;
   }
+  if (value.type.isComplex()) return plainer;
   if (!value.type.isFloat()) {
-    for (unsigned bit = 2;
-         !value.type.isComplex() && bit < std::min(value.bits.getActiveBits(), 64U); ++bit) {
-      if (!isNew({value.type, llvm::APInt::getOneBitSet(value.type.width(), bit)})) break;
+    for (unsigned bit = 2; bit < std::min(value.bits.abs().getActiveBits(), 64U); ++bit) {
+      const llvm::APInt power = llvm::APInt::getOneBitSet(value.type.width(), bit);
+      if (!isNew({value.type, value.bits.isNegative() ? -power : power})) break;
     }
-  } else if (std::isfinite(number)) {
+  } else if (const double number = value.asDouble(); std::isfinite(number)) {
     for (const double scale : {1, 2, 10, 1000}) {
       if (!isNew(Scalar::ofDouble(std::round(number * scale) / scale, value.type))) break;
     }
@@ -40,10 +40,11 @@ std::vector<Scalar> plainerThan(const Scalar& value) {
 
 class Shrinker {
  public:
-  Shrinker(Finding found, Judge& judge, Runner& runner, const InputSource& source, bool isHasty)
+  Shrinker(Finding found, Judge& judge, Clock::time_point deadline, const InputSource& source,
+           bool isHasty)
       : best_(std::move(found)),
         judge_(judge),
-        runner_(runner),
+        deadline_(deadline),
         source_(source),
         isHasty_(isHasty) {}
 
@@ -51,7 +52,9 @@ class Shrinker {
     shrinkSizes();
     const auto forEachFree = [&](function_ref<void(unsigned)> simplify) {
       for (unsigned parameter = 0; parameter < input().values.size(); ++parameter) {
-        if (!source_.isGiven(parameter) && !isSplatOfPlain(parameter)) simplify(parameter);
+        if (source_.isGiven(parameter) || hasOnlyPositives(input().values[parameter].element))
+          continue;
+        if (!isSplatOf(parameter, 0)) simplify(parameter);
       }
     };
     forEachFree([&](unsigned parameter) { makeSplat(parameter); });
@@ -59,6 +62,11 @@ class Shrinker {
     forEachFree([&](unsigned parameter) { overwrite(parameter, 0, 0, countOf(parameter)); });
     forEachFree([&](unsigned parameter) { overwrite(parameter, 1, 0, countOf(parameter)); });
     forEachFree([&](unsigned parameter) { simplifyElements(parameter); });
+    // An argument may have mattered only while another was less plain.
+    forEachFree([&](unsigned parameter) {
+      tryElements(parameter, Scalar::zero(input().values[parameter].element), 0,
+                  countOf(parameter));
+    });
     shrinkSizes();
     return std::move(best_);
   }
@@ -66,13 +74,15 @@ class Shrinker {
  private:
   const Input& input() const { return best_.trial.input; }
   int64_t countOf(unsigned parameter) const { return input().values[parameter].count(); }
-  bool isSpent() const { return candidates_ >= kMostCandidates || runner_.isOutOfTime(); }
+  bool isSpent() const { return candidates_ >= kMostCandidates || Clock::now() > deadline_; }
 
   bool tryInput(const Input& candidate) {
     if (isSpent()) return false;
     ++candidates_;
     Finding finding =
         judge_.judge(candidate, 4 * best_.trial.before.outcome.steps + 1000, isHasty_);
+    // A run was cancelled, or is too slow for more of them to be worth it.
+    if (finding.kind == Finding::Kind::Blocked) candidates_ = kMostCandidates;
     if (!finding.differs() || (finding.isPartlyUndefined && !best_.isPartlyUndefined)) return false;
     best_ = std::move(finding);
     return true;
@@ -115,23 +125,27 @@ class Shrinker {
     return element.bits.isZero() || element.bits == Scalar::ofInteger(plainest, element.type).bits;
   }
 
-  bool isSplatOfPlain(unsigned parameter) const {
+  bool isSplatOf(unsigned parameter, int64_t whole) const {
     const View& value = input().values[parameter];
     return value.count() == 0 ||
-           ((value.count() == 1 || isSplat(value)) && isPlain(parameter, 0, 1));
+           ((value.count() == 1 || isSplat(value)) &&
+            value.load(0).bits == Scalar::ofInteger(whole, value.element).bits);
   }
 
   void makeSplat(unsigned parameter) {
     const ScalarType element = input().values[parameter].element;
     for (const int64_t whole : {0, 1, -1}) {
-      if (tryElements(parameter, Scalar::ofInteger(whole, element), 0, countOf(parameter))) return;
+      if (isSplatOf(parameter, whole) ||
+          tryElements(parameter, Scalar::ofInteger(whole, element), 0, countOf(parameter))) {
+        return;
+      }
     }
   }
 
   /// Puts `filler` in as much of the stretch as it can, by halves. Zeros stay.
   void overwrite(unsigned parameter, int64_t filler, int64_t first, int64_t count) {
     const View value = input().values[parameter];
-    if (isSpent() || (filler != 0 && isSplat(value))) return;
+    if (isSpent() || isSplat(value)) return;
     bool hasZero = false;
     bool isDone = true;
     for (int64_t position = first; position < first + count && (isDone || !hasZero); ++position) {
@@ -166,7 +180,7 @@ class Shrinker {
 
   Finding best_;
   Judge& judge_;
-  Runner& runner_;
+  const Clock::time_point deadline_;
   const InputSource& source_;
   const bool isHasty_;
   unsigned candidates_ = 0;
@@ -174,11 +188,13 @@ class Shrinker {
 
 }  // namespace
 
-Finding shrink(Finding found, Judge& judge, Runner& runner, const InputSource& source) {
-  const Finding hasty = Shrinker(found, judge, runner, source, /*isHasty=*/true).run();
+Finding shrink(Finding found, Judge& judge, Clock::time_point deadline, const InputSource& source) {
+  // Some time must be left to confirm it.
+  const Clock::time_point sooner = deadline - (deadline - Clock::now()) / 3;
+  const Finding hasty = Shrinker(found, judge, sooner, source, /*isHasty=*/true).run();
   Finding confirmed = judge.judge(hasty.trial.input, UINT64_MAX);
   if (confirmed.differs()) return confirmed;
-  return Shrinker(std::move(found), judge, runner, source, /*isHasty=*/false).run();
+  return Shrinker(std::move(found), judge, deadline, source, /*isHasty=*/false).run();
 }
 
 }  // namespace oplens::exec::comparing

@@ -33,6 +33,9 @@ void runOnVectorElements(Frame& frame, const ir::Op& op, const LoopNest& nest,
 /// What `vector.load` and `vector.store` do, for the op that has this use.
 void loadVector(Frame& frame, const ir::Use& memref, ArrayRef<int64_t> start);
 void storeVector(Frame& frame, const ir::Use& memref, ArrayRef<int64_t> start);
+/// What stops a run with `Request::checksAssumptions` before the op; null for most ops.
+Handler assumptionCheckOf(const ir::Op& op);
+
 void runStructured(Frame& frame, const ir::Op& op);
 /// For an op of which `ir::isWindowOp` holds.
 void runWindowed(Frame& frame, const ir::Op& op);

@@ -165,6 +165,9 @@ void Frame::execute(const ir::Op& op) {
   if (machine_.skipped.contains(&op)) return;
   const Handler handler = handlerOf(op.kind);
   if (handler == nullptr) cannotEvaluate(op.nameRange, "'" + printable(op.name) + "'");
+  if (context().request().checksAssumptions) {
+    if (const Handler check = assumptionCheckOf(op)) check(*this, op);
+  }
   if (machine_.tracing) return machine_.tracing->during(*this, op, [&] { handler(*this, op); });
   handler(*this, op);
 }

@@ -78,10 +78,8 @@ void RoundingProbe::observe(const Operation& operation, ArrayRef<const Scalar*> 
     return;
   }
   double term = largestTermOf(operation.op, operands);
-  if ((*status & APFloat::opUnderflow) != 0) {
-    term = Scalar::ofFloat(APFloat::getSmallestNormalized(*result.type.semantics()), result.type)
-               .asDouble();
-  }
+  // Below the normal numbers, an ulp gets no smaller.
+  if ((*status & APFloat::opInexact) != 0) term = std::max(term, smallestNormalOf(result.type));
   result = jittered(result, term);
   const bool isSum = operation.op == ScalarOp::AddF || operation.op == ScalarOp::SubF;
   if (isSum && (random_() % 2 == 0) != options_.isMirrored && result.asFloat().isZero()) {
@@ -103,6 +101,10 @@ Scalar RoundingProbe::jittered(const Scalar& value, double term) {
   const APFloat moved =
       value.asFloat() + Scalar::ofDouble(goesUp ? move : -move, value.type).asFloat();
   return moved.isFinite() ? Scalar::ofFloat(moved, value.type) : value;
+}
+
+double smallestNormalOf(ScalarType type) {
+  return std::ldexp(1, APFloat::semanticsMinExponent(*type.semantics()));
 }
 
 double epsilonOf(ScalarType type) {

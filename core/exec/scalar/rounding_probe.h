@@ -58,5 +58,6 @@ class RoundingProbe {
 
 /// The distance from 1 to the next number of a float or complex type.
 double epsilonOf(ScalarType type);
+double smallestNormalOf(ScalarType type);
 
 }  // namespace oplens::exec
