@@ -166,6 +166,41 @@ void compareRunning() {
   }
 }
 
+/// Against lowering the program and running it once, which is the least that a test by hand takes.
+void compareComparing(const Project& project) {
+  const std::string before = project.write("layer.mlir", network(1));
+  const std::string runnable = project.write(
+      "runnable.mlir", network(1) +
+                           "func.func @main() -> i64 {\n  %zero = arith.constant 0 : i64\n"
+                           "  return %zero : i64\n}\n");
+  const Words lowering{"--linalg-generalize-named-ops",
+                       "--linalg-fuse-elementwise-ops",
+                       "--one-shot-bufferize=bufferize-function-boundaries",
+                       "--convert-linalg-to-affine-loops",
+                       "--affine-loop-tile=tile-size=3",
+                       "--affine-loop-unroll",
+                       "--lower-affine",
+                       "--convert-scf-to-cf"};
+  Words once{"mlir-opt-22", before};
+  llvm::append_range(once, lowering);
+  const std::string after = project.write("lowered.mlir", runProgram(once).out);
+
+  // 200 dumps, of which about one in twenty changes the function.
+  Words dumping{"mlir-opt-22", before, "--mlir-print-ir-after-all"};
+  for (const std::string& pass : lowering) {
+    for (int idle = 0; idle < 12; ++idle) dumping.insert(dumping.end(), {"--cse", "--symbol-dce"});
+    dumping.push_back(pass);
+  }
+  const std::string log = project.write("dumps.log", runProgram(dumping).err);
+  if (project.oplens({"compare", "--strict", before, after}).status != 0 ||
+      project.oplens({"compare", "--strict", log}).status != 0) {
+    throw std::runtime_error("oplens does not find a sound lowering the same");
+  }
+  const Words theirs{"sh", "-c", kLowerAndRun, runnable};
+  compare("compare, a layer and its loops", 11, {"compare", before, after}, theirs);
+  compare("compare, a log of 200 dumps", 5, {"compare", log}, theirs);
+}
+
 /// The IR files below a folder, the smallest first.
 std::vector<std::string> irFilesIn(const std::string& folder) {
   std::vector<std::pair<uintmax_t, std::string>> sized;
@@ -226,6 +261,7 @@ void measure(const std::string& upstreamOps, const std::string& projectToLearn) 
   compareChecking(project);
   compareTyping(project);
   compareRunning();
+  compareComparing(project);
   if (!projectToLearn.empty()) compareLearning(project, projectToLearn);
 }
 
