@@ -5,6 +5,16 @@
 #include "core/exec/registers/nests/strip_nest.h"
 
 namespace oplens::exec::registers {
+namespace {
+
+bool loadsInBody(const ir::Op& op) {
+  if (op.regions.empty() || op.regions.front().blocks.empty()) return false;
+  return llvm::any_of(op.regions.front().blocks.front()->ops, [](const ir::Op* inner) {
+    return inner->kind == ir::OpKind::TensorExtract || inner->kind == ir::OpKind::MemRefLoad;
+  });
+}
+
+}  // namespace
 
 bool compileStructured(Compiler& compiler, const ir::Op& op) {
   if (op.kind == ir::OpKind::LinalgIndex) {
@@ -19,10 +29,11 @@ bool compileStructured(Compiler& compiler, const ir::Op& op) {
   if (!ir::isStructured(op)) return false;
   std::unique_ptr<Instruction> handled = compiler.handled(op);
   Code makers = std::exchange(compiler.postponed[&op], {});
-  const bool isFused = !makers.instructions.empty();
+  // The handler plans as well as a nest does, but knows nothing of fusion or of loads in a body.
+  const bool needsNest = !makers.instructions.empty() || loadsInBody(op);
   compiler.emitLambda([handled = std::move(handled), makers = std::move(makers),
                        nest = StripNest(compiler.program, op, compiler.nextLevel()),
-                       triesNest = isFused](Register* r, Activation& a) mutable {
+                       triesNest = needsNest](Register* r, Activation& a) mutable {
     if (std::exchange(triesNest, true) && nest.run(r, a) != 0) return;
     makers.run(r, &a);
     handled->run(r, &a);

@@ -24,6 +24,12 @@ struct LoopNest {
   ArrayRef<View> outputs() const { return operands.drop_front(inputCount); }
 };
 
+/// Only a body for the fast engine may look an element up: an `Argument` with an index for each dim
+/// of an input, whose map is all zeros. An index that is out of bounds is a fault.
+inline bool isLookup(const ScalarInstruction& instruction) {
+  return instruction.kind == ScalarInstruction::Kind::Argument && !instruction.operands.empty();
+}
+
 /// Whether the body computes with or yields the operand's element.
 bool readsOperand(const ScalarProgram& body, unsigned operand);
 

@@ -225,6 +225,7 @@ bool hasFlags(const ScalarProgram& body) {
 }
 
 bool canFault(const ScalarProgram& body) {
+  if (llvm::any_of(body.instructions, isLookup)) return true;
   return anyInstruction(body, [&](const ScalarInstruction& instruction) {
     if (!canTrap(instruction.op)) return canFail(instruction.op);
     const ScalarInstruction& divisor = body.instructions[instruction.operands.back()];
@@ -240,7 +241,7 @@ Indices loopSizesOf(const op::Instance& instance) {
 
 bool readsOperand(const ScalarProgram& body, unsigned operand) {
   return llvm::is_contained(body.yields, operand) ||
-         anyInstruction(body, [&](const ScalarInstruction& instruction) {
+         llvm::any_of(body.instructions, [&](const ScalarInstruction& instruction) {
            return llvm::is_contained(instruction.operands, operand);
          });
 }

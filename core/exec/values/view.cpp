@@ -58,6 +58,24 @@ void forEachRun(const View& a, const View& b, Visit visit) {
   } while (advance(index, ArrayRef(a.shape).take_front(rowDim)));
 }
 
+/// Whether each byte of the buffer is in one element, in whatever order.
+bool coversBuffer(const View& view) {
+  if (view.byteAt(0) != 0 ||
+      view.count() * bytesOf(view.element) * view.lanes != view.buffer->size())
+    return false;
+  SmallVector<std::pair<int64_t, int64_t>, 4> dims;
+  for (const auto [stride, size] : llvm::zip(view.strides, view.shape)) {
+    if (size > 1) dims.emplace_back(stride, size);
+  }
+  llvm::sort(dims);
+  int64_t covered = 1;
+  for (const auto& [stride, size] : dims) {
+    if (stride != covered) return false;
+    covered *= size;
+  }
+  return true;
+}
+
 }  // namespace
 
 std::optional<View> View::allocate(const std::shared_ptr<MemoryBudget>& budget, ScalarType element,
@@ -201,13 +219,22 @@ void View::copyFrom(const View& source) const {
   const size_t bytes = bytesOf(element);
   if (buffer->stamps() != nullptr && source.buffer->stamps() != nullptr) copyStampsFrom(source);
   const Origin uniform = source.buffer->uniformOrigin();
+  // That saves a mask, which the first run to be copied would make.
+  if ((uniform || (source.buffer->isDefined() && !buffer->isDefined())) && coversBuffer(*this)) {
+    buffer->setOrigin(0, buffer->size(), uniform);
+    if (uniform) return;
+  }
   if (source.buffer->isDefined() && buffer->isDefined() && !llvm::is_contained(shape, 0)) {
-    return forEachRun(*this, source,
-                      [bytes, start = data(), sourceStart = source.data()](int64_t to, int64_t from,
-                                                                           int64_t length) {
-                        const auto step = static_cast<int64_t>(bytes);
-                        std::memmove(start + to * step, sourceStart + from * step, bytes * length);
-                      });
+    return forEachRun(
+        *this, source,
+        [bytes, start = data(), sourceStart = source.data()](int64_t to, int64_t from,
+                                                             int64_t length) {
+          const auto step = static_cast<int64_t>(bytes);
+          // With a fixed size it is no call.
+          if (bytes * length == 4)
+            return void(std::memmove(start + to * step, sourceStart + from * step, 4));
+          std::memmove(start + to * step, sourceStart + from * step, bytes * length);
+        });
   }
   forEachRun(*this, source, [&](int64_t to, int64_t from, int64_t length) {
     if (!uniform) {

@@ -108,6 +108,7 @@ class BodyLowering {
     if (!fitsLane(instruction.type)) return {};
     switch (instruction.kind) {
       case ScalarInstruction::Kind::Argument:
+        if (isLookup(instruction)) return {lowerLookup(instruction)};
         return elements_[layout_.operands[instruction.immediate].sameAs.value_or(
             instruction.immediate)];
       case ScalarInstruction::Kind::LoopIndex:
@@ -126,6 +127,30 @@ class BodyLowering {
       return lowerComplex(instruction.op, operands);
     }
     return {builder_.apply({instruction.op, instruction.type, operands, instruction.immediate})};
+  }
+
+  Value lowerLookup(const ScalarInstruction& instruction) {
+    const View& table = nest_.operands[instruction.immediate];
+    Node node = builder_.graph.nodes[elements_[instruction.immediate].front().node];
+    Value offset = indexConstant(0);
+    for (const auto& [id, size, stride] :
+         llvm::zip_equal(instruction.operands, table.shape, table.strides)) {
+      Value index = values_[id].front();
+      const auto last = static_cast<uint64_t>(size - 1);
+      if (index.bound > last) {
+        const Lane lane = builder_.graph.nodes[index.node].lane;
+        const uint64_t highest = std::min(last, llvm::maxUIntN(bitsOf(lane)));
+        node.guards.push_back(
+            builder_.call(rangeGuardKernel(lane), lane, index.node, {.numbers = {0, highest}}));
+        index.bound = last;
+      }
+      const Value step = indexConstant(static_cast<int64_t>(stride * exec::bytesOf(table.element)));
+      offset = builder_.apply(AddI, offset, builder_.apply(MulI, index, step));
+    }
+    builder_.graph.traps.append(node.guards);
+    node.kind = Node::Kind::Gather;
+    node.operands = {builder_.in(Lane::Wide, offset)};
+    return Value::any(builder_.add(std::move(node)), table.element);
   }
 
   Parts lowerConstant(const ScalarInstruction& instruction) {

@@ -361,7 +361,11 @@ Nest Lifter::finish() {
     }
   }
   for (auto [step, id] : llvm::zip_equal(body_.instructions, ids)) {
-    if (step.kind == ScalarInstruction::Kind::Argument) continue;
+    if (isLookup(step)) {
+      step.immediate = ids[entries_[step.immediate].before];
+    } else if (step.kind == ScalarInstruction::Kind::Argument) {
+      continue;
+    }
     require(fitsRegister(step.type));
     for (ScalarId& operand : step.operands) operand = ids[operand];
     id = body.instructions.size();
@@ -371,7 +375,7 @@ Nest Lifter::finish() {
   require(!yields.empty() && !hasFlags(body) && unusedReads_.empty() &&
           !(nest_.skipsLanes && nest_.parallelLoops != 0));
   for (const auto [position, operand] : llvm::enumerate(nest_.operands)) {
-    operand.isRead = readsOperand(body, position);
+    operand.isRead = operand.isTable || readsOperand(body, position);
   }
   body_ = std::move(body);
   return std::move(nest_);

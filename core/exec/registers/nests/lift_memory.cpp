@@ -141,6 +141,10 @@ void Lifter::addElementAccess(const ir::Op& op) {
   require(access && !(isInStatement_ && access->stored != nullptr));
   ArrayRef<ir::Use> operands = op.operandGroup("indices");
   const bool hasMap = op.kind == ir::OpKind::AffineLoad || op.kind == ir::OpKind::AffineStore;
+  if (!hasMap && access->stored == nullptr &&
+      !llvm::all_of(operands, [&](const ir::Use& use) { return isLinear(*use.value); })) {
+    return addLookup(op, *access->shaped->value, operands);
+  }
   const IndexIds index = hasMap ? mapResults(mapOf(op, "map"), operands) : indicesOf(operands);
   const Window window = windowOf(*access->shaped->value);
   const size_t entry = addAccess(op, window, index, access->stored != nullptr);
@@ -151,6 +155,22 @@ void Lifter::addElementAccess(const ir::Op& op) {
   const ScalarId stored = scalarOf(*access->stored->value);
   entries_[entry].after = stored;
   setWritten(window, op.results.empty() ? nullptr : &op.results.front());
+}
+
+void Lifter::addLookup(const ir::Op& op, const ir::Value& table, ArrayRef<ir::Use> index) {
+  require(!isClosed_ && isInvariant(resolved(table)) && index.size() == table.type.rank());
+  SmallVector<ScalarId, 3> operands;
+  for (const ir::Use& use : index) operands.push_back(scalarOf(*use.value));
+  const ScalarType element = table.type.element().scalar();
+  const unsigned root = windowOf(table).root;
+  addEntry({.element = element,
+            .root = root,
+            .noted = table.type.isMemRef() ? &op : nullptr,
+            .mustNotAlias = true,
+            .isTable = true});
+  const ScalarId id = body_.argument(entries_.size() - 1, element);
+  body_.instructions[id].operands = operands;
+  scalars_[&op.results.front()] = id;
 }
 
 void Lifter::addInsertSlice(const ir::Op& op) {

@@ -36,6 +36,15 @@ IndexId Lifter::indexOf(const ir::Value& given) {
   return indexIds_[&value] = id;
 }
 
+bool Lifter::isLinear(const ir::Value& value) {
+  try {
+    indexOf(value);
+    return true;
+  } catch (const Unsuitable&) {
+    return false;
+  }
+}
+
 IndexId Lifter::computeIndex(const ir::Op& op) {
   using ir::OpKind;
   ArrayRef<ir::Use> operands = op.operands;

@@ -95,6 +95,7 @@ class Lifter {
   bool isInvariant(const ir::Value& value) const;
   const ir::Value& resolved(const ir::Value& value) const;
   IndexId indexOf(const ir::Value& value);
+  bool isLinear(const ir::Value& value);
   IndexId computeIndex(const ir::Op& op);
   IndexIds indicesOf(ArrayRef<ir::Use> uses);
   IndexIds mixedList(ArrayRef<int64_t> statics, ArrayRef<ir::Use> operands);
@@ -118,6 +119,8 @@ class Lifter {
   /// Gives its position in `entries_`.
   size_t addAccess(const ir::Op& op, const Window& window, ArrayRef<IndexId> index, bool writes);
   void addElementAccess(const ir::Op& op);
+  /// A load at an index that the body computes.
+  void addLookup(const ir::Op& op, const ir::Value& table, ArrayRef<ir::Use> index);
   void addInsertSlice(const ir::Op& op);
   void addCopy(const ir::Op& op);
   void addStructured(const ir::Op& op);

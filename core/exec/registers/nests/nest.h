@@ -46,6 +46,8 @@ struct Nest {
     /// It is not read just before the writes of the same point, so no output may be in its buffer.
     bool mustNotAlias = false;
     bool isRead = false;
+    /// The whole root, in which the body looks elements up. It has no index.
+    bool isTable = false;
   };
 
   IndexProgram indices;

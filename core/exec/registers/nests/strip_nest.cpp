@@ -62,6 +62,10 @@ class StripNest::Runner {
         maps_(nest_.operands.size(), AffineMap::identity(nest_.indices.loopCount())) {
     const unsigned loops = nest_.indices.loopCount();
     for (const Nest::Operand& operand : nest_.operands) {
+      if (operand.isTable) {
+        maps_[views_.size()].results.assign(nest_.roots[*operand.root].value->type.rank(),
+                                            AffineExpr());
+      }
       View& view = views_.emplace_back();
       if (!operand.root) view = *View::allocate(cells_, operand.element, {});
       view.element = operand.element;
@@ -168,6 +172,14 @@ class StripNest::Runner {
         continue;
       }
       const View& root = *roots_[*operand.root];
+      if (operand.isTable) {
+        view = root;
+        key_.insert(key_.end(), view.shape.begin(), view.shape.end());
+        key_.insert(key_.end(), view.strides.begin(), view.strides.end());
+        key_.push_back(view.byteShift);
+        if (view.count() == 0 || !view.isDefined()) return false;
+        continue;
+      }
       view.buffer = root.buffer;
       view.byteShift = root.byteShift;
       view.offset = root.offset;
@@ -302,6 +314,7 @@ class StripNest::Runner {
     try {
       for (const auto [position, operand, view] : llvm::enumerate(nest_.operands, views_)) {
         if (operand.noted == nullptr) continue;
+        if (operand.isTable) return false;
         races.note(*operand.noted, isOutput(position) ? Access::Write : Access::Read,
                    footprintOf(view));
       }
@@ -346,7 +359,7 @@ class StripNest::Runner {
   const Liveness& liveness_;
   IndexProgram::Freedom freedom_;
   const bool mayFault_;
-  const std::vector<AffineMap> maps_;
+  std::vector<AffineMap> maps_;
   /// For the views that stand for registers.
   const std::shared_ptr<MemoryBudget> cells_ = std::make_shared<MemoryBudget>();
   uint64_t pointsSeen_ = 0;

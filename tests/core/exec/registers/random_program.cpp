@@ -159,6 +159,17 @@ std::string ProgramMaker::anyIndex() {
           formatted("arith.addi {0}, {1} overflow<nsw> : index", a, constant(between(0, 2))));
     case 5:
       return map("max", "d0 - 3, 0");
+    case 6:
+      return define(formatted("arith.remui {0}, {1} : index", a, constant(between(1, 5))));
+    case 7: {
+      const std::string value =
+          define(formatted("tensor.extract %Y[{0}, {1}] : {2}", a, b, whole(true)));
+      const std::string integer =
+          isFloat_ ? define(formatted("arith.fptosi {0} : {1} to i32", value, element_)) : value;
+      const std::string index = define(
+          formatted("arith.index_cast {0} : {1} to index", integer, isFloat_ ? "i32" : element_));
+      return define(formatted("arith.andi {0}, {1} : index", index, constant(isWild_ ? 13 : 7)));
+    }
     case 16:
       return define(
           formatted("arith.{0} {1}, {2} : index", pick({"addi", "subi", "muli", "remui"}), a, b));

@@ -160,7 +160,7 @@ ProgramMaker::Vector ProgramMaker::anyVectorOp(const std::vector<Vector>& values
   const auto position = [&, &shape = shape] {
     return oneIn(4) && !staysInTile_ ? anyIndex() : std::to_string(between(0, shape[0] - 1));
   };
-  const Indices rest(ArrayRef(shape).drop_front());
+  const Indices rest(shape.begin() + 1, shape.end());
   switch (between(0, 7)) {
     case 0: {
       const std::string part = define(formatted("vector.extract {0}[{1}] : {2} from {3}", name,
