@@ -20,6 +20,7 @@ namespace {
 using exec::Verdict;
 
 constexpr uint64_t kMostTrialsAskedFor = 1'000'000'000;
+constexpr size_t kMostFunctionsInModuleDumps = 32;
 
 class CompareCall {
  public:
@@ -152,12 +153,12 @@ class CompareCall {
     if (path == "-") throw UsageError("a COMMAND needs a FILE that it can open, not '-'");
     // The dumps are read with the settings of the file that they come from.
     Input input = inputs_.open(path);
-    requireDistinctNames(input);
+    const bool dumpsModule = needsWholeModule(input);
     const std::optional<std::string> chosenPath = invocation_.value("log");
     if (chosenPath && llvm::sys::fs::equivalent(*chosenPath, path)) {
       throw UsageError("--log would overwrite FILE");
     }
-    PipelineLog log = runPipeline(command, path);
+    PipelineLog log = runPipeline(command, path, dumpsModule);
     const ir::DumpLog dumps(log.text);
     if (dumps.dumps().empty()) {
       llvm::errs() << (log.hasFailed ? log.text : "");
@@ -181,10 +182,22 @@ class CompareCall {
     return status;
   }
 
-  /// A tool runs on each part of a split file, and its log does not say where the next begins.
-  void requireDistinctNames(const Input& input) const {
+  /// Otherwise a caller's first dump may come after a pass has got its callee wrong, and globals
+  /// may be in no dump at all. But the log then grows with the square of the number of functions.
+  bool needsWholeModule(const Input& input) const {
     const RunnableFile file(input);
     if (file.ir() == nullptr) throw UsageError(formatted("{0} is not IR", input.path));
+    requireDistinctNames(input, file);
+    const auto usesSymbols = [](const ir::Unit& unit) {
+      return llvm::any_of(unit.symbols,
+                          [](const ir::SymbolMention& symbol) { return !symbol.isDefinition; });
+    };
+    return file.entries().size() <= kMostFunctionsInModuleDumps &&
+           llvm::any_of(file.ir()->units(), usesSymbols);
+  }
+
+  /// A tool runs on each part of a split file, and its log does not say where the next begins.
+  void requireDistinctNames(const Input& input, const RunnableFile& file) const {
     llvm::StringMap<const ir::Unit*> units;
     for (const exec::Entry& entry : chosenEntries(input, file, exec::Side::Before)) {
       const ir::Unit* unit = &file.ir()->unitAt(entry.range.begin);

@@ -1,6 +1,5 @@
 #include "cli/comparing/pipeline.h"
 
-#include <array>
 #include <vector>
 
 #include <llvm/Support/FileSystem.h>
@@ -12,20 +11,17 @@
 #include "workspace/file_io.h"
 
 namespace oplens::cli {
-namespace {
 
-/// The dump before the first pass is the reference. With threads, dumps come in no fixed order.
-constexpr std::array<llvm::StringLiteral, 3> kDumpFlags{
-    "mlir-print-ir-before-all", "mlir-print-ir-after-all", "mlir-disable-threading"};
-
-}  // namespace
-
-PipelineLog runPipeline(ArrayRef<std::string> command, StringRef file) {
+PipelineLog runPipeline(ArrayRef<std::string> command, StringRef file, bool dumpsModule) {
   const llvm::ErrorOr<std::string> tool = llvm::sys::findProgramByName(command.front());
   if (!tool) throw UsageError(formatted("'{0}' is not on the PATH", command.front()));
   std::vector<std::string> words = command;
   if (!llvm::is_contained(command, file)) words.push_back(file.str());
-  for (const StringRef flag : kDumpFlags) {
+  // The dump before the first pass is the reference. With threads, dumps come in no fixed order.
+  std::vector<StringRef> flags{"mlir-print-ir-before-all", "mlir-print-ir-after-all",
+                               "mlir-disable-threading"};
+  if (dumpsModule) flags.emplace_back("mlir-print-ir-module-scope");
+  for (const StringRef flag : flags) {
     const auto isFlag = [&](StringRef word) { return word.ltrim('-') == flag; };
     if (llvm::none_of(command, isFlag)) words.push_back("--" + flag.str());
   }

@@ -15,7 +15,8 @@ struct PipelineLog {
 /// Runs an `mlir-opt`-like tool on the file, with the flags that make it dump the IR around each
 /// pass. The file goes last, unless the command names it. Throws `UsageError` if the tool cannot be
 /// started, and `workspace::Failure`.
-PipelineLog runPipeline(ArrayRef<std::string> command, StringRef file);
+/// With `dumpsModule`, each dump is of the whole module.
+PipelineLog runPipeline(ArrayRef<std::string> command, StringRef file, bool dumpsModule);
 
 /// A new and empty file in the folder for temporary ones. Throws `workspace::Failure`.
 std::string temporaryLogPath();

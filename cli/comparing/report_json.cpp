@@ -78,7 +78,7 @@ std::string historiesJson(ArrayRef<History> histories, const ir::DumpLog& dumps,
     json.attribute("name", jsonString(history.name));
     writeComparison(json, history.summary, file, file);
     const History* blamed = &history;
-    while (blamed->wrongCallee) blamed = &histories[*blamed->wrongCallee];
+    while (blamed->firstWrong && blamed->wrongCallee) blamed = &histories[*blamed->wrongCallee];
     if (blamed->firstWrong) {
       json.attributeObject("dump", [&] { writePlace(json, blamed->stages[*blamed->firstWrong]); });
       json.attributeObject("lastRightDump",

@@ -87,6 +87,14 @@ class TextWriter {
       }
       rows.push_back(std::move(row));
     }
+    for (size_t later = stages.back().dump + 1; later < log.dumps().size(); ++later) {
+      const ir::Dump& dump = log.dumps()[later];
+      if (!dump.isWholeModule || dump.moment != ir::Dump::Moment::After) continue;
+      rows.push_back({{llvm::utostr(later + 1), llvm::utostr(lines.lineOf(dump.header.begin) + 1),
+                       printable(dump.passName())},
+                      "not tested from here on: it is gone, or no function that runs"});
+      break;
+    }
     std::array<size_t, 3> widths{};
     for (const Row& row : rows) {
       for (const auto [width, cell] : llvm::zip(widths, row.cells))

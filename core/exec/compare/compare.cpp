@@ -237,7 +237,11 @@ class Comparer {
     if (!worst) throw Refusal(*firstRefusal);
     if (forms > 1) {
       worst->reason =
-          formatted("{0}, as one of {1} choices of types and attributes", worst->reason, forms);
+          worst->verdict == Verdict::Same
+              ? formatted("the same bits on {0} inputs, with {1} choices of types and attributes",
+                          trials, forms)
+              : formatted("{0}, in one of {1} choices of types and attributes", worst->reason,
+                          forms);
       worst->isProved = false;
     }
     worst->trials = trials;

@@ -140,7 +140,7 @@ class HistoryJudge {
 };
 
 /// In a log with a dump for each function, a caller shows its callee's fault only at its own next
-/// dump, whose pass may be innocent.
+/// dump, whose pass may be innocent; or never, if its first dump already has the fault.
 void blameCallees(std::vector<History>& histories) {
   llvm::DenseMap<const ir::Op*, const History*> wrongFunctions;
   for (const History& history : histories) {
@@ -150,8 +150,7 @@ void blameCallees(std::vector<History>& histories) {
     }
   }
   for (History& history : histories) {
-    if (!history.firstWrong) continue;
-    const History::Stage& stage = history.stages[*history.firstWrong];
+    const History::Stage& stage = history.stages[history.firstWrong.value_or(0)];
     for (const ir::Op* symbol : comparing::reachedFrom(stage.entry->subject)) {
       const History* callee = wrongFunctions.lookup(symbol);
       if (callee != nullptr && callee->stages[*callee->firstWrong].dump < stage.dump) {

@@ -115,11 +115,11 @@ class Explainer {
                                .call(arguments, {.deadline = deadline});
     if (traced.trace) {
       example.after.trace = request.trace;
-      if (!traced.trace->range.empty()) {
-        result_.notes = {{traced.trace->range, "this op wrote it"}};
-      } else if (after_.op != nullptr) {
-        result_.notes = {{after_.op->nameRange, "no op wrote it: it " + traced.trace->origin}};
-      }
+      if (after_.op == nullptr) return;
+      const Trace& trace = *traced.trace;
+      result_.notes = {trace.range.empty()
+                           ? Note{after_.op->nameRange, "no op wrote it: it " + trace.origin}
+                           : Note{trace.range, "this op wrote it"}};
     }
   }
 

@@ -11,6 +11,8 @@ constexpr size_t kMaxAccepted = 16;
 /// For all arguments that have a `?`, once smaller ones have been seen to run; and before that.
 constexpr int64_t kUsualDynamicElements = 1 << 15;
 constexpr int64_t kMostDynamicElements = 1 << 24;
+/// For all arguments. Both sides copy them, and neither making nor copying can be interrupted.
+constexpr int64_t kMostElements = 1 << 27;
 constexpr unsigned kMostBitsToCount = 20;
 /// No two have a common factor, so that mixed-up dims and partial tiles show at once.
 constexpr std::array<int64_t, 4> kRaggedSizes{5, 3, 7, 2};
@@ -62,12 +64,15 @@ std::optional<Input> InputSource::propose(uint64_t trial, unsigned attempt) {
                            : nullptr;
   Input input{known != nullptr ? known->sizes : chooseSizes(trial, attempt)};
   const auto count = static_cast<unsigned>(signature_.parameters.size());
+  int64_t elements = 0;
   int64_t dynamicElements = 0;
   for (unsigned parameter = 0; parameter < count; ++parameter) {
     const Indices shape = model_.shapeOf(parameter, input.sizes);
-    if (shape == signature_.parameters[parameter].shape) continue;
-    dynamicElements += std::min(View{.shape = shape}.count(), kMostDynamicElements + 1);
+    const int64_t own = std::min(View{.shape = shape}.count(), kMostElements + 1);
+    elements += given_[parameter] ? 0 : own;
+    dynamicElements += shape == signature_.parameters[parameter].shape ? 0 : own;
   }
+  if (elements > kMostElements) return std::nullopt;
   const int64_t usual =
       accepted_.empty() ? 0 : std::max(kUsualDynamicElements, 4 * accepted_[0].elementCount());
   if (dynamicElements > (usual > 0 ? usual : kMostDynamicElements)) return std::nullopt;
@@ -101,6 +106,8 @@ std::optional<Input> InputSource::propose(uint64_t trial, unsigned attempt) {
 
 void InputSource::accept(const Input& input) {
   if (input.sizes.size() != model_.variableCount() || input.hasEmptyValue()) return;
+  // Large ones would fill the memory.
+  if (!accepted_.empty() && input.elementCount() > kUsualDynamicElements) return;
   if (accepted_.size() < kMaxAccepted) return accepted_.push_back(input);
   accepted_[random_.between(1, kMaxAccepted - 1)] = input;
 }

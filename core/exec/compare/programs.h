@@ -51,7 +51,8 @@ struct History {
   /// between could not be judged, so its pass is a suspect too.
   std::optional<size_t> firstWrong;
   size_t lastRight = 0;
-  /// The history of a function that it calls there, and that went wrong in an earlier dump.
+  /// The history of a function that went wrong in an earlier dump, and that it calls in the first
+  /// wrong stage, or else in the first of all.
   std::optional<size_t> wrongCallee;
   /// That of the first wrong stage, or else of all that were judged.
   Comparison summary;

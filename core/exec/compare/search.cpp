@@ -241,7 +241,7 @@ class Search {
 
   Comparison undefinedEverywhere() const {
     if (runner_.isOutOfTime()) return blockedBy({.kind = Stop::Kind::Cancelled}, Side::After);
-    if (!firstStop_) return {.reason = "no input small enough was found", .side = Side::Before};
+    if (!firstStop_) return {.reason = "its inputs are too large to make up", .side = Side::Before};
     if (firstStop_->kind == Stop::Kind::Limit) return blockedBy(*firstStop_, Side::Before);
     return {.reason = formatted("BEFORE stops on {0}: {1}",
                                 source_.isConstant() ? "its input" : "every input tried",

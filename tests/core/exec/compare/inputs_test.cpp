@@ -150,6 +150,11 @@ TEST(CompareSizes, IncludeOtherVectorLengths) {
   EXPECT_EQ(verdictOn(scale, one, {.variesVscale = false}), "same");
 }
 
+TEST(CompareSizes, HaveALimit) {
+  const StringRef text = "func.func @f(%m: memref<20000x20000xi8>) {\nreturn\n}";
+  EXPECT_EQ(verdictOn(text, text), "unknown: its inputs are too large to make up");
+}
+
 TEST(CompareInputs, KeepSubscriptsInRange) {
   const std::string text = R"(
     func.func @f(%table: tensor<4xf32>, %rows: tensor<16xi32>, %out: tensor<16xf32>) -> tensor<16xf32> {

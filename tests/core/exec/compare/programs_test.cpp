@@ -81,6 +81,9 @@ TEST(CompareDumps, FollowsCallsIntoTheDumpsOfOtherFunctions) {
   EXPECT_THAT(historiesIn(after("a", "module {\n" + kAdds + caller + "}\n") + after("b", kSquares) +
                           after("c", caller)),
               ElementsAre("f: differs, by b", "g: differs, by a callee"));
+  EXPECT_THAT(historiesIn(after("a", kAdds) + after("b", kSquares) + after("a", caller) +
+                          after("b", caller)),
+              ElementsAre("f: differs, by b", "g: -, by a callee"));
 }
 
 TEST(ComparePairs, GoByNameWithinEachUnit) {
