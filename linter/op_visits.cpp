@@ -41,7 +41,10 @@ bool isIndexing(const ir::Op& op) {
       op.kind);
 }
 
-bool isLearned(const ir::Op& op) { return op.kind == ir::OpKind::None; }
+/// The records of other built-in ops leave some attributes to their checks.
+bool declaresAllAttributes(const ir::Op& op) {
+  return op.kind == ir::OpKind::None || op.name.starts_with("vector.");
+}
 
 /// One thread's walk.
 class ShareWalk {
@@ -57,7 +60,7 @@ class ShareWalk {
   void run() {
     const bool visitsAllSound = isVisited(Ops::Sound);
     const auto visit = [&](const ir::Op& op, const ir::Instantiated* structured) {
-      if (visitsAllSound || isLinalg(op) || isLearned(op) || isIndexing(op))
+      if (visitsAllSound || isLinalg(op) || declaresAllAttributes(op) || isIndexing(op))
         visitSound(op, structured);
     };
     const auto skips = [&](const ir::Op& function) {
@@ -101,7 +104,7 @@ class ShareWalk {
     if (!functions_.empty() && op.range.begin < functions_.back().begin) return;
     const bool isOfLinalg = isLinalg(op);
     check(op, structured, [&](Ops ops) {
-      return ops == Ops::Sound || (ops == Ops::LinalgOrLearned && (isOfLinalg || isLearned(op))) ||
+      return ops == Ops::Sound || (ops == Ops::LinalgOrLearned && (isOfLinalg || declaresAllAttributes(op))) ||
              (ops == Ops::Linalg && isOfLinalg) || (ops == Ops::Indexing && isIndexing(op)) ||
              (ops == Ops::Structured && structured != nullptr);
     });

@@ -75,8 +75,13 @@ bool checkVectorBroadcast(Check& check) {
 
 /// Gives how many dims the position of an extract or an insert names.
 std::optional<size_t> checkPosition(Check& check, const Use& vector) {
-  const auto position =
-      check.requireList("static_position", check.op.operandGroup("dynamic_position"));
+  ArrayRef<Use> dynamic = check.op.operandGroup("dynamic_position");
+  // MLIR lets an insert have operands to spare.
+  if (const auto written = staticSizes(check.op, "static_position");
+      written && check.op.kind == OpKind::VectorInsert) {
+    dynamic = dynamic.take_front(llvm::count(*written, kDynamic));
+  }
+  const auto position = check.requireList("static_position", dynamic);
   if (!position) return std::nullopt;
   const Range place = check.placeOfAttr("static_position");
   if (position->size() > vector.type.rank()) {

@@ -63,6 +63,12 @@ TEST(TransferPastEnd, LeavesWhatFitsOrIsMasked) {
   }
 }
 
+TEST(TransferPastEnd, AMisspelledPromiseIsNone) {
+  expectIrFindings("misspelled-attribute",
+                   withIndices("vector.transfer_write %v, %m[%c2] {«inbounds» = [true]} : "
+                               "vector<4xf32>, memref<5xf32>"));
+}
+
 TEST(OutputShapeMismatch, ComparesNumbersAndConstants) {
   const auto expand = [](StringRef sizes, StringRef shape) {
     return withIndices(
