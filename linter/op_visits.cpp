@@ -104,7 +104,8 @@ class ShareWalk {
     if (!functions_.empty() && op.range.begin < functions_.back().begin) return;
     const bool isOfLinalg = isLinalg(op);
     check(op, structured, [&](Ops ops) {
-      return ops == Ops::Sound || (ops == Ops::LinalgOrLearned && (isOfLinalg || declaresAllAttributes(op))) ||
+      return ops == Ops::Sound ||
+             (ops == Ops::LinalgOrLearned && (isOfLinalg || declaresAllAttributes(op))) ||
              (ops == Ops::Linalg && isOfLinalg) || (ops == Ops::Indexing && isIndexing(op)) ||
              (ops == Ops::Structured && structured != nullptr);
     });

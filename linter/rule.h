@@ -21,7 +21,7 @@ enum class Ops : uint8_t {
   /// Those that have a definition, wherever it comes from, and no fault in them or their bodies.
   /// A module of functions is not among them.
   Sound,
-  /// Those whose every attribute is known by name: the next set, and learned ops.
+  /// Those whose every attribute is known by name: the next set, learned ops and vector ops.
   LinalgOrLearned,
   /// Linalg's, and those of registered specs.
   Linalg,

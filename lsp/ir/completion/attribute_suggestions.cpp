@@ -53,6 +53,14 @@ bool hasFixedValues(const ir::Constraint& constraint) {
          constraint.find(ir::Test::DialectAttribute) != nullptr;
 }
 
+/// Null unless the element reads one attribute as its constraint says.
+const ir::AttributeDefinition* attributeReadBy(const ir::FormatElement& element,
+                                               const ir::OpDefinition& op) {
+  if (element.is(ir::FormatKind::Attribute)) return &op.attributes[element.index];
+  const bool readsKind = element.is(ir::FormatKind::Custom) && element.text == "CombiningKind";
+  return readsKind ? op.findAttribute("kind") : nullptr;
+}
+
 /// Where the `<` is whose body the offset lies in, if it is on the same line.
 std::optional<Offset> openBodyAround(StringRef text, Offset offset) {
   int depth = 0;
@@ -209,10 +217,9 @@ Suggestions suggestInBody(const CompletionPlace& place) {
   const bool isInBareBody = name.empty() && place.statement.isInside(Tok::Less);
   for (const ir::FormatElement* element :
        isInBareBody ? place.nextInFormat() : std::vector<const ir::FormatElement*>()) {
-    if (!element->is(ir::FormatKind::Attribute)) continue;
-    const ir::Constraint& constraint =
-        place.statement.definition()->attributes[element->index].constraint;
-    if (const ir::Constraint* named = constraint.find(ir::Test::DialectAttribute)) {
+    const ir::AttributeDefinition* read = attributeReadBy(*element, *place.statement.definition());
+    if (read == nullptr) continue;
+    if (const ir::Constraint* named = read->constraint.find(ir::Test::DialectAttribute)) {
       term = place.file.dialects().findAttribute(named->text);
     }
   }
@@ -227,9 +234,8 @@ Suggestions suggestKeywords(const CompletionPlace& place) {
   for (const ir::FormatElement* element : place.nextInFormat()) {
     if (element->is(ir::FormatKind::Literal) && element->token == Tok::BareId) {
       items.push_back({element->text.str()});
-    } else if (element->is(ir::FormatKind::Attribute)) {
-      const ir::Constraint& constraint = op->attributes[element->index].constraint;
-      if (hasFixedValues(constraint)) addSamples(items, place, constraint, true);
+    } else if (const ir::AttributeDefinition* read = attributeReadBy(*element, *op)) {
+      if (hasFixedValues(read->constraint)) addSamples(items, place, read->constraint, true);
     } else if (element->is(ir::FormatKind::Custom) && element->text == "Predicate") {
       for (const StringRef name : predicateNames(op->scalarOp)) {
         items.push_back({name.str(), CompletionKind::EnumMember});

@@ -54,6 +54,11 @@ func.func @f(%c: i1) {
               ElementsAre("%near", "%pair#1", "%pair#0", "%c"));
 }
 
+TEST(IrCompletion, OffersTheKindsOfAVectorReduction) {
+  EXPECT_THAT(labels(inFunction("%r = vector.reduction <‸")), Contains("maximumf"));
+  EXPECT_THAT(labels(inFunction("%r = vector.multi_reduction ‸")), Contains("<add>"));
+}
+
 TEST(IrCompletion, SeesIntoAFunctionThatIsNotClosed) {
   EXPECT_THAT(labels("func.func @f(%x: f32) {\n  %y = arith.negf %x : f32\n  return %‸"),
               ElementsAre("%y", "%x"));
