@@ -8,6 +8,8 @@
 //     cf.br ^header(%next : index)
 #pragma once
 
+#include <unordered_map>
+
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/DenseSet.h>
 
@@ -37,7 +39,8 @@ class BranchLoops {
 
   llvm::DenseMap<const ir::Block*, unsigned> predecessorCounts_;
   llvm::DenseSet<const ir::Block*> examined_;
-  llvm::DenseMap<const ir::Block*, LoopBody> bodies_;
+  /// They stay where they are while more are found.
+  std::unordered_map<const ir::Block*, LoopBody> bodies_;
   llvm::DenseSet<const ir::Block*> inBodies_;
 };
 

@@ -16,23 +16,6 @@ namespace {
 
 using ir::OpKind;
 
-/// A dead tensor of up to this size stays in its slot, for its op to fill again.
-constexpr size_t kKeptTensorBytes = 16 << 10;
-
-/// Past this, further vectors of a function stay in their slots.
-constexpr size_t kMaxVectorBytes = 32 << 20;
-
-/// The vector that an insertion at a fixed place may overwrite, since nothing else uses it. Doing
-/// that again in the next iteration does no harm, as the same lanes are overwritten.
-const ir::Value* overwrittenBy(const ir::Op* op) {
-  if (op == nullptr || op->operands.size() != 2 ||
-      (op->kind != OpKind::VectorInsert && op->kind != OpKind::VectorInsertStridedSlice)) {
-    return nullptr;
-  }
-  const ir::Value* old = op->operands.back().value;
-  return old->firstUse->nextUse == nullptr && old->definingOp != nullptr ? old : nullptr;
-}
-
 bool isInside(const ir::Value& value, const ir::Op& op) {
   const ir::Op* owner =
       value.definingOp != nullptr ? value.definingOp->parentOp() : value.ownerBlock->parent->parent;
@@ -79,85 +62,6 @@ Compiler::Compiler(Machine& machine, const ir::Op& root, Program& program)
   isTensor_.resize(program.slotCount);
 }
 
-TypedRegister Compiler::registerOf(const ir::Value& value) const {
-  if (!isInRegister(value)) throw NotCompilable();
-  return {value.slot, value.type.scalar()};
-}
-
-RegisterId Compiler::indexIn(const ir::Use& use) const {
-  if (!use.value->type.isIndex()) throw NotCompilable();
-  return use.value->slot;
-}
-
-RegisterId Compiler::temporary(size_t count) {
-  const RegisterId first = program.initial.size();
-  program.initial.resize(first + count);
-  program.info.resize(first + count, {.level = static_cast<uint16_t>(open_.size() - 1)});
-  return first;
-}
-
-RegisterId Compiler::constant(int64_t index) {
-  const RegisterId id = temporary();
-  program.initial[id].bits = static_cast<uint64_t>(index);
-  program.info[id] = {.isConstant = true};
-  return id;
-}
-
-SmallVector<RegisterId, 4> Compiler::mixedList(ArrayRef<int64_t> statics,
-                                               ArrayRef<ir::Use> operands) {
-  if (llvm::count(statics, kDynamic) != std::ssize(operands)) throw NotCompilable();
-  SmallVector<RegisterId, 4> ids;
-  const ir::Use* next = operands.begin();
-  for (const int64_t value : statics) {
-    ids.push_back(value == kDynamic ? indexIn(*next++) : constant(value));
-  }
-  return ids;
-}
-
-Lanes Compiler::lanesOf(const ir::Value& value) const {
-  const Lanes* lanes = program.lanesOf(value);
-  return lanes != nullptr ? *lanes : Lanes::ofNumber(registerOf(value));
-}
-
-Lanes Compiler::temporaryLanes(ScalarType element, size_t count) {
-  const size_t laneBytes = Lanes::laneBytesOf(element);
-  const size_t dataBytes = llvm::alignTo(count, Lanes::kPadding) * laneBytes;
-  // A kernel that starts at any lane may read as far as the padding goes.
-  const size_t bytes = dataBytes + std::max(count * sizeof(OriginId), Lanes::kPadding * laneBytes);
-  program.vectorBytes += bytes;
-  if (program.vectorBytes > 2 * kMaxVectorBytes) {
-    program.vectorBytes -= bytes;
-    throw NotCompilable();
-  }
-  const RegisterId header = temporary(1 + llvm::divideCeil(bytes, sizeof(Register)));
-  const uint32_t data = (header + 1) * sizeof(Register);
-  return {header,
-          data,
-          static_cast<uint32_t>(data + dataBytes),
-          static_cast<uint32_t>(count),
-          static_cast<uint32_t>(laneBytes),
-          element};
-}
-
-Indices Compiler::shapeOf(const ir::Value& value) const {
-  return exec::shapeOf(machine.context, value.type);
-}
-
-void Compiler::placeVector(const ir::Value& value) {
-  const ScalarType element = value.type.element().scalar();
-  const int64_t count = elementCount(shapeOf(value)).value_or(0);
-  if (program.lanesOf(value) != nullptr || !fitsRegister(element) || count <= 0 ||
-      count > Lanes::kMaxCount || program.vectorBytes > kMaxVectorBytes) {
-    return;
-  }
-  const ir::Value* old = overwrittenBy(value.definingOp);
-  const bool shares = old != nullptr && old->type == value.type && program.lanesOf(*old) != nullptr;
-  Lanes lanes = shares ? *program.lanesOf(*old) : temporaryLanes(element, count);
-  lanes.header = value.slot;
-  program.vectors.push_back(lanes);
-  program.info[value.slot].lanes = program.vectors.size();
-}
-
 void Compiler::hoist(std::unique_ptr<Instruction> next, RegisterId result,
                      ArrayRef<RegisterId> operands) {
   uint16_t level = 0;
@@ -179,85 +83,6 @@ void Compiler::emitScalar(const Operation& operation, RegisterId result,
   SmallVector<RegisterId, 3> ids;
   for (const TypedRegister& operand : operands) ids.push_back(operand.id);
   hoist(std::move(next), result, ids);
-}
-
-void Compiler::emitMoves(ArrayRef<ir::Use> sources, ArrayRef<ir::Value> targets,
-                         ArrayRef<uint32_t> dead) {
-  if (sources.size() != targets.size()) throw NotCompilable();
-  SmallVector<Move, 4> moves;
-  for (const auto [use, target] : llvm::zip(sources, targets)) {
-    if (target.type.isVector()) placeVector(target);
-    moves.push_back({use.value, &target, liveness.isLast(use)});
-  }
-  emitMoves(moves, dead);
-}
-
-void Compiler::emitMoves(ArrayRef<ir::Value> sources, ArrayRef<ir::Value> targets) {
-  if (sources.size() != targets.size()) throw NotCompilable();
-  SmallVector<Move, 4> moves;
-  for (const auto [source, target] : llvm::zip(sources, targets)) {
-    moves.push_back({&source, &target, true});
-  }
-  emitMoves(moves, {});
-}
-
-void Compiler::emitMoves(ArrayRef<Move> moves, ArrayRef<uint32_t> dead) {
-  llvm::SmallDenseSet<uint32_t, 8> busy(dead.begin(), dead.end());
-  for (const Move& move : moves) busy.insert(move.source->slot);
-  SmallVector<std::pair<Move, uint32_t>, 4> delayed;
-  SmallVector<std::pair<Lanes, Lanes>, 0> delayedLanes;
-  SmallVector<uint32_t, 4> stillDead(dead);
-  for (const Move& move : moves) {
-    if (!move.target->type || move.source->type != move.target->type) throw NotCompilable();
-    if (move.isLastUse) llvm::erase(stillDead, move.source->slot);
-    const Lanes* lanes = program.lanesOf(*move.source);
-    if ((lanes == nullptr) != (program.lanesOf(*move.target) == nullptr)) throw NotCompilable();
-    if (lanes != nullptr) {
-      const Lanes target = lanesOf(*move.target);
-      const bool waits = busy.contains(move.target->slot);
-      const Lanes next = waits ? temporaryLanes(target.element, target.count) : target;
-      emitLambda([from = lanesOf(*move.source), next](Register* r) { copyLanes(r, from, next); });
-      if (waits) delayedLanes.emplace_back(next, target);
-      continue;
-    }
-    if (!busy.contains(move.target->slot)) {
-      emitMove(move, move.source->slot, move.target->slot);
-      continue;
-    }
-    const uint32_t parked = isInRegister(*move.source) ? temporary() : program.slotCount++;
-    emitMove(move, move.source->slot, parked);
-    delayed.emplace_back(Move{move.source, move.target, true}, parked);
-  }
-  emitRelease(stillDead);
-  for (const std::pair<Lanes, Lanes>& pair : delayedLanes) {
-    emitLambda([pair](Register* r) { copyLanes(r, pair.first, pair.second); });
-  }
-  for (const auto& [move, parked] : delayed) emitMove(move, parked, move.target->slot);
-}
-
-void Compiler::emitMove(const Move& move, uint32_t from, uint32_t to) {
-  if (isInRegister(*move.source)) return emitLambda([=](Register* r) { r[to] = r[from]; });
-  if (!move.isLastUse) {
-    return emitLambda([=](Register*, Activation& a) { a.slot(to) = a.slot(from); });
-  }
-  emitLambda([=](Register*, Activation& a) {
-    View* view = a.viewAt(from);
-    std::shared_ptr<Buffer> buffer = view != nullptr ? std::move(view->buffer) : nullptr;
-    a.slot(to) = a.slot(from);
-    if (view != nullptr) a.viewAt(to)->buffer = std::move(buffer);
-  });
-}
-
-void Compiler::emitRelease(ArrayRef<uint32_t> dead) {
-  for (const uint32_t slot : dead) {
-    if (program.info[slot].lanes != 0) continue;
-    const size_t kept = isTensor_[slot] && open_.size() > 1 ? kKeptTensorBytes : 0;
-    emitLambda([=](Register*, Activation& a) {
-      View* view = a.viewAt(slot);
-      if (view == nullptr || !view->buffer) return;
-      if (view->buffer->size() >= kept || view->buffer.use_count() != 1) view->buffer.reset();
-    });
-  }
 }
 
 Code Compiler::aside(function_ref<void()> fill) {
@@ -341,18 +166,6 @@ void Compiler::fillBlock(const ir::Block& block, CompiledBlock& compiled,
     });
     compiled.edges.push_back({std::move(moves), find(successor.block)});
   }
-}
-
-void Compiler::placeValuesOf(const ir::Block& block) {
-  const auto place = [&](ArrayRef<ir::Value> values) {
-    for (const ir::Value& value : values) {
-      program.info[value.slot].level = open_.size() - 1;
-      isTensor_[value.slot] = value.definingOp != nullptr && value.type.isTensor();
-      if (value.type.isVector()) placeVector(value);
-    }
-  };
-  place(block.arguments);
-  for (const ir::Op* op : block.ops) place(op->results);
 }
 
 const ir::Op* Compiler::emitOps(const ir::Block& block) {

@@ -1,7 +1,5 @@
 // Loops and choices. Parallel loops stay with their handlers, which look for races, unless the
 // strides of a whole nest rule one out.
-#include <llvm/Support/MathExtras.h>
-
 #include "core/exec/interpreter/handlers.h"
 #include "core/exec/registers/activation.h"
 #include "core/exec/registers/compiler.h"
@@ -160,9 +158,7 @@ void compileBranchLoop(Compiler& compiler, const ir::Block& header) {
   Code test = compiler.nested([&] { compiler.emitOps(header); });
   Code body = compiler.nested([&] {
     emitEdge(compiler, header, branch.successors.front());
-    // A copy: compiling a region inside adds loops.
-    const LoopBody blocks = *loops.bodyOf(header);
-    for (const ir::Block* block : blocks) {
+    for (const ir::Block* block : *loops.bodyOf(header)) {
       if (loops.bodyOf(*block) != nullptr) {
         compileBranchLoop(compiler, *block);
       } else {

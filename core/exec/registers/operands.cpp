@@ -1,5 +1,8 @@
 #include "core/exec/registers/operands.h"
 
+#include <cstdlib>
+#include <utility>
+
 #include "core/exec/registers/scalar/code.h"
 
 namespace oplens::exec::registers {
@@ -36,6 +39,28 @@ std::optional<StaticSlice> staticSliceOf(const ir::Op& op) {
     if (!dropped->test(dim)) slice.keptDims.push_back(dim);
   }
   return slice;
+}
+
+View footprintOf(const View& view) {
+  View footprint = view;
+  SmallVector<std::pair<int64_t, int64_t>, 8> dims;
+  for (const auto [size, stride] : llvm::zip(view.shape, view.strides)) {
+    if (stride < 0) footprint.offset += (size - 1) * stride;
+    if (stride != 0) dims.emplace_back(std::abs(stride), size);
+  }
+  llvm::sort(dims);
+  footprint.shape.clear();
+  footprint.strides.clear();
+  for (const auto& [stride, size] : dims) {
+    const int64_t inner = footprint.strides.empty() ? 0 : footprint.strides.front();
+    if (inner != 0 && stride % inner == 0 && stride / inner <= footprint.shape.front()) {
+      footprint.shape.front() += (size - 1) * (stride / inner);
+    } else {
+      footprint.shape.insert(footprint.shape.begin(), size);
+      footprint.strides.insert(footprint.strides.begin(), stride);
+    }
+  }
+  return footprint;
 }
 
 }  // namespace oplens::exec::registers

@@ -26,6 +26,9 @@ struct StaticSlice : ir::Slice {
 /// Of a subview or a slice op. Nothing unless `holdsNumbers`, and it lists every dim.
 std::optional<StaticSlice> staticSliceOf(const ir::Op& op);
 
+/// The same elements, each once if that is simple, in as few and as long stretches as can be.
+View footprintOf(const View& view);
+
 /// Lends a buffer to a view that an instruction keeps. Left there, it would count as shared.
 class Borrowed {
  public:

@@ -5,6 +5,7 @@
 //   control, affine, memory, structured
 //                the instructions of those ops
 //   vectors/     and those of vector ops
+//   fusion       finds the large tensors that need not be made
 //   nests/       hands whole loop nests to the strip kernels of fast/
 //   activation   is one call: the registers, beside the interpreter's frame
 //

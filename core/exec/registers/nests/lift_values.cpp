@@ -18,7 +18,7 @@ bool Lifter::isInvariant(const ir::Value& value) const {
 
 const ir::Value& Lifter::resolved(const ir::Value& value) const {
   const ir::Value* source = passed_.lookup(&value);
-  return source != nullptr ? *source : value;
+  return *(source != nullptr ? source : &value);
 }
 
 IndexId Lifter::indexOf(const ir::Value& given) {

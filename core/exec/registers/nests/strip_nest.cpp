@@ -9,6 +9,7 @@
 #include "core/exec/fast/layout.h"
 #include "core/exec/registers/activation.h"
 #include "core/exec/registers/nests/nest.h"
+#include "core/exec/registers/operands.h"
 #include "core/exec/structured/run_nest.h"
 
 namespace oplens::exec::registers {
@@ -23,29 +24,6 @@ constexpr uint64_t kPointsToPlanAfresh = 1 << 19;
 /// Enough for the edges and corners of a tiling in four dims.
 constexpr size_t kMaxPlans = 16;
 constexpr unsigned kLongestPauseLog = 8;
-
-/// The same elements, each once if that is simple, in as few and as long stretches as can be.
-View footprintOf(const View& view) {
-  View footprint = view;
-  SmallVector<std::pair<int64_t, int64_t>, 8> dims;
-  for (const auto [size, stride] : llvm::zip(view.shape, view.strides)) {
-    if (stride < 0) footprint.offset += (size - 1) * stride;
-    if (stride != 0) dims.emplace_back(std::abs(stride), size);
-  }
-  llvm::sort(dims);
-  footprint.shape.clear();
-  footprint.strides.clear();
-  for (const auto& [stride, size] : dims) {
-    const int64_t inner = footprint.strides.empty() ? 0 : footprint.strides.front();
-    if (inner != 0 && stride % inner == 0 && stride / inner <= footprint.shape.front()) {
-      footprint.shape.front() += (size - 1) * (stride / inner);
-    } else {
-      footprint.shape.insert(footprint.shape.begin(), size);
-      footprint.strides.insert(footprint.strides.begin(), stride);
-    }
-  }
-  return footprint;
-}
 
 }  // namespace
 
@@ -210,6 +188,7 @@ class StripNest::Runner {
   }
 
   void releaseViews() {
+    backups_.clear();
     for (View& flat : flatRoots_) flat.buffer.reset();
     for (const auto [operand, view] : llvm::zip(nest_.operands, views_)) {
       if (operand.root) view.buffer.reset();
@@ -290,12 +269,13 @@ class StripNest::Runner {
 
     a.context.spend(points - 1);
     a.context.tick();
+    // `tick` takes each call for a short iteration.
+    if (isWorthOnePlan && !a.context.keepGoing()) RunContext::cancel();
     const FastResult result = fresh ? runWithProgress(*fresh, a.context) : plan->runOn(views_);
     if (result == FastResult::Cancelled) RunContext::cancel();
     if (result == FastResult::Faulted) {
       for (const auto& [output, backup] : backups_) output.copyFrom(backup);
     }
-    backups_.clear();
     return result == FastResult::Done;
   }
 
@@ -326,7 +306,6 @@ class StripNest::Runner {
 
   /// After poison or undefined behaviour the instructions start again, on the same elements.
   bool saveOutputs(const RunContext& context) {
-    backups_.clear();
     for (size_t output = nest_.inputCount; mayFault_ && output < views_.size(); ++output) {
       const auto readsBuffer = [&](const auto& pair) {
         return std::get<0>(pair).isRead && std::get<1>(pair).buffer == views_[output].buffer;
@@ -335,10 +314,7 @@ class StripNest::Runner {
       View footprint = footprintOf(views_[output]);
       std::optional<View> backup =
           View::allocate(context.budget(), footprint.element, footprint.shape);
-      if (!backup) {
-        backups_.clear();
-        return false;
-      }
+      if (!backup) return false;
       backup->copyFrom(footprint);
       backups_.emplace_back(std::move(footprint), std::move(*backup));
     }

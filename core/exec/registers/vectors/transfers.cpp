@@ -56,12 +56,7 @@ class Transfer final : public Instruction {
     Buffer& buffer = *view->buffer;
     // It lies outside the buffer only if no lane is selected.
     const size_t start = view->byteShift + (view->offset + position_) * sizeof(Word);
-    if (isShared_ && a->races.isWatching()) {
-      forEachLane([&](uint32_t lane) {
-        a->races.note(op_, writes_ ? Access::Write : Access::Read, buffer, start + offsets_[lane],
-                      sizeof(Word));
-      });
-    }
+    if (isShared_ && a->races.isWatching()) note(a->races, buffer, start);
     writes_ ? write(r, *a, buffer, start) : read(r, *a, buffer, start);
   }
 
@@ -123,6 +118,15 @@ class Transfer final : public Instruction {
   void forEachLane(Visit visit) const {
     if (!isWhole_) return void(llvm::for_each(selected_, visit));
     for (uint32_t lane = 0, count = vector_.count; lane < count; ++lane) visit(lane);
+  }
+
+  void note(Races& races, Buffer& buffer, size_t start) const {
+    const auto noteRun = [&](size_t lane, size_t length) {
+      races.note(op_, writes_ ? Access::Write : Access::Read, buffer, start + offsets_[lane],
+                 length * sizeof(Word));
+    };
+    if (!isWhole_) return forEachLane([&](uint32_t lane) { noteRun(lane, 1); });
+    for (size_t lane = 0; lane < vector_.count; lane += rowLength_) noteRun(lane, rowLength_);
   }
 
   bool copiesRows() const {

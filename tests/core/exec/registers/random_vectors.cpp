@@ -246,24 +246,26 @@ std::string ProgramMaker::unrolledVectors() {
   const auto form = static_cast<Form>(oneIn(4) ? 5 : between(0, 3));
   // A step that is too short makes the tiles overlap.
   const int64_t step = std::max<int64_t>(shape[1] - (oneIn(6) ? 1 : 0), 1);
-  nest({{form, 0, 9, shape[0]}, {form, 0, 9, step}, {form, 0, 8}}, "", "", [&](const std::string&) {
-    std::vector<Vector> values{read(shape)};
-    for (int64_t count = between(1, 4); count > 0; --count) values.push_back(anyVectorOp(values));
-    const std::string type = shaped("vector", shape);
-    const std::string rowType = shaped("vector", shape[1]);
-    const std::string tile = llvm::find_if(llvm::reverse(values), [&](const Vector& value) {
-                               return value.shape == shape;
-                             })->name;
-    for (int64_t row = 0; row < shape[0]; ++row) {
-      const std::string lanes =
-          define(formatted("vector.extract {0}[{1}] : {2} from {3}", tile, row, rowType, type));
-      const std::string at =
-          define(formatted("arith.addi {0}, {1} : index", counters_[0], constant(row)));
-      line(formatted("vector.store {0}, %C[{1}, {2}] : {3}, {4}", lanes, at, counters_[1],
-                     whole(false), rowType));
-    }
-    return std::string();
-  });
+  nest(
+      {{form, 0, 9, shape[0]}, {form, 0, 9, step}, {form, 0, 12}}, "", "", [&](const std::string&) {
+        std::vector<Vector> values{read(shape)};
+        for (int64_t count = between(1, 4); count > 0; --count)
+          values.push_back(anyVectorOp(values));
+        const std::string type = shaped("vector", shape);
+        const std::string rowType = shaped("vector", shape[1]);
+        const std::string tile = llvm::find_if(llvm::reverse(values), [&](const Vector& value) {
+                                   return value.shape == shape;
+                                 })->name;
+        for (int64_t row = 0; row < shape[0]; ++row) {
+          const std::string lanes =
+              define(formatted("vector.extract {0}[{1}] : {2} from {3}", tile, row, rowType, type));
+          const std::string at =
+              define(formatted("arith.addi {0}, {1} : index", counters_[0], constant(row)));
+          line(formatted("vector.store {0}, %C[{1}, {2}] : {3}, {4}", lanes, at, counters_[1],
+                         whole(false), rowType));
+        }
+        return std::string();
+      });
   return finish("%Z", "%x");
 }
 
