@@ -127,7 +127,9 @@ bool Activation::claimTensor(const ir::Use& use, bool isLastUse, uint32_t positi
 }
 
 void Activation::handle(const ir::Op& op) {
-  for (const ir::Use& use : op.operands) spill(*use.value);
+  for (const ir::Use& use : op.operands) {
+    if (use.value != nullptr) spill(*use.value);
+  }
   frame.execute(op);
   for (const ir::Value& result : op.results) reload(result);
 }

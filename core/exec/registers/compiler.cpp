@@ -31,6 +31,8 @@ SmallVector<const ir::Value*, 0> capturesOf(const ir::Op& op) {
     for (const ir::Block* block : region.blocks) {
       ir::walk(*block, [&](const ir::Op& inner) {
         for (const ir::Use& use : inner.operands) {
+          // A skimmed op may mention names that are no values.
+          if (use.value == nullptr) continue;
           if ((isInRegister(*use.value) || use.value->type.isVector()) && !isInside(*use.value, op))
             captures.insert(use.value);
         }
@@ -215,6 +217,7 @@ void Compiler::emitOp(const ir::Op& op) {
 }
 
 bool Compiler::emitOwnInstruction(const ir::Op& op) {
+  if (op.kind == OpKind::None) return false;
   return emitArithmetic(op) || compileMemory(*this, op) || compileControl(*this, op) ||
          compileAffine(*this, op) || compileStructured(*this, op) || compileVector(*this, op);
 }
@@ -243,7 +246,7 @@ bool Compiler::emitArithmetic(const ir::Op& op) {
 }
 
 std::unique_ptr<Instruction> Compiler::handled(const ir::Op& op) {
-  // The values under these are numbered afresh, and an unknown op cannot run.
+  // The values under these are numbered afresh, and no learned op runs a region.
   const bool runsRegions =
       op.kind != OpKind::None && op.kind != OpKind::Func && op.kind != OpKind::Module;
   if (!runsRegions && !op.regions.empty()) throw NotCompilable();

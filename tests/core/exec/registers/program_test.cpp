@@ -167,6 +167,14 @@ TEST(RegisterProgram, HoistsNothingThatCanStopTheRun) {
                 "index=1");
 }
 
+TEST(RegisterProgram, LeavesAnUnknownOpToTheInterpreter) {
+  expectStop(mainReturning("index", R"(
+    %r = arith.constant 1 : index
+    scf.for %i = %r to %r step %r { acme.never %i as %nothing }
+    «acme.note» %r as %name)"),
+             Stop::Kind::Unsupported, "cannot evaluate");
+}
+
 TEST(RegisterProgram, PassesArgumentsAllAtOnce) {
   expectResults(R"(func.func @main() -> (index, tensor<i8>, vector<2xi8>) {
     %c0 = arith.constant 0 : index
