@@ -178,7 +178,7 @@ void compareComparing(const Project& project) {
                        "--one-shot-bufferize=bufferize-function-boundaries",
                        "--convert-linalg-to-affine-loops",
                        "--affine-loop-tile=tile-size=3",
-                       "--affine-loop-unroll",
+                       "--affine-scalrep",
                        "--lower-affine",
                        "--convert-scf-to-cf"};
   Words once{"mlir-opt-22", before};
