@@ -19,26 +19,6 @@ constexpr double kReachOfInteger = 1.5;
 /// A disturbed run may take another path, but not a much longer one.
 uint64_t stepsToRepeat(const Observation& seen) { return 4 * seen.outcome.steps + 1000; }
 
-/// The values that one real number took in several runs.
-struct Spread {
-  double lowest = INFINITY;
-  double highest = -INFINITY;
-  /// Whether some were finite and some not, or one was not of the kind of another.
-  bool isUnstable = false;
-
-  void add(double value, double undisturbed) {
-    if (std::isfinite(value)) {
-      lowest = std::min(lowest, value);
-      highest = std::max(highest, value);
-    }
-    const bool isOfItsKind = std::isfinite(undisturbed) ? std::isfinite(value)
-                             : std::isnan(undisturbed)  ? std::isnan(value)
-                                                        : value == undisturbed;
-    isUnstable |= !isOfItsKind;
-  }
-  double width() const { return std::max(highest - lowest, 0.0); }
-};
-
 std::array<double, 2> partsOf(const Scalar& value) {
   if (!value.type.isComplex()) return {value.asDouble(), 0};
   return {value.real().asDouble(), value.imaginary().asDouble()};
@@ -124,6 +104,26 @@ class RoundingJudge::Spreads {
   }
 
  private:
+  /// The values that one real number took in several runs.
+  struct Spread {
+    double lowest = INFINITY;
+    double highest = -INFINITY;
+    /// Whether some were finite and some not, or one was not of the kind of another.
+    bool isUnstable = false;
+
+    void add(double value, double undisturbed) {
+      if (std::isfinite(value)) {
+        lowest = std::min(lowest, value);
+        highest = std::max(highest, value);
+      }
+      const bool isOfItsKind = std::isfinite(undisturbed) ? std::isfinite(value)
+                               : std::isnan(undisturbed)  ? std::isnan(value)
+                                                          : value == undisturbed;
+      isUnstable |= !isOfItsKind;
+    }
+    double width() const { return std::max(highest - lowest, 0.0); }
+  };
+
   struct Open {
     Cell cell;
     std::array<Scalar, 2> values;                  ///< By side.

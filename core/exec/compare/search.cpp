@@ -324,7 +324,7 @@ Comparison search(const Pairing& pairing, const CompareOptions& options, const E
             .side = Side::Before};
   }
   const Clues clues = cluesOf(pairing.before.subject, pairing.after.subject);
-  const Comparison likeliest = Search(pairing, matchings[0], clues, options, effort, host).run();
+  Comparison likeliest = Search(pairing, matchings[0], clues, options, effort, host).run();
   if (likeliest.verdict != Verdict::Differs) return likeliest;
   CompareOptions briefly = options;
   briefly.explains = false;
