@@ -31,7 +31,7 @@ TEST(MigrateCommand, WorksAfterTheConfigurationWasRaised) {
 
 TEST(MigrateCommand, WritesWhatItCanAndFailsForTheRest) {
   const Project project;
-  const std::string check = "// CHECK: linalg.init_tensor [4]\r\n";
+  const std::string check = "// CHECK: linalg.init_tensor [4{{.*}}f32\r\n";
   project.write("a.mlir", kOld + check);
   const Finished run = project.oplens({"migrate", "--to", "22", "a.mlir"});
   EXPECT_EQ(run.status, 1);
