@@ -38,9 +38,13 @@ unsigned Pieces::writtenColumn(PieceId id, unsigned most) const {
   return widthOf(text_.slice(begin, end));
 }
 
-const ir::Op* Pieces::opOf(PieceId id) const {
-  const ir::Statement* statement = tokens_.statementOf(id);
-  return statement != nullptr ? statement->op : nullptr;
+const ir::Op* Pieces::opStartingAt(PieceId id) const {
+  const ArrayRef<ir::Statement> statements = tokens_.statements();
+  size_t at = lastStatement_;
+  while (at + 1 < statements.size() && statements[at + 1].first <= id) ++at;
+  while (statements[at].first > id) --at;
+  lastStatement_ = at;
+  return statements[at].op;
 }
 
 std::optional<Range> Pieces::firstDifference(StringRef other) const {

@@ -78,8 +78,8 @@ class Pieces {
   }
   /// Where the piece is in the text as written, from 0. Any larger number if that is past `most`.
   unsigned writtenColumn(PieceId id, unsigned most = std::numeric_limits<unsigned>::max()) const;
-  /// The op that the piece is a part of, or null.
-  const ir::Op* opOf(PieceId id) const;
+  /// The piece starts a statement, or is an op's name. Null if the statement is no op.
+  const ir::Op* opStartingAt(PieceId id) const;
 
   StringRef text() const { return text_; }
   Range part() const { return part_; }
@@ -93,6 +93,7 @@ class Pieces {
   StringRef text_;
   Range part_;
   std::vector<Piece> pieces_;
+  mutable size_t lastStatement_ = 0;  ///< A pass asks in order, so the next one is near.
 };
 
 /// What MLIR skips within a line.

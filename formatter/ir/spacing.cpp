@@ -31,7 +31,7 @@ class Spacer {
       if (pieces_[id].startsStatement) place = {};
       set(id, place);
       if (pieces_[id].role == Role::OpName) {
-        place.op = pieces_.opOf(id);
+        place.op = pieces_.opStartingAt(id);
         place.isKnownOp = isKnownOp(*place.op, pieces_.spelling(id));
       }
       if (!pieces_.opens(id)) continue;

@@ -48,7 +48,7 @@ class StructureFinder {
     for (PieceId id = begin; id < end; id = pieces_.after(id)) {
       Piece& piece = pieces_[id];
       piece.role = roleFor(tokens_[id].role);
-      if (tokens_[id].startsStatement) op = pieces_.opOf(id);
+      if (tokens_[id].startsStatement) op = pieces_.opStartingAt(id);
       if (id == begin || startsStatement(id, op, head)) {
         piece.startsStatement = true;
         head = lineHead = id;

@@ -83,7 +83,7 @@ Result<OpDefinition, std::string> Catalog::readOpNamed(StringRef name, StringRef
   }
   Result<OpDefinition, std::string> op = readOp(fields, names);
   if (!op) return op;
-  if (isUncertain_) op->traits.emplace_back(Trait::Uncertain, ReleaseSet::all());
+  if (isUncertain_) op->traits[Trait::Uncertain] = ReleaseSet::all();
   if (const auto amendment = amendments_.find(name); amendment != amendments_.end()) {
     amendment->second(*op);
   }

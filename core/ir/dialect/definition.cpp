@@ -98,24 +98,6 @@ const AttributeDefinition* OpDefinition::findAttribute(StringRef attributeName) 
   return nullptr;
 }
 
-ReleaseSet OpDefinition::releasesWith(Trait trait) const {
-  ReleaseSet found;
-  for (const auto& [each, when] : traits) {
-    if (each == trait) found |= when;
-  }
-  return found;
-}
-
-bool OpDefinition::has(Trait trait) const {
-  return llvm::is_contained(llvm::make_first_range(traits), trait);
-}
-
-bool OpDefinition::has(Trait trait, Release release) const {
-  return llvm::any_of(traits, [&](const auto& held) {
-    return held.first == trait && held.second.contains(release);
-  });
-}
-
 const op::StructuredOp* OpDefinition::modelIn(Release release) const {
   if (kind != OpKind::LinalgNamed) return nullptr;
   return builtin != nullptr ? builtin->definitionIn(release) : registered.get();

@@ -4,6 +4,7 @@
 // A definition and the text that it refers to belong to its `Catalog`.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -21,6 +22,20 @@ namespace oplens::ir {
 enum class Trait : uint8_t {
 #define OPLENS_TRAIT(name) name,
 #include "core/ir/dialect/traits.def"
+};
+
+/// For each trait, the releases in which an op has it.
+class TraitTable {
+ public:
+  ReleaseSet& operator[](Trait trait) { return releases_[static_cast<size_t>(trait)]; }
+  ReleaseSet operator[](Trait trait) const { return releases_[static_cast<size_t>(trait)]; }
+
+ private:
+  static constexpr Trait kAll[] = {
+#define OPLENS_TRAIT(name) Trait::name,
+#include "core/ir/dialect/traits.def"
+  };
+  std::array<ReleaseSet, std::size(kAll)> releases_{};
 };
 
 /// Written `x`, `x?`, `x*` and `x**`.
@@ -138,7 +153,7 @@ struct OpDefinition {
   std::vector<TypeRelation> relations;
   std::vector<StringRef> parents;  ///< The ops that it may stand in; any if empty.
   StringRef defaultDialect;        ///< The one that the ops right inside it need not name.
-  SmallVector<std::pair<Trait, ReleaseSet>, 4> traits;
+  TraitTable traits;
 
   /// Empty if C++ reads its custom form, or it has none. Such text is skimmed.
   std::optional<FormatElement> format;
@@ -161,9 +176,8 @@ struct OpDefinition {
   std::optional<GroupSizes> splitOperands(size_t count) const;
 
   /// In any release, and in that one.
-  bool has(Trait trait) const;
-  bool has(Trait trait, Release release) const;
-  ReleaseSet releasesWith(Trait trait) const;
+  bool has(Trait trait) const { return !traits[trait].empty(); }
+  bool has(Trait trait, Release release) const { return traits[trait].contains(release); }
 
   bool isRegistered() const { return kind == OpKind::LinalgNamed && builtin == nullptr; }
   /// The model of a named op. Null if it has none.

@@ -261,8 +261,8 @@ Result<OpDefinition, std::string> readOp(RecordFields fields, const ConstraintNa
   }
   for (const Item& item : record.items("traits")) {
     const ArrayRef<Term> when = item.head.arguments;
-    op.traits.emplace_back(record.lookUp<Trait>(kTraits, item.head.word, "trait"),
-                           record.releases(when.empty() ? "" : when.front().word));
+    const Trait trait = record.lookUp<Trait>(kTraits, item.head.word, "trait");
+    op.traits[trait] |= record.releases(when.empty() ? "" : when.front().word);
   }
   for (const Item& item : record.items("parents")) op.parents.push_back(item.head.word);
   op.defaultDialect = record.value("default-dialect");

@@ -46,7 +46,7 @@ class OpParser {
   Names& names() { return file_.names; }
   /// Whether the unit is of a release in which the op may be written in a way that is not known.
   bool isUnconfirmed(const OpDefinition& op) const {
-    return file_.opNames.isSurelyAmong(op.releasesWith(Trait::Unconfirmed));
+    return file_.opNames.isSurelyAmong(op.traits[Trait::Unconfirmed]);
   }
   Statements statements() const { return {in, file_.opNames}; }
 
