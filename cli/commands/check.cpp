@@ -55,7 +55,7 @@ std::vector<StringRef> rulesNotRun(const Invocation& invocation) {
 }
 
 /// Gives the invocation back if its options go together.
-const Invocation& withoutClashes(const Invocation& invocation) {
+void refuseClashes(const Invocation& invocation) {
   const auto refuse = [&](StringRef option, ArrayRef<StringRef> others) {
     for (const StringRef other : others) {
       if (invocation.has(option) && invocation.has(other)) {
@@ -75,14 +75,13 @@ const Invocation& withoutClashes(const Invocation& invocation) {
       format != ReportFormat::Json) {
     throw UsageError("--statistics are printed as text or as json");
   }
-  if (!llvm::is_contained(invocation.operands, "-")) return invocation;
+  if (!llvm::is_contained(invocation.operands, "-")) return;
   if (invocation.has("fix") && invocation.operands.size() > 1) {
     throw UsageError("--fix takes standard input only by itself");
   }
   if (invocation.has("write-baseline") || invocation.has("prune-baseline")) {
     throw UsageError("a baseline is written from files, not from standard input");
   }
-  return invocation;
 }
 
 Baselines::Mode baselineModeOf(const Invocation& invocation) {
@@ -102,7 +101,7 @@ std::string pathForGitLab(StringRef path) {
 class Checker {
  public:
   explicit Checker(const Invocation& invocation)
-      : invocation_(withoutClashes(invocation)),
+      : invocation_(invocation),
         inputs_(invocation),
         format_(formatOf(invocation)),
         allowed_(invocation.has("unsafe-fixes") ? Safety::Unsafe : Safety::Safe),
@@ -316,7 +315,11 @@ Command checkCommand() {
                     "Check for LLVM 19, and mend what is sure."},
                    {"oplens check --strict --since origin/main", "Judge only what you changed."},
                    {"oplens check --format sarif > oplens.sarif", "Write a code-scanning report."}},
-      .run = [](const Invocation& invocation) { return Checker(invocation).run(); },
+      .run =
+          [](const Invocation& invocation) {
+            refuseClashes(invocation);
+            return Checker(invocation).run();
+          },
   };
 }
 

@@ -175,7 +175,7 @@ class CompareCall {
     input.text = std::move(log.text);
     input.path = chosenPath ? *chosenPath : temporaryLogPath();
     llvm::FileRemover remover(input.path, /*deleteIt=*/!chosenPath);
-    if (const auto failure = workspace::writeFile(input.path, input.text)) throw *failure;
+    if (auto failure = workspace::writeFile(input.path, input.text)) throw *std::move(failure);
     const Status status = compareLog(input);
     // The report's commands need it.
     if (hasDifference_) remover.releaseFile();
@@ -238,7 +238,7 @@ class CompareCall {
       if (!bytes) continue;  // NumPy has no such type, so it stays text.
       const std::string path =
           formatted("{0}/{1}.{2}.npy", StringRef(folder).rtrim('/'), stem, position);
-      if (const auto failure = workspace::writeFile(path, *bytes)) throw *failure;
+      if (auto failure = workspace::writeFile(path, *bytes)) throw *std::move(failure);
       example.before.inputs[position] = "@" + path;
       if (position < example.after.inputs.size()) example.after.inputs[position] = "@" + path;
     }

@@ -187,7 +187,8 @@ class SectionReader {
             dump && blanks > 0 && skipAliases(at) < end_ && opensModule(lineFrom(skipAliases(at)));
         if ((isNextModule || !looksLikeIr(line)) && !isInsideOp(at)) break;
       }
-      if (isOp && (ops == 0 || (!isIndented && !isInsideOp(at))) && ++ops == 1) opLine = words;
+      if (isOp && ops == 0) opLine = words;
+      if (isOp && (ops == 0 || (!isIndented && !isInsideOp(at)))) ++ops;
       if (isComment) continue;
       codeEnd = at + lineFrom(at).size();
       blanks = 0;

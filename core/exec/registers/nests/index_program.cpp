@@ -134,20 +134,21 @@ bool IndexProgram::continuesFirstBox() const {
     expected[outer] = 1;
     expected[inner] = lastSizes_[inner];
   }
-  return expected == sizes_ && llvm::all_of(observed_, [&](IndexId id) {
-           const int64_t* first = &firstForms_[id * (loopCount_ + 1)];
-           const int64_t* form = formOf(id);
-           int64_t offset = first[0];
-           for (const auto [outer, inner] : joins_) {
-             const int64_t tileStep = first[inner + 1] * firstSizes_[inner];
-             if (firstSizes_[outer] > 1 && first[outer + 1] != tileStep) return false;
-             if ((atLast_ >> outer & 1) != 0) offset += tileStep * firstSizes_[outer];
-           }
-           for (unsigned loop = 0; loop < loopCount_; ++loop) {
-             if (sizes_[loop] > 1 && form[loop + 1] != first[loop + 1]) return false;
-           }
-           return form[0] == offset;
-         });
+  if (expected != sizes_) return false;
+  return llvm::all_of(observed_, [&](IndexId id) {
+    const int64_t* first = &firstForms_[id * (loopCount_ + 1)];
+    const int64_t* form = formOf(id);
+    int64_t offset = first[0];
+    for (const auto [outer, inner] : joins_) {
+      const int64_t tileStep = first[inner + 1] * firstSizes_[inner];
+      if (firstSizes_[outer] > 1 && first[outer + 1] != tileStep) return false;
+      if ((atLast_ >> outer & 1) != 0) offset += tileStep * firstSizes_[outer];
+    }
+    for (unsigned loop = 0; loop < loopCount_; ++loop) {
+      if (sizes_[loop] > 1 && form[loop + 1] != first[loop + 1]) return false;
+    }
+    return form[0] == offset;
+  });
 }
 
 bool IndexProgram::evaluateBox(const Register* r, ArrayRef<const View*> roots, bool mayCut) {
