@@ -50,8 +50,8 @@ std::string scalarFunction(StringRef type, unsigned arguments, StringRef body,
                    "T", type);
 }
 
-std::string replacing(std::string text, StringRef from, StringRef to) {
-  EXPECT_TRUE(StringRef(text).contains(from)) << from.str();
+std::string replacing(StringRef text, StringRef from, StringRef to) {
+  EXPECT_TRUE(text.contains(from)) << from.str();
   return llvm::join(llvm::split(text, from), to);
 }
 

@@ -19,6 +19,6 @@ std::string scalarFunction(StringRef type, unsigned arguments, StringRef body,
                            StringRef resultType = "T");
 
 /// With each `from` replaced; there must be one.
-std::string replacing(std::string text, StringRef from, StringRef to);
+std::string replacing(StringRef text, StringRef from, StringRef to);
 
 }  // namespace oplens::exec::test
