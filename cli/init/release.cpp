@@ -44,7 +44,8 @@ std::optional<NamedRelease> releaseOfBuild(StringRef folder) {
 /// The likeliest first.
 std::vector<Release> candidateReleases(const std::optional<NamedRelease>& named) {
   std::vector<Release> releases;
-  for (const Release release : llvm::reverse(ReleaseSet::until(kNewestRelease).members())) {
+  const auto oldestFirst = ReleaseSet::until(kNewestRelease).members();
+  for (const Release release : llvm::reverse(oldestFirst)) {
     if (release != Release::Feb2022) releases.push_back(release);
   }
   releases.push_back(Release::Main);

@@ -16,8 +16,8 @@ std::string times(StringRef op, StringRef factor) {
 }
 
 TEST(CompareRounding, ANewOrderIsCloseInAnyTypeAndWithAnySeed) {
-  for (const auto [seed, type] :
-       llvm::enumerate(ArrayRef<StringRef>{"f64", "f32", "bf16", "f8E4M3FN"})) {
+  const StringRef types[] = {"f64", "f32", "bf16", "f8E4M3FN"};
+  for (const auto [seed, type] : llvm::enumerate(types)) {
     EXPECT_EQ(verdictOn(scalarFunction(type, 3, kLeftToRight),
                         scalarFunction(type, 3, kRightToLeft), {.trials = 200, .seed = seed}),
               "close")
