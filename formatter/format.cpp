@@ -20,7 +20,8 @@ Range selectedLines(StringRef text, Range selection) {
           lineAt(text, endsBeforeLine ? selection.end - 1 : selection.end).end};
 }
 
-Result<std::string> parseAndFormat(StringRef text, const FileSettings& settings, IrEdits* changes) {
+Result<std::optional<std::string>> parseAndFormat(StringRef text, const FileSettings& settings,
+                                                  IrEdits* changes) {
   const auto file = ir::File::parse(text, {settings.target, settings.dialects});
   return formatIr(*file, settings.maxWidth, changes);
 }
@@ -45,10 +46,18 @@ RangeSet heldForAlignment(std::vector<Realigned> realigned, const RangeSet& chos
 
 }  // namespace
 
-Result<std::string> format(StringRef text, const FileSettings& settings) {
+Result<std::optional<std::string>> formatIfNeeded(StringRef text, const FileSettings& settings) {
   if (settings.language == Language::Ir) return parseAndFormat(text, settings, nullptr);
-  if (settings.language == Language::Yaml) return formatSpec(text, settings);
-  return text.str();
+  if (settings.language != Language::Yaml) return std::optional<std::string>();
+  Result<std::string> spec = formatSpec(text, settings);
+  if (!spec) return spec.error();
+  return *spec == text ? std::nullopt : std::optional(std::move(*spec));
+}
+
+Result<std::string> format(StringRef text, const FileSettings& settings) {
+  Result<std::optional<std::string>> changed = formatIfNeeded(text, settings);
+  if (!changed) return changed.error();
+  return *changed ? std::move(**changed) : text.str();
 }
 
 Result<std::vector<Edit>> formatEdits(StringRef text, const FileSettings& settings,

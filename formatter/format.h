@@ -15,6 +15,8 @@ namespace oplens::formatter {
 /// The text in oplens's layout, checked to mean what it did; or why it must be left alone.
 /// A language that cannot be formatted comes back unchanged.
 Result<std::string> format(StringRef text, const FileSettings& settings);
+/// The same, but nothing in place of a copy of a text that stays as it is.
+Result<std::optional<std::string>> formatIfNeeded(StringRef text, const FileSettings& settings);
 
 /// The same as short edits, in order. With `only`, just those on the lines that it touches.
 Result<std::vector<Edit>> formatEdits(StringRef text, const FileSettings& settings,

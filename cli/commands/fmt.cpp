@@ -7,12 +7,12 @@
 namespace oplens::cli {
 namespace {
 
-Result<std::string> formattedText(const Input& input, const FileSettings& settings) {
-  if (!input.textBefore) return formatter::format(input.text, settings);
+Result<std::optional<std::string>> formattedText(const Input& input, const FileSettings& settings) {
+  if (!input.textBefore) return formatter::formatIfNeeded(input.text, settings);
   const RangeSet changed = changedLines(*input.textBefore, input.text);
-  if (changed.empty()) return input.text;
+  if (changed.empty()) return std::optional<std::string>();
   const Result<std::vector<Edit>> edits = formatter::formatLines(input.text, settings, changed);
-  if (edits) return applyEdits(input.text, *edits);
+  if (edits) return std::optional(applyEdits(input.text, *edits));
   Problem problem = edits.error();
   if (formatter::format(input.text, settings))
     problem.message += "; format the file without --since";
@@ -26,9 +26,9 @@ Status runFmt(const Invocation& invocation) {
   const auto format = [&](const Input& input, Output& output) {
     FileSettings settings = input.settings;
     if (maxWidth) settings.maxWidth = static_cast<unsigned>(*maxWidth);
-    const Result<std::string> text = formattedText(input, settings);
+    const Result<std::optional<std::string>> text = formattedText(input, settings);
     if (!text) return output.complain(input, text.error());
-    files.deliver(input, *text, output);
+    files.deliver(input, *text ? **text : input.text, output);
   };
   return files.run(format, [&] {
     const size_t refused = files.fileCount() - files.changedCount() - files.unchangedCount();

@@ -187,8 +187,8 @@ struct FormattedPart {
 };
 
 /// `code` is the file's text, with blanks in place of what is not IR.
-Result<std::string> formatCode(const ir::File& file, StringRef code,
-                               std::optional<unsigned> maxWidth, IrEdits* changes) {
+Result<std::optional<std::string>> formatCode(const ir::File& file, StringRef code,
+                                              std::optional<unsigned> maxWidth, IrEdits* changes) {
   const Directives directives(code, file.comments());
   const auto format = [&](const ir::Tokens& tokens, Range part) -> FormattedPart {
     if (tokens.unbalanced()) return {.problem = tokens.unbalanced()};
@@ -223,6 +223,9 @@ Result<std::string> formatCode(const ir::File& file, StringRef code,
     results = {format(file.tokens(), parts.front())};
   }
 
+  const auto changesText = [](const FormattedPart& part) { return part.text || part.problem; };
+  if (llvm::none_of(results, changesText)) return std::optional<std::string>();
+
   std::string joined;
   joined.reserve(code.size());
   preferHugePages(joined.data(), code.size());
@@ -233,13 +236,13 @@ Result<std::string> formatCode(const ir::File& file, StringRef code,
     llvm::append_range(changes->edits, part.changes.edits);
     llvm::append_range(changes->realigned, part.changes.realigned);
   }
-  return joined;
+  return std::optional(std::move(joined));
 }
 
 }  // namespace
 
-Result<std::string> formatIr(const ir::File& file, std::optional<unsigned> maxWidth,
-                             IrEdits* changes) {
+Result<std::optional<std::string>> formatIr(const ir::File& file, std::optional<unsigned> maxWidth,
+                                            IrEdits* changes) {
   const StringRef text = file.text();
   std::vector<Range> foreign;
   for (const ir::Unit& unit : file.units()) {
@@ -264,7 +267,8 @@ Result<std::string> formatIr(const ir::File& file, std::optional<unsigned> maxWi
     return next != foreign.end() && next->begin < edit.range.end;
   });
   if (changes != nullptr) *changes = kept;
-  return applyEdits(text, std::move(kept.edits));
+  if (kept.edits.empty()) return std::optional<std::string>();
+  return std::optional(applyEdits(text, std::move(kept.edits)));
 }
 
 }  // namespace oplens::formatter

@@ -21,9 +21,9 @@ struct IrEdits {
   std::vector<Realigned> realigned;
 };
 
-/// Changes only white space, and checks that before it answers. If `changes` is given, it
-/// receives them.
-Result<std::string> formatIr(const ir::File& file, std::optional<unsigned> maxWidth,
-                             IrEdits* changes = nullptr);
+/// Changes only white space, and checks that before it answers. Nothing if the file is already
+/// formatted. If `changes` is given, it receives them.
+Result<std::optional<std::string>> formatIr(const ir::File& file, std::optional<unsigned> maxWidth,
+                                            IrEdits* changes = nullptr);
 
 }  // namespace oplens::formatter

@@ -16,7 +16,7 @@ namespace oplens::formatter {
 namespace {
 
 std::string tidied(StringRef text, std::optional<unsigned> maxWidth = std::nullopt) {
-  const Result<std::string> result = formatIr(*ir::File::parse(text), maxWidth);
+  const Result<std::string> result = format(text, {.maxWidth = maxWidth});
   return result ? *result : "refused: " + result.error().message;
 }
 
@@ -31,7 +31,7 @@ void expectKept(StringRef text, std::optional<unsigned> maxWidth = {}) {
 
 void expectRefusal(StringRef marked, StringRef message) {
   const test::MarkedText input(marked);
-  const Result<std::string> result = formatIr(*ir::File::parse(input.text), std::nullopt);
+  const Result<std::string> result = format(input.text, {});
   ASSERT_FALSE(result);
   EXPECT_EQ(test::withMarks(input.text, {result.error().range}), marked);
   EXPECT_EQ(result.error().message, message);
