@@ -7,6 +7,7 @@
 
 #include "core/affine/affine_parser.h"
 #include "core/exec/values/compare.h"
+#include "core/exec/values/convert.h"
 #include "core/exec/values/npy.h"
 #include "core/exec/values/value_syntax.h"
 #include "core/ir/dialect/dialect_set.h"
@@ -167,8 +168,11 @@ void fuzzFormula(StringRef text) {
 void fuzzValues(StringRef text) {
   const auto budget = std::make_shared<exec::MemoryBudget>(exec::MemoryBudget{.limit = 1 << 14});
   if (const auto view = exec::readNpy(text, budget)) {
-    const auto again =
-        exec::readNpy(*exec::writeNpy(*view), std::make_shared<exec::MemoryBudget>());
+    const auto room = std::make_shared<exec::MemoryBudget>();
+    const auto written = exec::readNpy(*exec::writeNpy(*view), room);
+    require(static_cast<bool>(written), "a written array can be read");
+    // A type that NumPy lacks is written as a wider one.
+    const auto again = exec::convertElements(*written, view->element, exec::Loss::Refuse, room);
     require(again && !exec::differenceBetween(*again, *view), "an array survives being written");
   }
   const auto value = exec::ValueSpec::split(text);
