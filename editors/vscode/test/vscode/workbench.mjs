@@ -129,11 +129,15 @@ export class Workbench {
     await this.page.locator(".tab.dirty").first().waitFor({ state: "detached" });
   }
 
+  /** A late edit makes VS Code ask whether to save, and keep its tabs; Escape then ends that dialog. */
   async closeEditors() {
-    await this.page.keyboard.press("Escape");
-    await this.saveAll();
-    await this.command("View: Close All Editors");
-    await this.page.locator(".tabs-container .tab").first().waitFor({ state: "detached" });
+    await eventually(async () => {
+      await this.page.keyboard.press("Escape");
+      await this.saveAll();
+      await this.command("View: Close All Editors");
+      const tab = this.page.locator(".tabs-container .tab").first();
+      await tab.waitFor({ state: "detached", timeout: briefMs });
+    });
   }
 
   async command(title) {
