@@ -7,7 +7,7 @@
 
 namespace oplens::ir {
 
-struct WinogradSize {
+struct NamedWinogradSize {
   StringRef name;
   int64_t m;
   int64_t r;
@@ -15,6 +15,6 @@ struct WinogradSize {
 
 /// In the order of MLIR's `fmr` attribute.
 inline constexpr auto kWinogradSizes =
-    std::to_array<WinogradSize>({{"F_2_3", 2, 3}, {"F_4_3", 4, 3}, {"F_2_5", 2, 5}});
+    std::to_array<NamedWinogradSize>({{"F_2_3", 2, 3}, {"F_4_3", 4, 3}, {"F_2_5", 2, 5}});
 
 }  // namespace oplens::ir

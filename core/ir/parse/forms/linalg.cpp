@@ -217,7 +217,7 @@ void winogradSizes(OpParser& parser, Draft& draft) {
   in.expectWord("fmr");
   in.expect(Tok::LParen);
   const int64_t fmr = parser.terms.choice(llvm::to_vector(
-      llvm::map_range(kWinogradSizes, [](const WinogradSize& size) { return size.name; })));
+      llvm::map_range(kWinogradSizes, [](const NamedWinogradSize& size) { return size.name; })));
   in.expect(Tok::RParen);
   draft.add("fmr", parser.storage.integer(fmr, ScalarType::integer(32)), in.since(begin));
   addWinogradSizes(parser.storage, draft, fmr, in.since(begin));
