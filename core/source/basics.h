@@ -9,7 +9,8 @@
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringRef.h>
-#include <llvm/Support/FormatVariadic.h>
+
+#include "core/source/formatted.h"
 
 namespace oplens {
 
@@ -19,11 +20,5 @@ using llvm::MutableArrayRef;
 using llvm::SmallVector;
 using llvm::SmallVectorImpl;
 using llvm::StringRef;
-
-/// `formatted("{0} is {1}", name, size)`. Write a literal `{` as `{{`; `}` needs no escape.
-template <typename... Args>
-std::string formatted(const char* pattern, Args&&... args) {
-  return llvm::formatv(pattern, std::forward<Args>(args)...).str();
-}
 
 }  // namespace oplens

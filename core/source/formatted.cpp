@@ -1,0 +1,29 @@
+#include "core/source/formatted.h"
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+
+#include <llvm/Support/FormatVariadic.h>
+
+template <>
+struct llvm::format_provider<oplens::Printable> {
+  static void format(const oplens::Printable& value, raw_ostream& out, StringRef style) {
+    value.print(out, style);
+  }
+};
+
+namespace oplens {
+
+void Printable::printText(const void* text, llvm::raw_ostream& out, llvm::StringRef /*style*/) {
+  out << static_cast<const char*>(text);
+}
+
+std::string fillPattern(const char* pattern, std::initializer_list<Printable> arguments) {
+  std::array<Printable, Printable::kMostInOnePattern> padded;
+  std::ranges::copy(arguments, padded.begin());
+  return std::apply([&](const auto&... all) { return llvm::formatv(pattern, all...).str(); },
+                    padded);
+}
+
+}  // namespace oplens
