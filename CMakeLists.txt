@@ -11,6 +11,7 @@ set(OPLENS_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or th
 
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Precompiled.cmake)
 include(cmake/Targets.cmake)
 
 # In the order of their includes: each may use only those before it.

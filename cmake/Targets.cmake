@@ -1,8 +1,3 @@
-# Reading these headers is most of the time that a typical source takes to compile.
-set(OPLENS_COMMON_HEADERS <algorithm> <array> <deque> <functional> <map> <memory> <optional> <string>
-    <variant> <vector> <llvm/ADT/APFloat.h> <llvm/ADT/DenseMap.h> <llvm/ADT/STLExtras.h>
-    <llvm/ADT/StringExtras.h> <llvm/ADT/StringMap.h> <llvm/Support/FormatVariadic.h>)
-
 # oplens_unite(TARGET SOURCE...): compiles each folder's sources as one, which takes a third of the
 # time. So the names that are private to a file must still differ within its folder.
 function(oplens_unite target)
@@ -16,18 +11,15 @@ function(oplens_unite target)
 endfunction()
 
 # oplens_library(NAME DEPENDENCY...): the library oplens_NAME, from every source of this folder.
-function(oplens_library name)
+function(oplens_library name headers)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
   add_library(oplens_${name} STATIC ${sources})
   oplens_unite(oplens_${name} ${sources})
   target_include_directories(oplens_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(oplens_${name} PUBLIC ${ARGN})
-  if(name STREQUAL source)
-    target_precompile_headers(oplens_source PRIVATE ${OPLENS_COMMON_HEADERS})
-  else()
-    target_precompile_headers(oplens_${name} REUSE_FROM oplens_source)
-  endif()
+  target_precompile_headers(oplens_${name} REUSE_FROM oplens_${headers}_headers)
+  target_compile_options(oplens_${name} PRIVATE $<TARGET_PROPERTY:oplens_${headers}_headers,COMPILE_OPTIONS>)
 endfunction()
 
 # oplens_embed(TARGET FILE): lets TARGET's sources include "FILE.inc", the file as a string literal.

@@ -1,1 +1,1 @@
-oplens_library(linter oplens_rewrite)
+oplens_library(linter core oplens_rewrite)

@@ -1,1 +1,1 @@
-oplens_library(workspace oplens_spec oplens_tablegen yaml_cpp)
+oplens_library(workspace outer oplens_spec oplens_tablegen yaml_cpp)

@@ -1,4 +1,4 @@
-oplens_library(op oplens_types)
+oplens_library(op common oplens_types)
 
 foreach(family contraction convolution depthwise elementwise llvm13 other pooling)
   oplens_embed(oplens_op library/${family}.ops)

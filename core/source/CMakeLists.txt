@@ -1,1 +1,1 @@
-oplens_library(source llvm_support)
+oplens_library(source common llvm_support)

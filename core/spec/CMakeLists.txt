@@ -1,4 +1,4 @@
-oplens_library(spec oplens_op)
+oplens_library(spec op oplens_op)
 
 foreach(template attribute_builder.cpp attribute_builder.td dialect.cpp dialect.td enum.td file.cpp
                  file.td models.cpp op.cpp op.td)

@@ -1,1 +1,1 @@
-oplens_library(types oplens_affine)
+oplens_library(types common oplens_affine)
