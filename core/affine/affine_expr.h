@@ -41,7 +41,7 @@ class AffineExpr {
   bool usesSymbol(unsigned position) const;
   bool hasDims() const { return hasDims_; }
 
-  /// Positions past the end of a list stay as they are.
+  /// Substitutes dims and symbols by position. One that its list does not reach stays as it is.
   AffineExpr replace(ArrayRef<AffineExpr> dims, ArrayRef<AffineExpr> symbols) const;
   /// Wraps on overflow, as `index` does. Nothing for a divisor that is 0 or a modulus below 1.
   std::optional<int64_t> evaluate(ArrayRef<int64_t> dims, ArrayRef<int64_t> symbols = {}) const;

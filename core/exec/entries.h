@@ -22,7 +22,7 @@ struct Entry {
   Range nameRange;
   /// An op whose definition has errors has an empty subject, which `evaluate` must not be given.
   Subject subject;
-  std::shared_ptr<const op::StructuredOp> definition;  ///< Keeps the subject's alive.
+  std::shared_ptr<const op::StructuredOp> definition;  ///< Owns `subject.definition`.
 
   bool isRunnable() const { return subject.op != nullptr || subject.definition != nullptr; }
   bool isFunctionWithoutArguments() const;
@@ -32,22 +32,23 @@ struct Entry {
 std::vector<Entry> entriesOf(const ir::File& file);
 std::vector<Entry> entriesOf(const spec::File& file);
 
-/// Those of that name, with or without `@`. No name means `main`, or the only name there is.
+/// The entries of that name, with or without `@`. No name means `main`, or the only name there is.
 std::vector<const Entry*> entriesNamed(ArrayRef<Entry> entries, StringRef name);
-/// The only one of those, or the reason why there is none.
+/// The single match of `entriesNamed`, or the reason why there is none.
 Result<const Entry*, std::string> findEntry(ArrayRef<Entry> entries, StringRef name);
 
 struct RunComment {
   Range range;  ///< A line that ends in a backslash goes on in the next comment.
   Request request;
-  /// The one that `--entry` names, else the one that holds or follows the comment; those of the
+  /// The entry that `--entry` names, else the one that holds or follows the comment; those of the
   /// comment's own module and unit come first. Null for `--op`, and if there is a problem.
   const Entry* entry = nullptr;
   Subject subject;                                     ///< The entry's, or what `--op` names.
   std::shared_ptr<const op::StructuredOp> definition;  ///< Keeps a registered op's subject alive.
   std::optional<Problem> problem;
 
-  /// Where it gives that name to that flag: the `f` of `--entry @f`, the `cast` of `--attr cast=x`.
+  /// Where the comment gives `name` to `flag`: the `f` of `--entry @f`, the `cast` of
+  /// `--attr cast=x`.
   std::vector<Range> mentions(StringRef text, StringRef flag, StringRef name) const;
 };
 
@@ -57,8 +58,8 @@ std::vector<RunComment> runComments(StringRef text, ArrayRef<Range> comments,
                                     ArrayRef<Entry> entries, const FileSettings& settings = {},
                                     const ir::File* file = nullptr);
 
-/// A run with no flags for each function that takes no arguments and holds an op that acts as an
-/// expectation, unless one of the comments runs it. Its range is the function's name.
+/// Makes a run, with no flags, for each function without arguments that holds an expectation (see
+/// `ir::Role`), unless one of the comments runs it. Its range is the function's name.
 std::vector<RunComment> expectationRuns(ArrayRef<Entry> entries, ArrayRef<RunComment> comments);
 
 /// Visits the flags, named without their dashes, that would make this request.

@@ -19,7 +19,7 @@ namespace oplens::exec {
 
 class FileFacts;
 
-/// What to evaluate. If it is empty, that is the request's built-in op.
+/// What to evaluate. An empty subject means the built-in op that the request names.
 struct Subject {
   const ir::File* file = nullptr;
   /// A function of that file, or a single structured op, whose operands become the inputs.
@@ -28,7 +28,7 @@ struct Subject {
   const op::StructuredOp* definition = nullptr;
   /// For an op of a spec or a built-in one.
   std::optional<Release> release;
-  /// For an editor: an error in an op that the run does not come to is no reason to refuse it.
+  /// For an editor: allows errors in ops that the run does not reach.
   bool toleratesErrorsElsewhere = false;
   /// Shared by the entries of a file. Without it, the run verifies the file by itself.
   std::shared_ptr<FileFacts> facts;

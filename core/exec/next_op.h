@@ -19,7 +19,8 @@ inline constexpr llvm::StringLiteral kNextOp = "next";
 /// names. Gives the reason if it cannot. `file` is null for a spec.
 std::optional<std::string> bindNextOp(const ir::File* file, RunComment& comment);
 
-/// The reverse: a request for a run of one op in its file, as a comment above that op says it.
+/// The reverse: rewrites a request to run one op of a file as the `--op next` request that a
+/// comment above that op would hold.
 Request asNextOp(const Subject& subject, Request request);
 
 }  // namespace oplens::exec

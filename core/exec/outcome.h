@@ -49,7 +49,8 @@ struct Trace {
     std::string element;  ///< As the op names it: `%x`, `%v[2]`. It may be empty.
     std::string value;
     std::optional<size_t> link;  ///< The place in `chain` of the link that computed it.
-    /// Else where it is from, unless its name tells: `input %a[0, 2]`, `tensor.empty on line 3`.
+    /// Without a link: where it is from, unless its name tells: `input %a[0, 2]`,
+    /// `tensor.empty on line 3`.
     std::string origin;
     std::optional<unsigned> input;  ///< Its place in `Outcome::inputs`, if it is from one of them.
     Indices index;                  ///< In that input.

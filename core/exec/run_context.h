@@ -1,4 +1,4 @@
-// What one run shares: its memory, its engine and its line to the outside.
+// What one run shares: its memory, its engine and its host.
 #pragma once
 
 #include <chrono>
@@ -51,7 +51,7 @@ class RunContext {
   }
   [[noreturn]] static void cancel();
 
-  /// A long piece of work. The outermost one is what progress is reported of.
+  /// A long piece of work. Only the outermost one reports progress.
   class Work {
    public:
     Work(RunContext& context, StringRef name);
@@ -68,7 +68,7 @@ class RunContext {
     const bool isOutermost_;
   };
 
-  /// While it is set, new buffers keep stamps, and a write leaves this one.
+  /// In a traced run, the stamp that a write leaves. While it is set, new buffers keep stamps.
   std::shared_ptr<Stamp> writer;
   /// Whether what the program prints is dropped.
   bool isSilent = false;

@@ -9,7 +9,8 @@
 namespace oplens::exec::comparing {
 
 struct Clues {
-  /// Their numbers, each once: constants, and integers in attributes and affine maps.
+  /// The numbers in both programs, without repeats: constants, and integers in attributes and
+  /// affine maps.
   std::vector<Scalar> constants;
   /// The small positive integers among those and among static sizes: tile sizes, loop bounds.
   std::vector<int64_t> sizes;
@@ -21,7 +22,7 @@ struct Clues {
   /// BEFORE has an op for which `assumptionCheckOf` has a check.
   bool mayBreakAssumptions = false;
 
-  // What BEFORE's `fastmath` flags give away.
+  // What BEFORE's `fastmath` flags allow: `nnan` or `ninf`; and `contract`, `reassoc` or `afn`.
   bool assumesFinite = false;
   bool allowsOtherCasts = false;
 };

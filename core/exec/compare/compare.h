@@ -36,7 +36,7 @@ struct CompareOptions {
   double seconds = 60;
   /// After this long no further trial starts, if one has given a verdict.
   double secondsForTrials = 20;
-  /// Without it, a counterexample is as it was found and names no op.
+  /// Whether to shrink a counterexample, and to find the op that wrote the wrong element.
   bool explains = true;
   /// Gives a `Counterexample` with no cells for `Same` and `Close` too, so that a run can be shown.
   bool keepsExample = false;
@@ -54,8 +54,8 @@ struct Counterexample {
   };
 
   std::vector<NamedValue> inputs;  ///< BEFORE's.
-  /// Runs that show it. AFTER's inputs go on with its out-parameters, and it has a `trace` if that
-  /// leads to the op that wrote the first element that differs.
+  /// Requests that reproduce the difference. AFTER's inputs end with its out-parameters, and it has
+  /// a `trace` if that leads to the op that wrote the first differing element.
   Request before;
   Request after;
   /// Nothing if AFTER stops, frees an argument or prints something else.
@@ -69,7 +69,7 @@ struct Comparison {
   /// One line: what was tried, what differs first, or why nothing can be said.
   std::string reason;
   uint64_t trials = 0;    ///< The inputs on which BEFORE was defined.
-  bool isProved = false;  ///< There are no others.
+  bool isProved = false;  ///< Every possible input was tried.
   /// For `Verdict::Close`, the largest absolute error: on inputs of moderate size, if they have
   /// one.
   double largestError = 0;
@@ -77,7 +77,7 @@ struct Comparison {
 
   /// The places that go with the reason: the op that wrote the element, or where a run stops.
   std::vector<Note> notes;
-  /// The file of the notes; for `Verdict::Unknown`, also the side that is in the way.
+  /// The file of the notes; for `Verdict::Unknown`, also the side that could not be run.
   Side side = Side::After;
   /// The options are at fault, as when an input does not fit its argument.
   bool isBadRequest = false;

@@ -4,8 +4,8 @@
 
 namespace oplens::exec::comparing {
 
-/// Words a finding that differs. With `findsWriter`, AFTER runs once more, to find the op that
-/// wrote the element.
+/// Turns a finding that differs into its message and counterexample. With `findsWriter`, AFTER runs
+/// once more, to find the op that wrote the element.
 Comparison explain(const Finding& finding, const Pairing& pairing, bool findsWriter,
                    const Host& host, Clock::time_point deadline);
 

@@ -29,16 +29,17 @@ class InputSource {
   InputSource(const Signature& signature, const SizeModel& model, const Clues& clues,
               std::vector<std::optional<View>> given, bool isFinite, uint64_t seed);
 
-  /// Each further attempt at a trial is tamer, and so likelier to be defined: its integers are
-  /// small, and then it has the sizes of an input that was accepted. Nothing if it is too large.
+  /// Each retry of a trial makes it likelier that BEFORE is defined: first the integers are small,
+  /// then the sizes are those of an accepted input. Nothing if the input would be too large.
   std::optional<Input> propose(uint64_t trial, unsigned attempt);
-  /// Notes that BEFORE is defined on it.
+  /// Records that BEFORE is defined on this input.
   void accept(const Input& input);
-  /// Whether all that `propose` can give is one input.
+  /// Whether `propose` always gives the same input.
   bool isConstant() const;
 
   /// The number of all inputs, if they are few enough to count.
   std::optional<uint64_t> countAll() const;
+  /// One of the `countAll` inputs, for trying every one.
   Input numbered(uint64_t number) const;
 
   /// The same shapes, with elements of which no two sums or products are likely to be equal.

@@ -1,4 +1,4 @@
-// What one input shows.
+// Runs both sides on one input, and classifies how their outputs differ.
 #pragma once
 
 #include <cstdint>
@@ -44,14 +44,14 @@ class Judge {
   Judge(Runner& runner, InputSource& source, const Clues& clues, std::optional<double> tolerance)
       : runner_(runner), clues_(clues), tolerance_(tolerance), rounding_(runner, source, clues) {}
 
-  /// BEFORE may take that many steps. `isHasty` is as for `RoundingJudge`.
+  /// `steps` is BEFORE's budget. `isHasty` is as for `RoundingJudge`.
   Finding judge(const Input& input, uint64_t steps, bool isHasty = false);
 
  private:
   Finding runBoth(const Input& input, uint64_t steps, bool isHasty);
   void compareValues(Finding& finding, bool isHasty);
-  /// Gives the cells of one value whose bits differ. False, with only those, if AFTER leaves some
-  /// undefined.
+  /// Collects the cells of one value whose bits differ. If AFTER leaves some undefined, it collects
+  /// only those, and gives false.
   bool collectCells(Finding& finding, unsigned value, std::vector<Cell>& cells) const;
 
   Runner& runner_;

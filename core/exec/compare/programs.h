@@ -18,8 +18,8 @@ struct EntryPair {
 };
 
 /// Pairs entries by name, and those of one name in the order of the text; if the files are split
-/// alike, within each unit. Two entries that are each alone pair whatever their names. A private
-/// function that AFTER no longer has is left out.
+/// alike, within each unit. If each side has only one entry, they pair whatever their names. A
+/// private function that AFTER no longer has is left out.
 std::vector<EntryPair> pairEntries(ArrayRef<Entry> before, ArrayRef<Entry> after);
 
 /// Sets each comparison. `options.seconds` is for all of them together.
@@ -38,8 +38,8 @@ struct History {
     const Entry* entry = nullptr;
     /// The pass that ran since the stage before, if the log tells.
     std::string pass;
-    /// The stage that it was compared with: the first, or the first that could be compared with
-    /// those after it. Nothing for the first stage, and for one that is as the stage before it.
+    /// The stage that it was compared with: the first one that could be compared with later ones.
+    /// Nothing for the first stage, and for one in which the function is unchanged.
     std::optional<size_t> reference;
     Comparison comparison;
   };
@@ -51,8 +51,8 @@ struct History {
   /// between could not be judged, so its pass is a suspect too.
   std::optional<size_t> firstWrong;
   size_t lastRight = 0;
-  /// The history of a function that went wrong in an earlier dump, and that it calls in the first
-  /// wrong stage, or else in the first of all.
+  /// The index of the history of a callee that went wrong in an earlier dump. The callees are those
+  /// in the first wrong stage, or in the first stage if none is wrong.
   std::optional<size_t> wrongCallee;
   /// That of the first wrong stage, or else of all that were judged.
   Comparison summary;

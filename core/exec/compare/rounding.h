@@ -29,10 +29,11 @@ class RoundingJudge {
   RoundingJudge(Runner& runner, InputSource& source, const Clues& clues)
       : runner_(runner), source_(source), clues_(clues) {}
 
-  /// Those of the differing cells that rounding does not explain. It explains none if all the
-  /// arithmetic was exact, or if both sides do the same arithmetic. Otherwise it explains a cell
-  /// whose value in AFTER lies within the spread of disturbed runs. With `isHasty` there are only
-  /// a few of those, so a cell may be left over that more would explain.
+  /// Gives the differing cells that rounding does not explain. Rounding explains none if all the
+  /// arithmetic was exact, or if both sides do the same arithmetic. Otherwise the program runs
+  /// again with slightly perturbed results (see `RoundingProbe`), and a cell is explained if its
+  /// value in AFTER lies within the spread of those runs. `isHasty` makes fewer runs, which may
+  /// leave a cell unexplained that more would explain.
   std::vector<Cell> unexplained(const Trial& trial, std::vector<Cell> cells, bool isHasty);
 
  private:
@@ -52,7 +53,8 @@ class RoundingJudge {
   Runner& runner_;
   InputSource& source_;
   const Clues& clues_;
-  /// By the shapes and the `index` arguments, on which the order of a sum may depend.
+  /// Caches `doSameArithmetic` by the shapes and the `index` arguments, on which the order of a sum
+  /// may depend.
   std::map<std::vector<int64_t>, bool> sameArithmetic_;
 };
 

@@ -16,7 +16,7 @@ namespace oplens::exec::comparing {
 
 using Clock = std::chrono::steady_clock;
 
-/// Two sides whose types are settled.
+/// BEFORE and AFTER, once their signatures are known.
 struct Pairing {
   struct Party {
     Subject subject;
@@ -26,7 +26,7 @@ struct Pairing {
 
   Party before;
   Party after;
-  /// As `--input` gave them; the signature of BEFORE has their shapes.
+  /// The values that `--input` fixes; the signature of BEFORE has their shapes.
   std::vector<std::optional<View>> given;
 };
 

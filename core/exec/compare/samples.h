@@ -9,7 +9,7 @@
 
 namespace oplens::exec::comparing {
 
-/// The same numbers on any machine, which the standard's distributions do not promise.
+/// Gives the same numbers on any machine, which the standard's distributions do not promise.
 class Random {
  public:
   explicit Random(uint64_t seed) : engine_(seed) {}
@@ -50,8 +50,8 @@ enum class Flavour : uint8_t {
 };
 inline constexpr unsigned kFlavourCount = static_cast<unsigned>(Flavour::Mixed) + 1;
 
-/// A larger view is put together from short stretches of its first elements, since making each is
-/// slow.
+/// Only this many elements are sampled, since that is slow. A larger view repeats short runs of
+/// them.
 inline constexpr int64_t kPaletteSize = 1024;
 
 /// Such a type has no zero either, and APFloat must not be asked for one.
@@ -67,7 +67,7 @@ class Sampler {
     tieSeed_ = random_.bits();
     tie_.reset();
   }
-  /// These take a dense view.
+  /// The `fill` functions take a dense view.
   void fill(const View& view, Flavour flavour);
   void fillBetween(const View& view, int64_t lowest, int64_t highest);
 

@@ -15,7 +15,7 @@ struct Effort {
 Comparison search(const Pairing& pairing, const CompareOptions& options, const Effort& effort,
                   const Host& host);
 
-/// For a side that cannot be run.
+/// The `Unknown` verdict for a side that cannot be run.
 Comparison blockedBy(const Stop& stop, Side side);
 
 }  // namespace oplens::exec::comparing

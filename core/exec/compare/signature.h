@@ -19,7 +19,7 @@ struct Port {
   bool isMemRef = false;
   /// The output operand of an op.
   bool isDestination = false;
-  /// For a result: the parameter that it is an update of, if that is plain to see.
+  /// For a result: the parameter that it is an updated copy of, if the IR clearly shows one.
   std::optional<unsigned> updates;
 
   bool fits(const Port& other) const;

@@ -2,8 +2,9 @@
 //
 // Each dim of each value, and each `index` value, is a variable. Ops merge variables (the `k` of a
 // matmul's two inputs) and give rules (a convolution's input is at least its output plus its
-// window; a pack has `ceildiv(size, tile)` tiles). Any choice of the variables can then be settled
-// into one that probably runs. What the model misses costs only a run of BEFORE that stops.
+// window; a pack has `ceildiv(size, tile)` tiles). `settle` applies the rules to any choice of
+// values, which gives sizes that probably run. A constraint that the model misses only wastes a
+// trial, in which BEFORE stops.
 #pragma once
 
 #include <cstdint>
@@ -23,7 +24,7 @@ class SizeModel {
   SizeModel(const Subject& subject, const Signature& signature);
 
   size_t variableCount() const { return fixed_.size(); }
-  /// Those that are not fixed and that the arguments depend on.
+  /// The variables to choose values for: those that are not fixed and that the arguments depend on.
   ArrayRef<unsigned> choices() const { return choices_; }
   /// Whether it is an offset or a subscript, for which 0 is an ordinary value.
   bool isPosition(unsigned variable) const { return !isSize_[variable]; }

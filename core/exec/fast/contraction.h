@@ -18,7 +18,7 @@ struct Contraction {
   bool isFloat = false;
 };
 
-/// Nothing if the graph is none, or is too thin a one to gain from blocks.
+/// Nothing if the graph is not a contraction, or is too thin to gain from blocking.
 std::optional<Contraction> findContraction(const Graph& graph, ArrayRef<int64_t> sizes);
 
 Tiling blocksOf(const Contraction& contraction, const Graph& graph, ArrayRef<int64_t> sizes,

@@ -1,5 +1,6 @@
-// The strip kernels of the fast engine. They have no list of ops; any nest goes through the same
-// steps:
+// The strip kernels of the fast engine. A strip is the values of up to 256 consecutive iterations
+// of one loop, and a kernel applies one scalar op to whole strips. Every nest, whatever its op,
+// goes through the same steps:
 //
 //   layout       turns operands and maps into byte strides, and declines operands that overlap
 //   lowering/    turns the body into a graph of kernels, each of which handles a strip of values
@@ -39,10 +40,10 @@ class Plan {
   static std::unique_ptr<Plan> make(const LoopNest& nest, const Tuning& tuning = {});
   virtual ~Plan() = default;
 
-  /// On the operands that it was made for.
+  /// Runs on the operands that the plan was made for.
   virtual FastResult run(KeepGoing keepGoing) = 0;
-  /// On any with the same types and strides, that overlap in the same way. This is for small nests
-  /// that run often: it uses one thread, and cannot be cancelled.
+  /// Runs on other operands, which have the same types and strides and overlap in the same way.
+  /// This is for small nests that run often: it uses one thread, and cannot be cancelled.
   virtual FastResult runOn(ArrayRef<View> operands) = 0;
 };
 

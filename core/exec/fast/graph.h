@@ -1,4 +1,6 @@
-// A body as kernels on strips.
+// A nest's body as a dataflow graph of kernels. `C[i] += A[i] * 2` has a `Load` of `A`, a
+// `Constant`, a `Call` that multiplies, a `Load` of `C` and a `Call` that adds. The last two nodes
+// are the `before` and the `after` of its one output.
 #pragma once
 
 #include <cstdint>
@@ -26,14 +28,14 @@ struct Node {
   Lane lane = Lane::Narrow;
   uint64_t immediate = 0;
   SmallVector<NodeId, 3> operands;
-  /// Calls that fail on the values that this one must not be given.
+  /// Calls that run first, and fail on operands that this one cannot take, such as a zero divisor.
   SmallVector<NodeId, 2> guards;
   Arithmetic kernels;
   Parameters parameters;
   /// Set if the call is exactly this op on the lane's own type.
   std::optional<ScalarOp> op;
 
-  LoopSet loops = 0;  ///< Those that its value depends on.
+  LoopSet loops = 0;  ///< The loops that its value depends on.
   bool readsOutput = false;
 };
 
@@ -52,7 +54,8 @@ struct Graph {
 
   /// For each node, whether an output or a trap needs it.
   std::vector<bool> liveNodes() const;
-  /// If the output becomes `op(its element, x)` for a commutative op, and `x` reads no output: `x`.
+  /// Gives `x` if the output's update is `element = op(element, x)`, where the op is commutative
+  /// and `x` reads no output.
   std::optional<NodeId> foldedInto(const Output& output) const;
 };
 

@@ -32,9 +32,10 @@ struct Stream {
   std::byte* base = nullptr;
   size_t elementBytes = 0;
   Extents strides;  ///< In bytes.
-  /// `base` is the first point of the box being run, not of the nest: scratch memory.
+  /// For scratch memory: `base` is at the first point of the box being run, not of the nest.
   bool startsAtBox = false;
-  /// If set, it holds the address of an operand. When that changes, `base` moves by as much.
+  /// If set, points to an operand's address. `base` follows that address when it changes, so a plan
+  /// can run on other operands.
   std::byte* const* anchor = nullptr;
 
   LoopSet loops() const;
@@ -44,9 +45,9 @@ struct Stream {
 struct Layout {
   struct Operand {
     Stream stream;
-    /// If not, its map divides or takes a remainder, and `stream` has only its first element.
+    /// False if its map divides or takes a remainder. `stream` then locates only its first element.
     bool isLinear = true;
-    /// An output that is the same element at every point.
+    /// The output that accesses the same element as this operand at every point, if any.
     std::optional<unsigned> sameAs;
   };
 
@@ -60,7 +61,8 @@ struct Layout {
 /// `sameAs`.
 std::optional<Layout> layOut(const LoopNest& nest);
 
-/// The loops in which two iterations that reach one element of the stream never differ.
+/// The loops whose index an element's address determines, so that two iterations of such a loop
+/// never touch the same element. For a dense `C[m, n]` in a matmul, these are `m` and `n`.
 LoopSet loopsThatSeparate(const Stream& stream, ArrayRef<int64_t> sizes);
 
 }  // namespace oplens::exec::fast

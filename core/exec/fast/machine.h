@@ -27,7 +27,7 @@ class Machine {
 
   enum class Count : uint8_t {
     One,      ///< The value is the same in every lane.
-    Current,  ///< As many as are left of the lane loop, up to a strip.
+    Current,  ///< The iterations that are left of the lane loop, up to a strip.
     Full,
   };
 
@@ -39,7 +39,7 @@ class Machine {
     Register result = 0;
     std::array<Register, 3> operands{};
     KernelFunction kernel = nullptr;
-    unsigned cursor = 0;  ///< Whose current element an `Address` points at.
+    unsigned cursor = 0;  ///< For `Address`: the cursor whose current element it points at.
     Parameters parameters;
   };
 

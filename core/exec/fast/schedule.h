@@ -8,8 +8,8 @@
 namespace oplens::exec::fast {
 
 struct Schedule {
-  /// The loops that may run in any order, or at once: each output tells their iterations apart.
-  /// The others are the ordered loops.
+  /// The loops whose iterations write different elements of every output, and so may run in any
+  /// order or at once. The others are called ordered. In a matmul, only `k` is ordered.
   LoopSet independent = 0;
   /// The loops of more than one iteration, outermost first.
   SmallVector<unsigned, 8> order;

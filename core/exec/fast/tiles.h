@@ -16,8 +16,8 @@ class TileGrower {
   TileGrower(ArrayRef<int64_t> sizes, int64_t maxPoints)
       : sizes_(sizes), tile_(sizes.size(), 1), maxPoints_(maxPoints) {}
 
-  /// Once the tile has no room for a whole loop, it grows no more. So if ordered loops are given
-  /// from the last to the first, running tile after tile keeps their order.
+  /// Extends the tile along one loop. Once a loop does not fit whole, later calls do nothing. So if
+  /// ordered loops are given from the last to the first, running tile after tile keeps their order.
   void grow(unsigned loop, int64_t maxExtent = std::numeric_limits<int64_t>::max());
   const Extents& tile() const { return tile_; }
 
@@ -44,7 +44,8 @@ class Task {
 
   /// The first of the boxes.
   const Box& box() const { return box_; }
-  /// Visits the tiles of the ordered loops in order. False if a visit is, or if the run has ended.
+  /// Visits the tiles of the ordered loops in order. False if a visit gives false, or the run has
+  /// ended.
   bool forEachBox(function_ref<bool(const Box&)> visit) const;
 
  private:
@@ -54,7 +55,7 @@ class Task {
   bool isOneBox_ = true;
 };
 
-/// False on a fault, or if `forEachBox` was.
+/// Gives false on a fault, or if `forEachBox` does.
 using TaskRunner = llvm::unique_function<bool(const Task&)>;
 
 /// Each thread makes a runner of its own. `threads` is the most to use, or 0 to leave that open.

@@ -19,8 +19,8 @@ class FileFacts {
   ArrayRef<ir::Fault> errorsIn(const ir::Unit& unit);
   /// The op's own release, or an older one if only that accepts the op.
   Release releaseOf(const ir::Op& op);
-  /// What the attribute of the op names, or null. Throws `Stop` if that is not in the op's unit,
-  /// and several other units define it.
+  /// The op that defines the symbol in this attribute, or null. Throws `Stop` if that is not in the
+  /// op's unit, and several other units define it.
   const ir::Op* symbolNamedBy(const ir::Op& op, StringRef attribute);
   StringRef nameOf(const ir::Op& symbol) const { return symbols_.nameOf(symbol).value_or(""); }
 
@@ -36,7 +36,7 @@ class FileFacts {
 
   std::mutex symbolsMutex_;
   ir::Symbols symbols_;
-  /// At the top level of all units together.
+  /// How often each symbol is defined at the top level, over all units.
   llvm::StringMap<unsigned> definitionCounts_;
 };
 

@@ -1,4 +1,4 @@
-// The ops, a file for each dialect, and what those files share.
+// The handlers that run ops, a file for each dialect, and the helpers that those files share.
 #pragma once
 
 #include <cstdint>
@@ -33,21 +33,21 @@ void runOnVectorElements(Frame& frame, const ir::Op& op, const LoopNest& nest,
 /// What `vector.load` and `vector.store` do, for the op that has this use.
 void loadVector(Frame& frame, const ir::Use& memref, ArrayRef<int64_t> start);
 void storeVector(Frame& frame, const ir::Use& memref, ArrayRef<int64_t> start);
-/// What stops a run with `Request::checksAssumptions` before the op; null for most ops.
+/// The check that runs before the op under `Request::checksAssumptions`; null for most ops.
 Handler assumptionCheckOf(const ir::Op& op);
 
 void runStructured(Frame& frame, const ir::Op& op);
 /// For an op of which `ir::isWindowOp` holds.
 void runWindowed(Frame& frame, const ir::Op& op);
 void runVectorPrint(Frame& frame, const ir::Op& op);
-/// A function with no body, if MLIR's runtime library has one of that name.
+/// Calls a function of MLIR's runtime library, such as `printF32`. Nothing for any other name.
 std::optional<Values> callRuntime(Machine& machine, StringRef name, ArrayRef<Value> arguments,
                                   const ir::Op& site);
 
-/// For an op that passed the checks and still makes no sense.
+/// Stops the run at an op that passed the verifier but cannot be run.
 [[noreturn]] void malformed(const ir::Op& op, StringRef reason);
-/// Stops unless values of the type can be held. Where the elements are vectors, it is a lane's
-/// type.
+/// The type's element, or for elements that are vectors the type of a lane. Stops if the executor
+/// does not support it.
 ScalarType elementOf(Type type, Range where);
 inline ScalarType elementOf(const ir::Op& op, Type type) { return elementOf(type, op.nameRange); }
 /// The shape of an input or a result of the type. Each scalable dim has its size in such a run, and
@@ -61,14 +61,14 @@ Indices laneShapeOf(const RunContext& context, Type type);
 View allocateFor(RunContext& context, Type type, ArrayRef<int64_t> shape, Range where);
 Indices integersOf(const ir::Op& op, StringRef attribute);
 const AffineMap& mapOf(const ir::Op& op, StringRef attribute);
-/// The lower and the upper one of an `affine.for`.
+/// The maps of the lower and the upper bound of an `affine.for`.
 std::pair<const AffineMap*, const AffineMap*> boundMapsOf(const ir::Op& loop);
 /// Whether an `scf.while` has another iteration.
 bool goesOn(const ir::Op& loop, const Scalar& condition);
-/// Puts the operands in the place of each `kDynamic`.
+/// Replaces each `kDynamic` with the value of the next operand.
 Indices withOperands(Frame& frame, const ir::Op& op, ArrayRef<int64_t> statics,
                      ArrayRef<ir::Use> operands);
-/// Of an op whose last three segments are offsets, sizes and strides.
+/// The run-time slice of an op whose last three operand groups are offsets, sizes and strides.
 ir::Slice sliceAt(Frame& frame, const ir::Op& op);
 /// That slice of the view, without the dims of size 1 that the type `reduced` leaves out.
 View slicedView(Frame& frame, const ir::Op& op, const View& whole, Type reduced);

@@ -17,13 +17,13 @@ namespace oplens::exec {
 
 class Liveness {
  public:
-  /// Of the values that are defined inside the op. Those that are `observed` have their elements
-  /// when they are defined, even if no op needs them.
+  /// Covers the values defined inside `root`. An `observed` value still has its elements right
+  /// after its definition, even if no op needs them.
   Liveness(const ir::Op& root, const llvm::DenseSet<const ir::Value*>& observed);
 
   /// Enough for every value that the op defines or uses.
   uint32_t slotCount() const { return slotCount_; }
-  /// Whether the user may take the elements for itself.
+  /// Whether this is the last use of the elements, so that its op may reuse their memory.
   bool isLast(const ir::Use& use) const { return lastUses_.contains(&use); }
   /// The slots that are dead once the op has run.
   ArrayRef<uint32_t> deadAfter(const ir::Op& op) const;

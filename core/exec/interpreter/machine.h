@@ -34,8 +34,8 @@ inline constexpr unsigned kMaxDepth = 10'000;
 using Value = std::variant<std::monostate, Scalar, View, const ir::Op*>;
 using Values = SmallVector<Value, 2>;
 
-/// The result of an unknown op has no type but the one that its user writes. A run meets such a
-/// value only as an input of a single op.
+/// The value's type, or else the one written at the use, since an unknown op's result has none. A
+/// run meets such a value only as an input of a single op.
 inline Type typeOf(const ir::Use& use) { return use.value->type ? use.value->type : use.type; }
 
 bool fitsType(const RunContext& context, const View& view, Type type);
@@ -59,10 +59,10 @@ struct Machine {
   Values call(const ir::Op& function, Values arguments, const ir::Op& site);
   /// Forgets what the program has done, so that it can run again.
   void restart();
-  /// Stops if the op's part of the file has errors.
+  /// Stops if the op's unit has errors.
   void requireSound(const ir::Op& op) const;
   const Liveness& livenessOf(const ir::Op& root);
-  /// Compiles it once. Null if the interpreter is to run it.
+  /// The register program, compiled on first use. Null if the interpreter must run `root`.
   registers::Program* programOf(const ir::Op& root);
   const ir::Structured& modelOf(const ir::Op& op) { return prepared(op).model; }
   Prepared& prepared(const ir::Op& op);
@@ -76,7 +76,7 @@ struct Machine {
   Races races{file.text()};
   /// Globals, and constants that are worth keeping.
   llvm::DenseMap<const ir::Op*, View> statics;
-  /// Of the functions that have been entered; see `addSkippedOps`.
+  /// The ops to pass over in the functions entered so far; see `addSkippedOps`.
   llvm::DenseSet<const ir::Op*> skipped;
   int64_t nextAddress = kFirstAddress;
   const ir::Op* lastReturn = nullptr;
@@ -130,9 +130,9 @@ class Frame {
   Indices indices(ArrayRef<ir::Use> uses);
   /// A tensor, a memref or a vector, for its shape and layout only.
   const View& view(const ir::Use& use);
-  /// For its elements.
+  /// The same, for reading its elements.
   const View& readable(const ir::Use& use);
-  /// A memref as it is; of a tensor or a vector, a value that nothing else can see.
+  /// For writing: a memref itself, or a tensor or a vector whose buffer nothing else shares.
   View writable(const ir::Use& use);
   const View& writableMemRef(const ir::Use& use);
   /// The position of one element. The view's buffer may be smaller than its shape.
@@ -141,7 +141,8 @@ class Frame {
   /// the shared outputs of `scf.forall`.
   void noteAccess(const ir::Use& shaped, Access access, const View& elements);
   void noteAccess(const ir::Use& shaped, Access access, const View& view, int64_t position);
-  /// Leaves only the shape in the slot if this is the last use of the value's elements.
+  /// Gives the value. At the last use of its elements it moves them out, and the slot keeps only
+  /// the shape.
   Value take(const ir::Use& use);
   Values take(ArrayRef<ir::Use> uses);
 
@@ -156,7 +157,7 @@ class Frame {
   /// What `alloca` made; `freeStack` ends their life.
   std::vector<std::weak_ptr<Buffer>> stack;
   void freeStack(Range where);
-  /// Of the innermost structured op.
+  /// The current iteration of the innermost structured op, for `linalg.index`.
   ArrayRef<int64_t> point;
   /// The accumulators of the innermost `scf.parallel` that no `scf.reduce` has updated in this
   /// iteration.
@@ -165,7 +166,7 @@ class Frame {
   const ir::Use* mask = nullptr;
 
  private:
-  /// Leaves the list empty.
+  /// Moves the values into the block's arguments, which leaves the list empty.
   void bind(const ir::Block& block, Values& arguments);
   void takeInto(ArrayRef<ir::Use> uses, Values& values);
   void releaseElements(ArrayRef<uint32_t> slots);
@@ -175,7 +176,7 @@ class Frame {
   const ir::Op& root_;
   const Liveness& liveness_;
   const bool isOutermost_;
-  /// What it counts against the memory limit.
+  /// The frame's own share of the memory limit.
   size_t bytes_ = 0;
   std::vector<Value> slots_;
   std::unique_ptr<registers::Activation> activation_;

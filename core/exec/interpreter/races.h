@@ -7,8 +7,8 @@
 //     inner loop     |2 |3    |5 |6    |8 |9
 //
 // At time 9, the accesses of times 1 to 6 are in earlier iterations of the outer loop, and those of
-// time 8 in an earlier one of the inner loop. They could have come later. Those of time 7 could
-// not.
+// time 8 in an earlier one of the inner loop. Both kinds can race with an access at time 9. Those
+// of time 7 cannot: they are in the same iteration of the outer loop, before the inner one starts.
 #pragma once
 
 #include <cstdint>
@@ -26,7 +26,7 @@ enum class Access : uint8_t { Read, Write };
 
 class Races {
  public:
-  /// For what the elements remember, beside the run's own memory. Buffers past it go unchecked.
+  /// For the elements' access times, on top of the run's own memory. Buffers past it go unchecked.
   static constexpr uint64_t kMemoryLimit = uint64_t{1} << 30;
 
   explicit Races(StringRef text) : text_(text) {}

@@ -39,7 +39,7 @@ class Activation {
     return view != nullptr && view->buffer && !view->buffer->life.freedAt ? view : nullptr;
   }
   /// Gives the slot a dense tensor that nothing else sees, whose elements the caller must set. It
-  /// is the one from the last iteration, if that was kept.
+  /// reuses the previous iteration's tensor if that was kept.
   View& freshTensor(uint32_t position, ScalarType element, ArrayRef<int64_t> shape, Range where);
   /// Gives the slot the tensor of `use`, for writing, as `Frame::writable` would. True if it was
   /// moved there, and false if it was copied.
@@ -49,7 +49,7 @@ class Activation {
   void handle(const ir::Op& op);
   /// The same for any op that lies in `depth` regions of the function.
   void handle(const ir::Op& op, ArrayRef<const ir::Value*> captures, unsigned depth);
-  /// The same, and the interpreter runs its regions too.
+  /// The same, but its regions are interpreted too, not run as compiled code.
   void interpret(const ir::Op& op, unsigned depth);
   /// Copies a value that is kept in registers to its slot.
   void spill(const ir::Value& value);

@@ -39,7 +39,7 @@ class BranchLoops {
 
   llvm::DenseMap<const ir::Block*, unsigned> predecessorCounts_;
   llvm::DenseSet<const ir::Block*> examined_;
-  /// They stay where they are while more are found.
+  /// Not a `DenseMap`, since pointers to the bodies must survive insertions.
   std::unordered_map<const ir::Block*, LoopBody> bodies_;
   llvm::DenseSet<const ir::Block*> inBodies_;
 };

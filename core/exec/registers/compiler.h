@@ -14,7 +14,7 @@ namespace oplens::exec::registers {
 /// Null if the interpreter must run the whole of it. The root must have passed its checks.
 std::unique_ptr<Program> compile(Machine& machine, const ir::Op& root);
 
-/// Gives up on an instruction for the op at hand, which the interpreter then runs.
+/// Thrown to give up on compiling the current op, which the interpreter then runs.
 struct NotCompilable {};
 
 class Compiler {
@@ -32,7 +32,7 @@ class Compiler {
   TypedRegister registerOf(const ir::Use& use) const { return registerOf(*use.value); }
   /// The same for a value that must be an `index`.
   RegisterId indexIn(const ir::Use& use) const;
-  /// `count` of them in a row.
+  /// The first of `count` new registers in a row.
   RegisterId temporary(size_t count = 1);
   RegisterId constant(int64_t index);
   /// For a list such as `static_sizes`, whose `kDynamic` entries stand for the operands.
@@ -53,8 +53,8 @@ class Compiler {
   void emitLambda(Function function) {
     emit(instruction(std::move(function)));
   }
-  /// For one that has no effect and never stops the run. It goes outside all the loops that do not
-  /// change its operands.
+  /// Emits an instruction that has no effect and never stops the run, outside all the loops that do
+  /// not change its operands.
   void hoist(std::unique_ptr<Instruction> next, RegisterId result, ArrayRef<RegisterId> operands);
   void emitScalar(const Operation& operation, RegisterId result, ArrayRef<TypedRegister> operands);
 
@@ -68,9 +68,9 @@ class Compiler {
 
   // Regions.
 
-  /// The code that `fill` emits, which runs as often as the code at hand, or once.
+  /// Collects what `fill` emits as separate code, at the current level of nesting.
   Code aside(function_ref<void()> fill);
-  /// The code that `fill` emits, one level further in.
+  /// The same, one level deeper, as for the body of a loop.
   Code nested(function_ref<void()> fill);
   /// The code of a region of one block. `finish` is given its terminator, or null for an implicit
   /// one.
@@ -84,7 +84,8 @@ class Compiler {
   /// Emits the block's ops up to its terminator or branch, which it gives.
   const ir::Op* emitOps(const ir::Block& block);
 
-  /// For each op that others are fused into: those, in order, with their releases.
+  /// For each op that others are fused into: the code of those others, in order, with the code that
+  /// frees their dead values.
   llvm::DenseMap<const ir::Op*, Code> postponed;
 
   /// How many regions lie around the op at hand.
@@ -117,7 +118,7 @@ class Compiler {
   std::vector<bool> isTensor_;
 };
 
-// Each gives false for the ops of other files, and may for its own.
+// Each gives false if it has no instruction for the op.
 
 bool compileControl(Compiler& compiler, const ir::Op& op);
 bool compileAffine(Compiler& compiler, const ir::Op& op);

@@ -11,8 +11,8 @@
 
 namespace oplens::exec::registers {
 
-/// For each such op, the last op of its chain of users. It waits for that one, and runs by itself
-/// only if the two cannot run as one nest after all.
+/// Maps each such op to the last op in its chain of users. The op is postponed until that one, and
+/// runs by itself only if the two turn out not to fit one nest.
 using Fusions = llvm::DenseMap<const ir::Op*, const ir::Op*>;
 
 void findFusions(Machine& machine, const ir::Block& block, Fusions& fusions);
@@ -21,7 +21,8 @@ void findFusions(Machine& machine, const ir::Block& block, Fusions& fusions);
 /// stop the run if its shapes agree.
 bool isPureMaker(Machine& machine, const ir::Op& op);
 
-/// With the shapes of the op's types. Nothing if it has none, or is no plain structured op.
+/// The op's instance for the static shapes of its types. Nothing if it has none, or is no plain
+/// structured op.
 std::optional<op::Instance> staticInstanceOf(Machine& machine, const ir::Op& op);
 
 }  // namespace oplens::exec::registers

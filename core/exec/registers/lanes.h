@@ -60,7 +60,7 @@ struct Lanes {
   /// For a vector of `i1`, whatever its poison.
   bool isAllTrue(Register* r) const;
 
-  // To and from a dense view of as many elements.
+  // These copy the lanes from and to a dense view with as many elements.
   void read(Register* r, const View& view, Origins& table) const;
   void write(Register* r, const View& view, const Origins& table) const;
 

@@ -20,16 +20,18 @@ struct ElementAccess {
 std::optional<ElementAccess> elementAccessOf(const ir::Op& op);
 
 struct StaticSlice : ir::Slice {
-  /// Those of the whole that the slice's type has.
+  /// The dims of the source that a rank-reducing slice keeps.
   SmallVector<unsigned, 4> keptDims;
 };
 /// Of a subview or a slice op. Nothing unless `holdsNumbers`, and it lists every dim.
 std::optional<StaticSlice> staticSliceOf(const ir::Op& op);
 
-/// The same elements, each once if that is simple, in as few and as long stretches as can be.
+/// A view of the same elements in any order, with dims merged into the longest runs possible.
+/// Broadcast dims and simple overlaps are removed.
 View footprintOf(const View& view);
 
-/// Lends a buffer to a view that an instruction keeps. Left there, it would count as shared.
+/// Lends a buffer, for one scope, to a view that an instruction keeps. A reference that stayed
+/// there would make the buffer look shared, and so force a copy before the next write.
 class Borrowed {
  public:
   Borrowed(View& view, const View& owner) : view_(view) { view.buffer = owner.buffer; }

@@ -68,14 +68,14 @@ struct Program {
     return position != 0 ? &vectors[position - 1] : nullptr;
   }
 
-  /// How each call finds the registers: with the constants in place. Those past the frame's slots
-  /// are temporaries.
+  /// The registers at the start of each call, with the constants in place. Those past the frame's
+  /// slots are temporaries.
   std::vector<Register> initial;
   std::vector<RegisterInfo> info;
   std::vector<Lanes> vectors;
-  /// What those take of `initial`.
+  /// The bytes of `initial` that the vectors occupy.
   size_t vectorBytes = 0;
-  /// The frame's own, and those through which a branch passes tensors.
+  /// Counts the frame's own slots, and those through which a branch passes tensors.
   uint32_t slotCount = 0;
   /// Of the most deeply nested region.
   unsigned depth = 0;

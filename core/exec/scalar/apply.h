@@ -30,7 +30,8 @@ Scalar apply(const Operation& operation, ArrayRef<const Scalar*> operands);
 
 /// Whether defined operands can give undefined behaviour: the integer divisions and `ipowi`.
 bool canTrap(ScalarOp op);
-/// That, or poison: also shifts, casts from float to integer, and `clampf`.
+/// Whether they can give undefined behaviour or poison: the ops of `canTrap`, shifts, casts from
+/// float to integer, and `clampf`.
 bool canFail(ScalarOp op);
 /// Whether the immediate is a flag, a rounding mode or a second result. Kernels know none of these.
 inline bool hasFlags(ScalarOp op, uint32_t immediate) {

@@ -18,9 +18,10 @@ namespace oplens::exec {
 class RoundingProbe {
  public:
   struct Options {
-    /// Without one, results are left as they are.
+    /// Without a seed, results are left as they are.
     std::optional<uint64_t> jitterSeed;
-    /// Turns each move round, so that a pair of runs covers both sides of a threshold.
+    /// Reverses the direction of each move, so that a pair of runs covers both sides of a
+    /// threshold.
     bool isMirrored = false;
     /// No move is larger than for a type with this epsilon.
     double largestEpsilon = 1;

@@ -24,8 +24,9 @@ struct LoopNest {
   ArrayRef<View> outputs() const { return operands.drop_front(inputCount); }
 };
 
-/// Only a body for the fast engine may look an element up: an `Argument` with an index for each dim
-/// of an input, whose map is all zeros. An index that is out of bounds is a fault.
+/// Whether it loads an element at a computed index, which only a body for the fast engine may do.
+/// That is an `Argument` with one operand for each dim of an input, whose map is all zeros. An
+/// index that is out of bounds is a fault.
 inline bool isLookup(const ScalarInstruction& instruction) {
   return instruction.kind == ScalarInstruction::Kind::Argument && !instruction.operands.empty();
 }
@@ -47,8 +48,8 @@ enum class FastResult : uint8_t {
 };
 
 /// The fast engine. It is offered only a nest with a body and no empty loop, in which every element
-/// that the body reads is defined and only comparisons have an `immediate`. It leaves the masks to
-/// the caller.
+/// that the body reads is defined and only comparisons have an `immediate`. The caller updates the
+/// buffers' marks for undefined elements.
 FastResult runFast(const LoopNest& nest, KeepGoing keepGoing);
 
 }  // namespace oplens::exec

@@ -27,7 +27,7 @@ void runPointByPoint(RunContext& context, const NestRun& run, PointBody body);
 /// which misses maps such as `i - j`.
 void checkAccesses(RunContext& context, const NestRun& run, const op::StructuredOp& definition);
 
-/// Stops if the op has none, for want of a function's formula, or computes in a type we lack.
+/// The instance's body. Stops if a function in it has no formula, or a type is not supported.
 const ScalarProgram& bodyOf(const op::Instance& instance, Range where);
 Indices loopSizesOf(const op::Instance& instance);
 /// Whether some op of it has a flag, a rounding mode or a second result.

@@ -12,7 +12,7 @@ struct TracedElement {
   std::string name;
   Indices index;
 
-  /// Throws `Stop` if the text is none.
+  /// Throws `Stop` if the text is malformed.
   static TracedElement parse(StringRef text);
   /// `C[1, 2]`.
   std::string str() const;
@@ -47,7 +47,8 @@ struct ElementHistory {
 std::string tracedText(const Scalar& value);
 /// Whether an element of the output depends on no other element that the nest writes.
 bool standsAlone(const LoopNest& nest);
-/// Explains one element of the operand `output`. It runs the nest unless that stands alone.
+/// Explains one element of the operand `output`. It has to run the whole nest unless `standsAlone`
+/// holds.
 ElementHistory traceElement(RunContext& context, const NestRun& run, const op::Instance& instance,
                             ArrayRef<TracedOperand> operands, unsigned output,
                             const TracedElement& element);

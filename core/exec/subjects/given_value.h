@@ -22,7 +22,7 @@ class GivenValue {
   bool hasContent() const { return spec_.content.has_value(); }
   /// Whether only a file says what its element type is.
   bool hasFileType() const { return hasFileType_; }
-  /// Whether that is unsigned, which few ops take: most want signless integers.
+  /// Whether the file's type is unsigned. Few ops take that: most want signless integers.
   bool isUnsignedFile() const {
     return hasFileType_ && spec_.element->signedness() == Signedness::Unsigned;
   }

@@ -26,7 +26,7 @@ class ChainBuilder {
   std::string describe(const ir::Op& op) const;
   std::string nameOf(const ir::Value* value) const;
 
-  /// Appends a link, whose computed sources are then missing unless they are in the chain.
+  /// Appends a link. Each of its computed sources that the chain lacks is added to `missing()`.
   void add(const Computation& computation);
   const std::set<Stamp>& missing() const { return missing_; }
   size_t size() const { return computations_.size(); }

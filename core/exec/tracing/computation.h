@@ -8,7 +8,7 @@
 
 namespace oplens::exec {
 
-/// The stamps below it are offsets in the text.
+/// A stamp below this is the offset of an op in the text; see tracing.h.
 inline constexpr Stamp kFirstNumbered = Stamp{1} << (8 * sizeof(Offset));
 
 /// A scalar, or one element of a tensor, a memref or a vector.

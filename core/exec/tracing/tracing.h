@@ -100,11 +100,11 @@ class Tracing {
 
   Stamp nextStamp_ = kFirstNumbered;
   std::vector<Running> running_;  ///< The op at work, after those that hold or called it.
-  /// What a later run is for; it ends at the last. Empty in the first run.
+  /// The stamps that a repeated run must keep; it ends after the highest. Empty in the first run.
   std::set<Stamp> wanted_;
   std::unordered_map<Stamp, Computation> kept_;
   llvm::DenseMap<const ir::Block*, SmallVector<const ir::Value*, 4>> loopVariables_;
-  /// If a structured op computed the sample.
+  /// The steps of the structured op that computed the sample, if one did.
   std::optional<Trace> sampleSteps_;
 };
 

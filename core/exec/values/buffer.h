@@ -13,8 +13,9 @@
 
 namespace oplens::exec {
 
-/// Bytes, and which of them hold no value. Most buffers are only ever wholly defined or wholly
-/// undefined, so a mask is made when one first is neither.
+/// Bytes, and which of them are undefined (uninitialised or poison). Most buffers are wholly
+/// defined or wholly undefined, so the mask that tracks each cell is made only once a buffer is
+/// mixed.
 class Buffer {
  public:
   /// Zeroed and defined. `cellBytes`, a power of two, is what one entry of the mask covers. Null
@@ -41,15 +42,16 @@ class Buffer {
   void keepStamps(std::shared_ptr<const Stamp> writer);
 
   bool isDefined() const { return mask_.empty() ? !uniform_ : undefinedCells_ == 0; }
-  /// False unless every byte is undefined for this one reason.
+  /// The origin that all bytes share. An empty one if they are defined, or there is a mask.
   Origin uniformOrigin() const { return mask_.empty() ? uniform_ : Origin(); }
-  /// That of the first undefined byte among these.
+  /// The origin of the first undefined byte in the range; an empty one if all are defined.
   Origin originAt(size_t offset, size_t bytes) const {
     return mask_.empty() || undefinedCells_ == 0 ? uniform_ : maskedOriginAt(offset, bytes);
   }
-  /// Nothing unless these bytes, of which there are some, all have the same.
+  /// The origin that all bytes in the range share, if any. The range must not be empty.
   std::optional<Origin> commonOrigin(size_t offset, size_t bytes) const;
-  /// A false origin marks the bytes as defined. Throws `Stop` if the budget has no room for a mask.
+  /// An empty origin marks the bytes as defined. Throws `Stop` if the budget has no room for a
+  /// mask.
   void setOrigin(size_t offset, size_t bytes, Origin origin) {
     if (origin ? origin != uniformOrigin() : !isDefined()) changeOrigin(offset, bytes, origin);
   }

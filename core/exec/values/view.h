@@ -35,7 +35,7 @@ struct View {
   /// `memref<3xvector<2x4xf32>>` has the shape 3 and 8 lanes. Read and write it through
   /// `withLanes`.
   int64_t lanes = 1;
-  /// The op that made this memref a view of another, which alone may be freed. Empty if none did.
+  /// The op that made this memref as a view of another; empty if none did. A view may not be freed.
   Range viewedAt;
 
   /// Dense and zeroed. Nothing if there is no room.
@@ -82,9 +82,9 @@ struct View {
   void copyFrom(const View& source) const;
   /// Counts as a write of every element.
   void setOrigin(Origin origin) const;
-  /// Whether every element is.
+  /// Whether no element is uninitialised or poison.
   bool isDefined() const;
-  /// The first in row-major order.
+  /// The index of the first undefined element, in row-major order.
   std::optional<Indices> firstUndefined() const;
 
   // The buffer must have stamps.

@@ -30,7 +30,7 @@ inline bool isSet(const View& mask, int64_t position) {
 /// and `columns` name attributes.
 View columnsOf(Frame& frame, const ir::Use& matrix, StringRef rows, StringRef columns);
 
-/// With steps of 1.
+/// A slice with steps of 1.
 View boxOf(const View& view, ArrayRef<int64_t> offsets, ArrayRef<int64_t> sizes);
 /// Copies between views that have the same shape and type in any valid op.
 void copyLanes(const ir::Op& op, const View& from, const View& to);

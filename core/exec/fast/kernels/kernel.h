@@ -26,7 +26,7 @@ struct Parameters {
   double low = 0;
   double high = 0;
   LibmFunction libm{};
-  /// For a kernel that asks the exact engine.
+  /// For `interpretKernel`, which calls the exact engine.
   ScalarOp op = ScalarOp::AddI;
   ScalarType resultType;
   std::array<ScalarType, 3> operandTypes{};

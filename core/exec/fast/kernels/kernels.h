@@ -24,7 +24,7 @@ Kernel selectKernel(Lane lane);
 /// The kernels of an op whose operands and result share a lane; null if it has none.
 struct Arithmetic {
   Kernel lanewise;
-  /// For a commutative op: takes the values of `a`, in order, into the one value at `out`.
+  /// For a commutative op: reduces the strip `a`, in order, into the accumulator at `out`.
   Kernel fold;
 };
 

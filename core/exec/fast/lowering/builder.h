@@ -14,7 +14,7 @@ inline uint64_t allBitsOf(ScalarType type) { return llvm::maxUIntN(type.width())
 inline Lane laneFor(uint64_t bound) { return llvm::isUInt<32>(bound) ? Lane::Narrow : Lane::Wide; }
 inline Lane laneOf(ScalarType type) { return laneFor(allBitsOf(type)); }
 
-/// A real value of the body.
+/// An integer or a float of the body; not a complex number.
 struct Value {
   NodeId node = 0;
   ScalarType type;
@@ -48,10 +48,10 @@ class GraphBuilder {
     return {bits(value, laneFor(value)), type, value};
   }
   std::optional<uint64_t> constantOf(const Value& value) const;
-  /// The value in a lane that is wide enough for it, or its low bits in one that is not.
+  /// Converts the value to that lane. A lane that is too narrow keeps the low bits.
   NodeId in(Lane lane, const Value& value);
 
-  /// By a kernel of its own if there is one, else through the exact engine.
+  /// Lowers the op to its own kernel if it has one, else through the exact engine.
   Value apply(const Application& application);
   Value apply(ScalarOp op, const Value& a, const Value& b) { return apply({op, a.type, {a, b}}); }
 
@@ -62,12 +62,12 @@ class GraphBuilder {
 
 /// The set of `Relation`s for which the comparison holds.
 uint64_t relationsOf(IntPredicate predicate);
-/// The value in a lane, with its sign in the bits above its type.
+/// The value, sign-extended to the whole lane.
 NodeId signExtended(GraphBuilder& builder, Lane lane, const Value& value);
-/// A value of that type from a node that may have bits above it.
+/// Clears the node's bits above the width of the type.
 Value truncated(GraphBuilder& builder, NodeId node, ScalarType type);
 
-// Nothing if no kernel does it.
+// These give nothing if the op has no kernel.
 
 /// An op that takes and gives integers.
 std::optional<Value> lowerIntegerOp(GraphBuilder& builder, const Application& application);

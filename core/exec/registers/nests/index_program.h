@@ -1,5 +1,8 @@
 // The index arithmetic of a loop nest. It is built once, and evaluated whenever the nest starts:
 // with the registers known, each value is `offset + sum(factor * iteration)` over the loops.
+//
+// In `scf.for %i = 8 to 40 step 4`, the index `%i + 1` is `9 + 4 * iteration`, for 8 iterations.
+// Bounds are then checked once for the whole nest, not at each point.
 #pragma once
 
 #include <array>
@@ -59,7 +62,8 @@ class IndexProgram {
   std::optional<int64_t> asConstant(IndexId id) const;
   unsigned loopCount() const { return loopCount_; }
 
-  /// Says that the value places an element or is computed with, unlike a bound or a size.
+  /// Marks a value that is a subscript or an operand of the body, as opposed to a bound or a size.
+  /// Loops are joined only if each such value stays linear.
   void observe(IndexId id) { observed_.push_back(id); }
 
   /// A loop over tiles whose last is smaller, and the loop within a tile, that run as one.
@@ -69,7 +73,7 @@ class IndexProgram {
   };
   struct Freedom {
     bool mayJoin = false;
-    bool mayShorten = false;  ///< The outermost loop.
+    bool mayShorten = false;  ///< May run only the first iterations of the outermost loop.
   };
 
   /// False if some value is not linear or is huge, a loop is empty or changes its length, or a
@@ -81,7 +85,7 @@ class IndexProgram {
   /// The outer loop of a join has the size 1, and the inner one runs through all tiles.
   ArrayRef<int64_t> sizes() const { return ArrayRef(sizes_).take_front(loopCount_); }
   ArrayRef<Join> joins() const { return joins_; }
-  /// How many iterations of the outermost loop that covers, as it is written.
+  /// How many iterations of the outermost loop, as the IR has it, `sizes()` covers.
   int64_t outerIterations() const { return outerIterations_; }
   /// The offset, and then a factor for each loop.
   const int64_t* formOf(IndexId id) const { return &forms_[id * (loopCount_ + 1)]; }
@@ -96,7 +100,7 @@ class IndexProgram {
 
     friend bool operator==(const Requirement&, const Requirement&) = default;
   };
-  /// Both ends are reached.
+  /// Both ends are included, and some point has each.
   struct Interval {
     int64_t low = 0;
     int64_t high = 0;
@@ -104,8 +108,8 @@ class IndexProgram {
 
   IndexId intern(const IndexNode& node);
   void require(const Requirement& requirement);
-  /// For the last iteration of the loops in `atLast_`, and for all but the last of the others in
-  /// `cut_`. With `mayCut`, it adds loops to those.
+  /// Evaluates one box of the nest. A loop in `atLast_` runs only its last iteration, and any other
+  /// loop in `cut_` runs all but its last. With `mayCut`, it may cut more loops.
   bool evaluateBox(const Register* r, ArrayRef<const View*> roots, bool mayCut);
   bool evaluateNode(const IndexNode& node, int64_t* form, bool mayCut);
   bool evaluateCounter(const IndexNode& node, int64_t* form);

@@ -37,7 +37,7 @@ class Lifter {
   using IndexIds = SmallVector<IndexId, 4>;
   using ValueList = SmallVector<const ir::Value*, 2>;
 
-  /// A slice of a root.
+  /// A slice of a `Nest::Root`.
   struct Window {
     struct Dim {
       unsigned ofRoot = 0;
@@ -84,7 +84,7 @@ class Lifter {
   void addParallel(const ir::Op& op);
   void addBranchLoop(const ir::Block& header, const ValueList& inits);
   IndexId addCounter(IndexId lower, IndexId upper, IndexId step);
-  /// Before the loops of a loop op or of a statement.
+  /// Call it before adding the loops of a loop op or of a statement.
   void deepen();
   void enterLoop(const ValueList& inits, const ValueList& arguments);
   void leaveLoop(const ValueList& yields, const ValueList& arguments, const ValueList& results);
@@ -124,7 +124,7 @@ class Lifter {
   void addInsertSlice(const ir::Op& op);
   void addCopy(const ir::Op& op);
   void addStructured(const ir::Op& op);
-  /// Whether it only makes a tile for the statement, which can compute each element in its place.
+  /// Whether the op only produces a tile for the statement, and so can be fused into it.
   bool isMaker(const ir::Op& op);
   void addMaker(const ir::Op& op);
   bool isFusedAway(const ir::Value& value) const;
@@ -145,8 +145,8 @@ class Lifter {
   size_t addLaneAccess(const VectorPlace& place, ArrayRef<IndexId> lane, bool writes);
   void addVectorRead(const VectorOp& site, const VectorAccess& access);
   void addVectorWrite(const VectorOp& site, const VectorAccess& access);
-  /// If the vector is a reduction into the output's old elements: opens its loops, and gives a
-  /// step.
+  /// If the vector is a reduction into the output's old elements: opens the reduction's loops, and
+  /// gives the value after one step of it.
   std::optional<ScalarId> addReductionInPlace(const ir::Value& vector, ArrayRef<IndexId> lane,
                                               size_t output);
   ScalarId combineTerm(const VectorReduction& reduction, ScalarId total, ArrayRef<IndexId> point);
@@ -176,7 +176,8 @@ class Lifter {
   std::map<std::pair<const ir::Value*, std::vector<IndexId>>, ScalarId> lanes_;
   size_t laneQuestions_ = 0;
   llvm::DenseMap<const ir::Value*, VectorPlace> reads_;
-  /// Nothing would check that these may be read.
+  /// Vector reads that the body does not use. The nest would skip their checks, so it is refused if
+  /// any remain.
   llvm::DenseSet<const ir::Value*> unusedReads_;
   /// The arguments of a block with one predecessor, and what it passes.
   llvm::DenseMap<const ir::Value*, const ir::Value*> passed_;

@@ -41,7 +41,7 @@ struct Nest {
     std::optional<unsigned> root;
     SmallVector<IndexId, 4> index;
     RegisterId id = 0;
-    /// The op that `Races` hears of, if any.
+    /// The op to report to `Races` for this access, if any.
     const ir::Op* noted = nullptr;
     /// It is not read just before the writes of the same point, so no output may be in its buffer.
     bool mustNotAlias = false;
@@ -68,8 +68,9 @@ struct Nest {
   std::optional<IndexId> branchCounter;
 };
 
-// Nothing if it has no such form. `level` is that of the code inside it. The outermost loop of
-// `scf.for`, `affine.for` or a header starts at the value that its counter has in its register.
+// These give nothing if the loop or op cannot be expressed as a `Nest`. `level` is that of the code
+// inside it. The outermost loop of `scf.for`, `affine.for` or a header starts at the value that its
+// counter has in its register.
 
 /// A loop, or a structured op by itself.
 std::optional<Nest> liftNest(Machine& machine, const Program& program, const ir::Op& op,

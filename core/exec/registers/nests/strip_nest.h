@@ -7,8 +7,8 @@
 
 namespace oplens::exec::registers {
 
-/// Offers a loop, or a structured op, to the strip kernels each time that it starts. It is looked
-/// at when it first does. See nest.h.
+/// Offers a loop, or a structured op, to the strip kernels each time that it starts. It is lifted
+/// to a `Nest` (nest.h) the first time.
 class StripNest {
  public:
   /// `level` is that of the code inside.
@@ -17,9 +17,9 @@ class StripNest {
   StripNest(StripNest&&) noexcept;
   ~StripNest();
 
-  /// How many iterations of the outermost loop it ran. With 0, the program is as good as untouched.
-  /// Only `scf.for`, `affine.for` and a loop of branches are ever left with some to do; the last
-  /// then has its counter advanced.
+  /// Gives how many iterations of the outermost loop it ran; with 0, it has had no visible effect.
+  /// Only `scf.for`, `affine.for` and a loop of branches may have iterations left. For a loop of
+  /// branches, it then advances the counter.
   uint64_t run(Register* r, Activation& activation) {
     if (pause_ == 0) return attempt(r, activation);
     --pause_;

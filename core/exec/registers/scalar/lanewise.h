@@ -35,7 +35,7 @@ class Lanewise {
     }
     return true;
   }
-  /// Whether it is one commutative kernel, which can take in a whole strip.
+  /// Whether it is one commutative kernel, which can reduce a whole strip.
   bool canFold() const { return fold_ != nullptr; }
   void fold(void* total, const void* values, size_t count) const {
     fold_(total, values, nullptr, nullptr, count, calls_.front().parameters);

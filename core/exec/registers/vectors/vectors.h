@@ -10,8 +10,8 @@
 
 namespace oplens::exec::registers {
 
-// Each gives false for the ops of other files, and may for its own. All operands and results that
-// are numbers or vectors are in registers.
+// Each gives false if it has no instruction for the op. All operands and results that are numbers
+// or vectors are in registers.
 
 bool compileLaneMoves(Compiler& compiler, const ir::Op& op);
 bool compileLaneArithmetic(Compiler& compiler, const VectorOp& site);
