@@ -39,7 +39,7 @@ struct FileSettings {
   RuleLevels levels;
   std::optional<unsigned> maxWidth;
 
-  /// For IR. Null if the configuration adds nothing to the built-in ones.
+  /// For IR. Null if the configuration adds nothing to the built-in dialects.
   std::shared_ptr<const ir::DialectSet> dialects;
 
   // For op definitions; set if the file is registered.

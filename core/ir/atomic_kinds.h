@@ -11,7 +11,8 @@ namespace oplens::ir {
 ArrayRef<StringRef> atomicKindNames();
 
 /// The generic form writes the kind of an atomic op or an `affine.parallel` as a number, whose
-/// meaning depends on the release. Gives its place in `atomicKindNames`, which is today's number.
+/// meaning depends on the release. Gives its place in `atomicKindNames`, which is its number in the
+/// newest release.
 std::optional<int64_t> currentAtomicKind(int64_t number, Release release);
 
 }  // namespace oplens::ir

@@ -67,7 +67,7 @@ class Attr {
   /// Whether one written element stands for all.
   bool isSplat() const;
   /// Decodes dense, sparse or resource elements, in row-major order; a splat has one. A complex
-  /// element is two calls. False if they cannot be decoded.
+  /// element is visited twice, once for each part. False if they cannot be decoded.
   bool forEachElement(function_ref<void(const llvm::APInt& bits)> visit) const;
 
   /// Much as MLIR prints it. Equal attributes have one text, however they were spelled.

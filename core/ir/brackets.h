@@ -6,9 +6,9 @@
 
 namespace oplens::ir {
 
-/// Sets each bracket's partner, and the roles that a keyword before a `<` settles. `tokens` has a
-/// `Tok::End` at each end. Gives the first bracket or string that does not close; the rest still
-/// pair.
+/// Sets each bracket's partner, and the role of each `<...>` that follows a keyword such as
+/// `affine_map`. `tokens` has a `Tok::End` at each end. Gives the first bracket or string that does
+/// not close; the rest still pair.
 std::optional<Problem> pairBrackets(MutableArrayRef<FileToken> tokens, StringRef text);
 
 }  // namespace oplens::ir

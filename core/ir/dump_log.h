@@ -27,7 +27,7 @@ struct Dump {
   StringRef flag;  ///< `cse`, if the header gives it.
   /// The name of the op that the pass ran on, if it has one: without `@` or quotes, as spelled.
   StringRef symbol;
-  /// Otherwise the code is only the op that the pass ran on, mostly a function, and the symbols
+  /// If false, the code is only the op that the pass ran on, mostly a function, and the symbols
   /// that it uses are in other dumps.
   bool isWholeModule = true;
 

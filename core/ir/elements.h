@@ -27,8 +27,8 @@ bool decodeHex(StringRef digits, ScalarType element, int64_t count, ElementVisit
 /// The digits of a string token such as `"0x01FF"`; nothing for any other text.
 std::optional<StringRef> hexDigitsOf(StringRef literal);
 
-/// The one spelling of all literals that hold these elements: a splat if they are equal, else
-/// lists in the shape. A literal that cannot be decoded stays as it is.
+/// The canonical spelling of a literal: a splat if they are equal, else lists in the shape. A
+/// literal that cannot be decoded stays as it is.
 std::string normalisedLiteral(StringRef literal, ScalarType element, ArrayRef<int64_t> shape);
 
 /// The coordinates of sparse elements, one entry after another; a splat is one entry.

@@ -54,7 +54,7 @@ enum class FaultKind : uint8_t {
   BadMask,
 };
 
-/// Why what oplens refuses may be right all the same.
+/// Why a fault may be a false alarm.
 enum class Doubt : uint8_t {
   None,
   LaterRelease,  ///< An op, a type or an enum value of a built-in dialect.

@@ -13,9 +13,9 @@
 namespace oplens::ir {
 
 struct Options {
-  /// Without one, each unit gets the newest release that its spellings fit.
+  /// Without a target, each unit gets the newest release that its spellings fit.
   std::optional<Release> target;
-  /// The built-in ones if null.
+  /// Null means the built-in dialects.
   std::shared_ptr<const DialectSet> dialects;
 };
 
@@ -26,7 +26,8 @@ struct AliasDef {
   Range valueRange;
   Attr attribute;
   Type type;
-  /// Those inside unknown ops and dialect bodies too, and in later units that lack the name.
+  /// Its uses, including those inside unknown ops and dialect bodies, and those in later units that
+  /// do not define the name themselves.
   std::vector<Range> mentions;
 };
 

@@ -22,7 +22,7 @@ class FreshNames {
   void collectNamesLike(StringRef start);
 
   StringRef text_;
-  llvm::StringSet<> starts_;  ///< All names that start with one of these are in `taken_`.
+  llvm::StringSet<> starts_;  ///< The prefixes whose names have been collected into `taken_`.
   llvm::StringSet<> taken_;
   llvm::StringMap<unsigned> lastNumber_;
 };

@@ -68,9 +68,9 @@ class Lexer {
   /// Reads only a part of the text; ranges still count from the start of the whole.
   Lexer(StringRef text, Range part) : text_(text.data()), at_(part.begin), end_(part.end) {}
 
-  /// At the end, an empty `Tok::End` for ever.
+  /// At the end of the text, every call gives an empty `Tok::End`.
   Token next();
-  /// Takes the `<...>` that comes next as a dialect body is taken, if its brackets balance.
+  /// Takes the next `<...>` as one piece, like a dialect body, if its brackets balance.
   std::optional<Range> body();
   /// At a `{`: where its `}` ends, if it has one. Far faster than taking each token.
   std::optional<Offset> endOfBraces();

@@ -97,7 +97,7 @@ struct Storage {
   llvm::BumpPtrAllocatorImpl<SlabAllocator, 64 << 10, 64 << 10, 2> arena;
   std::shared_ptr<TypeContext> sharedTypes;
   TypeContext& types;
-  /// Of the parts of the file that other threads have read.
+  /// The storage of the parts of the file that other threads have parsed.
   std::vector<std::unique_ptr<Storage>> ofThreads;
   // These own heap memory, so they cannot live in the arena.
   std::deque<AffineMap> maps;

@@ -10,8 +10,8 @@
 namespace oplens::ir {
 
 struct Structured {
-  /// Where the IR wrote the body, `definition->region` points to that `ir::Region`. So it does for
-  /// a named op in generic form, whose region is what runs.
+  /// Where the IR wrote the body, `definition->region` points to that `ir::Region`. That includes a
+  /// named op in generic form, whose region is what runs.
   std::shared_ptr<const op::StructuredOp> definition;
   /// The types and attributes as written. The executor puts run-time shapes in their place.
   op::Arguments arguments;
@@ -26,14 +26,14 @@ struct Instantiated {
 bool isStructured(const Op& op);
 /// Whether it is an op of upstream's Linalg dialect, and not one of a registered spec.
 bool isBuiltin(const Op& op);
-/// Whether it is structured and whole, and its definition and all its operand types are known.
+/// Whether it is structured and not broken, and its definition and all its operand types are known.
 bool canLower(const Op& op);
 
 /// Reads the op's attributes and types by the rules of a release, which is `op.release` unless a
 /// fault says that only others accept the op. `canLower` must hold.
 Result<Structured, Fault> lower(const Op& op, Release release);
-/// The same, and slower: an op that has no names of its own for its operands and loops takes the
-/// author's (`%lhs`, the `i` of a map). For messages and hovers.
+/// Like `lower`, but operands and loops that the op's definition does not name get the author's
+/// names (`%lhs`, the `i` of a map). It is slower, so use it only for messages and hovers.
 Result<Structured, Fault> lowerWithNames(const File& file, const Op& op, Release release);
 
 /// Places a refusal of `op::instantiate` in the op's text.

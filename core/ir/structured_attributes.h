@@ -16,7 +16,7 @@ Range placeOf(const Op& op, const NamedAttr& attribute);
 bool isStoredOnly(const Op& op, const NamedAttr& attribute);
 /// Adds the fix that gives a function attribute this value.
 void suggestFunction(const Op& op, const NamedAttr& attribute, StringRef function, Fault& fault);
-/// Whether the attribute names a function that no known release has, and so a later one may.
+/// `Doubt::LaterRelease` if the attribute names a function that no known release has.
 Doubt doubtAboutFunction(const Op& op, const NamedAttr& attribute);
 
 /// MLIR refuses `#linalg.type_fn<nonsense>` under any name, even one that the op ignores.

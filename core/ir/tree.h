@@ -58,7 +58,7 @@ struct Value {
   Block* ownerBlock = nullptr;  ///< Set for a block argument.
   Use* firstUse = nullptr;      ///< The uses are in no particular order.
   uint32_t position = 0;        ///< Among its op's results or its block's arguments.
-  /// Dense, from 0, among the values under the nearest enclosing function or module.
+  /// Its index in the interpreter's frame. The values under each function or module count from 0.
   uint32_t slot = 0;
 };
 
@@ -134,13 +134,13 @@ struct Op {
   /// Takes its name, kind and model from the definition.
   void define(const OpDefinition& newDefinition);
   bool has(Trait trait) const { return definition != nullptr && definition->has(trait, release); }
-  /// Whether it has a definition that an error may rest on.
+  /// Whether it has a definition that is trusted enough to report errors by.
   bool isCertain() const { return definition != nullptr && !definition->has(Trait::Uncertain); }
   bool surelyHas(Trait trait) const { return has(trait) && isCertain(); }
 
   /// By the name in its definition. Empty if the op is skimmed or has no such group.
   ArrayRef<Use> operandGroup(StringRef groupName) const;
-  /// The op must be whole, and the group must hold one operand.
+  /// The op must not be broken, and the group must hold one operand.
   const Use& operand(StringRef groupName) const { return operandGroup(groupName).front(); }
   /// By its place in the definition.
   ArrayRef<Use> segment(unsigned position) const;

@@ -12,7 +12,7 @@ namespace oplens::op {
 
 struct InputTrait {
   llvm::StringLiteral name;
-  llvm::StringLiteral types;  ///< Completes "takes only ...".
+  llvm::StringLiteral types;  ///< For the message "takes only ...".
   bool (*takes)(ScalarType element);
 };
 

@@ -1,5 +1,9 @@
 // Gives an op its operand types and attribute values. Checks, hovers, generalization and execution
 // all start from the result, which is why they agree.
+//
+// For `matmul` on 2x16xi8, 16x3xf32 and 2x3xf32, the `Instance` has loops of the sizes 2, 3 and 16,
+// an implicit cast from i8 to f32, and the body `sitofp`, `mulf`, `addf`. With 8x3xf32 as the
+// second operand, the result is a `Refusal` of the kind `ShapeMismatch`.
 #pragma once
 
 #include <cstdint>
@@ -88,7 +92,7 @@ struct Instance {
   /// Absent if the body is a region, uses a fork's function that has no formula, or applies a
   /// function to an opaque type.
   std::optional<ScalarProgram> body;
-  std::string undefinedFunction;  ///< That function.
+  std::string undefinedFunction;  ///< The fork's function that has no formula, if any.
   std::vector<ImplicitCast> casts;
   /// Static sizes that contradict each other, which MLIR lets pass because a loop is dynamic.
   std::optional<Refusal> uncheckedMismatch;

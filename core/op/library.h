@@ -1,4 +1,4 @@
-// The ops of the Linalg dialect in LLVM 13 to 22, from the data in core/op/library/. An op's
+// The ops of the Linalg dialect in every release, from the data in core/op/library/. An op's
 // formula is parsed when it is first asked for. All of this is safe to use from several threads.
 #pragma once
 

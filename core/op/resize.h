@@ -6,8 +6,8 @@
 
 namespace oplens::op {
 
-/// Turns an instance of the op into the one for these arguments, which may differ from those it was
-/// made from only in their sizes. That is far quicker than `instantiate`, and refuses the same.
+/// Updates an instance for arguments that differ from its original ones only in their sizes. It is
+/// far quicker than `instantiate`, and gives the same refusals.
 std::optional<Refusal> resize(Instance& instance, const StructuredOp& op,
                               const Arguments& arguments);
 

@@ -1,6 +1,7 @@
-// The model at the centre. Every source lowers to it: YAML of each generation, OpDSL, `.tc`, the
-// built-in library and `linalg.generic`. It holds only sound ops: readers report faults instead.
-// Ranges are in the text that the op was read from; those of a built-in op mean nothing.
+// What a structured op computes; formula.h shows an example. Every source lowers to this model:
+// YAML of each generation, OpDSL, `.tc`, the built-in library and `linalg.generic`. It holds only
+// sound ops: readers report faults instead. Ranges are in the text that the op was read from; those
+// of a built-in op mean nothing.
 #pragma once
 
 #include <cstdint>
@@ -122,7 +123,7 @@ struct StructuredOp {
 
   /// The value of each output. Empty when the IR wrote a region instead.
   std::vector<Expr> body;
-  /// That region. Only the layers above know what it points to.
+  /// The `ir::Region`, if the IR wrote one. It is untyped, since this layer must not know IR.
   const void* region = nullptr;
   std::shared_ptr<const std::vector<OwnFunction>> ownFunctions;
 

@@ -50,7 +50,7 @@ struct Arg {
   /// Absent where the source has no defaults.
   Written<std::vector<int64_t>> defaultIndices;
   Word defaultFn;
-  std::vector<const yaml::Node*> idleEntries;  ///< Those that its role makes no use of.
+  std::vector<const yaml::Node*> idleEntries;  ///< The entries that its role ignores.
 
   Range range;
   const yaml::Node* node = nullptr;
@@ -86,7 +86,7 @@ struct Expression {
   const FunctionKind* fnKind = nullptr;  ///< One of the schema's; null if it could not be read.
   std::vector<Word> attributes;          ///< Only a fork has more than one.
   Word typeVar;
-  const yaml::Node* idleTypeVar = nullptr;  ///< The entry, if its kind of function takes none.
+  const yaml::Node* idleTypeVar = nullptr;  ///< A `type_var` that this kind of function ignores.
   WrittenList<Expression> operands;
   /// The reader has reported this function, so only its operands are checked.
   bool isReported = false;
@@ -166,7 +166,7 @@ struct Definition {
   bool isRankPolymorphic() const {
     return schema->hasRankPolymorphism() && iterators && iterators->empty();
   }
-  /// Whether, beyond that, each name could be read: only then is a name surely undeclared.
+  /// Whether each arg's role and name could be read: only then is a name surely undeclared.
   bool knowsAllArgs() const;
   bool hasReduction() const;
   /// The number of symbols that most maps list.

@@ -50,7 +50,7 @@ struct Fault {
   Range range;
   std::string message;
   std::vector<Note> notes;
-  const yaml::Node* node = nullptr;  ///< The one at fault, if the source is YAML.
+  const yaml::Node* node = nullptr;  ///< The node at fault, if the source is YAML.
   std::string suggestion;            ///< The text that the node surely should have.
   /// The op is wrong for upstream, yet still has one clear meaning and can be lowered.
   bool keepsMeaning = false;

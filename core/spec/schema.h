@@ -34,7 +34,7 @@ struct Key {
   ValueType type = ValueType::Text;  ///< Of the value, or of each item.
   bool isList = false;
   Place inner = Place::Document;  ///< Which mapping, if the type is one.
-  /// Whatever the role or function kind; those may need more.
+  /// Required for every role and function kind. A given one may require further keys.
   bool required = false;
   StringRef summary;
 };
@@ -90,7 +90,7 @@ class Schema {
   const Key* findKey(Place place, Field field) const;
   /// The key of the expression form that opens such a mapping.
   const Key* formKey(Place inner) const;
-  /// The key that another generation spells like this.
+  /// This schema's key for another generation's spelling.
   const Key* translateKey(Place place, StringRef spelling) const;
   /// With the `!`; empty for a place that has none.
   const std::string& tag(Place place) const { return tags_[static_cast<size_t>(place)]; }
@@ -104,7 +104,7 @@ class Schema {
   /// Before LLVM 15 a scalar is spelled like an input tensor, which is the role this gives.
   const Role* findRole(StringRef spelling) const;
   const Role* findRole(ArgKind kind, FnKind fnKind = FnKind::Other) const;
-  /// The role that another generation spells like this.
+  /// This schema's role for another generation's spelling.
   const Role* translateRole(StringRef spelling) const;
   /// Whether the field has any effect on an arg of this role.
   bool uses(const Role& role, Field field) const;

@@ -55,7 +55,8 @@ enum class Field : uint8_t {
   Extra,  ///< A key that a fork adds. Its value is not looked into.
 };
 
-/// In the order that `args` must keep, but that inputs and scalars mix and attributes do too.
+/// In the order that `args` must keep, except that inputs and scalars may mix, and so may the two
+/// kinds of attribute.
 enum class ArgKind : uint8_t { Input, Scalar, Output, IndexAttribute, FnAttribute };
 
 }  // namespace oplens::spec

@@ -28,7 +28,7 @@ enum class Release : uint8_t {
 
 inline constexpr Release kOldestRelease = Release::V13;
 inline constexpr Release kNewestRelease = Release::V23;
-/// The newest one whose tools oplens has been compared with. Specs are judged by it by default.
+/// The newest release whose tools the tests compare oplens with. Specs are judged by it by default.
 inline constexpr Release kNewestComparedRelease = Release::V22;
 
 /// "22", "main", "2022-02".
@@ -39,8 +39,9 @@ std::string describe(Release release);
 bool isLaterRelease(StringRef name);
 /// A later release is read as `main`, which is the nearest that is known.
 std::optional<Release> parseRelease(StringRef name);
-/// An op is valid in a release if the checks of one of these pass. That is the release itself,
-/// but LLVM 18, which has not been compared with its `mlir-opt`, has its neighbours, newer first.
+/// The releases whose checks decide whether an op is valid in this one; passing any is enough. That
+/// is the release itself, except for LLVM 18. No test compares that with its `mlir-opt`, so it is
+/// judged by 19 and then 17.
 SmallVector<Release, 2> releasesThatJudge(Release release);
 
 class ReleaseSet {

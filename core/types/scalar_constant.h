@@ -28,8 +28,8 @@ struct ScalarConstant {
   }
 };
 
-/// One unsigned number token (`12`, `0x7F`, `1.5e3`) as a value of the type, or why it is none.
-/// A float format that APFloat lacks reads as zero.
+/// One unsigned number token (`12`, `0x7F`, `1.5e3`) as a value of the type, or why it does not
+/// fit. A float format that APFloat lacks reads as zero.
 Result<ScalarConstant, std::string> readLiteral(StringRef token, bool negative, ScalarType type);
 
 /// The text of an attribute: `7 : i64`, `-0.5 : f32`, `true`. Untyped, `2` is i64 and `2.5` f64.

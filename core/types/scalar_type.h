@@ -36,8 +36,8 @@ enum class FloatFormat : uint8_t {
 
 enum class Signedness : uint8_t { Signless, Signed, Unsigned };
 
-/// The type of one element, as a small value that needs no context. Whatever is no number (a
-/// vector, a dialect's type) is opaque: it can be moved and compared, but not computed with.
+/// The type of one element, as a small value that needs no context. Any type that is not a number
+/// (a vector, a dialect's type) is opaque: it can be moved and compared, but not computed with.
 class ScalarType {
  public:
   static constexpr unsigned kMaxIntegerWidth = (1U << 24) - 1;

@@ -1,5 +1,6 @@
-// The definitions of one text. A record is read when it is first asked for, so a catalog of
-// thousands of ops costs a file only those that it uses. Safe to use from several threads.
+// The definitions in one text of records (docs/definitions.md). A record is read when it is first
+// asked for, so a catalog of thousands of ops costs a file only those that it uses. Safe to use
+// from several threads.
 #pragma once
 
 #include <functional>
@@ -24,7 +25,8 @@ class Catalog {
   explicit Catalog(std::string text, std::shared_ptr<const Catalog> base = nullptr,
                    bool isUncertain = false);
 
-  /// Only before the catalog is shared. If the text lacks the op, it is added as `like form`.
+  /// Call it only before the catalog is shared. If the text lacks the op, it is added as
+  /// `like form`.
   void amend(StringRef name, StringRef form, Amendment amendment);
 
   // Each gives null if there is no such record, or if it has a mistake.
@@ -33,7 +35,7 @@ class Catalog {
   const TermDefinition* findAttribute(StringRef name) const;
   const Constraint* findConstraint(StringRef name) const;
 
-  /// Whether it has a `dialect` record, and whether that promises every op of the dialect.
+  /// Whether it has a `dialect` record of that name, and whether that record is `complete`.
   bool hasDialect(StringRef name) const;
   bool hasAllOpsOf(StringRef dialect) const;
 

@@ -49,7 +49,7 @@ struct Constraint {
   const EnumDefinition* enumeration = nullptr;
   /// How a message names it: "a ranked tensor". Empty unless it comes from a `constraint` record.
   StringRef summary;
-  std::vector<Constraint> variants;         ///< Each takes its place in some releases.
+  std::vector<Constraint> variants;         ///< Each replaces this constraint in some releases.
   ReleaseSet releases = ReleaseSet::all();  ///< Of a variant.
 
   const Constraint& in(Release release) const {
@@ -62,7 +62,7 @@ struct Constraint {
   Answer admits(Type type) const;
   Answer admits(Attr attribute) const;
   Answer admits(int64_t value) const;
-  /// This test, if all that is admitted must pass it; else null.
+  /// Finds a test of that kind which everything admitted must pass; null if there is none.
   const Constraint* find(Test wanted) const;
   /// The `is` or `built` test that gives a type which the text leaves out; null if there is none.
   const Constraint* impliedType() const;

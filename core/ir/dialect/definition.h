@@ -52,8 +52,8 @@ struct ValueGroup {
 
 using GroupSizes = SmallVector<uint32_t, 4>;
 
-/// How many of `count` values each group has, if the first that may vary takes all it can. Empty if
-/// there are too few or too many.
+/// Divides `count` values among the groups; the first group of variable size takes all it can.
+/// Empty if there are too few or too many.
 std::optional<GroupSizes> splitIntoGroups(size_t count, ArrayRef<ValueGroup> groups);
 
 /// "'scf.if' has 2 regions, not 1", unless the count lies between the bounds.
@@ -175,7 +175,7 @@ struct OpDefinition {
   bool needsSegmentSizes() const;
   std::optional<GroupSizes> splitOperands(size_t count) const;
 
-  /// In any release, and in that one.
+  /// Whether it has the trait in any release; and, below, in the given one.
   bool has(Trait trait) const { return !traits[trait].empty(); }
   bool has(Trait trait, Release release) const { return traits[trait].contains(release); }
 
@@ -189,7 +189,7 @@ struct TermDefinition {
   StringRef name;  ///< With its dialect, and with no `!` or `#`.
   Documentation docs;
   std::vector<AttributeDefinition> parameters;
-  /// Of what follows the name. Empty if C++ reads that.
+  /// The syntax after the name. Empty if the dialect's C++ parses it.
   std::optional<FormatElement> format;
   bool isUncertain = false;  ///< As `Trait::Uncertain`.
 };

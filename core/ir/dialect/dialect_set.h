@@ -30,7 +30,7 @@ using Roles = llvm::StringMap<Role>;
 class DialectSet {
  public:
   /// Gives the catalog of a dialect that is loaded only when a file uses it, or null. It is called
-  /// from any thread and for any word, and must keep what it gives for as long as it lives.
+  /// from any thread and for any word, and must keep its catalogs alive for as long as it lives.
   using Loader = std::function<const Catalog*(StringRef dialect)>;
 
   /// The dialects that oplens has code for, and the named Linalg ops.
@@ -44,14 +44,15 @@ class DialectSet {
 
   static bool isBuiltIn(StringRef dialect) { return builtinCatalog()->hasDialect(dialect); }
 
-  /// A built-in op wins over one of the catalog's, and an op of a spec over both.
+  /// Each `with` gives a new set. A built-in op wins over one of the catalog's, and an op of a spec
+  /// over both.
   std::shared_ptr<const DialectSet> with(std::shared_ptr<const Catalog> catalog) const;
   std::shared_ptr<const DialectSet> with(std::vector<SpecOp> ops) const;
   /// `dialects` are those that it can load; it is asked only for a name that no catalog has.
   std::shared_ptr<const DialectSet> with(Loader loader, std::vector<std::string> dialects) const;
   std::shared_ptr<const DialectSet> with(Roles roles) const;
 
-  /// The op needs no definition to have one.
+  /// An op may have a role without a definition.
   Role roleOf(StringRef op) const { return roles_.lookup(op); }
   bool hasRoles() const { return !roles_.empty(); }
 
@@ -64,7 +65,8 @@ class DialectSet {
     const OpDefinition* op = findOp(name);
     return op != nullptr && op->isRegistered() ? op : nullptr;
   }
-  /// The name that the op, or one that it replaced or that replaced it, has in a release; or null.
+  /// Follows renamings to the op's definition in a release: `math.abs` is `math.absf` in 22. Null
+  /// if the release has it under no name.
   const OpDefinition* findInRelease(const OpDefinition& op, Release release) const;
 
   /// Whether an op that the set lacks is surely no op of the dialect.
@@ -74,7 +76,8 @@ class DialectSet {
     const auto found = specsWithHiddenOps_.find(dialect);
     return found != specsWithHiddenOps_.end() ? StringRef(found->second) : StringRef();
   }
-  /// Of every release. With no dialect, those of all that need no loading.
+  /// The definitions of every release. With no `dialect`, those of all dialects that need no
+  /// loading.
   std::vector<const OpDefinition*> ops(StringRef dialect = {}) const;
   std::vector<const TermDefinition*> types(StringRef dialect = {}) const;
   std::vector<const TermDefinition*> attributes(StringRef dialect = {}) const;

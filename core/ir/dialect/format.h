@@ -41,7 +41,7 @@ enum class FormatKind : uint8_t {
   FunctionalType,     ///< From its first child to its second.
   Ref,                ///< An argument of `custom` that was read before.
   Custom,             ///< A hook, by the name in `text`; its children are its arguments.
-  Optional,           ///< Two sequences: the group, and what stands in its place.
+  Optional,           ///< Two sequences: the group, and its `else` branch.
   AnyOrder,           ///< `oilist`: a sequence for each clause, which opens with a literal.
   Parameters,         ///< `params`: its children, with commas.
   Struct,             ///< Its children as `name = value`, with commas, in any order.

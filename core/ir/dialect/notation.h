@@ -1,4 +1,4 @@
-// The surface of the notation that ops are defined in (docs/definitions.md): records of fields,
+// The syntax of the notation that ops are defined in (docs/definitions.md): records of fields,
 // whose values are lists of terms.
 //
 //   op my.scale                                    a record
@@ -21,7 +21,7 @@ struct Field {
 
 /// The parts of the text between empty lines, without the comment lines that open them.
 std::vector<StringRef> recordsOf(StringRef text);
-/// The first one gives the record's kind and name.
+/// The first field gives the record's kind and name.
 SmallVector<Field, 8> fieldsOf(StringRef record);
 /// A value of several lines, without the indent of its continuation lines.
 std::string paragraphsOf(StringRef value);

@@ -4,8 +4,8 @@
 
 namespace oplens::ir::lit {
 
-/// Ties each use to its definitions, once for each checker. Directives that none reads are taken
-/// together, as if one more checker enabled every prefix.
+/// Ties each use of a variable to its definitions, once for each checker. Directives that no
+/// checker reads are taken together, as if one more checker enabled every prefix.
 void bindVariables(const Checkers& checkers, ArrayRef<Directive> directives,
                    MutableArrayRef<Variable> variables);
 

@@ -34,7 +34,7 @@ bool isForPeople(StringRef word);
 inline StringRef bodyOf(StringRef comment) { return comment.ltrim("/ \t"); }
 
 /// Whether the comment is, or may be meant as, a line for lit or FileCheck, a split marker or the
-/// header of a part. It needs no `RUN` line.
+/// header of a part. This holds even in a file with no `RUN` line.
 bool isForTools(StringRef comment, const Script& script, const Checkers& checkers);
 
 }  // namespace oplens::ir::lit

@@ -27,7 +27,8 @@ struct Part {
   Range range;  ///< With its header.
 };
 
-/// A text with no `RUN:` costs one search. The text must outlive the script.
+/// The lit commands of a file. For a text with no `RUN:`, making one costs a single search. The
+/// text must outlive the script.
 class Script {
  public:
   explicit Script(StringRef text);

@@ -5,8 +5,8 @@
 //     // CHECK-NEXT: return %[[A]] : [[TYPE]]          one that uses A, and TYPE from `-D`
 //     // FOLD: return                                  one that no checker reads
 //
-// Both tools read lines and know nothing of IR, so this needs the text alone. The comments for
-// `--verify-diagnostics` are in expectations.h.
+// A checker is one FileCheck command. lit and FileCheck read lines and know nothing of IR, so this
+// needs the text alone. The comments for `--verify-diagnostics` are in expectations.h.
 #pragma once
 
 #include <cstdint>
@@ -63,9 +63,9 @@ class Test {
   /// In the order of their directives.
   ArrayRef<Variable> variables() const { return variables_; }
 
-  /// The one whose head or pattern touches the offset, or null.
+  /// The directive whose head or pattern touches the offset, or null.
   const Directive* directiveAt(Offset offset) const;
-  /// The one whose name touches the offset, or null.
+  /// The variable whose name touches the offset, or null.
   const Variable* variableAt(Offset offset) const;
   /// All that must be renamed with it, itself included: its definitions, their uses, the other
   /// definitions of those, and so on.

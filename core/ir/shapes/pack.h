@@ -18,8 +18,8 @@ struct Packing {
 /// What the op's attributes say. A tile that is an operand is `kDynamic`.
 Packing packingOf(const Op& op);
 
-/// Why it cannot apply to an unpacked tensor of this rank, if it cannot. The functions below need
-/// a packing that passes.
+/// Why the packing does not fit an unpacked tensor of this rank; nothing if it fits. The functions
+/// below need a packing that passes.
 std::optional<std::string> findBadPacking(const Packing& packing, size_t unpackedRank);
 
 /// The smallest packed shape that holds the tensor.

@@ -15,8 +15,8 @@ using Reassociation = SmallVector<SmallVector<int64_t, 4>, 4>;
 /// Nothing unless the attribute is a list of lists of integers.
 std::optional<Reassociation> readReassociation(Attr attr);
 
-/// Why the groups do not join the dims of the one rank into those of the other, if they do not.
-/// The functions below need groups that pass.
+/// Why the groups are no valid reassociation between the two ranks; nothing if they are. The
+/// functions below need groups that pass.
 std::optional<std::string> findBadGroups(const Reassociation& groups, size_t expandedRank,
                                          size_t collapsedRank);
 

@@ -28,7 +28,7 @@ Slice sliceOf(const Op& op);
 int64_t addSizes(int64_t a, int64_t b);
 int64_t multiplySizes(int64_t a, int64_t b);
 
-/// How the slice leaves a source of this shape and of its own rank, if it does.
+/// A message if the slice goes out of the bounds of the source, whose rank must be the slice's.
 std::optional<std::string> findOutOfBounds(const Slice& slice, ArrayRef<int64_t> sourceShape);
 
 /// The dims of size 1 that `reduced` leaves out of `sizes`; nothing if it is not such a shape.

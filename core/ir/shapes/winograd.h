@@ -22,8 +22,8 @@ struct WinogradSize {
 std::optional<WinogradSize> winogradSizeOf(const Op& op);
 
 /// The output shape of the transform of that kind, or why it cannot take this input. The input has
-/// rank 6 for the output transform and rank 4 for the others. Given the shape of the op's output,
-/// the input transform skips the dims in which that has tiles of size 1.
+/// rank 6 for the output transform and rank 4 for the others. If `output` is given, the input
+/// transform skips the dims in which its tiles have size 1.
 Result<SmallVector<int64_t, 6>, std::string> winogradShape(OpKind kind, WinogradSize size,
                                                            ArrayRef<int64_t> input,
                                                            ArrayRef<int64_t> output = {});

@@ -1,4 +1,4 @@
-// Which values an affine map may take as dims and as symbols. These say no only where that is
+// Which values an affine map may take as dims and as symbols. These give false only where that is
 // certain.
 #pragma once
 

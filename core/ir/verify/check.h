@@ -1,5 +1,8 @@
 // What the checks of all dialects share. A check is a function that returns whether to go on, so
 // checks chain with `&&`: it stops at a fault, and also, silently, where it cannot be sure.
+//
+//   return check.expectIndices(memref, indices) &&
+//          check.expectType(value, memref.type.element(), "the element type of the memref");
 #pragma once
 
 #include <cstdint>
@@ -94,9 +97,11 @@ class Check {
 
   /// `wanted` is as in "a ranked tensor", and `value` as in "'%x'".
   bool failType(StringRef value, Type type, Range place, StringRef wanted);
-  /// For a constraint that no record can hold. It stops silently at a dialect's type.
+  /// Fails unless `fits`, for a constraint that a record cannot express. For a dialect's type it
+  /// gives false with no fault.
   bool expect(const Use& use, bool fits, StringRef wanted);
-  /// Two types differ in what they must share: their "type" or "shape". `first` may be null.
+  /// Reports two types that must agree and do not. `shared` is "type" or "shape". `first` may be
+  /// null.
   bool failToAgree(StringRef shared, Type firstType, const Use* first, Type other,
                    Range otherPlace);
   /// `why` says where the type comes from: "the element type of the tensor".
@@ -111,7 +116,7 @@ class Check {
   /// Says what the result's layout should have been.
   bool failLayout(FaultKind kind, const StridedLayout& expected);
 
-  /// An attribute that the op's record requires to be one.
+  /// The value of an attribute that the op's record requires to be an integer.
   int64_t integer(StringRef name) const { return *op.attr(name).asInteger(); }
   /// A list of integers, with `kDynamic` in the place of each of these index operands.
   std::optional<SmallVector<int64_t, 4>> requireList(StringRef name, ArrayRef<Use> dynamic = {});

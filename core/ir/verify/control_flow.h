@@ -13,7 +13,8 @@ bool checkBlocks(Check& check);
 bool checkTerminator(Check& check);
 /// The op stands in one of its `parents`.
 bool checkParent(Check& check);
-/// A terminator gives its successors their arguments, or an op that `YieldsResults` its results.
+/// A terminator's operands match its successors' arguments, or the results of a parent that has the
+/// trait `YieldsResults`.
 bool checkPassedValues(Check& check);
 
 /// For a terminator whose operand becomes an element of the result of the op that holds it.

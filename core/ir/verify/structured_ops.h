@@ -8,7 +8,7 @@
 namespace oplens::ir {
 
 /// Checks the structured ops of one unit. Real models repeat a few ops many times, so it keeps what
-/// it has instantiated, and only puts in the next op's sizes.
+/// it has instantiated, and only resizes that for the next op that differs in its sizes alone.
 class StructuredChecker {
  public:
   /// Null unless the op is sound. `canLower` must hold. The instance lasts until the next op at the

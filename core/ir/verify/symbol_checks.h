@@ -9,8 +9,8 @@ namespace oplens::ir {
 /// the function that holds it.
 bool checkSymbolTraits(Check& check);
 
-/// The op of that kind which the attribute names; `None` stands for a learned function. Null after
-/// failing, or if it is not certain.
+/// The op of that kind which the attribute names; `None` stands for a learned function. Null if it
+/// has reported a fault, or cannot tell.
 const Op* resolveSymbol(Check& check, StringRef attribute, OpKind kind);
 /// The op passes these arguments to a function of this type, and has its results.
 bool checkCallAgainst(Check& check, ArrayRef<Use> arguments, Type signature, StringRef callee,
@@ -18,7 +18,7 @@ bool checkCallAgainst(Check& check, ArrayRef<Use> arguments, Type signature, Str
 
 /// Null unless the function has a builtin function type.
 Type signatureOf(const Op& function);
-/// Of the symbol that the op defines.
+/// Where the op writes the name of the symbol that it defines.
 Range placeOfName(const Op& op);
 
 }  // namespace oplens::ir

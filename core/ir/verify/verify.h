@@ -7,18 +7,18 @@
 
 namespace oplens::ir {
 
-/// Is shown each op that has no fault, nor any in its body, and for a structured op its instance.
-/// That lasts only for the call, and is shared by ops that read alike, so take a region from the
-/// op.
+/// Is called for each op that has no fault, nor any in its body. A structured op comes with its
+/// instance, which lasts only for the call. Similar ops share an instance, so take the region from
+/// `op`, not from the instance.
 using SoundOpVisitor = function_ref<void(const Op& op, const Instantiated* structured)>;
 
 /// Every fault of the file, those of reading it included, in the order of the text. An op has at
 /// most one. Unless the file has a target, `Fault::acceptedBy` holds the older fitting releases in
 /// which the op is sound.
 ///
-/// An op with a type or attribute of an unknown dialect is checked only as far as is certain.
-/// `skips` is asked about each function that lies in no other, and one for which it holds is taken
-/// to be sound. Several threads may verify one file.
+/// An op with a type or attribute of an unknown dialect is checked only as far as is certain. An
+/// outermost function for which `skips` gives true is taken to be sound, so several threads can
+/// share the work on one file.
 std::vector<Fault> verify(const File& file, SoundOpVisitor visit = nullptr,
                           function_ref<bool(const Op& function)> skips = nullptr);
 

@@ -21,9 +21,9 @@ struct Instantiation {
 };
 
 Verdict checkOperandCount(const StructuredOp& op, const Arguments& arguments);
-/// That `indexingMaps` is given, with a map for each operand.
+/// Checks that `indexingMaps` is given, with a map for each operand.
 Verdict checkMapCount(const Arguments& arguments);
-/// That, and that each map fits the op's loops and limits.
+/// The same, and that each map fits the op's loops and limits.
 Verdict checkOwnMaps(const StructuredOp& op, const Arguments& arguments);
 Verdict resolveAttributes(const Instantiation& state);
 /// Gives the loops, without sizes, and the maps. It reads operand types only for their rank, and

@@ -1,4 +1,5 @@
-// What both rewrites know of a file before they start, and how they check what they made.
+// What `generalize` and `migrate` know of a file before they start, and how they check what they
+// made.
 #pragma once
 
 #include <memory>
@@ -24,7 +25,7 @@ class CheckedFile {
  public:
   explicit CheckedFile(const ir::File& file);
 
-  /// The release by whose rules the op is meant.
+  /// The release that the op was written for.
   Release releaseOf(const ir::Op& op) const;
   /// The op's error, if it has one in that release too.
   const ir::Fault* errorOf(const ir::Op& op) const;

@@ -77,7 +77,7 @@ std::string typedOperands(Editor& editor, ArrayRef<ir::Use> operands);
 std::string insAndOuts(Editor& editor, ArrayRef<ir::Use> inputs, ArrayRef<ir::Use> outputs);
 /// ` -> T`; empty if the op has no result.
 std::string resultClause(Editor& editor, const ir::Op& op);
-/// `name = value` for each entry of the op's dictionaries that `keeps`.
+/// `name = value` for each entry of the op's dictionaries whose name `keeps` accepts.
 std::vector<std::string> dictionaryEntries(Editor& editor, const ir::Op& op,
                                            function_ref<bool(StringRef name)> keeps);
 /// ` {a, b}`; empty if there is no entry.

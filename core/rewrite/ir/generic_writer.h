@@ -16,7 +16,7 @@ struct Meaning {
   op::Instance instance;
 };
 
-/// Or why the release refuses the op.
+/// Gives the op's meaning, or why the release refuses the op.
 Result<Meaning, std::string> meaningOf(const ir::Op& op, Release release);
 
 /// Replaces the op with a `linalg.generic`. If it cannot, it edits nothing and gives the reason.
@@ -29,8 +29,8 @@ std::vector<std::string> mapTexts(const op::Instance& instance);
 /// How a release writes the op that the newest one calls `name`; empty if it has none.
 StringRef opNameIn(StringRef name, Release release);
 
-/// A line for each instruction that is no argument. `names` comes with those of the arguments and
-/// leaves with all. Nothing if the release lacks one of the ops.
+/// A line for each instruction that is no argument. On entry `names` has the names of the
+/// arguments; on return, those of all values. Nothing if the release lacks one of the ops.
 std::optional<std::vector<std::string>> programLines(
     const ScalarProgram& program, Release release, std::vector<std::string>& names,
     function_ref<std::string(StringRef wish)> newName);

@@ -9,7 +9,7 @@
 
 namespace oplens::rewrite {
 
-/// From the release by whose rules the text is meant, to the one that is to read it.
+/// From the release that the text was written for, to the one that is to read it.
 struct Move {
   Release from;
   Release to;

@@ -6,7 +6,8 @@
 
 namespace oplens::rewrite {
 
-/// Gives a gone op its new name, and the form that goes with it. False if that is not sure.
+/// Gives an op that the release has dropped its new name, and the form that goes with it. False if
+/// that is not sure.
 bool renameInCheck(CheckLine& line, const GoneOp& op, const GoneOps& gone);
 
 /// For the ops that kept their name.
@@ -20,8 +21,8 @@ void addResultOfToTensor(CheckLine& line);
 /// type, and does not show what it is.
 bool addResultOfExtract(CheckLine& line);
 
-/// `name` is that of an op that became a `linalg.elementwise` of this kind, or if `kind` is empty
-/// of several kinds.
+/// Rewrites the op at `name` as a `linalg.elementwise` of this kind. `kind` is empty if the file's
+/// ops of that name became several kinds.
 bool writeElementwiseCheck(CheckLine& line, Range name, StringRef kind, Release release);
 
 }  // namespace oplens::rewrite

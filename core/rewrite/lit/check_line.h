@@ -18,7 +18,8 @@ inline constexpr char kHole = '\x01';
 
 class CheckLine {
  public:
-  /// The first of the directives, which must not be empty; the others are those after it.
+  /// Stands for the first of `directives`, which must not be empty. The rest are those that follow
+  /// it in the file, and give its continuation.
   CheckLine(StringRef fileText, ArrayRef<ir::lit::Directive> directives);
   /// Text that is matched as it is, and has no continuation.
   explicit CheckLine(StringRef literal);
@@ -36,7 +37,7 @@ class CheckLine {
   std::string textOf(StringRef part) const { return rangeOf(part).in(text_).str(); }
   /// The shape after a range.
   StringRef after(Range range) const { return shape().substr(range.end); }
-  /// Views of the text and the shape do not outlive this.
+  /// Invalidates every `StringRef` into the text and the shape.
   void replace(Range range, StringRef text);
 
  private:

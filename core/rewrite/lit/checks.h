@@ -12,7 +12,7 @@ namespace oplens::rewrite {
 /// What must change in the parts of a file that name its ops.
 struct FollowUps {
   struct Leftover {
-    Offset anchor = 0;  ///< A place that no edit has within it.
+    Offset anchor = 0;  ///< An offset that lies inside no edit.
     Range range;        ///< From the anchor, in the edited text.
     std::string message;
   };

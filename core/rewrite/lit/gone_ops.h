@@ -24,8 +24,8 @@ class GoneOps {
   /// The op of exactly this name, if it is gone.
   const ir::OpDefinition* find(StringRef name) const;
   std::vector<GoneOp> in(const CheckLine& line);
-  /// A word such as `linalg.elemwise` that only the names of gone ops begin with, or such a name
-  /// within a regex. The range is in the line.
+  /// Finds a word such as `linalg.elemwise` that is a prefix only of dropped ops' names, or such a
+  /// name within a regex. The range is in the line.
   std::optional<Range> findPartialName(const CheckLine& line);
   /// The name that every op of that name has now, whatever its operands; or empty.
   StringRef newNameOf(const ir::OpDefinition& op) const;

@@ -6,7 +6,7 @@
 namespace oplens::rewrite {
 
 /// The strings by which transform and PDL scripts pick ops: `ops{["tensor.pack"]}`,
-/// `!transform.op<"tensor.pack">`. One that no op has matches nothing, and draws no error.
+/// `!transform.op<"tensor.pack">`. A stale name matches nothing, and MLIR reports no error for it.
 void migrateSchedules(const ir::File& file, const OpChanges& changes, FollowUps& out);
 
 /// `expected-error {{'tensor.pack' op ...}}`, and the options of `RUN` lines.

@@ -1,5 +1,6 @@
-// What a migration did to a file's ops. Its checks and schedules follow these, since what
-// `linalg.elemwise_binary` becomes depends on its operands, which a pattern may not show.
+// What a migration did to a file's ops. FileCheck lines and transform scripts are updated from this
+// record, since what `linalg.elemwise_binary` becomes depends on its operands, which a pattern may
+// not show.
 #pragma once
 
 #include <compare>
@@ -50,7 +51,7 @@ class OpChanges {
   OpChanges() = default;
   OpChanges(const ir::File& before, const ir::File& after, const EditMap& map);
 
-  /// The distinct fates of a unit's ops with this old name, those that stay included.
+  /// The distinct changes to a unit's ops with this old name, `Effect::None` included.
   std::vector<const OpChange*> inUnit(StringRef name, size_t unit) const;
   /// The same, but of the whole file if the unit has no such op.
   std::vector<const OpChange*> near(StringRef name, size_t unit) const;

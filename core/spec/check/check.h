@@ -7,8 +7,8 @@ namespace oplens::spec {
 
 /// Adds the faults that a definition has by itself, and gives its expressions their types.
 void check(Definition& definition, StringRef text);
-/// Then adds those that depend on the others: a name taken twice, and what is judged only in a
-/// definition with no other fault.
+/// Then adds the faults that depend on the other definitions: a name taken twice, and what is
+/// judged only in a definition with no other fault.
 void checkTogether(MutableArrayRef<Definition> definitions);
 
 // The parts of these, in the order in which they run.

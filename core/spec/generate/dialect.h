@@ -21,7 +21,7 @@ struct Enum {
   std::string cppName() const { return (isLinalgs ? "::mlir::linalg::" : "") + className; }
   /// The enumerator for a value.
   static std::string symbolOf(StringRef value);
-  /// How IR spells a value: `FLOOR` is `floor`, unless another value is too.
+  /// How IR spells a value: `FLOOR` is `floor`, unless that would clash with another value.
   std::string keywordOf(StringRef value) const;
 };
 

@@ -32,8 +32,8 @@ struct Call {
   std::vector<std::pair<StringRef, Value>> keywords;
 };
 
-/// The arguments that a call gives to the parameters of these names, by keyword or in order. The
-/// first `required` must be given.
+/// Matches a call's arguments to the parameters of these names, as Python does. The first
+/// `required` must be given.
 std::vector<std::optional<Value>> bindArguments(const Call& call, ArrayRef<StringRef> names,
                                                 size_t required);
 

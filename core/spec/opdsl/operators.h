@@ -22,7 +22,7 @@ Value applySubscript(const Value& base, const Value& index, Range range);
 /// Gives the value if it is of that kind.
 Value expect(const Value& value, Value::Kind kind, StringRef wanted);
 Value expectIndex(const Value& value);
-/// One that a function can take.
+/// Gives the value if it can be an operand of a function in the body.
 Value expectBodyExpression(const Value& value);
 /// The items of a list or tuple.
 ArrayRef<Value> expectItems(const Value& value);

@@ -7,7 +7,8 @@
 
 namespace oplens::spec::python {
 
-/// Ends the reading of one op or one shorthand. It never leaves `readOpDsl`.
+/// Thrown to end the reading of one op or one shorthand (such as `T1 = TV.T1`). It never leaves
+/// `readOpDsl`.
 class Refusal : public std::runtime_error {
  public:
   /// Python or OpDSL would refuse it too.

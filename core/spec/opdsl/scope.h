@@ -29,8 +29,8 @@ class Scope {
   /// Is told of `tensor[indices] = value`.
   using Store = function_ref<void(const Value& element, const Value& value)>;
 
-  /// A module's. Shorthands let a short file stand for a vast one, so every use of one is paid for
-  /// from `termsLeft`.
+  /// The scope of a module. Shorthands can make a short file expand without bound, so each use of
+  /// one subtracts its size from `termsLeft`.
   explicit Scope(size_t& termsLeft) : termsLeft_(termsLeft) {}
   static Scope inside(const Scope& outer) {
     Scope scope(outer.termsLeft_);
@@ -41,7 +41,7 @@ class Scope {
   void bind(StringRef name, Value value) { names_[name] = std::move(value); }
   /// From here on, only running the file would tell what the name holds.
   void forget(StringRef name) { bind(name, {}); }
-  /// Code that is stepped over mentions the name, and may change the lists in it.
+  /// Marks the lists under the name as unknown, since skipped code mentions it and may change them.
   void spoil(StringRef name) const;
 
   // These throw `Refusal`.

@@ -53,7 +53,7 @@ struct Op {
   std::vector<Term> targets;
   std::vector<Term> values;
   Range range;
-  /// With one, the rest is what was read before it.
+  /// If set, the other members hold what was read before the problem.
   std::optional<Problem> problem;
 
   Op() = default;

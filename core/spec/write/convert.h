@@ -15,7 +15,7 @@ struct Conversion {
   std::string text;  ///< Empty if there are errors: part of a library must not pass for all of it.
   /// What could not be read, or has no spelling in the form.
   std::vector<Note> errors;
-  /// What had to be made up or left out of the text, and the faults that it has as the source did.
+  /// What had to be made up or left out of the text, and the source's faults that it repeats.
   std::vector<Note> warnings;
 };
 

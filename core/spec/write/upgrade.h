@@ -9,7 +9,8 @@
 
 namespace oplens::spec {
 
-/// The values for an index attribute with no default. They leave a stride or dilation no effect.
+/// The values for an index attribute with no default. With them, a stride or dilation has no
+/// effect.
 std::vector<int64_t> neutralIndices(size_t count);
 
 // The notes that tell the user of it.
@@ -17,7 +18,7 @@ Note neutralIndicesNote(const Arg& attribute);
 /// For an op with no loops, from a generation in which that meant rank 0.
 Note anyRankNote(const Definition& definition);
 
-/// How a schema spells a function that another spells like this.
+/// Translates a function's name from the schema `from` to `schema`.
 StringRef functionNameIn(const Schema& schema, StringRef name, const Schema& from);
 
 }  // namespace oplens::spec

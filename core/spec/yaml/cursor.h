@@ -8,8 +8,8 @@
 
 namespace oplens::yaml {
 
-/// Follows LLVM's parser through the text between scalars, of which that parser tells nothing:
-/// comments, brackets and dashes.
+/// Scans the text between scalars in step with LLVM's YAML parser, to locate what that parser does
+/// not report: comments, brackets and dashes.
 class Cursor {
  public:
   Cursor(StringRef text, Range part, std::vector<Range>& comments)

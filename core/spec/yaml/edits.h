@@ -22,7 +22,7 @@ class Editor {
  public:
   Editor(StringRef text, ArrayRef<Range> comments) : text_(text), comments_(comments) {}
 
-  /// After the last entry, of which the mapping has one at least.
+  /// Adds it after the last entry. The mapping must not be empty.
   Edit addEntry(const Node& mapping, NewEntry entry) const;
   /// Adds copies of a value to a list that may be empty or null.
   Edit addItems(const Node& list, StringRef value, size_t count) const;

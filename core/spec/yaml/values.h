@@ -28,13 +28,12 @@ struct ParsedMap {
 /// The maps of a file by their text. In a real library two of three repeat an earlier one.
 using MapCache = llvm::StringMap<ParsedMap>;
 
-/// The entries of one mapping that its place knows.
+/// The entries of one mapping whose keys the schema knows.
 struct Entries {
   const yaml::Node* node = nullptr;
   Place place = Place::Document;
   SmallVector<std::pair<const Key*, const yaml::Node*>, 6> known;
-  /// It is absent, is no mapping or has an unknown key, so nothing more is said about what it
-  /// lacks.
+  /// It is absent, is no mapping or has an unknown key, so its missing keys are not reported.
   bool isExcused = false;
 
   /// Null if it is left out.
