@@ -8,9 +8,8 @@
 
 namespace oplens::linter {
 
-/// Takes away each fix after which its op would have an error, and settles `Fault::doubt`. A doubt
-/// ends when the suggested name fits the rest of the op, or when the target rules out a later
-/// release. For example:
+/// Drops each fix that would leave its op with an error, and clears `Fault::doubt` if the suggested
+/// name fits the rest of the op, or if the target rules out a later release. For example:
 ///
 ///     %s = arith.mulff %x, %x : f32                      // A typo: an error, with its fix.
 ///     %d, %c = arith.modsi_extended %i, %i : i32, i1    // Near `mulsi_extended`, which takes one

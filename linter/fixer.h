@@ -22,7 +22,8 @@ const Fix* preferredFix(const Diagnostic& found, Safety allowed);
 /// Drops the findings in a text that are neither to be fixed nor reported.
 using Sift = function_ref<void(StringRef text, std::vector<Diagnostic>& findings)>;
 
-/// Applies fixes and lints again, until none is left. The last text to be sifted is the result.
+/// Applies fixes and lints again, until none is left. The last call of `sift` is for the resulting
+/// text.
 Fixed fixAll(StringRef text, const FileSettings& settings, Safety allowed, Sift sift = nullptr);
 
 }  // namespace oplens::linter

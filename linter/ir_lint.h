@@ -27,7 +27,7 @@ struct IrContext {
 void reportFaults(ir::FaultKind kind, const IrContext& context, Reporter& out,
                   function_ref<void(Diagnostic& reported)> amend = nullptr);
 
-/// The check of a rule that has nothing to add.
+/// A whole `checkIr`, for a rule that adds no note or fix of its own.
 template <ir::FaultKind kind>
 void reportFaults(const IrContext& context, Reporter& out) {
   reportFaults(kind, context, out);

@@ -29,8 +29,8 @@ std::vector<Diagnostic> lint(const spec::File& file, const FileSettings& setting
 
 inline constexpr size_t kMaxFindingsShown = 500;
 
-/// Past the limit, moves the errors to the front, so that no warning hides one, and puts one
-/// finding that counts the rest in their place.
+/// Cuts the list to `kMaxFindingsShown`, errors first so that no warning hides one, and adds a
+/// finding that counts the rest.
 void limitFindings(std::vector<Diagnostic>& findings);
 
 /// The rule that reports text which does not parse.

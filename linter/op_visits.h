@@ -13,8 +13,8 @@ struct Visited {
 };
 
 /// Verifies the file and, in the same walk, calls each rule's `checkOp` for the ops that it visits,
-/// but for those at which the file announces an error. The functions of a large file are spread
-/// over the cores.
+/// except those at which a test expects an error. The functions of a large file are spread over the
+/// cores.
 Visited visitOps(const ir::File& file, ArrayRef<const Rule*> rules, const Announcements& announced);
 
 }  // namespace oplens::linter

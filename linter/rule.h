@@ -21,7 +21,7 @@ enum class Ops : uint8_t {
   /// Those that have a definition, wherever it comes from, and no fault in them or their bodies.
   /// A module of functions is not among them.
   Sound,
-  /// Those whose every attribute is known by name: the next set, learned ops and vector ops.
+  /// Those whose attributes are all known by name: `Linalg`, learned ops and vector ops.
   LinalgOrLearned,
   /// Linalg's, and those of registered specs.
   Linalg,
@@ -43,7 +43,7 @@ struct Rule {
   StringRef good;     ///< The same, mended: it draws nothing.
   /// The target that the examples need, if any.
   std::optional<Release> exampleRelease;
-  /// That of the examples, if they are neither IR nor YAML.
+  /// The language of the examples, if they are neither IR nor YAML.
   std::optional<Language> exampleLanguage;
   /// The OpDSL that the examples' configuration names as their `source`, if any.
   StringRef exampleSource;

@@ -21,9 +21,9 @@ struct SpecContext {
 
   yaml::Editor editor() const { return {file.text(), file.comments()}; }
 
-  /// Those with no error at all, in which every value is present.
+  /// Visits the ops with no error at all, in which every value is present.
   void forEachSoundOp(function_ref<void(const spec::Definition&)> visit) const;
-  /// Those that have a YAML tree and no syntax error.
+  /// Visits the ops that have a YAML tree and no syntax error.
   void forEachYamlOp(function_ref<void(const spec::Definition&)> visit) const;
 };
 
@@ -35,7 +35,7 @@ using FixMaker =
 void reportFaults(spec::FaultKind kind, const SpecContext& context, Reporter& out,
                   FixMaker addFixes = nullptr);
 
-/// The check of a rule that has nothing to add.
+/// A whole `checkSpec`, for a rule that adds no note or fix of its own.
 template <spec::FaultKind kind>
 void reportFaults(const SpecContext& context, Reporter& out) {
   reportFaults(kind, context, out);

@@ -39,11 +39,12 @@ class Snapshot : public std::enable_shared_from_this<Snapshot> {
   bool isInput() const { return configured().isInput; }
   /// The defaults if there is a `failure`.
   const FileSettings& settings() const { return configured().settings; }
-  /// What is wrong with its configuration; or with itself, if it is one or cannot be read.
+  /// What is wrong with its configuration, or with the document itself if that is a configuration
+  /// or cannot be read.
   const std::optional<workspace::Failure>& failure() const { return configured().failure; }
   const Analysis& analysis() const;
   const std::vector<Diagnostic>& findings() const;
-  /// Drops those that the baseline holds. `text` is this one, perhaps with fixes.
+  /// Drops the findings that the baseline holds. `text` is this document's, perhaps with fixes.
   void dropKnown(StringRef text, std::vector<Diagnostic>& findings) const;
 
  private:

@@ -15,7 +15,7 @@ struct Notice {
   std::string path;
   Position position;  ///< Its column counts characters.
   std::string message;
-  bool isLoss = false;  ///< Ops may be missing for it.
+  bool isLoss = false;  ///< Ops may be missing because of it.
 };
 
 struct Learned {

@@ -28,11 +28,11 @@ class Parse {
   /// `preambles` holds a text to read before each statement.
   Parse(const Statements& statements, ArrayRef<std::string> preambles, Listener listener);
 
-  /// If it stopped, those before the error.
+  /// After a `failure`, only the records before it.
   const llvm::RecordKeeper& records() const { return records_; }
   /// The error that it stopped at.
   const std::optional<ParseError>& failure() const { return failure_; }
-  /// Those that it went on from, such as a failed `assert`.
+  /// The errors that did not stop it, such as a failed `assert`.
   ArrayRef<ParseError> complaints() const { return errors_; }
   Offset offsetOf(llvm::SMLoc location) const;
 

@@ -13,9 +13,9 @@
 namespace oplens::tablegen {
 
 struct ReadOptions {
-  /// Of the processor, for one parse. The largest of upstream's dialects needs a twentieth of it.
+  /// Processor time for one parse. The largest of upstream's dialects needs a twentieth of it.
   std::chrono::milliseconds timeLimit = std::chrono::seconds(4);
-  // What was kept for a unit's text is not read again. Both may be empty.
+  // A cache of readings by the unit's text. Both functions may be empty.
   std::function<std::optional<std::string>(StringRef text)> recall;
   std::function<void(StringRef text, StringRef packedReading)> keep;
 };

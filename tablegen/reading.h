@@ -19,7 +19,7 @@ struct Trouble {
   Offset offset = 0;
   std::string message;         ///< Empty if it only follows from an earlier trouble.
   bool isLoss = false;         ///< A statement was left out that may have defined an op.
-  bool isUnknownName = false;  ///< So a missing include would explain it.
+  bool isUnknownName = false;  ///< An unknown name, which a missing include would explain.
 };
 
 struct Reading {

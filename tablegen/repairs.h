@@ -27,7 +27,7 @@ class Repairs {
   void drop(const ParseError& error);
   /// Leaves out all that follows too.
   void dropTheRest(const ParseError& error);
-  /// For an error that TableGen went on from.
+  /// Marks the statement as uncertain, after an error that did not stop TableGen.
   void distrust(const ParseError& error);
 
   /// The stand-ins to declare before each statement.
@@ -57,7 +57,8 @@ class Repairs {
   std::vector<State> states_;
   std::map<std::string, StandIn, std::less<>> standIns_;
   std::string lastStandIn_;
-  /// For each dropped statement that is no class, its first name. It is an op unless it is used.
+  /// For each dropped statement that is no class, its first name. It is taken for a lost op unless
+  /// another statement uses it.
   std::vector<std::pair<size_t, std::string>> dropped_;
   llvm::StringSet<> explained_;  ///< Names and messages that need no further message.
   std::vector<Trouble> troubles_;

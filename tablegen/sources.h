@@ -1,6 +1,7 @@
-// A project's `.td` files and what they include. TableGen is given one text for each root, with
-// its includes and `#ifdef`s already expanded: then a missing include need not stop it, and that
-// text alone decides the result, so it can be the key of a cache.
+// A project's `.td` files and what they include. TableGen is given one text, a `Unit`, for each
+// file that it starts from (a root), with its includes and `#ifdef`s already expanded: then a
+// missing include need not stop it, and that text alone decides the result, so it can be the key of
+// a cache.
 #pragma once
 
 #include <functional>
@@ -16,7 +17,7 @@
 
 namespace oplens::tablegen {
 
-/// Of a file, and of a root with all that it includes.
+/// The limit for a file, and for a root with all that it includes.
 inline constexpr size_t kMaxUnitBytes = size_t{64} << 20;
 
 struct SourceFile {
@@ -31,9 +32,9 @@ struct SourceFile {
   std::string path;
   std::string text;
   bool isListed = false;     ///< As opposed to only included.
-  bool isGenerated = false;  ///< It is on no disk.
+  bool isGenerated = false;  ///< It stands in for a file that a build would write.
   std::vector<Directive> directives;
-  /// The names of the dialects that it defines in so many words.
+  /// The names of the dialects that its own text defines, found without running TableGen.
   std::vector<StringRef> dialects;
   bool hasOnlyPatterns = false;
 };
@@ -81,7 +82,7 @@ class Sources {
   Sources(std::vector<std::string> listed, std::vector<std::string> folders, Reader read,
           Generator generate = nullptr);
 
-  /// As few as hold every listed file that may define part of a dialect.
+  /// The fewest units that together hold every listed file that may define part of a dialect.
   std::vector<Unit> units() const;
   /// Of the listed files, in order. A file that could not be read is left out.
   ArrayRef<const SourceFile*> files() const { return listed_; }

@@ -44,9 +44,10 @@ Result<Baseline, Failure> parseBaseline(StringRef path, StringRef text);
 std::vector<BaselineEntry> entriesFor(StringRef text, Language language,
                                       ArrayRef<Diagnostic> findings);
 
-/// Each known entry silences one finding of its rule. It takes one in the same function and on a
-/// line that reads the same; else on such a line anywhere; else with the same message in the same
-/// function. Of equal findings, the earlier are silenced. Gives the entries that took none.
+/// Each known entry silences one finding of its rule. It prefers one in the same function on a line
+/// that reads the same; then one on such a line anywhere; then one with the same message in the
+/// same function. Of equal findings, the earlier are silenced. Gives the entries that matched
+/// nothing.
 std::vector<BaselineEntry> dropKnown(ArrayRef<BaselineEntry> known, StringRef text,
                                      Language language, std::vector<Diagnostic>& findings);
 

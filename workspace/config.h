@@ -60,7 +60,7 @@ struct ConfiguredRole {
 /// The value of `dialects`.
 struct DialectsKey {
   Position position;
-  std::string configPath;  ///< Of the outermost that has the key: its folder is the project.
+  std::string configPath;  ///< The outermost configuration with the key. Its folder is the project.
   std::vector<ConfiguredPath> files;
   std::vector<ConfiguredPath> include;
   std::vector<ConfiguredRole> actsAs;
@@ -77,7 +77,7 @@ struct Config {
   std::vector<SpecEntry> specs;
   std::optional<DialectsKey> dialects;
   std::optional<ConfiguredPath> extend;
-  /// The one that it extends, if it changes nothing about how that reads IR.
+  /// The configuration that it extends, if both read IR with the same dialects.
   std::shared_ptr<const Config> sameDialectsAs;
 
   /// Takes on the settings of the one that it extends. Its own win.

@@ -15,10 +15,10 @@ bool hasKey(StringRef text, StringRef key);
 // These take the text of a sound configuration. They only insert, so comments and layout stay, and
 // give nothing if the result would not say what it should.
 
-/// With a key that it lacks. `inBlock`, if given, is the value as indented lines.
+/// Adds a key that the text lacks. `inBlock`, if given, is the value as indented lines.
 std::optional<std::string> withKey(StringRef text, StringRef key, StringRef inFlow,
                                    StringRef inBlock = {});
-/// With the paths added under `dialects`.
+/// Adds the paths under `dialects`.
 std::optional<std::string> withDialectPaths(StringRef text, const DialectPaths& added);
 
 /// The `dialects` key for these paths alone.

@@ -15,7 +15,7 @@ struct Failure {
   bool isPastLimit = false;
   bool isUnreadable = false;  ///< It is bytecode, not UTF-8 or the like.
 
-  /// As opposed to the disk or the configuration.
+  /// Whether the input is at fault, as opposed to the disk or the configuration.
   bool isInputAtFault() const { return isPastLimit || isUnreadable; }
 
   /// `path:line:column: error: message`.

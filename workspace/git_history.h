@@ -18,12 +18,13 @@ class GitHistory {
  public:
   explicit GitHistory(std::string revision) : revision_(std::move(revision)) {}
 
-  /// The one that holds this file or folder.
+  /// Adds the repository that holds this file or folder.
   std::optional<Failure> addRepositoryOf(StringRef path);
 
   /// Whether the file on the disk is changed, added, or untracked and not ignored.
   bool hasChanged(StringRef path) const;
-  /// Under its old name if it was moved, with git or without. Empty if it is new.
+  /// The file's text at that commit: under its old name if it was moved, with git or without. Empty
+  /// if it is new.
   Result<std::string, Failure> textBefore(StringRef path, StringRef textNow);
 
  private:

@@ -23,14 +23,14 @@ class Workspace {
   explicit Workspace(std::vector<StringRef> ruleNames, std::optional<Release> target = std::nullopt)
       : ruleNames_(std::move(ruleNames)), target_(target) {}
 
-  /// That of the nearest `.oplens.yaml` above the file, with what that extends.
+  /// The nearest `.oplens.yaml` above the file, merged with what it extends.
   Result<std::shared_ptr<const Config>, Failure> configFor(StringRef path);
   Result<FileSettings, Failure> settingsFor(StringRef path, Language language);
-  /// The one that the file's configuration names, or else an empty one.
+  /// The baseline that the file's configuration names, or else an empty one.
   Result<std::shared_ptr<const Baseline>, Failure> baselineFor(StringRef path);
   /// The text of the baseline at this absolute path.
   Result<std::string, Failure> readBaseline(const std::string& path);
-  /// Those that its IR is read with.
+  /// The dialects that IR under this configuration is read with.
   Result<std::shared_ptr<const LearnedDialects>, Failure> dialectsOf(const Config& config);
   /// False for YAML and Python that neither look like op definitions nor are registered.
   bool isInput(StringRef path, Language language, StringRef text);
@@ -56,7 +56,7 @@ class Workspace {
 
   Result<std::string, Failure> read(const std::string& path);
   Result<std::shared_ptr<const Config>, Failure> configIn(StringRef folder);
-  /// `extending` are those that have led to it.
+  /// `extending` is the chain of configurations that led to this one, to detect a cycle.
   Result<std::shared_ptr<const Config>, Failure> configAt(const std::string& path,
                                                           std::vector<std::string> extending);
   Result<std::shared_ptr<const SpecSource>, Failure> sourceOf(const Config& config,

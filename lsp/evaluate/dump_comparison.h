@@ -37,7 +37,7 @@ struct ComparedFunction {
 /// read it.
 class DumpComparison {
  public:
-  /// `dump` is an index into the text's dumps. Of the host it takes progress and cancellation.
+  /// `dump` is an index into the text's dumps. `host` is used only for progress and cancellation.
   DumpComparison(std::string text, FileSettings settings, size_t dump, const exec::Host& host);
   DumpComparison(const DumpComparison&) = delete;
   DumpComparison& operator=(const DumpComparison&) = delete;
@@ -46,7 +46,7 @@ class DumpComparison {
   const ir::DumpLog& log() const { return log_; }
   /// "dump 3: After cse"
   std::string titleOf(size_t dump) const;
-  /// Those of the dump that an earlier one has too.
+  /// The dump's functions that an earlier dump has too.
   ArrayRef<ComparedFunction> functions() const { return functions_; }
 
   /// A first line that holds the worst verdict, and then each function's.

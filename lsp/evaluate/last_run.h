@@ -27,7 +27,7 @@ class Newest {
     return ++count_;
   }
 
-  /// Unless a run that started later has finished already.
+  /// Stores the run, unless one that started later has finished already.
   void keep(Kept kept) {
     const std::scoped_lock lock(mutex_);
     if (!kept_ || kept_->number < kept.number) kept_ = std::make_shared<Kept>(std::move(kept));

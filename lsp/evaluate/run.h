@@ -38,7 +38,7 @@ struct Run {
 exec::Outcome evaluateForEditor(const exec::Subject& subject, const exec::Request& request,
                                 exec::Host host);
 
-/// Of the host it takes the progress and the cancellation.
+/// `host` is used only for progress and cancellation.
 Run carryOut(const RunOrder& order, exec::Host host);
 
 /// Why the run stopped: the first of the errors that kept it from starting, if there are any.

@@ -47,11 +47,11 @@ class Analysis {
   virtual std::vector<Range> usesOf(const Name&) const { return {}; }
 
   virtual std::vector<Symbol> symbols() const { return {}; }
-  /// Comments and ranges on one line are the caller's business.
+  /// The caller adds the folds of comments, and drops ranges that lie on one line.
   virtual std::vector<Range> folds() const { return {}; }
   /// The pieces of syntax that touch the offset.
   virtual std::vector<Range> enclosing(Offset) const { return {}; }
-  /// Those of this range at least. Of two that overlap, the caller keeps the first.
+  /// The tokens in the range, and perhaps others. Of two that overlap, the caller keeps the first.
   virtual std::vector<SemanticToken> tokens(Range) const { return {}; }
   virtual std::vector<InlayHint> hints(Range) const { return {}; }
   virtual std::vector<Refactoring> refactorings(Range) const { return {}; }

@@ -63,8 +63,8 @@ struct Completion {
 struct Completions {
   Range replaced;                 ///< The word being typed: on one line, and touching the cursor.
   std::vector<Completion> items;  ///< The best first.
-  /// The word is a whole name or a snippet's placeholder, and no start of one, so the editor must
-  /// not filter the items by it.
+  /// The word is a complete name or a snippet's placeholder, not a prefix being typed, so the
+  /// editor must not filter the items by it.
   bool isWordWhole = false;
   bool isCut = false;  ///< There were too many items, so more typing may bring others.
 };

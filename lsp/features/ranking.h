@@ -10,7 +10,7 @@ bool hasLettersOf(StringRef name, StringRef query);
 
 /// Puts first the item that is written at the cursor already, then those that best match what
 /// precedes the cursor. It drops those that do not match, and the last of a list that is too long
-/// to send. For a word that is said to be whole, the order stands.
+/// to send. With `isWordWhole`, the order stays as it is.
 Completions ranked(Completions found, StringRef text, Offset cursor);
 
 }  // namespace oplens::lsp

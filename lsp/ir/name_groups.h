@@ -1,6 +1,6 @@
 // Which places of a text mean the same value, block or symbol.
 //
-// In an op that is only skimmed, the tree can but guess whether a name is defined or used:
+// In an op that is only skimmed, the tree can only guess whether a name is defined or used:
 //
 //   acme.dispatch(%x) = (%x: f32) -> (%x) { acme.yield %x }
 //

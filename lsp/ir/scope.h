@@ -21,7 +21,7 @@ class Scope {
   /// `statement` is where the op that is being written starts.
   Scope(const ir::File& file, Offset statement);
 
-  /// One for each value that `%x` stands for, null where it is not known; none if it is not
+  /// The type of each value that `%x` stands for, or null for an unknown one. Empty if `%x` is not
   /// visible.
   SmallVector<Type> typesOf(StringRef name) const { return typesByName_.lookup(name); }
   /// Of `%x` or `%x#1`.
@@ -34,13 +34,13 @@ class Scope {
   /// What a terminator here must pass out of its region.
   SmallVector<Type> returnedTypes() const;
 
-  std::vector<const ir::Block*> blocks;  ///< Those around the place, but the outermost first.
+  std::vector<const ir::Block*> blocks;  ///< Those around the place, outermost first.
   std::vector<VisibleValue> values;
   std::vector<Type> types;  ///< Those of the nearest values, each once.
   std::vector<const ir::Op*> symbols;
   std::vector<const ir::Op*> functions;  ///< Among the symbols; the one around the place is last.
   std::vector<StringRef> labels;         ///< Of the blocks that a branch here may lead to.
-  /// A value defined here must have a name that this text does not use.
+  /// The text whose value names a new value here must not clash with.
   Range namespaceRange;
 
  private:

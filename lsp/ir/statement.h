@@ -22,7 +22,7 @@ struct Statement {
   std::vector<Bracket> open;          ///< The innermost last.
   const ir::Op* op = nullptr;         ///< Null until its name has been written.
 
-  /// The one that the last token before the cursor belongs to; empty at the start of a block.
+  /// The statement that the last token before the cursor belongs to; empty at the start of a block.
   static Statement before(const ir::File& file, Offset cursor);
 
   /// Null if the op has none.
@@ -33,11 +33,11 @@ struct Statement {
   ir::Tok kindBack(size_t distance = 0) const;
   StringRef spellingBack(size_t distance = 0) const;
   ArrayRef<ir::FileToken> afterName() const;
-  /// Those in the innermost bracket, or all after the op's name if none is open.
+  /// The tokens in the innermost bracket, or all after the op's name if none is open.
   ArrayRef<ir::FileToken> innerTokens() const;
   bool isInside(ir::Tok bracket) const { return !open.empty() && open.back().kind == bracket; }
   bool isAnywhereInside(ir::Tok bracket) const;
-  /// That of the innermost bracket.
+  /// The `label` of the innermost open bracket.
   StringRef label() const { return open.empty() ? "" : open.back().label; }
   bool hasWord(StringRef word) const;
   /// How many results it names, if it is no more than `%a, %b:2 =`; else 0.

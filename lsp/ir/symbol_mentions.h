@@ -13,7 +13,7 @@ struct SymbolPlace {
   const ir::Op* symbol = nullptr;  ///< The op that defines it; null if none does.
 };
 
-/// Visits, in the order of the text, the places of a unit that `wants` by their range and name.
+/// Visits, in the order of the text, the places of a unit whose range and name `wants` accepts.
 /// Those in skimmed text and in dialect bodies, as in `#hal.affinity<@device>`, are among them.
 void forEachSymbolPlace(const ir::File& file, const ir::Unit& unit, ir::Symbols& symbols,
                         function_ref<bool(Range, StringRef name)> wants,

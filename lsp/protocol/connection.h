@@ -45,6 +45,7 @@ class Connection {
 
   /// Waits for the next message; nothing once the input has ended.
   std::optional<Message> receive();
+  /// Whether a message of this method has been read, but not yet given by `receive`.
   bool isWaiting(StringRef method);
 
   /// Responds with what `compute` returns or throws, or says that the request was cancelled.

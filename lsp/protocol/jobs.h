@@ -45,7 +45,7 @@ class Progress {
 
 /// It owns all that it reads, since documents are replaced while it runs.
 struct Job {
-  std::string title;  ///< Shown with its progress; without one there is none unless asked for.
+  std::string title;  ///< Shown with its progress; if empty, progress is sent only on request.
   std::function<Json(Progress&)> run;
 };
 

@@ -16,7 +16,7 @@ using JobHandler = Job(ServerState& state, const Json& params);
 using FindingsHandler = Json(const ClientTraits& client, const Snapshot& document,
                              const Json& params);
 
-/// Those of the files that can change the settings of others.
+/// The extensions of files that can change the settings of other files.
 inline constexpr std::array<StringRef, 6> kWatchedExtensions{"yaml", "yml", "py",
                                                              "tc",   "td",  "formula"};
 

@@ -19,13 +19,14 @@ class Publisher {
   Publisher(Connection& connection, const ClientTraits& client, workspace::Workspace& workspace)
       : connection_(connection), client_(client), workspace_(workspace) {}
 
-  /// Nothing is sent for it if a newer snapshot of the document comes before the check ends.
+  /// Queues the document for linting. Nothing is sent for it if a newer snapshot of the document
+  /// comes before the check ends.
   void check(SharedSnapshot document, TaskQueue::Place place);
   void clear(const std::string& uri);
   /// Has the client ask again for the hints, lenses and tokens of every document.
   void refresh();
-  /// For requests that need findings, so that they never hold up the main loop, and no two versions
-  /// of a document are linted at once.
+  /// Runs the task on the linting thread. A request that needs findings then never holds up the
+  /// main loop, and no two versions of a document are linted at once.
   void afterChecks(TaskQueue::Task task) { queue_.add(std::move(task)); }
 
   void setPaused(bool isPaused) { queue_.setPaused(isPaused); }

@@ -19,7 +19,7 @@ Json encodeTrace(const exec::Trace& trace, const Positions& positions);
 Json encodeMessage(const Note& message, const Positions& positions);
 /// `origin` may have any length and any values.
 Json encodeWindow(const exec::View& view, ArrayRef<int64_t> origin);
-/// Of the window that holds the cell, if windows are laid side by side.
+/// The origin of the window that holds the cell, if windows are laid side by side.
 exec::Indices windowOriginOf(ArrayRef<int64_t> index);
 exec::Indices indicesAt(const Json& object, StringRef path);
 

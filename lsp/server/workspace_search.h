@@ -17,8 +17,8 @@ class WorkspaceSearch {
   /// `RequestFailed` for a file or folder that it cannot read.
   void missNothing(const std::string& folder);
 
-  /// Visits those that hold `needle`, the open ones first, until `visit` gives false or the job is
-  /// cancelled.
+  /// Visits the files whose text holds `needle`, the open ones first, until `visit` gives false or
+  /// the job is cancelled.
   void forEachFile(StringRef needle, Progress& progress,
                    function_ref<bool(const Snapshot&)> visit) const;
 

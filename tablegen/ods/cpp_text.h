@@ -12,7 +12,7 @@ namespace oplens::tablegen::ods {
 std::string compact(StringRef code);
 /// `Type` for `::mlir::Type`.
 StringRef unqualified(StringRef name);
-/// At each separator that stands in no bracket. Empty for an empty text.
+/// Splits at each separator outside brackets. Empty for an empty text.
 SmallVector<StringRef, 4> splitOutsideBrackets(StringRef code, StringRef separator);
 /// If the code starts with a bracket, takes it off up to its partner and gives what is between.
 std::optional<StringRef> takeBracketed(StringRef& code, char opener);

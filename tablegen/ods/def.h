@@ -1,5 +1,5 @@
-// A TableGen record, read without trust. LLVM's own accessors end the process over a field that is
-// missing or of another type, and fields come and go between releases of MLIR.
+// A TableGen record, with accessors that cannot fail. LLVM's own accessors end the process over a
+// field that is missing or of another type, and fields come and go between releases of MLIR.
 #pragma once
 
 #include <cstdint>

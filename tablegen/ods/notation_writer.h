@@ -9,7 +9,7 @@
 
 namespace oplens::tablegen::ods {
 
-/// Tests that must all hold. With none, anything does.
+/// Tests that must all hold. An empty list admits anything.
 using Tests = std::vector<std::string>;
 
 inline constexpr const char* kUnknown = "unknown";

@@ -8,8 +8,8 @@
 
 namespace oplens::tablegen::ods {
 
-/// `offsetOf` finds a record's place in `text`. A format that does not compile is left out, with a
-/// trouble.
+/// `offsetOf` finds a record's place in `text`. A format that does not compile is left out, and
+/// reported as a `Trouble`.
 Reading translate(const llvm::RecordKeeper& records, StringRef text,
                   function_ref<Offset(llvm::SMLoc)> offsetOf);
 

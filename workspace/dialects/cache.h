@@ -17,7 +17,7 @@ namespace oplens::workspace {
 /// far cheaper than reading them again.
 class Stamps {
  public:
-  /// To be called before reading it. For a missing path, it takes the nearest folder above.
+  /// Call it before reading the path. For a missing path, it takes the nearest folder above.
   void add(StringRef path);
 
   std::string pack() const;

@@ -34,7 +34,7 @@ struct IncludeSearch {
 /// The first of: a named folder, a checkout in the project, those of a build's
 /// `tablegen_compile_commands.yml`, an installation. All paths are absolute.
 std::optional<MlirIncludes> findMlirIncludes(const IncludeSearch& search, Stamps& stamps);
-/// What to do if there are none.
+/// The message for a user whose machine has no such folder.
 std::string adviceOnMissingIncludes(std::optional<Release> target);
 
 }  // namespace oplens::workspace

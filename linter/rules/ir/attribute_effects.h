@@ -8,7 +8,8 @@
 
 namespace oplens::linter {
 
-/// The attribute that the op defines and lacks, if this one is a slip for it.
+/// If `written` looks like a typo for an attribute that the op defines but was not given: that
+/// name.
 std::optional<StringRef> intendedName(const OpContext& context, const ir::NamedAttr& written);
 
 enum class Effect : uint8_t {
@@ -21,8 +22,8 @@ enum class Effect : uint8_t {
 /// The op must be structured.
 Effect effectOf(const OpContext& context, const ir::NamedAttr& written);
 
-/// Whether a structured op has a misspelled or ignored attribute. That is then the one thing to say
-/// about its casts and windows.
+/// Whether a structured op has a misspelled or ignored attribute. The rules on casts and unread
+/// inputs then stay silent, since that mistake is the likely cause.
 bool hasIneffectiveAttribute(const OpContext& context);
 
 /// The attribute's name, or the op's if the attribute comes from an alias.

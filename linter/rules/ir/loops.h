@@ -10,13 +10,13 @@ namespace oplens::linter {
 /// The op again, under the author's names. For a message only: it costs far more than the checks.
 ir::Structured withNames(const OpContext& context);
 
-/// A loop of a `generic` that comes back to the same element of an output.
+/// A loop of a `generic` whose iterations write the same element of an output.
 struct Revisit {
   unsigned loop = 0;
   unsigned operand = 0;
 };
 
-/// The first with that iterator type whose output `isSuspect`.
+/// The first such loop that has this iterator type and an output for which `isSuspect` holds.
 std::optional<Revisit> findRevisit(const OpContext& context, op::Iterator iterator,
                                    function_ref<bool(unsigned operand)> isSuspect);
 

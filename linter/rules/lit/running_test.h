@@ -5,7 +5,7 @@
 
 namespace oplens::linter {
 
-/// The check of a rule for lit tests. It skips a file that lit does not run, or that may fail.
+/// Wraps the check of a rule for lit tests, to skip a file that has no `RUN:` line or has `XFAIL:`.
 template <void (*check)(const IrContext&, Reporter&)>
 void inRunningTest(const IrContext& context, Reporter& out) {
   const ir::lit::Script& script = context.test.script();

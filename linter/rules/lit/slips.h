@@ -1,4 +1,5 @@
-// Tells a mistyped directive from a prefix of its own, a check that is switched off, and prose.
+// Tells a mistyped directive (`CHEKC:`) apart from a deliberate prefix, a check that is switched
+// off, and prose.
 #pragma once
 
 #include <string>
@@ -22,7 +23,7 @@ std::vector<Slip> findSlips(const ir::File& file, const ir::lit::Test& test);
 /// `XXX`, `CHECK-DISABLED`, `xCHECK` and the like.
 bool isSwitchedOff(StringRef word);
 
-/// Whether it opens with two words of a sentence, or is one that ends it.
+/// Whether the text opens with two words of a sentence, or is the last word of one.
 bool looksLikeProse(StringRef text);
 /// Whether the text is plainly IR or a pattern for it, and not a sentence.
 bool looksLikeIr(StringRef text);

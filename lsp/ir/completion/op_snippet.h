@@ -14,8 +14,8 @@ class OpSnippets {
  public:
   explicit OpSnippets(const OpSite& site);
 
-  /// `name` is how the op is to be spelled. All calls share a budget of trials, so ask for the
-  /// likeliest op first; the later ones get a first guess at their values.
+  /// `name` is how the op is to be spelled. All calls share a budget of trials (trial.h), so ask
+  /// for the likeliest op first. Once it is spent, values are guessed without a check.
   std::string of(const ir::OpDefinition& op, StringRef name);
 
  private:

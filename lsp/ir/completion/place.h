@@ -24,7 +24,7 @@ struct CompletionPlace {
   /// What the op's format allows at the word.
   std::vector<const ir::FormatElement*> nextInFormat() const;
 
-  /// How the op would fare with this in the word's place; nothing if it is too long to try.
+  /// How well the op checks with this in the word's place; nothing if it is too long to try.
   std::optional<Fit> fitWith(StringRef replacement) const;
   /// The word lies in or right after an op that has no fault.
   bool isInSoundOp() const;

@@ -10,7 +10,7 @@
 
 namespace oplens::lsp {
 
-/// How far an op gets; a later one is better.
+/// How far a candidate gets through the parser and the verifier, from the worst to the best.
 enum class Fit : uint8_t { Unreadable, WrongNames, WrongTypes, Unfinished, Sound };
 
 /// `%x`, and its type as text.
