@@ -259,10 +259,7 @@ bool checkMaskAround(Check& check) {
   const Op* owner = check.op.parentOp();
   if (owner == nullptr || owner->kind != OpKind::VectorMask || !check.parent.isSound) return true;
   const std::optional<VectorDims> dims = maskDimsOf(check.op);
-  if (!dims) {
-    return check.fail(FaultKind::BadMask, check.op.nameRange,
-                      "a transfer takes no mask where the elements are vectors");
-  }
+  if (!dims) return true;
   const Use& mask = owner->operand("mask");
   const Type wanted = maskOf(check.file.types(), *dims);
   return mask.type == wanted ||

@@ -493,6 +493,17 @@ TEST(Verify, SaysNothingThatRestsOnAnUnknownDialect) {
             "");
 }
 
+TEST(Verify, LetsVectorMaskHoldATransferOfVectorElements) {
+  EXPECT_EQ(faultsIn(R"(
+    func.func @f(%m: memref<8xvector<2xf32>>, %i: index, %v: vector<3x2xf32>, %k: vector<3xi1>) {
+      vector.mask %k {
+        vector.transfer_write %v, %m[%i] : vector<3x2xf32>, memref<8xvector<2xf32>>
+      } : vector<3xi1>
+      return
+    })"),
+            "");
+}
+
 TEST(Verify, LetsAForeignOpNameKnownOnes) {
   EXPECT_EQ(faultsIn(R"(
     func.func @f(%a: f32) {
