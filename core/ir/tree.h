@@ -137,6 +137,10 @@ struct Op {
   /// Whether it has a definition that is trusted enough to report errors by.
   bool isCertain() const { return definition != nullptr && !definition->has(Trait::Uncertain); }
   bool surelyHas(Trait trait) const { return has(trait) && isCertain(); }
+  /// Whether it is surely a function whose body can be judged without the ops around it.
+  bool isFunction() const {
+    return surelyHas(Trait::FunctionLike) && has(Trait::IsolatedFromAbove);
+  }
 
   /// By the name in its definition. Empty if the op is skimmed or has no such group.
   ArrayRef<Use> operandGroup(StringRef groupName) const;

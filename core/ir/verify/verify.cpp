@@ -42,9 +42,9 @@ ReleaseSet fittingReleases(const File& file, const Op& op) {
 }
 
 bool isOutermostFunction(const Op& op) {
-  if (op.kind != OpKind::Func) return false;
+  if (!op.isFunction()) return false;
   const Op* outer = op.parentOp();
-  while (outer != nullptr && outer->kind != OpKind::Func) outer = outer->parentOp();
+  while (outer != nullptr && !outer->isFunction()) outer = outer->parentOp();
   return outer == nullptr;
 }
 
