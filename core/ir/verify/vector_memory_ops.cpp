@@ -210,7 +210,7 @@ SmallVector<int64_t, 4> flatShapeOf(Type memref) {
 }
 
 bool checkTypeCast(Check& check) {
-  const Use& source = check.op.operands.front();
+  const Use& source = check.op.operand("memref");
   const Type result = check.result().type;
   const Range place = check.placeOfType(check.result());
   if (!source.type->dialectLayout.empty() || !result->dialectLayout.empty()) return false;

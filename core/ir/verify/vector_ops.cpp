@@ -29,7 +29,7 @@ bool isPoison(const Check& check, int64_t position) {
 }
 
 bool checkVectorBitCast(Check& check) {
-  const Type source = check.op.operands.front().type;
+  const Type source = check.op.operand("source").type;
   const Type result = check.result().type;
   if (source.rank() > 0 && source.shape().drop_back() != result.shape().drop_back()) {
     return check.fail(FaultKind::InvalidCast, placeOfResult(check),
@@ -46,7 +46,7 @@ bool checkVectorBitCast(Check& check) {
 }
 
 bool checkVectorBroadcast(Check& check) {
-  const Use& source = check.op.operands.front();
+  const Use& source = check.op.operand("source");
   const Type result = check.result().type;
   if (!check.expect(source, source.type.isVector() || !source.type.isShaped(),
                     "a scalar or a vector") ||
@@ -170,7 +170,7 @@ bool expectInsideDim(Check& check, Type whole, unsigned dim, int64_t offset, Vec
 }
 
 bool checkExtractStridedSlice(Check& check) {
-  const Type source = check.op.operands.front().type;
+  const Type source = check.op.operand("source").type;
   const auto offsets = check.requireList("offsets");
   const auto sizes = offsets ? check.requireList("sizes") : std::nullopt;
   const auto strides = sizes ? check.requireList("strides") : std::nullopt;
@@ -285,7 +285,7 @@ bool mergesNeighbours(ArrayRef<int64_t> few, ArrayRef<int64_t> many) {
 }
 
 bool checkShapeCast(Check& check) {
-  const Type source = check.op.operands.front().type;
+  const Type source = check.op.operand("source").type;
   const Type result = check.result().type;
   const std::optional<int64_t> from = elementCount(source.shape());
   const std::optional<int64_t> to = elementCount(result.shape());
@@ -309,7 +309,7 @@ bool checkShapeCast(Check& check) {
 }
 
 bool checkVectorTranspose(Check& check) {
-  const Type source = check.op.operands.front().type;
+  const Type source = check.op.operand("vector").type;
   const auto permutation = check.requireList("permutation");
   if (!permutation || !keepsElement(check, FaultKind::BadReshape)) return false;
   if (!std::ranges::is_permutation(*permutation,
@@ -327,7 +327,7 @@ bool checkVectorTranspose(Check& check) {
 }
 
 bool checkInterleave(Check& check) {
-  const Type source = check.op.operands.front().type;
+  const Type source = check.op.operand("lhs").type;
   VectorDims dims = dimsOf(source);
   if (dims.empty()) dims.emplace_back();
   dims.back().size = multiplySizes(dims.back().size, 2);
@@ -337,7 +337,7 @@ bool checkInterleave(Check& check) {
 }
 
 bool checkDeinterleave(Check& check) {
-  const Use& source = check.op.operands.front();
+  const Use& source = check.op.operand("source");
   VectorDims dims = dimsOf(source.type);
   if (!check.expect(source, dims.back().size % 2 == 0, "an even last dim")) return false;
   dims.back().size /= 2;
@@ -349,7 +349,7 @@ bool checkDeinterleave(Check& check) {
 bool checkElementCount(Check& check) {
   const Op& op = check.op;
   const bool builds = op.kind == OpKind::VectorFromElements;
-  const Type vector = builds ? check.result().type : op.operands.front().type;
+  const Type vector = builds ? check.result().type : op.operand("source").type;
   const size_t given = builds ? op.operands.size() : op.results.size();
   const std::optional<int64_t> count = elementCount(vector.shape());
   return count == static_cast<int64_t>(given) ||

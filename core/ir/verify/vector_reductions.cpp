@@ -137,10 +137,12 @@ bool checkContractionLoops(Check& check) {
     keepsDims |= !isContracted && (indexes(0, loop) || indexes(1, loop));
   }
   const Range maps = check.placeOfAttr("indexing_maps");
+  const StringRef lhs = check.text(op.operand("lhs").range);
+  const StringRef rhs = check.text(op.operand("rhs").range);
   if (!contracts) {
     return check.fail(FaultKind::BadIndexingMaps, maps,
-                      "a contraction needs a reduction loop that indexes both '{0}' and '{1}'",
-                      check.text(op.operands[0].range), check.text(op.operands[1].range));
+                      "a contraction needs a reduction loop that indexes both '{0}' and '{1}'", lhs,
+                      rhs);
   }
   if (keepsDims != check.result().type.isVector()) {
     return check.fail(FaultKind::ResultTypeMismatch, check.placeOfType(check.result()),
@@ -151,8 +153,7 @@ bool checkContractionLoops(Check& check) {
   for (unsigned loop = 0; loop < contraction.loops.size() && keepsDims; ++loop) {
     if (indexes(0, loop) || indexes(1, loop)) continue;
     return check.fail(FaultKind::BadIndexingMaps, maps,
-                      "d{0} indexes neither '{1}' nor '{2}', so it has no size", loop,
-                      check.text(op.operands[0].range), check.text(op.operands[1].range));
+                      "d{0} indexes neither '{1}' nor '{2}', so it has no size", loop, lhs, rhs);
   }
   for (const unsigned operand : {0U, 2U}) {
     const Use& use = op.operands[operand];
@@ -160,8 +161,7 @@ bool checkContractionLoops(Check& check) {
       if (size == contraction.loops[loop].size) continue;
       return check.fail(FaultKind::ShapeMismatch, check.placeOfType(use),
                         "d{0} is {1} in '{2}' but {3} in '{4}'", loop, size, check.text(use.range),
-                        contraction.loops[loop].size,
-                        check.text(op.operands[indexes(1, loop) ? 1 : 0].range));
+                        contraction.loops[loop].size, indexes(1, loop) ? rhs : lhs);
     }
   }
   return true;
