@@ -96,11 +96,12 @@ unsigned dimsOnEachSide(const Op& op) { return isConvolution(op) ? 1 : 0; }
 
 }  // namespace
 
-bool isWindowOp(const Op& op) {
-  return op.model == nullptr &&
-         (isConvolution(op) || op.name == "linalg.pooling_max" || op.name == "linalg.pooling_min" ||
-          op.name == "linalg.pooling_sum");
+bool isWindowOpName(StringRef name) {
+  return name == "linalg.conv" || name == "linalg.pooling_max" || name == "linalg.pooling_min" ||
+         name == "linalg.pooling_sum";
 }
+
+bool isWindowOp(const Op& op) { return op.model == nullptr && isWindowOpName(op.name); }
 
 bool WindowOp::pads() const {
   return llvm::any_of(llvm::concat<const int64_t>(paddingBefore, paddingAfter),

@@ -20,6 +20,7 @@ struct WindowOp {
   bool pads() const;
 };
 
+bool isWindowOpName(StringRef name);
 bool isWindowOp(const Op& op);
 
 /// What LLVM 13 refuses in the op, whose operand types must be known. It does not judge sizes.

@@ -77,7 +77,8 @@ bool checkConcat(Check& check) {
 }
 
 bool checkEmpty(Check& check) {
-  if (check.op.attr("static_sizes") && check.op.name == "linalg.init_tensor") {
+  if (check.op.attr("static_sizes") &&
+      check.op.definition->findAttribute("static_sizes") != nullptr) {
     const auto sizes = check.requireList("static_sizes", check.op.operands);
     if (!sizes) return false;
     if (ArrayRef(*sizes) != check.result().type.shape()) {

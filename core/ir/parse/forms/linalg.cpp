@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "core/ir/parse/forms/forms.h"
+#include "core/ir/window_ops.h"
 #include "core/ir/winograd_sizes.h"
 #include "core/op/library.h"
 #include "core/types/feature.h"
@@ -129,10 +130,7 @@ void tiledOperands(OpParser& parser, Draft& draft, StringRef word, Group& group)
 
 }  // namespace
 
-bool hasOnlyCallStyle(StringRef name) {
-  return name == "linalg.conv" || name == "linalg.pooling_max" || name == "linalg.pooling_min" ||
-         name == "linalg.pooling_sum";
-}
+bool hasOnlyCallStyle(StringRef name) { return isWindowOpName(name); }
 
 bool hasCallStyle(StringRef name) {
   return name == "linalg.fill" || name == "linalg.copy" || hasOnlyCallStyle(name);
