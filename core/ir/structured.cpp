@@ -129,11 +129,24 @@ void nameLoops(const File& file, const Op& op, std::vector<op::Loop>& loops) {
 }
 
 FaultKind faultKindOf(op::Refusal::Kind kind) {
-  constexpr std::array kKinds{FaultKind::OperandCount,          FaultKind::BadFunctionAttribute,
-                              FaultKind::BadIndexAttribute,     FaultKind::BadIndexingMaps,
-                              FaultKind::OperandRank,           FaultKind::ShapeMismatch,
-                              FaultKind::UnsupportedElementType};
-  return kKinds[static_cast<size_t>(kind)];
+  using enum op::Refusal::Kind;
+  switch (kind) {
+    case OperandCount:
+      return FaultKind::OperandCount;
+    case FunctionAttribute:
+      return FaultKind::BadFunctionAttribute;
+    case IndexAttribute:
+      return FaultKind::BadIndexAttribute;
+    case IndexingMaps:
+      return FaultKind::BadIndexingMaps;
+    case OperandRank:
+      return FaultKind::OperandRank;
+    case ShapeMismatch:
+      return FaultKind::ShapeMismatch;
+    case ElementType:
+      return FaultKind::UnsupportedElementType;
+  }
+  llvm_unreachable("every kind is handled");
 }
 
 }  // namespace
