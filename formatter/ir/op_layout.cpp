@@ -88,21 +88,29 @@ class GapFinder {
   std::optional<Gap> found_;
 };
 
-/// These dialects were built in after `fmt` was released. It kept the blanks around their keywords
-/// and brackets as written, and the files that it formatted must stay formatted.
+/// An op with no hook may be unknown or learned, and so lack the traits of its built-in dialect.
+bool hasTraitOfDialect(const ir::Op& op, ir::Trait trait) {
+  if (op.kind != ir::OpKind::None) return op.has(trait);
+  return op.name.contains('.') &&
+         llvm::is_contained(ir::DialectSet::builtinCatalog()->traitsOf(ir::dialectOf(op.name)),
+                            trait);
+}
+
 bool isSpacedAsForeign(const ir::Op& op) {
-  return !op.isGenericForm && (op.name.starts_with("vector.") || op.name.starts_with("index.") ||
-                               op.name.starts_with("ub."));
+  return !op.isGenericForm && hasTraitOfDialect(op, ir::Trait::SpacedAsWritten);
 }
 
 }  // namespace
 
+bool hasAffineSubscripts(const ir::Op& op) {
+  return hasTraitOfDialect(op, ir::Trait::AffineSubscripts);
+}
+
 bool isBuiltInOrGeneric(const ir::Op& op) {
   if (isSpacedAsForeign(op)) return false;
   // Having a hook spares nearly every op the look-up.
-  const bool hasOwnHook = op.kind != ir::OpKind::None && op.kind != ir::OpKind::LinalgNamed;
-  return op.isGenericForm || hasOwnHook || op.name.starts_with("linalg.") ||
-         ir::DialectSet::isBuiltIn(ir::dialectOf(op.name));
+  const bool isBuiltIn = op.kind != ir::OpKind::None && !op.definition->isRegistered();
+  return op.isGenericForm || isBuiltIn || ir::DialectSet::isBuiltIn(ir::dialectOf(op.name));
 }
 
 bool isKnownOp(const ir::Op& op, StringRef writtenName) {

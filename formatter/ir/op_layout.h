@@ -20,6 +20,8 @@ enum class Gap : uint8_t { AsWritten, None, Space };
 bool isBuiltInOrGeneric(const ir::Op& op);
 /// Whether its keywords can be told from the rest of its text.
 bool isKnownOp(const ir::Op& op, StringRef writtenName);
+/// Whether each `[...]` at the op's own level holds affine expressions.
+bool hasAffineSubscripts(const ir::Op& op);
 
 /// Each function gives the gap before an opening bracket at the op's own level.
 class OpLayouts {

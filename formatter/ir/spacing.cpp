@@ -45,8 +45,8 @@ class Spacer {
   Place placeIn(PieceId opener, Place place) const {
     const bool isSubscript =
         pieces_.kind(opener) == Tok::LSquare && place.group == 0 && place.isKnownOp;
-    place.isAffine |= pieces_[opener].role == Role::Affine ||
-                      (isSubscript && place.op->name.starts_with("affine."));
+    place.isAffine |=
+        pieces_[opener].role == Role::Affine || (isSubscript && hasAffineSubscripts(*place.op));
     place.group = opener;
     return place;
   }

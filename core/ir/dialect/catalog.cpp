@@ -30,8 +30,11 @@ Catalog::Catalog(std::string text, std::shared_ptr<const Catalog> base, bool isU
     } else if (kind == "form") {
       forms_.try_emplace(name, record);
     } else if (kind == "dialect") {
-      const bool isComplete = valueOf(notation::fieldsOf(record), "complete").has_value();
-      dialects_.try_emplace(name, isComplete && !isUncertain);
+      if (auto dialect = readDialect(notation::fieldsOf(record))) {
+        dialects_.try_emplace(name, *std::move(dialect));
+      } else {
+        mistakes_.push_back(formatted("{0}: {1}", name, dialect.error()));
+      }
     } else {
       mistakes_.push_back(formatted("{0}: there is no kind of record '{1}'", name, kind));
     }
@@ -83,6 +86,7 @@ Result<OpDefinition, std::string> Catalog::readOpNamed(StringRef name, StringRef
   }
   Result<OpDefinition, std::string> op = readOp(fields, names);
   if (!op) return op;
+  for (const Trait trait : traitsOf(name.split('.').first)) op->traits[trait] = ReleaseSet::all();
   if (isUncertain_) op->traits[Trait::Uncertain] = ReleaseSet::all();
   if (const auto amendment = amendments_.find(name); amendment != amendments_.end()) {
     amendment->second(*op);
@@ -128,7 +132,16 @@ const Constraint* Catalog::findConstraint(StringRef name) const {
 
 bool Catalog::hasDialect(StringRef name) const { return dialects_.contains(name); }
 
-bool Catalog::hasAllOpsOf(StringRef dialect) const { return dialects_.lookup(dialect); }
+bool Catalog::hasAllOpsOf(StringRef dialect) const {
+  const auto found = dialects_.find(dialect);
+  return found != dialects_.end() && found->second.isComplete && !isUncertain_;
+}
+
+ArrayRef<Trait> Catalog::traitsOf(StringRef dialect) const {
+  const auto found = dialects_.find(dialect);
+  if (found != dialects_.end()) return found->second.traits;
+  return base_ ? base_->traitsOf(dialect) : ArrayRef<Trait>();
+}
 
 std::vector<std::string> Catalog::mistakes() const {
   for (const StringRef name : ops_.names) findOp(name);

@@ -38,6 +38,8 @@ class Catalog {
   /// Whether it has a `dialect` record of that name, and whether that record is `complete`.
   bool hasDialect(StringRef name) const;
   bool hasAllOpsOf(StringRef dialect) const;
+  /// The traits of all ops of the dialect, by its record here or else in the base.
+  ArrayRef<Trait> traitsOf(StringRef dialect) const;
 
   // In the order of the text.
   ArrayRef<StringRef> opNames() const { return ops_.names; }
@@ -80,7 +82,7 @@ class Catalog {
   Table<EnumDefinition> enums_;
   Table<Constraint> constraints_;
   llvm::StringMap<StringRef> forms_;
-  llvm::StringMap<bool> dialects_;
+  llvm::StringMap<DialectDefinition> dialects_;
   llvm::StringMap<Amendment, llvm::BumpPtrAllocator> amendments_;
   mutable std::recursive_mutex reading_;  ///< Reading a record reads those that it names.
   mutable std::vector<std::string> mistakes_;

@@ -184,6 +184,11 @@ struct OpDefinition {
   const op::StructuredOp* modelIn(Release release) const;
 };
 
+struct DialectDefinition {
+  bool isComplete = false;    ///< An op that has no record is no op of the dialect.
+  std::vector<Trait> traits;  ///< Those that all its ops have.
+};
+
 /// A dialect's type or attribute.
 struct TermDefinition {
   StringRef name;  ///< With its dialect, and with no `!` or `#`.

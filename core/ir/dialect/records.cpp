@@ -233,6 +233,16 @@ std::optional<StringRef> valueOf(RecordFields fields, StringRef key) {
   return std::nullopt;
 }
 
+Result<DialectDefinition, std::string> readDialect(RecordFields fields) {
+  const ConstraintNames none{};
+  RecordReader record(fields, {"complete", "traits"}, none);
+  DialectDefinition dialect{.isComplete = valueOf(fields, "complete").has_value()};
+  for (const Item& item : record.items("traits")) {
+    dialect.traits.push_back(record.lookUp<Trait>(kTraits, item.head.word, "trait"));
+  }
+  return record.finish(std::move(dialect));
+}
+
 Result<OpDefinition, std::string> readOp(RecordFields fields, const ConstraintNames& names) {
   constexpr StringRef kKeys[] = {
       "like",     "becomes",         "releases",   "hook",    "summary",    "description", "source",

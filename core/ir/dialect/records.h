@@ -11,6 +11,7 @@ namespace oplens::ir {
 /// Of several fields with one key, the last counts.
 using RecordFields = ArrayRef<notation::Field>;
 
+Result<DialectDefinition, std::string> readDialect(RecordFields fields);
 Result<OpDefinition, std::string> readOp(RecordFields fields, const ConstraintNames& names);
 Result<TermDefinition, std::string> readTerm(RecordFields fields, const ConstraintNames& names);
 Result<EnumDefinition, std::string> readEnum(RecordFields fields);

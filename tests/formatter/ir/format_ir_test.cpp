@@ -216,6 +216,7 @@ TEST(FormatIr, KeepsTheSpacingOfVectorOpsAsItsFirstReleaseDid) {
       "%0 = vector.insert %s, %v [0] : f32 into vector<4xf32>\n"
       "%1 = vector.insert %s, %v[0] : f32 into vector<4xf32>\n"
       "%2 = vector.multi_reduction <add>, %v, %s [0] : vector<4xf32> to f32\n");
+  expectKept("%0 = index.add%i, %i\n%1 = vector.load %m [%i] : !m, !v\nvector.made_up %m [%i]\n");
 }
 
 TEST(FormatIr, JoinsNoTwoTokensIntoOne) {
