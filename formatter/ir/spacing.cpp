@@ -2,6 +2,7 @@
 // what goes around a keyword comes from the op's definition. With no rule, the author's choice
 // stays.
 
+#include "core/ir/parse/statements.h"
 #include "formatter/ir/op_layout.h"
 #include "formatter/ir/passes.h"
 
@@ -159,7 +160,7 @@ class Spacer {
            (group == Role::Arguments && pieces_.kind(colon - 1) == Tok::ValueId) ||
            (group == Role::Parameters && !word.empty() && colon == place.group + 2 &&
             pieces_.word(place.group - 1) == "array") ||
-           word == "offset" || word == "sizes" || word == "strides" ||
+           ir::isCommonLabel(word) ||
            (pieces_.kind(place.group) == Tok::LSquare && pieces_.kind(colon + 1) == Tok::BlockId);
   }
 

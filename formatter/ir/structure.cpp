@@ -32,11 +32,6 @@ Role roleFor(ir::TokenRole role) {
   llvm_unreachable("every role is handled");
 }
 
-bool definesFunction(const ir::Op& op) {
-  if (op.has(ir::Trait::FunctionLike)) return true;
-  return op.name == "func" || op.name.ends_with(".func") || op.name.ends_with(".named_sequence");
-}
-
 class StructureFinder {
  public:
   explicit StructureFinder(Pieces& pieces) : pieces_(pieces), tokens_(pieces.tokens()) {}
@@ -116,7 +111,7 @@ class StructureFinder {
 
   Role roleOfParentheses(PieceId id, const ir::Op* op, PieceId enclosing) const {
     const StringRef word = pieces_.word(id - 1);
-    if (word == "ins" || word == "outs") return Role::Operands;
+    if (ir::leadsToTypedOperands(word)) return Role::Operands;
     if (word == "loc") return Role::Location;
     if (enclosing != 0) return Role::Plain;
     const Tok before = pieces_.kind(id - 1);
@@ -126,7 +121,7 @@ class StructureFinder {
     const bool isMapOrReduce =
         op->kind == ir::OpKind::LinalgMap || op->kind == ir::OpKind::LinalgReduce;
     const bool declares =
-        before == Tok::SymbolId ? definesFunction(*op) : word.empty() && isMapOrReduce;
+        before == Tok::SymbolId ? ir::looksLikeFunction(*op) : word.empty() && isMapOrReduce;
     return declares ? Role::Arguments : Role::Plain;
   }
 

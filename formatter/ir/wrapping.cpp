@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "core/ir/parse/statements.h"
 #include "formatter/ir/passes.h"
 #include "formatter/ir/tables.h"
 
@@ -61,12 +62,7 @@ class BreakFinder {
   }
 
   bool startsClause(PieceId id) const {
-    const StringRef word = pieces_.word(id);
-    if (word == "attributes" || word == "attrs") return true;
-    if (word == "ins" || word == "outs" || word == "iter_args" || word == "shared_outs") {
-      return pieces_.kind(id + 1) == Tok::LParen;
-    }
-    if (word == "indexing_maps") return pieces_.kind(id + 1) == Tok::Equal;
+    if (ir::startsMainClause(pieces_.word(id), pieces_.kind(id + 1))) return true;
     const bool isProperties = pieces_.kind(id) == Tok::Less && pieces_.opens(id) &&
                               pieces_[id + 1].role == Role::Dictionary && pieces_[id].spaced;
     return (pieces_[id].role == Role::Dictionary || isProperties) &&
@@ -82,7 +78,7 @@ class BreakFinder {
     if (startsClause(id)) return BreakKind::Clause;
     if (pieces_.kind(id) == Tok::Arrow) return BreakKind::Arrow;
     if (startsTypes(id)) return BreakKind::Types;
-    if (pieces_.word(id) == "to" || pieces_.word(id) == "into") return BreakKind::Conversion;
+    if (ir::leadsToTarget(pieces_.word(id))) return BreakKind::Conversion;
     if (pieces_.kind(id - 1) == Tok::Comma && pieces_[id].role != Role::Result) {
       return BreakKind::Item;
     }

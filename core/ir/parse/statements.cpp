@@ -59,6 +59,26 @@ bool leadsToRegion(StringRef word) {
   return word == "else" || word == "do" || word == "case" || word == "default";
 }
 
+bool startsMainClause(StringRef word, Tok next) {
+  if (leadsToTypedOperands(word) || word == "iter_args" || word == "shared_outs") {
+    return next == Tok::LParen;
+  }
+  return word == "attributes" || word == "attrs" || (word == "indexing_maps" && next == Tok::Equal);
+}
+
+bool leadsToTypedOperands(StringRef word) { return word == "ins" || word == "outs"; }
+
+bool leadsToTarget(StringRef word) { return word == "to" || word == "into"; }
+
+bool isCommonLabel(StringRef word) {
+  return word == "offset" || word == "sizes" || word == "strides";
+}
+
+bool looksLikeFunction(const Op& op) {
+  if (op.has(Trait::FunctionLike)) return true;
+  return op.name == "func" || op.name.ends_with(".func") || op.name.ends_with(".named_sequence");
+}
+
 bool mayBeShortOpName(StringRef word, Tok next) {
   using enum Tok;
   static constexpr StringRef kCommonKeywords[] = {

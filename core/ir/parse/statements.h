@@ -17,6 +17,16 @@ std::optional<size_t> columnOf(StringRef text, Offset offset);
 bool mayBeShortOpName(StringRef word, Tok next);
 /// Whether the word is one that commonly leads to an op's next region, as `else` does.
 bool leadsToRegion(StringRef word);
+/// Whether it commonly starts a main clause of an op, as in `iter_args(` and `attributes {`.
+bool startsMainClause(StringRef word, Tok next);
+/// Whether it commonly leads to `(%a, %b : A, B)`, as `ins` does.
+bool leadsToTypedOperands(StringRef word);
+/// Whether it commonly leads to what an op converts to, as `into` does.
+bool leadsToTarget(StringRef word);
+/// Whether it commonly names what follows its colon, as in `offset: ?`.
+bool isCommonLabel(StringRef word);
+/// Whether the op defines a function, by its traits or else by its name, such as `acme.func`.
+bool looksLikeFunction(const Op& op);
 
 /// Each question is about the text at the cursor, which it does not move.
 class Statements {
