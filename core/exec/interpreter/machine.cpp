@@ -300,7 +300,7 @@ View Frame::writable(const ir::Use& use) {
   if (!typeOf(use).isTensor() && !typeOf(use).isVector()) return writableMemRef(use);
   readable(use);
   View tensor = std::get<View>(take(use));
-  if (tensor.buffer.use_count() == 1) return tensor;
+  if (tensor.ownsBuffer()) return tensor;
   return context().copyOf(tensor, use.user->nameRange);
 }
 

@@ -137,7 +137,7 @@ void insertSlice(Frame& frame, const ir::Op& op) {
   const ir::Use& source = op.operand("source");
   const ir::Use& destination = op.operand("dest");
   const bool isParallel = op.kind == OpKind::TensorParallelInsertSlice;
-  const bool isUnshared = isParallel && frame.view(destination).buffer.use_count() == 1;
+  const bool isUnshared = isParallel && frame.view(destination).ownsBuffer();
   View tensor = isUnshared ? frame.view(destination) : frame.writable(destination);
   const View part = slicedView(frame, op, tensor, typeOf(source));
   if (isParallel) frame.noteAccess(destination, Access::Write, part);

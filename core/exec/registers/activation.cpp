@@ -100,7 +100,7 @@ std::optional<PointCode> Activation::pointCodeOf(const ir::Op& op, const LoopNes
 View& Activation::freshTensor(uint32_t position, ScalarType element, ArrayRef<int64_t> shape,
                               Range where) {
   View* old = viewAt(position);
-  if (old != nullptr && old->buffer.use_count() == 1 && !old->buffer->life.histories &&
+  if (old != nullptr && old->ownsBuffer() && !old->buffer->life.histories &&
       ArrayRef(old->shape) == shape) {
     old->buffer->setOrigin(0, old->buffer->size(), {});
     return *old;
@@ -111,7 +111,7 @@ View& Activation::freshTensor(uint32_t position, ScalarType element, ArrayRef<in
 
 bool Activation::claimTensor(const ir::Use& use, bool isLastUse, uint32_t position) {
   View& source = *viewAt(use.value->slot);
-  if (!isLastUse || source.buffer.use_count() != 1) {
+  if (!isLastUse || !source.ownsBuffer()) {
     freshTensor(position, source.element, source.shape, use.user->nameRange).copyFrom(source);
     return false;
   }

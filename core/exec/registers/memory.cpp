@@ -176,7 +176,7 @@ void compileInsertSlice(Compiler& compiler, const ir::Op& op, const CompiledSlic
     const View* whole = a.liveViewAt(target.value->slot);
     const bool isParallel = op.kind == OpKind::TensorParallelInsertSlice;
     if (tile == nullptr || whole == nullptr || !slice.cut(*whole, r, part) ||
-        part.shape != tile->shape || (isParallel && whole->buffer.use_count() != 1)) {
+        part.shape != tile->shape || (isParallel && !whole->ownsBuffer())) {
       return a.handle(op);
     }
     if (!isParallel) {

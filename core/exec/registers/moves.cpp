@@ -86,7 +86,7 @@ void Compiler::emitRelease(ArrayRef<uint32_t> dead) {
     emitLambda([=](Register*, Activation& a) {
       View* view = a.viewAt(slot);
       if (view == nullptr || !view->buffer) return;
-      if (view->buffer->size() >= kept || view->buffer.use_count() != 1) view->buffer.reset();
+      if (view->buffer->size() >= kept || !view->ownsBuffer()) view->buffer.reset();
     });
   }
 }

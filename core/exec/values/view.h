@@ -48,6 +48,10 @@ struct View {
   bool contains(ArrayRef<int64_t> index) const;
   /// Whether every element lies inside the buffer.
   bool fitsBuffer() const;
+  /// Whether no other view holds the buffer. Tensors and vectors are copy-on-write: copies share a
+  /// buffer, so only its sole owner may write in place. The answer is exact, since one thread makes
+  /// and drops the views of a run, and a value lets go of its buffer at its last use.
+  bool ownsBuffer() const { return buffer.use_count() == 1; }
   /// The address of the element at index 0, 0, ...
   std::byte* data() const { return buffer->data() + byteAt(0); }
 

@@ -125,7 +125,7 @@ class StripNest::Runner {
           moved_.push_back(&root);
         }
         view = a.viewAt(root.result->slot);
-      } else if (view->buffer.use_count() != 1) {
+      } else if (!view->ownsBuffer()) {
         *a.viewAt(root.value->slot) = a.context.copyOf(*view, op_.nameRange);
       }
     }
