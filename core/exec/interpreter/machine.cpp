@@ -47,17 +47,13 @@ bool fitsType(const RunContext& context, const View& view, Type type) {
 }
 
 bool leavesRegion(const ir::Op& op) {
-  const OpKind kind = op.kind;
-  using enum OpKind;
-  return kind == FuncReturn || kind == ScfYield || kind == ScfCondition ||
-         kind == ScfReduceReturn || kind == AffineYield || kind == LinalgYield ||
-         kind == TensorYield || kind == MemRefAllocaScopeReturn || kind == MemRefAtomicYield ||
-         kind == VectorYield || (kind == None && isReturn(op));
+  if (op.kind == OpKind::None) return isReturn(op);
+  return op.has(ir::Trait::ReturnLike) || op.kind == OpKind::ScfCondition ||
+         op.kind == OpKind::VectorYield;
 }
 
 bool isBranch(const ir::Op& op) {
-  const OpKind kind = op.kind;
-  return kind == OpKind::CfBr || kind == OpKind::CfCondBr || kind == OpKind::CfSwitch;
+  return !op.successors.empty() && op.kind != OpKind::None && op.has(ir::Trait::Branch);
 }
 
 bool isSharedBetweenIterations(const ir::Use& shaped) {

@@ -41,6 +41,7 @@ inline Type typeOf(const ir::Use& use) { return use.value->type ? use.value->typ
 bool fitsType(const RunContext& context, const View& view, Type type);
 /// Whether it is a terminator whose operands are what its region yields.
 bool leavesRegion(const ir::Op& op);
+/// Whether it is a built-in branch with a block to go to, which `ub.unreachable` lacks.
 bool isBranch(const ir::Op& op);
 /// Whether iterations of a parallel loop can race for the elements of this operand.
 bool isSharedBetweenIterations(const ir::Use& shaped);
