@@ -28,7 +28,7 @@ const ir::Value* destinationOf(const ir::Value& result) {
   if (ir::isStructured(op) || llvm::is_contained({ScfFor, ScfForall, AffineFor}, op.kind)) {
     return op.operands.take_back(op.results.size())[result.position].value;
   }
-  if (op.kind == TensorCast || op.kind == MemRefCast) return op.operands.front().value;
+  if (op.kind == TensorCast || op.kind == MemRefCast) return op.operand("source").value;
   if (!op.has(ir::Trait::DestinationStyle) && op.operandGroup("dest").empty()) return nullptr;
   for (const ir::Use& use : llvm::reverse(op.operands)) {
     if (use.value != nullptr && use.value->type == result.type) return use.value;

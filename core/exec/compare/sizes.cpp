@@ -207,8 +207,8 @@ class SizeModel::Builder {
         return addOneShape(op);
       case OpKind::TensorDim:
       case OpKind::MemRefDim: {
-        const Variables dims = dimsOf(op.operands.front());
-        const auto dim = static_cast<size_t>(constantOf(op.operands.back().value).value_or(-1));
+        const Variables dims = dimsOf(op.operand("source"));
+        const auto dim = static_cast<size_t>(constantOf(op.operand("position").value).value_or(-1));
         if (dim < dims.size()) merge(dims[dim], numberOf(&op.results.front()));
         return;
       }
@@ -222,18 +222,18 @@ class SizeModel::Builder {
                      numbersOf(op.results.front().type.shape(), op.operandGroup("sizes")));
       case OpKind::TensorExtractSlice:
       case OpKind::MemRefSubview:
-        return addSlice(op, op.operands.front().value, &op.results.front());
+        return addSlice(op, op.operand("source").value, &op.results.front());
       case OpKind::TensorInsertSlice:
       case OpKind::TensorParallelInsertSlice:
-        addSlice(op, op.operands[1].value, op.operands.front().value);
+        addSlice(op, op.operand("dest").value, op.operand("source").value);
         return addUpdate(op);
       case OpKind::TensorExpandShape:
       case OpKind::MemRefExpandShape:
         merge(dimsOf(&op.results.front()), numbersOf(op, "static_output_shape", "sizes"));
-        return addGroups(op, dimsOf(op.operands.front()), dimsOf(&op.results.front()));
+        return addGroups(op, dimsOf(op.operand("source")), dimsOf(&op.results.front()));
       case OpKind::TensorCollapseShape:
       case OpKind::MemRefCollapseShape:
-        return addGroups(op, dimsOf(&op.results.front()), dimsOf(op.operands.front()));
+        return addGroups(op, dimsOf(&op.results.front()), dimsOf(op.operand("source")));
       case OpKind::TensorPad:
         return addPad(op);
       case OpKind::TensorConcat:
@@ -362,7 +362,7 @@ class SizeModel::Builder {
   void addPad(const ir::Op& op) {
     const ir::Value& result = op.results.front();
     for (const auto [size, padded, dim, low, high] :
-         llvm::zip(result.type.shape(), dimsOf(&result), dimsOf(op.operands.front()),
+         llvm::zip(result.type.shape(), dimsOf(&result), dimsOf(op.operand("source")),
                    numbersOf(op, "static_low", "low"), numbersOf(op, "static_high", "high"))) {
       if (size == kDynamic) {
         define(padded, dimExpr(0) + dimExpr(1) + dimExpr(2), {dim, low, high});
@@ -392,8 +392,8 @@ class SizeModel::Builder {
 
   void addPack(const ir::Op& op) {
     const bool packs = op.kind == OpKind::LinalgPack;
-    const Variables plain = dimsOf(op.operands[packs ? 0 : 1]);
-    const Variables packed = dimsOf(op.operands[packs ? 1 : 0]);
+    const Variables plain = dimsOf(op.operand(packs ? "source" : "dest"));
+    const Variables packed = dimsOf(op.operand(packs ? "dest" : "source"));
     const ir::Packing packing = ir::packingOf(op);
     if (ir::findBadPacking(packing, plain.size()) ||
         packed.size() != plain.size() + packing.tiles.size()) {

@@ -46,13 +46,13 @@ void forLoop(Frame& frame, const ir::Op& op) {
   const bool isUnsigned = static_cast<bool>(op.attr("unsignedCmp"));
   const ScalarType type = frame.scalar(op.operand("lower")).type;
   // Two more bits keep the counter from wrapping past the upper bound.
-  const auto bound = [&](unsigned operand) {
-    const llvm::APInt& bits = frame.definedScalar(op.operands[operand]).bits;
+  const auto bound = [&](StringRef name) {
+    const llvm::APInt& bits = frame.definedScalar(op.operand(name)).bits;
     return isUnsigned ? bits.zext(type.width() + 2) : bits.sext(type.width() + 2);
   };
-  const llvm::APInt lower = bound(0);
-  const llvm::APInt upper = bound(1);
-  const llvm::APInt step = bound(2);
+  const llvm::APInt lower = bound("lower");
+  const llvm::APInt upper = bound("upper");
+  const llvm::APInt step = bound("step");
   if (!step.isStrictlyPositive()) {
     undefinedBehaviour(op.operand("step").range, "the step of a loop must be positive");
   }

@@ -71,9 +71,9 @@ void elementwise(Frame& frame, const ir::Op& op) {
 
 void scalarOp(Frame& frame, const ir::Op& op) {
   if (op.scalarOp == ScalarOp::Select && !op.results.front().type.isScalar() &&
-      typeOf(op.operands.front()).isScalar()) {
-    const bool holds = frame.definedScalar(op.operands.front()).bits.isOne();
-    return frame.setResult(op, frame.take(op.operands[holds ? 1 : 2]));
+      typeOf(op.operand("condition")).isScalar()) {
+    const bool holds = frame.definedScalar(op.operand("condition")).bits.isOne();
+    return frame.setResult(op, frame.take(op.operand(holds ? "a" : "b")));
   }
   if (op.results.front().type.isShaped()) return elementwise(frame, op);
   SmallVector<const Scalar*, 3> operands;

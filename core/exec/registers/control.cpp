@@ -81,12 +81,14 @@ bool compileFor(Compiler& compiler, const ir::Op& op) {
   const ArrayRef<ir::Block*> blocks = op.regions.front().blocks;
   if (blocks.size() != 1 || blocks.front()->arguments.empty()) return false;
   const ir::Value& counter = blocks.front()->arguments.front();
-  const auto isLikeCounter = [&](const ir::Use& use) { return use.value->type == counter.type; };
-  if (!isInRegister(counter) || !llvm::all_of(op.operands.take_front(3), isLikeCounter)) {
+  const ir::Value& lower = *op.operand("lower").value;
+  const ir::Value& upper = *op.operand("upper").value;
+  const ir::Value& step = *op.operand("step").value;
+  if (!isInRegister(counter) || lower.type != counter.type || upper.type != counter.type ||
+      step.type != counter.type) {
     return false;
   }
-  const auto bound = [&](unsigned operand) { return op.operands[operand].value->slot; };
-  compileCountedLoop(compiler, op, {bound(0), bound(1), bound(2)}, op.operandGroup("inits"));
+  compileCountedLoop(compiler, op, {lower.slot, upper.slot, step.slot}, op.operandGroup("inits"));
   return true;
 }
 
@@ -100,8 +102,8 @@ bool compileWhile(Compiler& compiler, const ir::Op& op) {
   Code enter = compiler.aside([&] { compiler.emitMoves(op.operands, carried); });
   Code before = compiler.inlined(first, [&](const ir::Op* last) {
     if (last == nullptr || last->kind != OpKind::ScfCondition) throw NotCompilable();
-    condition = compiler.registerOf(last->operands.front()).id;
-    compiler.emitMoves(last->operands.drop_front(), passed, compiler.liveness.deadAfter(*last));
+    condition = compiler.registerOf(last->operand("condition")).id;
+    compiler.emitMoves(last->operandGroup("values"), passed, compiler.liveness.deadAfter(*last));
   });
   Code after = compiler.inlined(second, carried);
   Code leave = compiler.aside([&] { compiler.emitMoves(passed, op.results); });

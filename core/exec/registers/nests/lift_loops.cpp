@@ -124,9 +124,9 @@ void Lifter::addOp(const ir::Op& op) {
     }
     case OpKind::MemRefExtractStridedMetadata:
       // Its first result is the same allocation, which is all that `reinterpret_cast` looks at.
-      windowOf(*op.operands.front().value);
+      windowOf(*op.operand("source").value);
       require(isOnlyReinterpreted(op.results.front()));
-      passed_[&op.results.front()] = &resolved(*op.operands.front().value);
+      passed_[&op.results.front()] = &resolved(*op.operand("source").value);
       return;
     case OpKind::TensorInsertSlice:
       return addInsertSlice(op);

@@ -272,9 +272,8 @@ class LaneCompiler {
   /// A `select` of whole vectors.
   bool compileChoice() const {
     if (op_.scalarOp != ScalarOp::Select) return false;
-    compiler_.emitLambda([&op = op_, condition = compiler_.registerOf(op_.operands[0]).id,
-                          first = compiler_.lanesOf(*op_.operands[1].value),
-                          second = compiler_.lanesOf(*op_.operands[2].value),
+    compiler_.emitLambda([&op = op_, condition = compiler_.registerOf(op_.operand("condition")).id,
+                          first = operand("a"), second = operand("b"),
                           result = result_](Register* r, Activation& a) {
       if (r[condition].undefined != 0) return a.handle(op);
       copyLanes(r, r[condition].bits != 0 ? first : second, result);

@@ -228,8 +228,8 @@ class Transfer final : public Instruction {
 /// A load or a store of an element that is a vector, which `convert-vector-to-scf` leaves.
 bool compileWholeElement(Compiler& compiler, const ir::Op& op) {
   const bool stores = op.kind == ir::OpKind::MemRefStore;
-  const ir::Value& memref = *op.operands[stores ? 1 : 0].value;
-  const ir::Value& vector = stores ? *op.operands.front().value : op.results.front();
+  const ir::Value& memref = *op.operand(stores ? "memref" : "source").value;
+  const ir::Value& vector = stores ? *op.operand("value").value : op.results.front();
   SmallVector<RegisterId, 4> indices;
   for (const ir::Use& use : op.operandGroup("indices")) indices.push_back(compiler.indexIn(use));
   if (!vector.type.isVector() || memref.type.element() != vector.type ||
