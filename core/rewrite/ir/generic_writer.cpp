@@ -110,7 +110,7 @@ class GenericWriter {
 
   /// Such an attribute has gone into the maps or the body, and would now mislead.
   bool isOwnAttribute(StringRef name) const {
-    const op::BuiltinOp* builtin = ir::isBuiltin(op_) ? op::findBuiltinOp(op_.name) : nullptr;
+    const op::BuiltinOp* builtin = ir::isBuiltin(op_) ? op_.definition->builtin : nullptr;
     return definition_.findAttribute(name) != nullptr || name == "iterator_types" ||
            name.ends_with("indexing_maps") || name.ends_with("putPermutation") ||
            (builtin != nullptr &&

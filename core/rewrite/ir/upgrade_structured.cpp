@@ -294,7 +294,7 @@ void upgradeStructuredOp(Editor& editor, const ir::Op& op, Move move) {
   if (op.kind == OpKind::LinalgMap && has(move.to, Feature::MapHasOutputArgument))
     addOutputArgument(editor, op);
   if (move.from == move.to || !ir::isBuiltin(op)) return;
-  const op::BuiltinOp* builtin = op::findBuiltinOp(op.name);
+  const op::BuiltinOp* builtin = op.definition->builtin;
   if (op.model != nullptr) {
     NamedOpUpgrade(editor, op, *builtin, move).run();
   } else if (!builtin->releases.contains(move.to)) {

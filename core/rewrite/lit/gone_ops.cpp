@@ -91,10 +91,10 @@ std::optional<Range> GoneOps::findPartialName(const CheckLine& line) {
 StringRef GoneOps::newNameOf(const ir::OpDefinition& op) const {
   // Each of these became several ops.
   if (llvm::is_contained({"std.constant", "std.rank", "std.splat"}, op.name)) return {};
-  if (const op::BuiltinOp* builtin = op::findBuiltinOp(op.name);
-      builtin != nullptr && op.successor.empty()) {
-    if (!builtin->replacement || !builtin->replacement->isRename) return {};
-    const ir::OpDefinition* next = dialects_.findOp(builtin->replacement->op);
+  if (op.builtin != nullptr && op.successor.empty()) {
+    const auto& replacement = op.builtin->replacement;
+    if (!replacement || !replacement->isRename) return {};
+    const ir::OpDefinition* next = dialects_.findOp(replacement->op);
     return next != nullptr && next->releases.contains(release_) ? next->name : StringRef();
   }
   const ir::OpDefinition* next = dialects_.findInRelease(op, release_);
