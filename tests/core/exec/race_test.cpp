@@ -19,50 +19,46 @@ std::string withBuffer(StringRef body) {
          "\n    return %m : memref<4xi32> }";
 }
 
-void expectRace(StringRef marked, StringRef message) {
-  expectStop(marked, Stop::Kind::UndefinedBehaviour, message);
-}
-
 TEST(Races, AReadOfWhatAnotherIterationWrote) {
-  expectRace(withBuffer(R"(«scf.parallel» (%i) = (%c0) to (%c4) step (%c1) {
+  expectUndefined(withBuffer(R"(«scf.parallel» (%i) = (%c0) to (%c4) step (%c1) {
       %a = «memref.load» %m[%c0] : memref<4xi32>
       %b = arith.addi %a, %x : i32
       «memref.store» %b, %m[%c0] : memref<4xi32>
     })"),
-             "a race in 'scf.parallel': iteration [1] reads an element that another iteration "
-             "writes");
+                  "a race in 'scf.parallel': iteration [1] reads an element that another iteration "
+                  "writes");
 }
 
 TEST(Races, AWriteOfWhatAnotherIterationReadEvenIfThisOneReadItToo) {
-  expectRace(withBuffer(R"(«scf.forall» (%i) in (4) {
+  expectUndefined(withBuffer(R"(«scf.forall» (%i) in (4) {
       %a = «memref.load» %m[%c2] : memref<4xi32>
       «memref.store» %a, %m[%i] : memref<4xi32>
     })"),
-             "iteration [2] writes an element that another iteration reads");
+                  "iteration [2] writes an element that another iteration reads");
 }
 
 TEST(Races, InAnOuterLoopOnly) {
-  expectRace(withBuffer(R"(«affine.parallel» (%i) = (0) to (2) {
+  expectUndefined(withBuffer(R"(«affine.parallel» (%i) = (0) to (2) {
       affine.parallel (%j) = (0) to (2) {
         ««affine.store»» %x, %m[%i + %j] : memref<4xi32>
       }
       %a = affine.load %m[%i] : memref<4xi32>
     })"),
-             "iteration [1] writes an element that another iteration writes");
+                  "iteration [1] writes an element that another iteration writes");
 }
 
 TEST(Races, BetweenTilesThatOverlap) {
-  expectRace(withBuffer(R"(«scf.forall» (%i) in (2) {
+  expectUndefined(withBuffer(R"(«scf.forall» (%i) in (2) {
       %s = memref.subview %m[%i] [2] [1] : memref<4xi32> to memref<2xi32, strided<[1], offset: ?>>
       %own = memref.alloca() : memref<2xi32>
       «memref.copy» %s, %own : memref<2xi32, strided<[1], offset: ?>> to memref<2xi32>
       «linalg.fill» ins(%x : i32) outs(%s : memref<2xi32, strided<[1], offset: ?>>)
     })"),
-             "iteration [1] reads an element that another iteration writes");
+                  "iteration [1] reads an element that another iteration writes");
 }
 
 TEST(Races, BetweenSlicesOfASharedOutput) {
-  expectRace(R"(func.func @f(%t: tensor<2xi32>, %out: tensor<4xi32>) -> tensor<4xi32> {
+  expectUndefined(R"(func.func @f(%t: tensor<2xi32>, %out: tensor<4xi32>) -> tensor<4xi32> {
     %r = «scf.forall» (%i) in (2) shared_outs(%o = %out) -> tensor<4xi32> {
       %s = «tensor.extract_slice» %o[%i] [2] [1] : tensor<4xi32> to tensor<2xi32>
       scf.forall.in_parallel {
@@ -70,7 +66,7 @@ TEST(Races, BetweenSlicesOfASharedOutput) {
       }
     }
     return %r : tensor<4xi32> })",
-             "iteration [1] reads");
+                  "iteration [1] reads");
 }
 
 TEST(Races, NoneInSharedReadsOwnElementsOrPrivateBuffers) {

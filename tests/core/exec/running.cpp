@@ -1,6 +1,7 @@
 #include "tests/core/exec/running.h"
 
 #include <cstdlib>
+#include <utility>
 #include <vector>
 
 #include <gmock/gmock.h>
@@ -48,6 +49,10 @@ void expectStop(StringRef marked, Stop::Kind kind, StringRef message, Request re
     for (const Note& note : outcome.stop->notes) ranges.push_back(note.range);
     EXPECT_EQ(oplens::test::withMarks(source.text, ranges), marked.str());
   }
+}
+
+void expectUndefined(StringRef marked, StringRef message, std::vector<std::string> inputs) {
+  expectStop(marked, Stop::Kind::UndefinedBehaviour, message, {.inputs = std::move(inputs)});
 }
 
 uint64_t seeds(uint64_t usual) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "core/exec/evaluate.h"
 
@@ -16,6 +17,7 @@ std::string summaryOf(const Outcome& outcome);
 void expectResults(StringRef text, StringRef results, Request request = {});
 /// The marks are the stop's range and those of its notes.
 void expectStop(StringRef marked, Stop::Kind kind, StringRef message, Request request = {});
+void expectUndefined(StringRef marked, StringRef message, std::vector<std::string> inputs = {});
 
 /// OPLENS_TEST_ROUNDS multiplies the number of seeds, for a longer hunt.
 uint64_t seeds(uint64_t usual);

@@ -8,10 +8,6 @@ namespace {
 
 using oplens::test::MarkedText;
 
-void expectUndefined(StringRef marked, StringRef message, std::vector<std::string> inputs = {}) {
-  expectStop(marked, Stop::Kind::UndefinedBehaviour, message, {.inputs = std::move(inputs)});
-}
-
 TEST(Undefined, AReductionStartsFromItsOutput) {
   expectUndefined(R"(func.func @f(%a: tensor<2xf32>) -> tensor<f32> {
     %e = «tensor.empty»() : tensor<f32>
