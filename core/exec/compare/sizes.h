@@ -1,17 +1,14 @@
 // Which sizes of a program's arguments go together.
 //
-// Each dim of each value, and each `index` value, is a variable. Ops merge variables (the `k` of a
-// matmul's two inputs) and give rules (a convolution's input is at least its output plus its
-// window; a pack has `ceildiv(size, tile)` tiles). `settle` applies the rules to any choice of
-// values, which gives sizes that probably run. A constraint that the model misses only wastes a
-// trial, in which BEFORE stops.
+// `settle` applies the program's `SizeConstraints` to any choice of values, which gives sizes that
+// probably run. A constraint that the model misses only wastes a trial, in which BEFORE stops.
 #pragma once
 
 #include <cstdint>
 #include <optional>
 #include <vector>
 
-#include "core/exec/compare/signature.h"
+#include "core/exec/compare/size_constraints.h"
 
 namespace oplens::exec::comparing {
 
@@ -36,21 +33,18 @@ class SizeModel {
   std::optional<int64_t> valueOf(unsigned parameter, const Sizes& sizes) const;
 
  private:
-  class Builder;
-
-  struct Rule {
-    unsigned target = 0;
-    AffineExpr value;  ///< Its dims are `operands`.
-    SmallVector<unsigned, 4> operands;
-    bool isMinimum = false;
-  };
+  /// Renumbers the variables, so that each stands for a class of merged ones.
+  void adopt(SizeConstraints constraints);
+  /// Forgets the `index` arguments that no size depends on.
+  void dropUnrelatedValues();
+  void findChoices();
 
   std::vector<std::optional<int64_t>> fixed_;
   std::vector<bool> isSize_;
-  std::vector<Rule> rules_;
+  std::vector<SizeRule> rules_;
   std::vector<unsigned> choices_;
   /// For each parameter: the variables of its dims, and that of its value.
-  std::vector<SmallVector<unsigned, 4>> dims_;
+  std::vector<Variables> dims_;
   std::vector<std::optional<unsigned>> values_;
 };
 
