@@ -365,8 +365,7 @@ class ConstraintFinder {
         packed.size() != plain.size() + packing.tiles.size()) {
       return;
     }
-    const Variables tiles =
-        numbersOf(packing.tiles, op.operands.take_back(llvm::count(packing.tiles, kDynamic)));
+    const Variables tiles = numbersOf(packing.tiles, op.operandGroup("tiles"));
     merge(ArrayRef(packed).drop_front(plain.size()), tiles);
     const bool needsWholeTiles = packs && op.operandGroup("padding").empty();
     for (size_t outer = 0; outer < plain.size(); ++outer) {

@@ -33,8 +33,7 @@ void softmax(Frame& frame, const ir::Op& op) {
 
 ir::Packing packingAt(Frame& frame, const ir::Op& op, const View& unpacked) {
   ir::Packing packing = ir::packingOf(op);
-  const size_t dynamicCount = llvm::count(packing.tiles, kDynamic);
-  packing.tiles = withOperands(frame, op, packing.tiles, op.operands.take_back(dynamicCount));
+  packing.tiles = withOperands(frame, op, packing.tiles, op.operandGroup("tiles"));
   if (llvm::any_of(packing.tiles, [](int64_t tile) { return tile <= 0; })) {
     undefinedBehaviour(op.nameRange,
                        formatted("the tile sizes {0} are not positive", indexText(packing.tiles)));
