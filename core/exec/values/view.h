@@ -49,8 +49,8 @@ struct View {
   /// Whether every element lies inside the buffer.
   bool fitsBuffer() const;
   /// Whether no other view holds the buffer. Tensors and vectors are copy-on-write: copies share a
-  /// buffer, so only its sole owner may write in place. The answer is exact, since one thread makes
-  /// and drops the views of a run, and a value lets go of its buffer at its last use.
+  /// buffer, so only its sole owner may write in place. A value lets go of its buffer at its last
+  /// use, so a chain of updates copies nothing.
   bool ownsBuffer() const { return buffer.use_count() == 1; }
   /// The address of the element at index 0, 0, ...
   std::byte* data() const { return buffer->data() + byteAt(0); }
