@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/rewrite/lit/other_dialects.h"
 #include "core/types/feature.h"
 
 namespace oplens::rewrite {
@@ -37,10 +38,9 @@ constexpr OldSpelling kOldSpellings[] = {
     {"{alignment =", releasesWithout(Feature::StrictProperties), "memref.", "<{"},
     {"{nontemporal =", releasesWithout(Feature::StrictProperties), "memref.", "<{"},
     {"{memory_space =", releasesWithout(Feature::StrictProperties), "alloc_tensor", "<{"},
-    // LLVM 19 prints these and 22 does not. The releases between them have not been tried.
-    {"\" :", ReleaseSet::until(Release::V21), "#dlti.target_system_spec<", "\" ="},
-    {"tile_sizes =", ReleaseSet::until(Release::V21), "transform.structured.fuse "},
-    {"%split_linalg_op, %combining_linalg_op", ReleaseSet::until(Release::V21)},
+    {"\" :", kOldTransformAndDlti, "#dlti.target_system_spec<", "\" ="},
+    {"tile_sizes =", kOldTransformAndDlti, "transform.structured.fuse "},
+    {"%split_linalg_op, %combining_linalg_op", kOldTransformAndDlti},
 };
 
 /// Where its text is in the line, or in a `-SAME` line if `before` is the line that it continues.

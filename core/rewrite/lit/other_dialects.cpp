@@ -7,9 +7,6 @@
 namespace oplens::rewrite {
 namespace {
 
-/// LLVM 19 reads the old text and 22 does not. The releases between them have not been tried.
-constexpr ReleaseSet kKnownToRefuse = ReleaseSet::since(Release::V22);
-
 struct ChangedOp {
   llvm::StringLiteral name;
   llvm::StringLiteral oldText;  ///< Without blanks.
@@ -27,7 +24,7 @@ constexpr ChangedOp kChangedOps[] = {
 
 void listChangesInOtherDialects(const ir::File& file, FollowUps& out) {
   const Release to = *file.options().target;
-  if (!kKnownToRefuse.contains(to)) return;
+  if (kOldTransformAndDlti.contains(to)) return;
   const auto list = [&](Range name, StringRef advice) {
     out.list(name, formatted("not migrated: in {0}, '{1}' {2}", describe(to), name.in(file.text()),
                              advice));
