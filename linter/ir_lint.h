@@ -45,7 +45,7 @@ struct LateFix {
 struct OpContext {
   const ir::File& file;
   const ir::Op& op;
-  /// Set if the op is sound and structured, unless the rule visits `Ops::Any`.
+  /// Set if the op is sound and structured, unless the rule has `visitsUnsound`.
   const ir::Instantiated* structured = nullptr;
   std::vector<LateFix>& lateFixes;
 

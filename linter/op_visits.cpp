@@ -21,47 +21,47 @@ struct Share {
   std::vector<LateFix> lateFixes;
 };
 
-/// Not `linalg.yield`, `linalg.index` and their like, which compute nothing.
-bool isLinalg(const ir::Op& op) {
-  using enum ir::OpKind;
-  return ir::isStructured(op) ||
-         (llvm::is_contained(
-              {LinalgSoftmax, LinalgPack, LinalgUnpack, LinalgWinogradFilterTransform,
-               LinalgWinogradInputTransform, LinalgWinogradOutputTransform},
-              op.kind) &&
-          ir::dialectOf(op.name) == "linalg");
-}
+/// Some rules that have a `checkOp`. Most ops are for none of them, and many rules share a
+/// predicate.
+class OpRules {
+ public:
+  void add(const Rule& rule) {
+    rules_.push_back(&rule);
+    if (!llvm::is_contained(predicates_, rule.visits)) predicates_.push_back(rule.visits);
+  }
+  bool empty() const { return rules_.empty(); }
 
-bool isIndexing(const ir::Op& op) {
-  using enum ir::OpKind;
-  return llvm::is_contained(
-      {AffineLoad, AffineStore, MemRefAtomicRmw, MemRefDim, MemRefExpandShape,
-       MemRefGenericAtomicRmw, MemRefLoad, MemRefStore, TensorDim, TensorExpandShape, TensorExtract,
-       TensorInsert, VectorExtract, VectorInsert, VectorTransferRead, VectorTransferWrite},
-      op.kind);
-}
+  bool anyVisits(const ir::Op& op) const {
+    return llvm::any_of(predicates_, [&](OpPredicate visits) { return visits(op); });
+  }
 
-/// The records of other built-in ops leave some attributes to their checks.
-bool declaresAllAttributes(const ir::Op& op) {
-  return op.kind == ir::OpKind::None || op.name.starts_with("vector.");
-}
+  void check(const OpContext& context, Findings& findings) const {
+    for (const Rule* rule : rules_) {
+      if (!rule->visits(context.op)) continue;
+      Reporter out(*rule, findings);
+      rule->checkOp(context, out);
+    }
+  }
+
+ private:
+  std::vector<const Rule*> rules_;
+  std::vector<OpPredicate> predicates_;  ///< Each once.
+};
 
 /// One thread's walk.
 class ShareWalk {
  public:
   ShareWalk(const ir::File& file, ArrayRef<const Rule*> rules, const Announcements& announced,
             MutableArrayRef<Share> shares, Jobs& freeShares)
-      : file_(file),
-        rules_(rules),
-        announced_(announced),
-        shares_(shares),
-        freeShares_(freeShares) {}
+      : file_(file), announced_(announced), shares_(shares), freeShares_(freeShares) {
+    for (const Rule* rule : rules) (rule->visitsUnsound ? ofAllOps_ : ofSoundOps_).add(*rule);
+  }
 
   void run() {
-    const bool visitsAllSound = isVisited(Ops::Sound);
     const auto visit = [&](const ir::Op& op, const ir::Instantiated* structured) {
-      if (visitsAllSound || isLinalg(op) || declaresAllAttributes(op) || isIndexing(op))
-        visitSound(op, structured);
+      // No one thread knows whether all the functions of a module are sound.
+      const bool holdsFunctions = !functions_.empty() && op.range.begin < functions_.back().begin;
+      if (!holdsFunctions) check(ofSoundOps_, op, structured);
     };
     const auto skips = [&](const ir::Op& function) {
       functions_.push_back(function.range);
@@ -71,19 +71,15 @@ class ShareWalk {
       const Range place = fault.op != nullptr ? fault.op->range : fault.range;
       if (Share* share = ownShareAt(place.begin)) share->found.faults.push_back(std::move(fault));
     }
-    if (!isVisited(Ops::Any)) return;
+    if (ofAllOps_.empty()) return;
     for (const ir::Unit& unit : file_.units()) {
       ir::walk(*unit.body, [&](const ir::Op& op) {
-        if (!op.isBroken) check(op, nullptr, [](Ops ops) { return ops == Ops::Any; });
+        if (!op.isBroken) check(ofAllOps_, op, nullptr);
       });
     }
   }
 
  private:
-  bool isVisited(Ops ops) const {
-    return llvm::any_of(rules_, [&](const Rule* rule) { return rule->visits == ops; });
-  }
-
   /// Null if what starts at this offset is another thread's.
   Share* ownShareAt(Offset offset) {
     const auto function =
@@ -99,32 +95,16 @@ class ShareWalk {
     return llvm::is_contained(taken_, index) ? &shares_[index] : nullptr;
   }
 
-  void visitSound(const ir::Op& op, const ir::Instantiated* structured) {
-    // No one thread knows whether all the functions of a module are sound.
-    if (!functions_.empty() && op.range.begin < functions_.back().begin) return;
-    const bool isOfLinalg = isLinalg(op);
-    check(op, structured, [&](Ops ops) {
-      return ops == Ops::Sound ||
-             (ops == Ops::LinalgOrLearned && (isOfLinalg || declaresAllAttributes(op))) ||
-             (ops == Ops::Linalg && isOfLinalg) || (ops == Ops::Indexing && isIndexing(op)) ||
-             (ops == Ops::Structured && structured != nullptr);
-    });
-  }
-
-  void check(const ir::Op& op, const ir::Instantiated* structured,
-             function_ref<bool(Ops)> isAmong) {
+  void check(const OpRules& rules, const ir::Op& op, const ir::Instantiated* structured) {
+    if (!rules.anyVisits(op)) return;
     Share* share = ownShareAt(op.range.begin);
     if (share == nullptr || announced_.covers(op.range)) return;
-    const OpContext context{file_, op, structured, share->lateFixes};
-    for (const Rule* rule : rules_) {
-      if (!isAmong(rule->visits)) continue;
-      Reporter out(*rule, share->found.findings);
-      rule->checkOp(context, out);
-    }
+    rules.check({file_, op, structured, share->lateFixes}, share->found.findings);
   }
 
   const ir::File& file_;
-  ArrayRef<const Rule*> rules_;
+  OpRules ofSoundOps_;
+  OpRules ofAllOps_;
   const Announcements& announced_;
   MutableArrayRef<Share> shares_;
   Jobs& freeShares_;

@@ -1,11 +1,14 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
 
 #include "core/source/diagnostic.h"
 #include "core/source/language.h"
 #include "core/types/release.h"
+
+namespace oplens::ir {
+struct Op;
+}  // namespace oplens::ir
 
 namespace oplens::linter {
 
@@ -14,22 +17,8 @@ struct IrContext;
 struct OpContext;
 struct SpecContext;
 
-/// The ops of IR that a rule visits. Each set but the last lies within the one before.
-enum class Ops : uint8_t {
-  /// All that parse, known or not, and with or without faults.
-  Any,
-  /// Those that have a definition, wherever it comes from, and no fault in them or their bodies.
-  /// A module of functions is not among them.
-  Sound,
-  /// Those whose attributes are all known by name: `Linalg`, learned ops and vector ops.
-  LinalgOrLearned,
-  /// Linalg's, and those of registered specs.
-  Linalg,
-  /// Those that have loops over `ins` and `outs`.
-  Structured,
-  /// The sound ones that take indices or sizes for a tensor, a memref or a vector.
-  Indexing,
-};
+using OpPredicate = bool (*)(const ir::Op&);
+inline bool anyOp(const ir::Op& /*op*/) { return true; }
 
 /// All there is to know about a rule. `oplens explain`, the rules page and a test of the examples
 /// are made from this record.
@@ -48,10 +37,14 @@ struct Rule {
   /// The OpDSL that the examples' configuration names as their `source`, if any.
   StringRef exampleSource;
 
-  // A rule has one check: of a file of op definitions, of a file of IR, or of each op in `visits`.
+  // A rule has one check: of a file of op definitions, of a file of IR, or of each op it visits.
   void (*checkSpec)(const SpecContext&, Reporter&) = nullptr;
   void (*checkIr)(const IrContext&, Reporter&) = nullptr;
-  Ops visits = Ops::Any;
+  /// Picks among the sound ops: those with a definition, and no fault in them or their bodies. A
+  /// module of functions is not among them. It is asked of every op, so it must be cheap.
+  OpPredicate visits = anyOp;
+  /// Makes it pick among all ops that parse, known or not, and with or without faults.
+  bool visitsUnsound = false;
   void (*checkOp)(const OpContext&, Reporter&) = nullptr;
 };
 

@@ -39,7 +39,7 @@ extern const Rule kBoolSignExtension{
   return
 }
 )",
-    .visits = Ops::Structured,
+    .visits = ir::isStructured,
     .checkOp = checkBoolExtension,
 };
 

@@ -60,7 +60,9 @@ void checkSubscripts(const OpContext& context, Reporter& out) {
   }
 }
 
-void checkLanePositions(const OpContext& context, const ir::Use& vector, Reporter& out) {
+void checkLanePositions(const OpContext& context, Reporter& out) {
+  const ir::Use& vector =
+      context.op.operand(context.op.kind == OpKind::VectorInsert ? "dest" : "source");
   const ir::Use* next = context.op.operandGroup("dynamic_position").begin();
   const auto positions = *context.op.attr("static_position").asIntegers();
   for (const auto [dim, position] : llvm::enumerate(positions)) {
@@ -82,31 +84,38 @@ void checkFixedDimsOfTransfer(const OpContext& context, Reporter& out) {
   }
 }
 
-void checkConstantIndices(const OpContext& context, Reporter& out) {
-  switch (context.op.kind) {
+using IndexCheck = void (*)(const OpContext&, Reporter&);
+
+IndexCheck indexCheckOf(const ir::Op& op) {
+  switch (op.kind) {
     case OpKind::TensorDim:
     case OpKind::MemRefDim:
-      return checkDimPosition(context, out);
+      return checkDimPosition;
     case OpKind::TensorExtract:
     case OpKind::TensorInsert:
     case OpKind::MemRefLoad:
     case OpKind::MemRefStore:
     case OpKind::MemRefAtomicRmw:
     case OpKind::MemRefGenericAtomicRmw:
-      return checkElementIndices(context, out);
+      return checkElementIndices;
     case OpKind::AffineLoad:
     case OpKind::AffineStore:
-      return checkSubscripts(context, out);
+      return checkSubscripts;
     case OpKind::VectorExtract:
-      return checkLanePositions(context, context.op.operand("source"), out);
     case OpKind::VectorInsert:
-      return checkLanePositions(context, context.op.operand("dest"), out);
+      return checkLanePositions;
     case OpKind::VectorTransferRead:
     case OpKind::VectorTransferWrite:
-      return checkFixedDimsOfTransfer(context, out);
+      return checkFixedDimsOfTransfer;
     default:
-      return;
+      return nullptr;
   }
+}
+
+bool takesIndices(const ir::Op& op) { return indexCheckOf(op) != nullptr; }
+
+void checkConstantIndices(const OpContext& context, Reporter& out) {
+  indexCheckOf(context.op)(context, out);
 }
 
 }  // namespace
@@ -130,7 +139,7 @@ extern const Rule kConstantOutOfRange{
   return %cell : f32
 }
 )",
-    .visits = Ops::Indexing,
+    .visits = takesIndices,
     .checkOp = checkConstantIndices,
 };
 

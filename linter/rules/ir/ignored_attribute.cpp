@@ -61,7 +61,7 @@ extern const Rule kIgnoredAttribute{
   return
 }
 )",
-    .visits = Ops::Structured,
+    .visits = ir::isStructured,
     .checkOp = checkIgnored,
 };
 

@@ -76,7 +76,7 @@ extern const Rule kLiteralChangesSign{
   return %r : tensor<2xi32>
 }
 )",
-    .visits = Ops::Structured,
+    .visits = ir::isStructured,
     .checkOp = checkLiterals,
 };
 

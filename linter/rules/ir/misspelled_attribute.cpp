@@ -3,9 +3,15 @@
 #include "core/source/text.h"
 #include "linter/ir_lint.h"
 #include "linter/rules/ir/attribute_effects.h"
+#include "linter/rules/ir/linalg_ops.h"
 
 namespace oplens::linter {
 namespace {
+
+/// Learned, Linalg and vector ops. The records of the others leave some attributes to their checks.
+bool hasKnownAttributes(const ir::Op& op) {
+  return op.kind == ir::OpKind::None || isLinalg(op) || op.name.starts_with("vector.");
+}
 
 void checkMisspelled(const OpContext& context, Reporter& out) {
   const ir::Op& op = context.op;
@@ -41,7 +47,7 @@ extern const Rule kMisspelledAttribute{
   return
 }
 )",
-    .visits = Ops::LinalgOrLearned,
+    .visits = hasKnownAttributes,
     .checkOp = checkMisspelled,
 };
 

@@ -43,7 +43,7 @@ extern const Rule kNarrowingCast{
   return
 }
 )",
-    .visits = Ops::Structured,
+    .visits = ir::isStructured,
     .checkOp = checkNarrowing,
 };
 

@@ -5,9 +5,12 @@
 namespace oplens::linter {
 namespace {
 
+bool isExpandShape(const ir::Op& op) {
+  return op.kind == ir::OpKind::TensorExpandShape || op.kind == ir::OpKind::MemRefExpandShape;
+}
+
 void checkOutputSizes(const OpContext& context, Reporter& out) {
   const ir::Op& op = context.op;
-  if (op.kind != ir::OpKind::TensorExpandShape && op.kind != ir::OpKind::MemRefExpandShape) return;
   const auto sizes = ir::staticSizes(op, "static_output_shape");
   if (!sizes) return;
   const Range place = op.findAttr("static_output_shape")->valueRange;
@@ -42,7 +45,7 @@ extern const Rule kOutputShapeMismatch{
   return %r : tensor<2x3xf32>
 }
 )",
-    .visits = Ops::Indexing,
+    .visits = isExpandShape,
     .checkOp = checkOutputSizes,
 };
 

@@ -71,7 +71,7 @@ extern const Rule kParallelDimNotInOutput{
   return
 }
 )",
-    .visits = Ops::Structured,
+    .visits = ir::isStructured,
     .checkOp = checkParallelLoops,
 };
 

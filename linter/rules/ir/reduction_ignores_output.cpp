@@ -50,7 +50,7 @@ extern const Rule kReductionIgnoresOutput{
   return
 }
 )",
-    .visits = Ops::Structured,
+    .visits = ir::isStructured,
     .checkOp = checkReductions,
 };
 

@@ -230,7 +230,7 @@ extern const Rule kReductionStart{
   return %r : tensor<i32>
 }
 )",
-    .visits = Ops::Structured,
+    .visits = ir::isStructured,
     .checkOp = checkReductionStarts,
 };
 

@@ -11,7 +11,7 @@ namespace {
 void checkPromisedBounds(const OpContext& context, Reporter& out) {
   const ir::Op& op = context.op;
   // The promise does not cover the lanes that a mask turns off.
-  if (!ir::isTransfer(op) || ir::isMasked(op)) return;
+  if (ir::isMasked(op)) return;
   const ir::Use& base = op.operand("base");
   ir::Transfer transfer = ir::transferOf(op);
   const ir::NamedAttr* promise = op.findAttr("in_bounds");
@@ -58,7 +58,7 @@ extern const Rule kTransferPastEnd{
   return
 }
 )",
-    .visits = Ops::Indexing,
+    .visits = ir::isTransfer,
     .checkOp = checkPromisedBounds,
 };
 

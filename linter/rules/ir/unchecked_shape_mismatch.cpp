@@ -36,7 +36,7 @@ extern const Rule kUncheckedShapeMismatch{
   return
 }
 )",
-    .visits = Ops::Structured,
+    .visits = ir::isStructured,
     .checkOp = checkUncheckedSizes,
 };
 

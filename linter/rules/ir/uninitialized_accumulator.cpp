@@ -153,7 +153,7 @@ extern const Rule kUninitializedAccumulator{
   return %r : tensor<4x5xf32>
 }
 )",
-    .visits = Ops::Structured,
+    .visits = ir::isStructured,
     .checkOp = checkAccumulators,
 };
 

@@ -79,7 +79,7 @@ extern const Rule kUnreadInput{
   return
 }
 )",
-    .visits = Ops::Structured,
+    .visits = ir::isStructured,
     .checkOp = checkUnreadInput,
 };
 

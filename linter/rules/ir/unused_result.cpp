@@ -1,4 +1,5 @@
 #include "linter/ir_lint.h"
+#include "linter/rules/ir/linalg_ops.h"
 
 namespace oplens::linter {
 namespace {
@@ -57,7 +58,7 @@ extern const Rule kUnusedResult{
   return %r : tensor<8xf32>
 }
 )",
-    .visits = Ops::Linalg,
+    .visits = isLinalg,
     .checkOp = checkUnusedResults,
 };
 

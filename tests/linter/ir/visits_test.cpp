@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "linter/ir_lint.h"
+#include "linter/rules/ir/linalg_ops.h"
 
 namespace oplens::linter {
 namespace {
@@ -29,10 +30,12 @@ void reportName(const OpContext& context, Reporter& out) {
   out.report(context.op.nameRange, context.op.name.str());
 }
 
-std::vector<std::string> namesVisited(Ops ops, size_t blanks) {
+std::vector<std::string> namesVisited(OpPredicate visits, size_t blanks,
+                                      bool visitsUnsound = false) {
   const auto [head, tail] = kOpsOfEveryKind.split("@@");
   const std::string text = head.str() + std::string(blanks, ' ') + tail.str();
-  const Rule rule{.name = "name", .visits = ops, .checkOp = reportName};
+  const Rule rule{
+      .name = "name", .visits = visits, .visitsUnsound = visitsUnsound, .checkOp = reportName};
   std::vector<std::string> names;
   for (const Diagnostic& found : lintIr(*ir::File::parse(text), {}, &rule)) {
     names.push_back(found.message);
@@ -44,20 +47,19 @@ std::vector<std::string> namesVisited(Ops ops, size_t blanks) {
 class Visits : public testing::TestWithParam<size_t> {};
 
 TEST_P(Visits, AnyOpIncludesUnknownAndFaultyOnes) {
-  EXPECT_THAT(namesVisited(Ops::Any, GetParam()),
+  EXPECT_THAT(namesVisited(anyOp, GetParam(), /*visitsUnsound=*/true),
               ElementsAre("func.func", "acme.launch", "arith.negf", "linalg.fill", "linalg.softmax",
                           "func.return", "arith.addi"));
 }
 
 TEST_P(Visits, SoundOpsAreOfEveryKnownDialect) {
-  EXPECT_THAT(
-      namesVisited(Ops::Sound, GetParam()),
-      ElementsAre("func.func", "arith.negf", "linalg.fill", "linalg.softmax", "func.return"));
+  EXPECT_THAT(namesVisited(anyOp, GetParam()), ElementsAre("func.func", "arith.negf", "linalg.fill",
+                                                           "linalg.softmax", "func.return"));
 }
 
 TEST_P(Visits, StructuredOpsAreSomeOfLinalgs) {
-  EXPECT_THAT(namesVisited(Ops::Linalg, GetParam()), ElementsAre("linalg.fill", "linalg.softmax"));
-  EXPECT_THAT(namesVisited(Ops::Structured, GetParam()), ElementsAre("linalg.fill"));
+  EXPECT_THAT(namesVisited(isLinalg, GetParam()), ElementsAre("linalg.fill", "linalg.softmax"));
+  EXPECT_THAT(namesVisited(ir::isStructured, GetParam()), ElementsAre("linalg.fill"));
 }
 
 INSTANTIATE_TEST_SUITE_P(Sizes, Visits, testing::Values(0, 1 << 20));
