@@ -64,8 +64,9 @@ class ShareWalk {
       if (!holdsFunctions) check(ofSoundOps_, op, structured);
     };
     const auto skips = [&](const ir::Op& function) {
+      shareOfLastFunction_ = ownShareAt(function.range.begin);
       functions_.push_back(function.range);
-      return ownShareAt(function.range.begin) == nullptr;
+      return shareOfLastFunction_ == nullptr;
     };
     for (ir::Fault& fault : ir::verify(file_, visit, skips)) {
       const Range place = fault.op != nullptr ? fault.op->range : fault.range;
@@ -82,6 +83,7 @@ class ShareWalk {
  private:
   /// Null if what starts at this offset is another thread's.
   Share* ownShareAt(Offset offset) {
+    if (!functions_.empty() && functions_.back().contains(offset)) return shareOfLastFunction_;
     const auto function =
         llvm::partition_point(functions_, [&](Range each) { return each.end <= offset; });
     if (function != functions_.end()) offset = std::min(offset, function->begin);
@@ -110,6 +112,7 @@ class ShareWalk {
   Jobs& freeShares_;
   std::vector<size_t> taken_;
   std::vector<Range> functions_;  ///< The outermost ones that the walk has met.
+  Share* shareOfLastFunction_ = nullptr;
 };
 
 void makeLateFixes(MutableArrayRef<Share> shares, StringRef text) {
