@@ -60,7 +60,6 @@ std::optional<Start> startOf(const ir::Use& output) {
 struct Fold {
   ScalarOp combiner;
   bool takesNoNegatives = false;  ///< The new value cannot be below 0.
-  bool isOnlySubtracted = false;  ///< As the maximum of a softmax is, which need only be a bound.
 };
 
 bool givesNoNegatives(ScalarOp op) {
@@ -100,6 +99,7 @@ bool isNeverNegative(const ir::Value* value) {
   return false;
 }
 
+/// As the maximum of a softmax is, which need only be a bound.
 bool isOnlySubtracted(const ir::Value& value, unsigned stepsLeft = 4) {
   using enum ir::OpKind;
   if (value.firstUse == nullptr || stepsLeft == 0) return false;
@@ -152,8 +152,9 @@ std::optional<Fold> foldOf(const OpContext& context, unsigned output) {
   return Fold{last.op, !op.inputs().empty() && isNeverNegative(op.inputs().front().value)};
 }
 
-/// What is wrong with that start, as the end of a sentence; empty if nothing is.
-std::string harmOf(const Fold& fold, const ScalarConstant& start) {
+/// What is wrong with that start, as the end of a sentence; empty if nothing is. `result` is null
+/// for a buffer.
+std::string harmOf(const Fold& fold, const ScalarConstant& start, const ir::Value* result) {
   using enum ScalarOp;
   const bool isFloat = start.type.isFloat();
   if (isFloat ? !StringRef(start.literal()).ltrim('-').starts_with("0.000000e")
@@ -171,7 +172,7 @@ std::string harmOf(const Fold& fold, const ScalarConstant& start) {
     case MaxNumF:
     case MaximumNumF:
     case MaxSI:
-      if (fold.takesNoNegatives || fold.isOnlySubtracted) return "";
+      if (fold.takesNoNegatives || (result != nullptr && isOnlySubtracted(*result))) return "";
       return formatted(
           "the maximum starts at 0, so it is 0 if all elements are negative; start it at {0}",
           isFloat ? "-inf" : "the lowest integer");
@@ -193,12 +194,12 @@ void checkReductionStarts(const OpContext& context, Reporter& out) {
   };
   if (llvm::none_of(context.structured->instance.loops, reduces)) return;
   for (const auto [position, output] : llvm::enumerate(context.op.outputs())) {
-    std::optional<Fold> fold = foldOf(context, position);
+    const std::optional<Fold> fold = foldOf(context, position);
     const std::optional<Start> start = fold ? startOf(output) : std::nullopt;
     if (!start) continue;
-    fold->isOnlySubtracted =
-        position < context.op.results.size() && isOnlySubtracted(context.op.results[position]);
-    if (std::string harm = harmOf(*fold, start->value); !harm.empty()) {
+    const ir::Value* result =
+        position < context.op.results.size() ? &context.op.results[position] : nullptr;
+    if (std::string harm = harmOf(*fold, start->value, result); !harm.empty()) {
       out.report(output.range, std::move(harm))
           .note(start->constant->nameRange,
                 formatted("'{0}' is filled with this", context.text(output.range)));
