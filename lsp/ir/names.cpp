@@ -15,6 +15,8 @@
 namespace oplens::lsp {
 namespace {
 
+using ir::Tok;
+
 /// `name` has its sigil, or is a string that names a symbol.
 std::vector<NameGroup> groupsOf(const ir::File& file, const ir::Unit& unit, StringRef name) {
   switch (name.front()) {
@@ -44,7 +46,8 @@ std::optional<LocalName> localNameAt(const ir::File& file, Offset offset) {
   if (!referent) {
     // In skimmed text the tree may not know what a name stands for, while its group does.
     for (const ir::FileToken& token : file.tokens().in(unit.range)) {
-      const bool isName = token.kind >= ir::Tok::ValueId && token.kind <= ir::Tok::SymbolId;
+      const bool isName =
+          llvm::is_contained({Tok::ValueId, Tok::BlockId, Tok::SymbolId}, token.kind);
       if (isName && token.range.touches(offset)) written = token.range;
     }
   }
@@ -90,7 +93,8 @@ std::optional<std::string> spell(StringRef name, char sigil) {
   name.consume_front(StringRef(&sigil, 1));
   const std::string spelled = sigil + name.str();
   const ir::Token token = ir::Lexer(spelled).next();
-  const bool isName = token.kind >= ir::Tok::ValueId && token.kind <= ir::Tok::BangId;
+  const bool isName = llvm::is_contained(
+      {Tok::ValueId, Tok::BlockId, Tok::SymbolId, Tok::HashId, Tok::BangId}, token.kind);
   // With a dot or a body, an alias would be read as belonging to a dialect.
   const bool isDialect =
       (sigil == '#' || sigil == '!') && name.find_first_of(".<") != StringRef::npos;

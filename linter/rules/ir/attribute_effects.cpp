@@ -13,7 +13,7 @@ namespace {
 
 std::vector<StringRef> definedNames(const OpContext& context) {
   const ir::Op& op = context.op;
-  if (ir::isBuiltin(op)) return op::findBuiltinOp(op.name)->attributeNames(op.release);
+  if (ir::isBuiltin(op)) return op.definition->builtin->attributeNames(op.release);
   std::vector<StringRef> names;
   if (op.model != nullptr) {
     for (const op::Attribute& attribute : op.model->attributes) names.emplace_back(attribute.name);

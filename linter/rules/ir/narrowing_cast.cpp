@@ -14,11 +14,11 @@ void checkNarrowing(const OpContext& context, Reporter& out) {
   });
   // To convert is what `copy` is for.
   if (cast == nullptr || context.op.name == "linalg.copy") return;
+  const ir::Use& output = context.op.outputs().back();
   out.report(context.op.operands[*cast->operand].range,
              "each element of {0} is cut from {1} to {2} before it is used",
              definitionOf(context, *cast).name, cast->from, cast->to)
-      .note(context.op.operands.back().range,
-            formatted("the output holds {0}", context.op.operands.back().type.element()));
+      .note(output.range, formatted("the output holds {0}", output.type.element()));
 }
 
 }  // namespace
