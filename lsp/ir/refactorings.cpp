@@ -1,6 +1,6 @@
 #include <utility>
 
-#include "core/ir/lexer.h"
+#include "core/ir/tokens.h"
 #include "core/rewrite/generalize.h"
 #include "core/types/feature.h"
 #include "lsp/ir/features.h"
@@ -10,7 +10,8 @@ namespace oplens::lsp {
 namespace {
 
 /// Sets an attribute of an op in custom form.
-Edit setAttribute(StringRef text, const ir::Op& op, StringRef name, const std::string& value) {
+Edit setAttribute(const ir::File& file, const ir::Op& op, StringRef name,
+                  const std::string& value) {
   if (const ir::NamedAttr* written = op.findAttr(name)) return {written->valueRange, value};
   const std::string entry = formatted("{0} = {1}", name, value);
   for (const ir::NamedAttr& other : op.attributes) {
@@ -19,12 +20,11 @@ Edit setAttribute(StringRef text, const ir::Op& op, StringRef name, const std::s
     }
   }
   // The dictionary stands just before the operands, after any `indexing_maps`.
-  ir::Lexer lexer(text, {op.nameRange.end, op.range.end});
   Offset end = op.nameRange.end;
-  for (ir::Token token = lexer.next(); token.kind != ir::Tok::End; token = lexer.next()) {
+  for (const ir::FileToken& token : file.tokens().in({op.nameRange.end, op.range.end})) {
     if (token.kind == ir::Tok::LBrace) return Edit::insert(token.range.end, entry);
-    if (token.range.in(text) == "ins" || token.range.in(text) == "outs") break;
-    if (token.kind != ir::Tok::Comment) end = token.range.end;
+    if (llvm::is_contained({"ins", "outs"}, token.range.in(file.text()))) break;
+    end = token.range.end;
   }
   return Edit::insert(end, " {" + entry + "}");
 }
@@ -41,7 +41,7 @@ void addCastSwitches(const ir::File& file, const ir::Op& op, std::vector<Refacto
     for (const StringRef function : scalarFnNames(FnKind::Type, op.release)) {
       if (function == value.fn) continue;
       found.push_back({formatted("Switch {0} to {1}", attribute.name, function),
-                       {setAttribute(file.text(), op, attribute.name,
+                       {setAttribute(file, op, attribute.name,
                                      functionAttributeText(FnKind::Type, function))}});
     }
   }

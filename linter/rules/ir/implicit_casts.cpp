@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "core/ir/lexer.h"
 #include "core/ir/structured_attributes.h"
 #include "core/types/feature.h"
 
@@ -9,6 +10,17 @@ namespace oplens::linter {
 namespace {
 
 constexpr StringRef kUnsignedCast = "#linalg.type_fn<cast_unsigned>";
+
+/// Lexes only the head of the op, since `File::tokens` would read all of a large file again.
+std::optional<Offset> findIns(const OpContext& context) {
+  const ir::Op& op = context.op;
+  ir::Lexer lexer(context.file.text(), {op.nameRange.end, op.inputs().front().range.begin});
+  std::optional<Offset> last;
+  for (ir::Token token = lexer.next(); token.kind != ir::Tok::End; token = lexer.next()) {
+    if (context.text(token.range) == "ins") last = token.range.begin;
+  }
+  return last;
+}
 
 /// Where the op's dictionary takes one more entry, or where a dictionary can be put.
 std::optional<Edit> addAttribute(const OpContext& context, StringRef entry) {
@@ -18,12 +30,12 @@ std::optional<Edit> addAttribute(const OpContext& context, StringRef entry) {
       return Edit::insert(other.nameRange.begin, entry.str() + ", ");
     }
   }
-  const StringRef head = context.text({op.nameRange.end, op.operands[0].range.begin});
-  const size_t ins = head.rfind("ins");
-  const StringRef before = head.take_front(ins);
-  if (ins == StringRef::npos || before.rtrim().ends_with("}")) return std::nullopt;
-  if (before.trim().empty()) return Edit::insert(op.nameRange.end, " {" + entry.str() + "}");
-  return Edit::insert(op.nameRange.end + ins, "{" + entry.str() + "} ");
+  const std::optional<Offset> ins = findIns(context);
+  if (!ins) return std::nullopt;
+  const StringRef before = context.text({op.nameRange.end, *ins}).trim();
+  if (before.ends_with("}")) return std::nullopt;
+  if (before.empty()) return Edit::insert(op.nameRange.end, " {" + entry.str() + "}");
+  return Edit::insert(*ins, "{" + entry.str() + "} ");
 }
 
 }  // namespace
