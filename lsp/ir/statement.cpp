@@ -1,29 +1,21 @@
 #include "lsp/ir/statement.h"
 
-#include <utility>
-
 namespace oplens::lsp {
 namespace {
 
 using ir::Tok;
 
-void closeInnermost(std::vector<Statement::Bracket>& open, Tok opener) {
-  // A `>` may be a comparison, so it closes nothing but a `<`.
-  while (opener != Tok::Less && !open.empty() && open.back().kind != opener) open.pop_back();
-  if (!open.empty() && open.back().kind == opener) open.pop_back();
-}
-
-void append(Statement& statement, const ir::FileToken& token) {
-  for (const auto& [opener, closer] : {std::pair(Tok::LParen, Tok::RParen),
-                                       {Tok::LSquare, Tok::RSquare},
-                                       {Tok::LBrace, Tok::RBrace},
-                                       {Tok::Less, Tok::Greater}}) {
-    if (token.kind == opener) {
-      const StringRef label = statement.spellingBack(statement.kindBack() == Tok::Equal ? 1 : 0);
-      statement.open.push_back({opener, label, statement.tokens.size() + 1});
-    } else if (token.kind == closer) {
-      closeInnermost(statement.open, opener);
-    }
+void append(Statement& statement, const ir::FileToken& token, ir::TokenId id) {
+  std::vector<Statement::Bracket>& open = statement.open;
+  if (nestingChange(token.kind) > 0) {
+    const StringRef label = statement.spellingBack(statement.kindBack() == Tok::Equal ? 1 : 0);
+    open.push_back({token.kind, id, label, statement.tokens.size() + 1});
+  } else if (token.kind == Tok::Greater && token.partner == 0) {
+    // The tree takes the end of a half-typed `<key = >` for an operator.
+    if (statement.isInside(Tok::Less)) open.pop_back();
+  } else if (nestingChange(token.kind) < 0) {
+    // It also closes what was left open after its partner, or everything if it has none.
+    while (!open.empty() && open.back().id >= token.partner) open.pop_back();
   }
   statement.tokens.push_back(token);
 }
@@ -46,7 +38,7 @@ Statement Statement::before(const ir::File& file, Offset cursor) {
   for (ir::TokenId id = written->first; id < end;) {
     const ir::FileToken& token = tokens[id];
     if (token.startsLine && statement.open.empty()) lastLine.tokens.clear();
-    append(statement, token);
+    append(statement, token, id);
     lastLine.tokens.push_back(token);
     const bool opensRegion = token.role == ir::TokenRole::Region && tokens.opens(id);
     id = opensRegion && token.partner < end ? token.partner : id + 1;

@@ -12,6 +12,7 @@ namespace oplens::lsp {
 struct Statement {
   struct Bracket {
     ir::Tok kind = ir::Tok::LParen;
+    ir::TokenId id = 0;  ///< Among the file's tokens.
     /// The word before it (`ins`, `tensor`), or the key whose value it opens.
     StringRef label;
     size_t firstToken = 0;  ///< The first inside it.
