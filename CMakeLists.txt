@@ -9,6 +9,7 @@ option(OPLENS_WERROR "Treat compiler warnings as errors" OFF)
 option(OPLENS_FUZZ "Build the fuzzer, which takes clang" OFF)
 set(OPLENS_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 
+include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/embedded)
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Precompiled.cmake)

@@ -1,4 +1,4 @@
-oplens_library(cli outer oplens_lsp)
+oplens_library(cli COLD ALL USES oplens_lsp)
 
 add_executable(oplens main.cpp)
 target_link_libraries(oplens PRIVATE oplens_cli)

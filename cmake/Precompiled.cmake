@@ -6,7 +6,6 @@ function(oplens_headers name)
   set(source ${PROJECT_BINARY_DIR}/${name}_headers.cpp)
   file(CONFIGURE OUTPUT ${source} CONTENT "")
   add_library(oplens_${name}_headers OBJECT ${source})
-  target_include_directories(oplens_${name}_headers PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_libraries(oplens_${name}_headers PRIVATE llvm_support)
   target_precompile_headers(oplens_${name}_headers PRIVATE ${ARGN})
 endfunction()
@@ -26,7 +25,7 @@ list(APPEND headers <chrono> <cmath> <llvm/ADT/SmallBitVector.h> <core/exec/eval
      <core/ir/symbols.h> <core/spec/file.h>)
 oplens_headers(core ${headers})
 
-list(APPEND headers <llvm/Support/FileSystem.h> <llvm/Support/Path.h> <linter/lint.h>
-     <workspace/workspace.h>)
-oplens_headers(outer ${headers})
-target_compile_options(oplens_outer_headers PRIVATE $<$<CONFIG:Release>:-Oz>)
+# Optimising for size takes 40% less time, since it inlines so little.
+set(OPLENS_COLD_OPTIONS $<$<CONFIG:Release>:-Oz>)
+oplens_headers(cold ${headers} <llvm/Support/FileSystem.h> <llvm/Support/Path.h>)
+target_compile_options(oplens_cold_headers PRIVATE ${OPLENS_COLD_OPTIONS})

@@ -1,1 +1,1 @@
-oplens_library(formatter core oplens_ir oplens_spec yaml_cpp)
+oplens_library(formatter HEADERS core USES oplens_ir oplens_spec yaml_cpp)

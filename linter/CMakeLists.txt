@@ -1,1 +1,1 @@
-oplens_library(linter core oplens_rewrite)
+oplens_library(linter HEADERS core USES oplens_rewrite)

@@ -1,1 +1,1 @@
-oplens_library(tablegen outer oplens_ir llvm_tablegen)
+oplens_library(tablegen COLD ALL USES oplens_ir llvm_tablegen)

@@ -1,1 +1,1 @@
-oplens_library(workspace outer oplens_spec oplens_tablegen yaml_cpp)
+oplens_library(workspace COLD ALL USES oplens_spec oplens_tablegen yaml_cpp)

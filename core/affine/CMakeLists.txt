@@ -1,1 +1,1 @@
-oplens_library(affine common oplens_source)
+oplens_library(affine HEADERS common USES oplens_source)

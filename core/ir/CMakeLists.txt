@@ -1,5 +1,5 @@
-oplens_library(ir op oplens_op)
+oplens_library(ir HEADERS op USES oplens_op)
 
 foreach(family common control index linalg memref old_names scalar tensor vector)
-  oplens_embed(oplens_ir dialect/builtin/${family}.ops)
+  oplens_embed(dialect/builtin/${family}.ops)
 endforeach()

@@ -1,5 +1,5 @@
-oplens_library(op common oplens_types)
+oplens_library(op HEADERS common USES oplens_types)
 
 foreach(family contraction convolution depthwise elementwise llvm13 other pooling)
-  oplens_embed(oplens_op library/${family}.ops)
+  oplens_embed(library/${family}.ops)
 endforeach()

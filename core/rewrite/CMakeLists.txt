@@ -1,1 +1,1 @@
-oplens_library(rewrite outer oplens_ir oplens_spec)
+oplens_library(rewrite COLD ALL USES oplens_ir oplens_spec)

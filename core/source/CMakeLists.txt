@@ -1,1 +1,1 @@
-oplens_library(source common llvm_support)
+oplens_library(source HEADERS common USES llvm_support)

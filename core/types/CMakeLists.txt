@@ -1,1 +1,1 @@
-oplens_library(types common oplens_affine)
+oplens_library(types HEADERS common USES oplens_affine)

@@ -15,7 +15,7 @@ namespace {
 constexpr int64_t kElementsInSummary = 16;
 
 /// `result = 1, 2, 3, ...`
-std::string summaryOf(const exec::NamedValue& value) {
+std::string valueSummary(const exec::NamedValue& value) {
   std::vector<std::string> elements;
   for (int64_t position = 0; position < std::min(value.data.count(), kElementsInSummary);
        ++position) {
@@ -38,7 +38,7 @@ std::string verdictOf(const exec::Outcome& outcome, StringRef source) {
   }
   if (!outcome.mismatches.empty()) return llvm::join(outcome.mismatches, "\n");
   if (outcome.results.empty()) return "ran, with no results";
-  return llvm::join(llvm::map_range(outcome.results, summaryOf), "; ");
+  return llvm::join(llvm::map_range(outcome.results, valueSummary), "; ");
 }
 
 }  // namespace

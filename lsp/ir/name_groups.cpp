@@ -16,13 +16,13 @@ namespace oplens::lsp {
 namespace {
 
 /// A token, and the innermost op that it lies in.
-struct Place {
+struct NamePlace {
   Range range;
   const ir::Op* op = nullptr;
 };
 
-std::vector<Place> placesOf(const ir::File& file, const ir::Unit& unit, StringRef name) {
-  std::vector<Place> places;
+std::vector<NamePlace> placesOf(const ir::File& file, const ir::Unit& unit, StringRef name) {
+  std::vector<NamePlace> places;
   for (const ir::FileToken& token : file.tokens().in(unit.range)) {
     if (token.range.in(file.text()) != name) continue;
     places.push_back({token.range, file.opAt(token.range.begin + 1)});
@@ -83,13 +83,15 @@ class ValueGrouper {
     forEachBlockOf(op, [&](const ir::Block& block) { define(block.arguments); });
   }
 
-  const ir::Value* valueAt(const Place& place) const { return values_.lookup(place.range.begin); }
-  const ir::Value* definedAt(const Place& place) const {
+  const ir::Value* valueAt(const NamePlace& place) const {
+    return values_.lookup(place.range.begin);
+  }
+  const ir::Value* definedAt(const NamePlace& place) const {
     const ir::Value* value = valueAt(place);
     return value != nullptr && value->nameRange == place.range ? value : nullptr;
   }
   /// The skimmer makes an argument, with no type, of each new name before a region.
-  bool isGuessedArgument(const Place& place) const {
+  bool isGuessedArgument(const NamePlace& place) const {
     const ir::Value* value = definedAt(place);
     return value != nullptr && value->ownerBlock != nullptr && !value->type;
   }
@@ -144,7 +146,7 @@ class ValueGrouper {
   /// A name that the tree could not resolve may be defined by any guess or other such name nearby.
   void joinUnresolved() {
     llvm::DenseMap<const void*, unsigned> unresolved;
-    const auto isUnresolved = [&](const Place& place) {
+    const auto isUnresolved = [&](const NamePlace& place) {
       return valueAt(place) == nullptr && !guessedArguments_.contains(place.op);
     };
     for (const auto& [index, place] : llvm::enumerate(places_)) {
@@ -162,7 +164,7 @@ class ValueGrouper {
   }
 
   const ir::Unit& unit_;
-  std::vector<Place> places_;
+  std::vector<NamePlace> places_;
   llvm::IntEqClasses classes_;
   // By where the token begins.
   llvm::DenseMap<Offset, unsigned> indices_;
@@ -188,7 +190,7 @@ std::vector<NameGroup> valueGroups(const ir::File& file, const ir::Unit& unit, S
 
 std::vector<NameGroup> blockGroups(const ir::File& file, const ir::Unit& unit, StringRef name) {
   llvm::MapVector<const void*, NameGroup> byRegion;
-  for (const Place& place : placesOf(file, unit, name)) {
+  for (const NamePlace& place : placesOf(file, unit, name)) {
     if (place.op == nullptr) continue;
     const ir::Region* region = regionOf(*place.op);
     bool isLabel = false;

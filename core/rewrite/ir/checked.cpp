@@ -19,10 +19,10 @@ bool showsDamage(const ir::Fault& fault) {
       fault.kind);
 }
 
-void walkInnerFirst(const ir::Block& block, function_ref<void(const ir::Op&)> visit) {
+void walkBlockInnerFirst(const ir::Block& block, function_ref<void(const ir::Op&)> visit) {
   for (const ir::Op* op : block.ops) {
     for (const ir::Region& region : op->regions) {
-      for (const ir::Block* inner : region.blocks) walkInnerFirst(*inner, visit);
+      for (const ir::Block* inner : region.blocks) walkBlockInnerFirst(*inner, visit);
     }
     visit(*op);
   }
@@ -46,7 +46,7 @@ Release nearest(ReleaseSet releases, Release release) {
 }
 
 void walkInnerFirst(const ir::File& file, function_ref<void(const ir::Op&)> visit) {
-  for (const ir::Unit& unit : file.units()) walkInnerFirst(*unit.body, visit);
+  for (const ir::Unit& unit : file.units()) walkBlockInnerFirst(*unit.body, visit);
 }
 
 CheckedFile::CheckedFile(const ir::File& file) : file_(file), faults_(ir::verify(file)) {
