@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/rewrite/lit/other_dialects.h"
 #include "core/types/feature.h"
 
 namespace oplens::rewrite {
@@ -38,9 +37,9 @@ constexpr OldSpelling kOldSpellings[] = {
     {"{alignment =", releasesWithout(Feature::StrictProperties), "memref.", "<{"},
     {"{nontemporal =", releasesWithout(Feature::StrictProperties), "memref.", "<{"},
     {"{memory_space =", releasesWithout(Feature::StrictProperties), "alloc_tensor", "<{"},
-    {"\" :", kOldTransformAndDlti, "#dlti.target_system_spec<", "\" ="},
-    {"tile_sizes =", kOldTransformAndDlti, "transform.structured.fuse "},
-    {"%split_linalg_op, %combining_linalg_op", kOldTransformAndDlti},
+    {"\" :", releasesWith(Feature::OldTransformAndDlti), "#dlti.target_system_spec<", "\" ="},
+    {"tile_sizes =", releasesWith(Feature::OldTransformAndDlti), "transform.structured.fuse "},
+    {"%split_linalg_op, %combining_linalg_op", releasesWith(Feature::OldTransformAndDlti)},
 };
 
 /// Where its text is in the line, or in a `-SAME` line if `before` is the line that it continues.

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "core/ir/lexer.h"
+#include "core/types/feature.h"
 
 namespace oplens::rewrite {
 namespace {
@@ -24,7 +25,7 @@ constexpr ChangedOp kChangedOps[] = {
 
 void listChangesInOtherDialects(const ir::File& file, FollowUps& out) {
   const Release to = *file.options().target;
-  if (kOldTransformAndDlti.contains(to)) return;
+  if (has(to, Feature::OldTransformAndDlti)) return;
   const auto list = [&](Range name, StringRef advice) {
     out.list(name, formatted("not migrated: in {0}, '{1}' {2}", describe(to), name.in(file.text()),
                              advice));
