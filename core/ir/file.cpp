@@ -74,8 +74,8 @@ File::File(StringRef text, const Options& options)
       storage_(std::make_unique<Storage>()),
       units_(splitIntoUnits(text)) {
   if (!options_.dialects) options_.dialects = DialectSet::builtin();
-  Aliases aliases;
-  FileState state(text, *storage_, options_, aliases);
+  SharedTables shared;
+  FileState state(text, *storage_, options_, shared);
   for (Unit& unit : units_) {
     Cursor in(text, unit, comments_);
     const ReadOps read = OpParser(in, state).parseUnit();

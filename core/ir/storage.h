@@ -94,7 +94,7 @@ struct Storage {
     return attribute({.kind = AttrKind::Dialect, .text = name, .detail = body});
   }
 
-  llvm::BumpPtrAllocatorImpl<SlabAllocator, 64 << 10, 64 << 10, 2> arena;
+  llvm::BumpPtrAllocatorImpl<SlabAllocator, 64 << 10, 64 << 10, 1> arena;
   std::shared_ptr<TypeContext> sharedTypes;
   TypeContext& types;
   /// The storage of the parts of the file that other threads have parsed.

@@ -4,31 +4,24 @@
 
 namespace oplens::ir {
 
-AliasDef* Aliases::find(StringRef name) const {
-  const auto found = places_.find(name);
-  return found == places_.end() ? nullptr : &found->second.unit->aliases[found->second.position];
-}
-
 void Aliases::define(Cursor& in, AliasDef alias) {
   Unit& unit = in.unit();
   unit_ = &unit;
   const StringRef name = alias.nameRange.in(in.text());
-  Place& place = places_[name];
+  AliasPlace& place = places_[name];
   if (place.unit == &unit) {
     in.report(FaultKind::Redefinition, alias.nameRange, formatted("'{0}' is defined twice", name))
-        .note(unit.aliases[place.position].nameRange, "the first definition is here");
+        .note(place.alias()->nameRange, "the first definition is here");
   } else {
-    place = {&unit, unit.aliases.size(), place.unit != nullptr ? find(name) : nullptr};
+    place = {&unit, static_cast<uint32_t>(unit.aliases.size())};
   }
   unit.aliases.push_back(std::move(alias));
 }
 
 const AliasDef* Aliases::resolve(Cursor& in, Range name) const {
-  AliasDef* alias = find(name.in(in.text()));
-  const bool comesLater = alias != nullptr && name < alias->nameRange;
-  if (comesLater) alias = places_.lookup(name.in(in.text())).replaced;
-  const bool isOfEarlierUnit = alias != nullptr && alias->nameRange.begin < unitBegin_;
-  in.aliasMentions.push_back({name, in.op, false, isOfEarlierUnit ? alias : nullptr});
+  const AliasPlace place = places_.lookup(name.in(in.text()));
+  in.aliasMentions.push_back({name, in.op, place});
+  const AliasDef* alias = place.alias();
   if (alias == nullptr) {
     reportUndefined(in, in.op, name);
     return nullptr;
@@ -52,7 +45,7 @@ void Aliases::record(Cursor& in, AliasDef& alias, const AliasMention& mention) {
 }
 
 void Aliases::mention(Cursor& in, Range name, bool isLocation) {
-  in.aliasMentions.push_back({name, in.op, isLocation});
+  in.aliasMentions.push_back({.name = name, .op = in.op, .isLocation = isLocation});
 }
 
 void Aliases::mentionAllIn(Cursor& in, Range token) {
@@ -74,8 +67,9 @@ void Aliases::mentionAllIn(Cursor& in, Range token) {
 
 void Aliases::finishUnit(Cursor& in) {
   for (const AliasMention& mention : std::exchange(in.aliasMentions, {})) {
-    if (AliasDef* alias =
-            mention.earlier != nullptr ? mention.earlier : find(mention.name.in(in.text()))) {
+    AliasDef* alias = mention.definition.alias();
+    if (alias == nullptr) alias = find(mention.name.in(in.text()));
+    if (alias != nullptr) {
       record(in, *alias, mention);
     } else if (mention.isLocation) {
       reportUndefined(in, mention.op, mention.name);
@@ -90,7 +84,6 @@ void Aliases::finishUnit(Cursor& in) {
     }
   }
   unit_ = nullptr;
-  unitBegin_ = in.unit().range.end;
 }
 
 void Aliases::reportUndefined(Cursor& in, const Op* op, Range name) const {

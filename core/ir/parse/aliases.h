@@ -1,10 +1,7 @@
 #pragma once
 
-#include <vector>
-
-#include <llvm/ADT/DenseMap.h>
-
 #include "core/ir/parse/cursor.h"
+#include "core/ir/parse/spelling_map.h"
 
 namespace oplens::ir {
 
@@ -23,20 +20,12 @@ class Aliases {
   void finishUnit(Cursor& in);
 
  private:
-  struct Place {
-    Unit* unit;
-    size_t position;
-    AliasDef* replaced;  ///< That of an earlier unit.
-  };
-
-  AliasDef* find(StringRef name) const;
+  AliasDef* find(StringRef name) const { return places_.lookup(name).alias(); }
   static void record(Cursor& in, AliasDef& alias, const AliasMention& mention);
   void reportUndefined(Cursor& in, const Op* op, Range name) const;
 
-  llvm::DenseMap<StringRef, Place> places_;
-  // Of the unit being read.
-  Offset unitBegin_ = 0;
-  const Unit* unit_ = nullptr;  ///< Null until it defines an alias.
+  SpellingMap<AliasPlace> places_;
+  const Unit* unit_ = nullptr;  ///< The one being read; null until it defines an alias.
 };
 
 /// Whether a `#` or `!` token names an alias, and not something of a dialect.

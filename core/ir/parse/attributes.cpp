@@ -352,7 +352,7 @@ Attr TermParser::hashAttribute(Type given) {
   const bool isAlias = isAliasName(in_.spelling());
   const Range token = in_.bump();
   if (isAlias) {
-    const AliasDef* alias = tables_.aliases.resolve(in_, token);
+    const AliasDef* alias = tables_.shared.aliases.resolve(in_, token);
     return alias != nullptr ? alias->attribute : Attr();
   }
   const Attr value = dialectAttribute(token);

@@ -64,29 +64,29 @@ void Cursor::restart(Range range, unsigned depth) {
   advance();
 }
 
-void Cursor::absorb(Cursor& other) {
-  llvm::move(other.faults, std::back_inserter(faults));
-  llvm::append_range(aliasMentions, other.aliasMentions);
-  llvm::append_range(comments_, other.comments_);
-  llvm::append_range(unit_.symbols, other.unit_.symbols);
-  llvm::append_range(unit_.spellings, other.unit_.spellings);
-  unit_.hasSyntaxErrors |= other.unit_.hasSyntaxErrors;
-  if (!unit_.tooDeep) unit_.tooDeep = other.unit_.tooDeep;
-}
-
-void Cursor::restoreOrder() {
-  // A list is mostly two sorted runs, this cursor's and the absorbed one, so a merge will do.
-  const auto sort = [](auto& items, auto key) {
+void Cursor::absorb(ArrayRef<Cursor*> others) {
+  for (Cursor* other : others) {
+    llvm::move(other->faults, std::back_inserter(faults));
+    unit_.hasSyntaxErrors |= other->unit_.hasSyntaxErrors;
+    if (!unit_.tooDeep) unit_.tooDeep = other->unit_.tooDeep;
+  }
+  const auto merge = [&](auto listOf, auto key) {
+    auto& items = listOf(*this);
+    size_t count = items.size();
+    for (Cursor* other : others) count += listOf(*other).size();
+    items.reserve(count);
+    for (Cursor* other : others) llvm::append_range(items, listOf(*other));
+    // The list is mostly two sorted runs, this cursor's and that of the others.
     const auto second = std::ranges::is_sorted_until(items, {}, key);
     if (!std::ranges::is_sorted(second, items.end(), {}, key)) {
       std::ranges::stable_sort(second, items.end(), {}, key);
     }
     std::ranges::inplace_merge(items, second, {}, key);
   };
-  sort(comments_, std::identity());
-  sort(unit_.symbols, &SymbolMention::range);
-  sort(unit_.spellings, &Spelling::range);
-  sort(aliasMentions, &AliasMention::name);
+  merge([](Cursor& in) -> auto& { return in.comments_; }, std::identity());
+  merge([](Cursor& in) -> auto& { return in.unit_.symbols; }, &SymbolMention::range);
+  merge([](Cursor& in) -> auto& { return in.unit_.spellings; }, &Spelling::range);
+  merge([](Cursor& in) -> auto& { return in.aliasMentions; }, &AliasMention::name);
 }
 
 void Cursor::expectWord(StringRef word) {

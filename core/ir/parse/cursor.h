@@ -34,13 +34,20 @@ class Lookahead {
   Token token_;
 };
 
-/// A `#name` or `!name`. It is tied to its definition when the unit ends.
+/// Where an alias is defined. A pointer would not do, since its unit's list may still grow.
+struct AliasPlace {
+  Unit* unit = nullptr;
+  uint32_t position = 0;
+
+  AliasDef* alias() const { return unit != nullptr ? &unit->aliases[position] : nullptr; }
+};
+
+/// A `#name` or `!name`. Its definition learns of it when the unit ends.
 struct AliasMention {
   Range name;
   const Op* op = nullptr;
+  AliasPlace definition;  ///< Empty if that may come later.
   bool isLocation = false;
-  /// Set if the definition is that of an earlier unit, which this one may yet replace.
-  AliasDef* earlier = nullptr;
 };
 
 class Cursor {
@@ -102,9 +109,8 @@ class Cursor {
   /// Makes this range the unit, as if it lay `depth` levels deep.
   void restart(Range range, unsigned depth);
   unsigned depth() const { return depth_; }
-  /// Takes over what another cursor has found in skipped text. Call `restoreOrder` after the last.
-  void absorb(Cursor& other);
-  void restoreOrder();
+  /// Takes over what other cursors have found in skipped text, and keeps the order of the text.
+  void absorb(ArrayRef<Cursor*> others);
 
   /// Reports a fault of the current op and goes on.
   Fault& report(FaultKind kind, Range range, std::string message);

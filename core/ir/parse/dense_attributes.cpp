@@ -214,7 +214,8 @@ Attr TermParser::sparse(Type given) {
 }
 
 StringRef* TermParser::blobOf(StringRef name) {
-  StringRef*& blob = tables_.blobs[name];
+  const std::scoped_lock lock(tables_.shared.blobsMutex);
+  StringRef*& blob = tables_.shared.blobs[name];
   if (blob == nullptr) blob = storage_.make<StringRef>();
   return blob;
 }

@@ -1,10 +1,8 @@
-// In a large unit, the bodies of functions are read last and on several threads. A body sees
-// nothing around it but aliases, so the unit's parser only finds its closing brace and goes on.
-// What the threads find is merged in the order of the text, whatever their number.
-#include <memory>
-#include <mutex>
+#include "core/ir/parse/function_bodies.h"
 
-#include "core/ir/parse/op_parser.h"
+#include <thread>
+#include <utility>
+
 #include "core/source/parallel.h"
 
 namespace oplens::ir {
@@ -15,95 +13,105 @@ constexpr size_t kBytesPerBatch = size_t{128} << 10;
 
 }  // namespace
 
-/// Some bodies in a row, and all that reading them has found.
-struct OpParser::Batch {
-  ArrayRef<PostponedBody> bodies;
-  Unit unit;
-  std::vector<Range> comments;
-  std::optional<Cursor> cursor;
-  ReadOps read;
-};
+FunctionBodies::FunctionBodies(Cursor& in, FileState& file)
+    : in_(in), file_(file), mayPostpone_(in.unit().range.size() >= kLeastBytesToShare) {}
 
-bool OpParser::postponeBody(Draft& draft) {
+void FunctionBodies::readAlongside(function_ref<void()> readOps) {
+  if (!mayPostpone_) return readOps();
+  mayGrow_ = true;
+  const std::thread::id caller = std::this_thread::get_id();
+  onThreads(in_.unit().range.size() / kBytesPerBatch, [&] {
+    if (std::this_thread::get_id() == caller) {
+      try {
+        readOps();
+      } catch (...) {
+        queueBatch(/*isLast=*/true);  // The others would wait for ever.
+        throw;
+      }
+      queueBatch(/*isLast=*/true);
+    }
+    readBatches();
+  });
+}
+
+bool FunctionBodies::postpone(Draft& draft) {
   Op& op = *draft.op;
-  if (!mayPostpone_ || in.unit().range.size() < kLeastBytesToShare || op.isBroken ||
-      op.isGenericForm || !op.has(Trait::FunctionLike) || !op.surelyHas(Trait::IsolatedFromAbove) ||
-      op.definition->regions.size() != 1 || !draft.regions.empty() || file_.names.hasValues()) {
+  if (!mayPostpone_ || op.isBroken || op.isGenericForm || !op.isFunction() ||
+      op.definition->regions.size() != 1 || !draft.regions.empty() || !file_.names.isEmpty()) {
     return false;
   }
   // A lost brace is best placed by reading on, which also keeps it from being sought again.
-  const std::optional<Offset> end =
-      Lexer(in.text(), {in.here(), in.unit().range.end}).endOfBraces();
-  const std::optional<size_t> closerColumn = end ? columnOf(in.text(), *end - 1) : std::nullopt;
-  mayPostpone_ = end && (!closerColumn || closerColumn == columnOf(in.text(), op.range.begin));
+  const StringRef text = in_.text();
+  const std::optional<Offset> end = Lexer(text, {in_.here(), in_.unit().range.end}).endOfBraces();
+  const std::optional<size_t> closerColumn = end ? columnOf(text, *end - 1) : std::nullopt;
+  mayPostpone_ = end && (!closerColumn || closerColumn == columnOf(text, op.range.begin));
   if (!mayPostpone_) return false;
 
-  const Range braces{in.here(), *end};
-  postponed_.push_back({&op, braces, storage.copy(draft.arguments), in.depth()});
+  // Only now are the earlier functions finished, so that another thread may have them.
+  if (!unqueued_.empty() && in_.here() - unqueued_.front().braces.begin >= kBytesPerBatch) {
+    queueBatch(/*isLast=*/false);
+  }
+  const Range braces{in_.here(), *end};
+  unqueued_.push_back({&op, braces, file_.storage.copy(draft.arguments), in_.depth()});
   draft.arguments.clear();
   draft.regions.push_back({.range = braces});
-  in.skipTo(*end);
+  in_.skipTo(*end);
   return true;
 }
 
-void OpParser::readBody(const PostponedBody& body) {
-  in.restart(body.braces, body.depth);
-  missingBraces_ = 0;
-  if (drafts_.empty()) drafts_.emplace_back();
-  Draft& draft = drafts_.front();
-  draft.start(*body.function);
-  draft.arguments.assign(body.arguments.begin(), body.arguments.end());
-  depth_ = 1;
-  in.op = body.function;
-  region(draft);
-  // After a syntax error, the body may seem to end before its brace.
-  while (!in.at(Tok::End)) terms.skipToken();
-  if (draft.regions.empty()) return;
-  Region& own = body.function->regions.front();
-  own.blocks = draft.regions.front().blocks;
-  own.slotCount = draft.regions.front().slotCount;
-  link(own, *body.function);
+void FunctionBodies::queueBatch(bool isLast) {
+  const std::scoped_lock lock(mutex_);
+  if (!unqueued_.empty()) {
+    batches_.push_back({std::exchange(unqueued_, {}), file_.opNames.unitFits()});
+  }
+  mayGrow_ = !isLast;
+  queued_.notify_all();
 }
 
-void OpParser::readBatch(Batch& batch, FileState& file) const {
-  Cursor& cursor = batch.cursor.emplace(in.text(), batch.unit, batch.comments);
-  OpParser parser(cursor, file);
-  parser.mayPostpone_ = false;
-  file.tables.spareNodes =
-      spareNodesFor(batch.bodies.back().braces.end - batch.bodies.front().braces.begin);
-  file.opNames.startUnit(file_.opNames.unitFits());
-  file.names.startUnit(cursor);
-  for (const PostponedBody& body : batch.bodies) parser.readBody(body);
-  parser.finishNames();
-  batch.read = std::move(parser.read_);
+FunctionBodies::Batch* FunctionBodies::takeBatch() {
+  std::unique_lock lock(mutex_);
+  queued_.wait(lock, [&] { return taken_ < batches_.size() || !mayGrow_; });
+  return taken_ < batches_.size() ? &batches_[taken_++] : nullptr;
 }
 
-void OpParser::readPostponedBodies() {
-  std::deque<Batch> batches;
-  for (ArrayRef<PostponedBody> rest = postponed_; !rest.empty();) {
-    const size_t end = rest.front().braces.begin + kBytesPerBatch;
-    batches.push_back({rest.take_while([&](const auto& body) { return body.braces.begin < end; })});
-    rest = rest.drop_front(batches.back().bodies.size());
+std::unique_ptr<FileState> FunctionBodies::takeState() {
+  const std::scoped_lock lock(mutex_);
+  if (idleStates_.empty()) {
+    Storage& main = file_.storage;
+    Storage& own = *main.ofThreads.emplace_back(std::make_unique<Storage>(main.sharedTypes));
+    return std::make_unique<FileState>(in_.text(), own, file_.options, file_.tables.shared);
   }
-  if (batches.empty()) return;
+  std::unique_ptr<FileState> state = std::move(idleStates_.back());
+  idleStates_.pop_back();
+  return state;
+}
 
-  Jobs jobs(batches.size());
-  std::mutex adding;
-  onThreads(batches.size(), [&] {
-    std::unique_lock lock(adding);
-    Storage& own = *storage.ofThreads.emplace_back(std::make_unique<Storage>(storage.sharedTypes));
-    lock.unlock();
-    FileState file(in.text(), own, file_.options, file_.tables.aliases);
-    file.tables.blobs = file_.tables.blobs;
-    while (const std::optional<size_t> job = jobs.take()) readBatch(batches[*job], file);
-  });
-
-  for (Batch& batch : batches) {
-    in.absorb(*batch.cursor);
-    llvm::append_range(read_.ops, batch.read.ops);
-    read_.fitting &= batch.read.fitting;
+void FunctionBodies::readBatches() {
+  std::unique_ptr<FileState> state;
+  while (Batch* batch = takeBatch()) {
+    if (!state) state = takeState();
+    state->opNames.startUnit(batch->unitFits);
+    Cursor& cursor = batch->cursor.emplace(in_.text(), batch->unit, batch->comments);
+    batch->read = OpParser(cursor, *state).parseBodies(batch->bodies);
   }
-  in.restoreOrder();
+  const std::scoped_lock lock(mutex_);
+  if (state) idleStates_.push_back(std::move(state));
+}
+
+void FunctionBodies::mergeInto(ReadOps& read) {
+  if (batches_.empty()) return;
+  std::vector<Cursor*> cursors;
+  size_t opCount = read.ops.size();
+  for (Batch& batch : batches_) {
+    cursors.push_back(&*batch.cursor);
+    opCount += batch.read.ops.size();
+  }
+  in_.absorb(cursors);
+  read.ops.reserve(opCount);
+  for (const Batch& batch : batches_) {
+    llvm::append_range(read.ops, batch.read.ops);
+    read.fitting &= batch.read.fitting;
+  }
 }
 
 }  // namespace oplens::ir

@@ -15,7 +15,7 @@ void Names::startUnit(Cursor& in) {
 void Names::finishUnit() {
   resolveWaitingUses(scopes_.back());
   // Read whole, a split file shares its top-level values.
-  for (const Binding& binding : bindings_) binding.name->second.isInEarlierUnit = true;
+  for (const Binding& binding : bindings_) binding.name->isInEarlierUnit = true;
   close();
 }
 
@@ -38,42 +38,48 @@ uint32_t Names::close() {
   resolveBranches(scope);
   for (; bindings_.size() > scope.firstBinding; bindings_.pop_back()) {
     const Binding& binding = bindings_.back();
-    binding.name->second.binding = binding.shadowed;
-    if (!scope.kind.isIsolated) binding.name->second.lastClosed = binding.values.front().nameRange;
+    binding.name->binding = binding.shadowed;
+    if (!scope.kind.isIsolated) binding.name->lastClosed = binding.values.front().nameRange;
   }
   uint32_t slots = 0;
   if (scope.kind.isIsolated) {
     slots = std::exchange(nextSlot_, scope.outerSlots);
-    for (Entry* name : llvm::drop_begin(excused_, scope.firstExcused))
-      name->second.isExcused = false;
+    for (Name* name : llvm::drop_begin(excused_, scope.firstExcused)) name->isExcused = false;
     excused_.resize(scope.firstExcused);
   }
   scopes_.pop_back();
   return slots;
 }
 
+Names::Name& Names::entryOf(Range name) {
+  Name*& entry = names_[name.in(text_)];
+  if (entry == nullptr) entry = new (arena_) Name{name.in(text_)};
+  return *entry;
+}
+
 void Names::excuse(Range name) {
-  Entry& entry = entryOf(name);
-  if (!std::exchange(entry.second.isExcused, true)) excused_.push_back(&entry);
+  Name& entry = entryOf(name);
+  if (!std::exchange(entry.isExcused, true)) excused_.push_back(&entry);
 }
 
 void Names::define(Range name, MutableArrayRef<Value> values, Certainty certainty) {
-  Entry& entry = entryOf(name);
-  const uint32_t earlier = entry.second.binding;
+  Name& entry = entryOf(name);
+  const uint32_t earlier = entry.binding;
   if (earlier != kNone && earlier >= scopes_.back().firstReserved && certainty == Certainty::Sure &&
       bindings_[earlier].certainty == Certainty::Sure) {
     const Op* definer = values.front().definingOp;
     in_->report(definer != nullptr ? definer : in_->op, FaultKind::Redefinition, name,
-                formatted("'{0}' is already defined", entry.first()))
+                formatted("'{0}' is already defined", entry.spelling))
         .note(bindings_[earlier].values.front().nameRange, "the first definition is here");
     certainty = Certainty::Guessed;  // A later use may mean either.
   }
-  entry.second.binding = bindings_.size();
+  entry.binding = bindings_.size();
   bindings_.push_back({&entry, values, earlier, certainty});
 }
 
 MutableArrayRef<Value> Names::lookUp(Range name) const {
-  const uint32_t binding = names_.lookup(name.in(text_)).binding;
+  const Name* entry = names_.lookup(name.in(text_));
+  const uint32_t binding = entry != nullptr ? entry->binding : kNone;
   const bool isVisible = binding != kNone && binding >= scopes_.back().firstVisible;
   return isVisible ? bindings_[binding].values : MutableArrayRef<Value>();
 }
@@ -84,15 +90,15 @@ void Names::link(Use& use, Value& value) {
 }
 
 void Names::use(Use& use, const ValueRef& ref, Certainty certainty) {
-  Entry& name = entryOf(ref.name());
-  const uint32_t binding = name.second.binding;
+  Name& name = entryOf(ref.name());
+  const uint32_t binding = name.binding;
   if (binding != kNone && binding >= scopes_.back().firstVisible) {
     return resolve(use, bindings_[binding], ref.number, certainty);
   }
   WaitingUse waiting{&use, &name, ref.number, certainty};
   // By the time it is known to be undefined, the names around it are out of scope.
   if (certainty == Certainty::Sure && binding == kNone) {
-    waiting.nearName = in_->nearName(name.first(), [&] { return visibleNames(); });
+    waiting.nearName = in_->nearName(name.spelling, [&] { return visibleNames(); });
   }
   waitingUses_.push_back(waiting);
 }
@@ -103,7 +109,7 @@ void Names::resolve(Use& use, const Binding& binding, uint32_t number, Certainty
     if (certainty == Certainty::Guessed) return;
     in_->report(use.user, FaultKind::UndefinedValue, use.range,
                 formatted("'{0}' does not exist: '{1}' stands for {2}", use.range.in(text_),
-                          binding.name->first(), counted(binding.values.size(), "value")))
+                          binding.name->spelling, counted(binding.values.size(), "value")))
         .note(binding.values.front().nameRange, "it is defined here");
     return;
   }
@@ -125,7 +131,7 @@ void Names::resolveWaitingUses(const Scope& scope) {
   size_t kept = scope.firstWaitingUse;
   for (size_t at = kept; at < waitingUses_.size(); ++at) {
     const WaitingUse& waiting = waitingUses_[at];
-    const uint32_t binding = waiting.name->second.binding;
+    const uint32_t binding = waiting.name->binding;
     if (binding != kNone && binding >= scope.firstBinding) {
       resolve(*waiting.use, bindings_[binding], waiting.number, waiting.certainty);
       if (waiting.certainty == Certainty::Sure && bindings_[binding].certainty == Certainty::Sure) {
@@ -143,12 +149,12 @@ void Names::resolveWaitingUses(const Scope& scope) {
 void Names::reportUndefined(const WaitingUse& waiting) {
   if (waiting.certainty == Certainty::Guessed) return;
   Use& use = *waiting.use;
-  const NameState& state = waiting.name->second;
+  const Name& state = *waiting.name;
   if (state.isExcused || (state.isInEarlierUnit && scopes_.size() == 1)) {
     use.user->isBroken = true;
     return;
   }
-  const StringRef name = waiting.name->first();
+  const StringRef name = waiting.name->spelling;
   Fault& fault =
       in_->report(use.user, FaultKind::UndefinedValue, Range::at(use.range.begin, name.size()),
                   formatted("'{0}' is not defined", name));
@@ -168,7 +174,7 @@ std::vector<StringRef> Names::visibleNames() const {
   std::vector<StringRef> names;
   const auto visible = ArrayRef(bindings_).drop_front(scopes_.back().firstVisible);
   for (const Binding& binding : visible.take_back(kMostCandidates)) {
-    names.push_back(binding.name->first());
+    names.push_back(binding.name->spelling);
   }
   return names;
 }

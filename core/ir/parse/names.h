@@ -5,10 +5,10 @@
 #include <vector>
 
 #include <llvm/ADT/DenseMap.h>
-#include <llvm/ADT/StringMap.h>
 #include <llvm/Support/Allocator.h>
 
 #include "core/ir/parse/cursor.h"
+#include "core/ir/parse/spelling_map.h"
 
 namespace oplens::ir {
 
@@ -40,7 +40,8 @@ class Names {
   /// The number of slots taken, for an isolated scope.
   uint32_t close();
 
-  bool hasValues() const { return !bindings_.empty(); }
+  /// Whether no value is in scope, and no use waits for one.
+  bool isEmpty() const { return bindings_.empty() && waitingUses_.empty(); }
   void assignSlot(Value& value) { value.slot = nextSlot_++; }
   void define(Range name, MutableArrayRef<Value> values, Certainty certainty = Certainty::Sure);
   /// Empty if the name is not in scope.
@@ -59,23 +60,23 @@ class Names {
  private:
   static constexpr uint32_t kNone = UINT32_MAX;
 
-  struct NameState {
+  struct Name {
+    StringRef spelling;
     uint32_t binding = kNone;
     Range lastClosed;  ///< The latest definition whose region has ended.
     bool isExcused = false;
     bool isInEarlierUnit = false;
   };
-  using Entry = llvm::StringMapEntry<NameState>;
 
   struct Binding {
-    Entry* name;
+    Name* name;
     MutableArrayRef<Value> values;
     uint32_t shadowed;
     Certainty certainty;
   };
   struct WaitingUse {
     Use* use;
-    Entry* name;
+    Name* name;
     uint32_t number;
     Certainty certainty;
     std::optional<StringRef> nearName;
@@ -98,7 +99,7 @@ class Names {
     llvm::SmallDenseMap<StringRef, Block*, 2> blocks{0};
   };
 
-  Entry& entryOf(Range name) { return *names_.try_emplace(name.in(text_)).first; }
+  Name& entryOf(Range name);
   void resolve(Use& use, const Binding& binding, uint32_t number, Certainty certainty);
   void resolveWaitingUses(const Scope& scope);
   void resolveBranches(const Scope& scope);
@@ -107,13 +108,14 @@ class Names {
 
   StringRef text_;
   Cursor* in_ = nullptr;
-  llvm::StringMap<NameState, llvm::BumpPtrAllocator> names_;
+  llvm::BumpPtrAllocator arena_;
+  SpellingMap<Name*> names_;
   std::vector<Binding> bindings_;
   std::vector<Scope> scopes_;
   std::vector<WaitingUse> waitingUses_;
   std::vector<WaitingBranch> branches_;
   std::vector<const Use*> earlyUses_;
-  std::vector<Entry*> excused_;
+  std::vector<Name*> excused_;
   uint32_t nextSlot_ = 0;
 };
 

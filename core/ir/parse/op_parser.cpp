@@ -2,8 +2,11 @@
 
 #include <utility>
 
+#include <llvm/Support/SaveAndRestore.h>
+
 #include "core/ir/parse/dominance.h"
 #include "core/ir/parse/format_reader.h"
+#include "core/ir/parse/function_bodies.h"
 #include "core/ir/parse/skimmer.h"
 #include "core/source/text.h"
 #include "core/types/feature.h"
@@ -24,23 +27,58 @@ bool atLeftover(const Cursor& in) {
 ReadOps OpParser::parseUnit() {
   Unit& unit = in.unit();
   unit.body = storage.make<Block>({.range = unit.range});
-  file_.tables.blobs.clear();
+  file_.tables.shared.blobs.clear();
   file_.opNames.startUnit();
   file_.names.startUnit(in);
+  FunctionBodies bodies(in, file_);
+  const llvm::SaveAndRestore postponing(bodies_, &bodies);
   while (!in.at(Tok::End)) {
-    if (in.at(Tok::MetadataBegin)) {
+    if (atOp()) {
+      bodies.readAlongside([&] {
+        while (atOp()) openOps_.push_back(parseOp(*unit.body));
+      });
+    } else if (in.at(Tok::MetadataBegin)) {
       metadata();
-    } else if (in.at(Tok::HashId) || in.at(Tok::BangId)) {
-      aliasDefinition();
     } else {
-      openOps_.push_back(parseOp(*unit.body));
+      aliasDefinition();
     }
   }
   unit.body->ops = storage.copy(openOps_);
-  readPostponedBodies();
+  bodies.mergeInto(read_);
   finishNames();
-  file_.tables.aliases.finishUnit(in);
+  file_.tables.shared.aliases.finishUnit(in);
   return std::move(read_);
+}
+
+ReadOps OpParser::parseBodies(ArrayRef<PostponedBody> bodies) {
+  file_.tables.spareNodes = spareNodesFor(bodies.back().braces.end - bodies.front().braces.begin);
+  file_.names.startUnit(in);
+  for (const PostponedBody& body : bodies) parseBody(body);
+  finishNames();
+  return std::move(read_);
+}
+
+void OpParser::parseBody(const PostponedBody& body) {
+  in.restart(body.braces, body.depth);
+  missingBraces_ = 0;
+  if (drafts_.empty()) drafts_.emplace_back();
+  Draft& draft = drafts_.front();
+  draft.start(*body.function);
+  draft.arguments.assign(body.arguments.begin(), body.arguments.end());
+  depth_ = 1;
+  in.op = body.function;
+  region(draft);
+  // After a syntax error, the body may seem to end before its brace.
+  while (!in.at(Tok::End)) terms.skipToken();
+  if (draft.regions.empty()) return;
+  Region& own = body.function->regions.front();
+  own.blocks = draft.regions.front().blocks;
+  own.slotCount = draft.regions.front().slotCount;
+  link(own, *body.function);
+}
+
+bool OpParser::atOp() const {
+  return !llvm::is_contained({Tok::End, Tok::MetadataBegin, Tok::HashId, Tok::BangId}, in.kind());
 }
 
 void OpParser::aliasDefinition() {
@@ -70,7 +108,7 @@ void OpParser::aliasDefinition() {
   }
   skipToTopLevelItem();
   alias.range = in.since(alias.nameRange.begin);
-  file_.tables.aliases.define(in, std::move(alias));
+  file_.tables.shared.aliases.define(in, std::move(alias));
 }
 
 void OpParser::metadata() {

@@ -15,10 +15,10 @@ namespace oplens::ir {
 
 /// What the units of a file share, or the function bodies that one thread reads.
 struct FileState {
-  FileState(StringRef text, Storage& storage, const Options& options, Aliases& aliases)
+  FileState(StringRef text, Storage& storage, const Options& options, SharedTables& shared)
       : storage(storage),
         options(options),
-        tables(*options.dialects, aliases),
+        tables(*options.dialects, shared),
         opNames(options),
         names(text) {
     tables.spareNodes = spareNodesFor(text.size());
@@ -31,12 +31,23 @@ struct FileState {
   Names names;
 };
 
+/// The region of a function, which the unit's parser has skipped.
+struct PostponedBody {
+  Op* function;
+  Range braces;
+  ArrayRef<Argument> arguments;
+  unsigned depth;
+};
+
+class FunctionBodies;
+
 class OpParser {
  public:
   OpParser(Cursor& cursor, FileState& file)
       : in(cursor), storage(file.storage), terms(cursor, file.storage, file.tables), file_(file) {}
 
   ReadOps parseUnit();
+  ReadOps parseBodies(ArrayRef<PostponedBody> bodies);
 
   // The rest is for those who read a part of an op.
   Cursor& in;
@@ -91,6 +102,8 @@ class OpParser {
 
  private:
   // op_parser.cpp
+  void parseBody(const PostponedBody& body);
+  bool atOp() const;
   void aliasDefinition();
   void metadata();
   void skipToTopLevelItem();
@@ -118,24 +131,9 @@ class OpParser {
   void addArguments(Draft& draft, Block& block);
   bool lacksClosingBrace(size_t opIndent);
 
-  // function_bodies.cpp
-  struct PostponedBody {
-    Op* function;
-    Range braces;
-    ArrayRef<Argument> arguments;
-    unsigned depth;
-  };
-  struct Batch;
-  /// At a `{`. False if the region is to be read now.
-  bool postponeBody(Draft& draft);
-  void readPostponedBodies();
-  void readBatch(Batch& batch, FileState& file) const;
-  void readBody(const PostponedBody& body);
-
   FileState& file_;
-  bool mayPostpone_ = true;
-  std::vector<PostponedBody> postponed_;
-  std::deque<Draft> drafts_;  ///< One for each level of nesting, kept for their capacity.
+  FunctionBodies* bodies_ = nullptr;  ///< Null in a body that was itself postponed.
+  std::deque<Draft> drafts_;          ///< One for each level of nesting, kept for their capacity.
   size_t depth_ = 0;
   ReadOps read_;
   std::vector<Op*> openOps_;  ///< Those of all unfinished blocks, the innermost's last.

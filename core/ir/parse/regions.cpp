@@ -1,5 +1,6 @@
 #include <utility>
 
+#include "core/ir/parse/function_bodies.h"
 #include "core/ir/parse/op_parser.h"
 #include "core/ir/parse/units.h"
 #include "core/source/text.h"
@@ -20,7 +21,7 @@ void OpParser::region(Draft& draft) {
   const bool isDoubtful =
       in.isGuessing() && draft.op->reading == Reading::Approximate && !statements().atRegion(false);
   if (isDoubtful || (in.isGuessing() && !in.guessHolds())) return in.abandon();
-  if (postponeBody(draft)) return;
+  if (bodies_ != nullptr && bodies_->postpone(draft)) return;
   const Cursor::OutsideGuess outside(in);
   const Cursor::Level level(in);
   const Range opener = in.bump();

@@ -271,7 +271,7 @@ Type TermParser::typeOf(const Constraint& exact) {
   Unit unit{.range = Range::at(0, exact.text.size())};
   std::vector<Range> comments;
   Cursor cursor(exact.text, unit, comments);
-  Aliases none;
+  SharedTables none;
   TermTables tables(tables_.dialects, none);
   return known->second = TermParser(cursor, storage_, tables).type();
 }

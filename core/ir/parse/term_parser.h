@@ -2,6 +2,7 @@
 // cannot read, after reporting why.
 #pragma once
 
+#include <mutex>
 #include <optional>
 
 #include <llvm/ADT/DenseMap.h>
@@ -10,6 +11,7 @@
 #include "core/ir/dialect/dialect_set.h"
 #include "core/ir/parse/aliases.h"
 #include "core/ir/parse/cursor.h"
+#include "core/ir/parse/spelling_map.h"
 #include "core/ir/storage.h"
 
 namespace oplens::ir {
@@ -23,18 +25,26 @@ using TypeList = SmallVectorImpl<WrittenType>;
 /// The allowance of `TermParser::spend` for so much text.
 inline size_t spareNodesFor(size_t bytes) { return bytes + (1U << 16); }
 
-/// What all units of a file share.
+/// What all threads that read a file share.
+struct SharedTables {
+  Aliases aliases;
+  /// Where the text of each resource goes, which the unit gives only after its uses.
+  llvm::StringMap<StringRef*> blobs;
+  std::mutex blobsMutex;
+};
+
+/// What one thread keeps from unit to unit.
 struct TermTables {
-  TermTables(const DialectSet& dialects, Aliases& aliases) : dialects(dialects), aliases(aliases) {}
+  TermTables(const DialectSet& dialects, SharedTables& shared)
+      : dialects(dialects), shared(shared) {}
 
   const DialectSet& dialects;
-  Aliases& aliases;
+  SharedTables& shared;
   /// Real files spell a few types and maps over and over, and interning one is costly.
-  llvm::StringMap<Type, llvm::BumpPtrAllocator> typeBySpelling;
-  llvm::StringMap<Attr, llvm::BumpPtrAllocator> mapBySpelling;
+  SpellingMap<Type> typeBySpelling;
+  SpellingMap<Attr> mapBySpelling;
   llvm::DenseMap<ArrayRef<const TypeData*>, Type> functionTypes;
   llvm::DenseMap<const Constraint*, Type> typeByConstraint;
-  llvm::StringMap<StringRef*> blobs;
   size_t spareNodes = 0;  ///< See `TermParser::spend`.
 };
 

@@ -200,7 +200,7 @@ Type TermParser::dialectType() {
   const StringRef spelling = in_.spelling();
   const Range token = in_.bump();
   if (isAliasName(spelling)) {
-    const AliasDef* alias = tables_.aliases.resolve(in_, token);
+    const AliasDef* alias = tables_.shared.aliases.resolve(in_, token);
     return alias != nullptr ? alias->type : Type();
   }
   DialectParts parts = dialectParts(token);
