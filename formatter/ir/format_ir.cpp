@@ -36,9 +36,9 @@ class Writer {
         edits_(edits),
         copied_(pieces.part().begin) {}
 
-  std::string write(ArrayRef<Line> lines) && {
+  /// Empty if every gap is right already.
+  std::optional<std::string> write(ArrayRef<Line> lines) && {
     const Range part = pieces_.part();
-    out_.reserve(part.size());
     for (size_t i = 0; i + 1 < lines.size(); ++i) {
       startLine(lines[i]);
       for (PieceId id = lines[i].first; id < lines[i + 1].first; ++id) {
@@ -47,7 +47,7 @@ class Writer {
       }
     }
     if (part.end == text_.size()) endFile();
-    out_ += text_.slice(copied_, part.end);
+    if (out_) *out_ += text_.slice(copied_, part.end);
     return std::move(out_);
   }
 
@@ -55,8 +55,9 @@ class Writer {
   void replace(Range range, StringRef with) {
     const StringRef old = range.in(text_);
     if (old == with || directives_.isVerbatim(range.begin)) return;
-    out_ += text_.slice(copied_, range.begin);
-    out_ += with;
+    if (!out_) out_.emplace().reserve(pieces_.part().size());
+    *out_ += text_.slice(copied_, range.begin);
+    *out_ += with;
     copied_ = range.end;
     if (edits_ != nullptr) edits_->push_back(Edit::replace(range, with));
   }
@@ -137,7 +138,7 @@ class Writer {
   const StringRef lineBreak_;
   std::vector<Edit>* edits_;
   Offset copied_;
-  std::string out_;
+  std::optional<std::string> out_;
   std::string blanks_;
 };
 
@@ -202,7 +203,7 @@ Result<std::optional<std::string>> formatCode(const ir::File& file, StringRef co
     result.text = Writer(pieces, directives, changes != nullptr ? &result.changes.edits : nullptr)
                       .write(lines);
     if (changes != nullptr) result.changes.realigned = realignedAmong(lines, pieces);
-    if (*result.text == part.in(code)) return {};
+    if (!result.text) return {};
     if (const std::optional<Range> changed = pieces.firstDifference(*result.text)) {
       result.problem = {*changed,
                         "formatting would change how this reads, which is a bug in oplens"};

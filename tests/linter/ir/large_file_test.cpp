@@ -82,6 +82,23 @@ TEST(LargeFile, SeesOnlyWhatIsDefinedBeforeABody) {
                       "outside this function");
 }
 
+TEST(LargeFile, ReadsAliasesAndResourcesBetweenItsFunctions) {
+  const auto function = [](StringRef name, StringRef op) {
+    return formatted("func.func @{0}() {{ @@\n  {1}\n  return\n}\n", name, op);
+  };
+  std::string text;
+  for (int n = 0; n < 3; ++n) {
+    text += formatted("!t{0} = tensor<1xi8>\n", n);
+    for (const char* name : {"a", "b", "c"}) {
+      text += function(formatted("{0}{1}", name, n),
+                       formatted("%c = arith.constant dense_resource<{0}> : !t{1}", name, n));
+    }
+  }
+  text += function("early", "%e = tensor.empty() : !last") + "!last = tensor<f32>\n";
+  text += "{-# dialect_resources: {builtin: {a: \"0x0100000007\", b: \"0x0100000008\"}} #-}\n";
+  expectSameWhenLarge(text, "'!last' is used before its definition");
+}
+
 TEST(LargeFile, NumbersTheNamesOfFixesInOrder) {
   const std::string sum = R"(%e = tensor.empty() : tensor<f32>
     %d = linalg.dot ins(%x, %x : !row, !row) outs(%e : tensor<f32>) -> tensor<f32>)";
