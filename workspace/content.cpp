@@ -1,7 +1,7 @@
 #include "workspace/content.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/ConvertUTF.h>
+#include <llvm/Support/JSON.h>
 #include <llvm/Support/Path.h>
 
 #include "core/ir/file.h"
@@ -69,12 +69,12 @@ std::optional<Problem> encodingProblem(StringRef bytes) {
   if (const StringRef encoding = wideEncodingOf(bytes); !encoding.empty()) {
     return Problem{{}, formatted("the file is {0}, not UTF-8; save it as UTF-8", encoding)};
   }
-  const llvm::UTF8* stray = bytes.bytes_begin();
-  if (llvm::isLegalUTF8String(&stray, bytes.bytes_end()) != 0) return std::nullopt;
-  return Problem{Range::at(stray - bytes.bytes_begin(), 1),
+  size_t stray = 0;
+  if (llvm::json::isUTF8(bytes, &stray)) return std::nullopt;
+  return Problem{Range::at(stray, 1),
                  formatted("the byte 0x{0} is not UTF-8, so the file may be Latin-1 or in another "
                            "code page; save it as UTF-8",
-                           llvm::utohexstr(*stray))};
+                           llvm::utohexstr(bytes.bytes_begin()[stray]))};
 }
 
 std::optional<Problem> whyUnreadable(StringRef path, StringRef bytes, Language language) {

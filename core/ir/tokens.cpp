@@ -95,6 +95,8 @@ class StatementMarker {
     if (const TokenId closer = tokens_[brace].partner) tokens_[closer].role = tokens_[brace].role;
     if (isPayload) return;
     for (const Block* block : region.blocks) {
+      // The tree of a large file is far larger than the cache.
+      for (const Op* inner : block->ops) __builtin_prefetch(&inner->range);
       if (!block->labelRange.empty()) markLabel(*block);
       for (const Op* inner : block->ops) markOp(*inner);
     }

@@ -41,8 +41,8 @@ struct TermTables {
   const DialectSet& dialects;
   SharedTables& shared;
   /// Real files spell a few types and maps over and over, and interning one is costly.
-  SpellingMap<Type> typeBySpelling;
-  SpellingMap<Attr> mapBySpelling;
+  llvm::StringMap<Type> typeBySpelling;
+  llvm::StringMap<Attr> mapBySpelling;
   llvm::DenseMap<ArrayRef<const TypeData*>, Type> functionTypes;
   llvm::DenseMap<const Constraint*, Type> typeByConstraint;
   size_t spareNodes = 0;  ///< See `TermParser::spend`.

@@ -47,7 +47,7 @@ const Node* Node::innermostAt(Offset offset) const {
   return this;
 }
 
-Stream::Stream() { arenas.emplace_back(std::make_unique<Arena>())->Allocate<char>(); }
+Stream::Stream() { arenas.emplace_back(std::make_unique<Arena>()); }
 
 void Stream::append(Stream later) {
   llvm::move(later.documents, std::back_inserter(documents));

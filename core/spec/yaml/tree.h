@@ -72,8 +72,6 @@ struct Document {
 using Arena = llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, size_t{40} << 10>;
 
 struct Stream {
-  /// Takes its first slab at once. The main thread's heap is already mapped, while a new thread's
-  /// costs a page fault for each page.
   Stream();
 
   std::vector<Document> documents;
