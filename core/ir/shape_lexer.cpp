@@ -57,11 +57,10 @@ ShapeLexer::ShapeLexer(StringRef text, Range part)
   if (part.begin == 0 && text_.starts_with(kByteOrderMark)) lexer_.seek(kByteOrderMark.size());
 }
 
-void ShapeLexer::joinShape(Token& token) {
+Token ShapeLexer::joinShape(Token token) {
   const auto extend = [&](Offset end, Tok kind) {
-    token.range.end = end;
-    token.kind = kind;
     lexer_.seek(end);
+    return Token{kind, token.startsLine, {token.range.begin, end}};
   };
   const State before = std::exchange(state_, State::Elsewhere);
   if (before == State::AfterKeyword && token.kind == Tok::Less) state_ = State::BeforeDimensions;
@@ -70,10 +69,11 @@ void ShapeLexer::joinShape(Token& token) {
     if (end != token.range.begin) return extend(end, Tok::Dimensions);
   }
   const StringRef word = token.range.in(text_);
-  if (word != "tensor" && word != "memref" && word != "vector") return;
+  if (word != "tensor" && word != "memref" && word != "vector") return token;
   const Offset end = endOfPlainShape(text_, token.range.end);
   if (end != token.range.end) return extend(end, Tok::ShapedType);
   state_ = State::AfterKeyword;
+  return token;
 }
 
 }  // namespace oplens::ir

@@ -15,15 +15,14 @@ class ShapeLexer {
   ShapeLexer(StringRef text, Range part);
 
   Token next() {
-    Token token = lexer_.next();
-    if (token.kind == Tok::BareId || state_ != State::Elsewhere) joinShape(token);
-    return token;
+    const Token token = lexer_.next();
+    return token.kind == Tok::BareId || state_ != State::Elsewhere ? joinShape(token) : token;
   }
 
  private:
   enum class State : uint8_t { Elsewhere, AfterKeyword, BeforeDimensions };
 
-  void joinShape(Token& token);
+  Token joinShape(Token token);
 
   StringRef text_;  ///< To the end of the part.
   Lexer lexer_;

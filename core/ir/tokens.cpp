@@ -96,7 +96,10 @@ class StatementMarker {
     if (isPayload) return;
     for (const Block* block : region.blocks) {
       // The tree of a large file is far larger than the cache.
-      for (const Op* inner : block->ops) __builtin_prefetch(&inner->range);
+      for (const Op* inner : block->ops) {
+        __builtin_prefetch(inner);
+        __builtin_prefetch(&inner->regions);
+      }
       if (!block->labelRange.empty()) markLabel(*block);
       for (const Op* inner : block->ops) markOp(*inner);
     }

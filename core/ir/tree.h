@@ -118,6 +118,8 @@ struct Op {
   Range range;                               ///< From its first result to its last token.
   Range nameRange;                           ///< In generic form, with the quotes.
   const OpDefinition* definition = nullptr;  ///< Null for an unknown op.
+  /// Here, so that a walk of the tree reads only the first 64 bytes of an op.
+  MutableArrayRef<Region> regions;
   /// For `OpKind::LinalgNamed`; null if the op's spec has an error or the library has no formula.
   const op::StructuredOp* model = nullptr;
 
@@ -127,7 +129,6 @@ struct Op {
   ArrayRef<uint32_t> segmentSizes;
   MutableArrayRef<Value> results;
   ArrayRef<NamedAttr> attributes;
-  MutableArrayRef<Region> regions;
   MutableArrayRef<Successor> successors;
   Block* parent = nullptr;
 

@@ -54,6 +54,8 @@ std::string classNameOf(StringRef name) {
 class LibraryReader {
  public:
   std::vector<BuiltinOp> readAll() && {
+    constexpr size_t kRoomForOps = 200;
+    ops_.reserve(kRoomForOps);
     for (StringRef text : kFamilies) {
       while (!text.empty()) readEntry(takeEntry(text));
     }

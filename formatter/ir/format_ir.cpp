@@ -191,11 +191,12 @@ struct FormattedPart {
 Result<std::optional<std::string>> formatCode(const ir::File& file, StringRef code,
                                               std::optional<unsigned> maxWidth, IrEdits* changes) {
   const Directives directives(code, file.comments());
-  const auto format = [&](const ir::Tokens& tokens, Range part) -> FormattedPart {
+  const auto format = [&](const ir::Tokens& tokens, Range part,
+                          OpLayouts& layouts) -> FormattedPart {
     if (tokens.unbalanced()) return {.problem = tokens.unbalanced()};
     Pieces pieces(tokens, code, part);
     findStructure(pieces);
-    chooseSpacing(pieces);
+    chooseSpacing(pieces, layouts);
     findTables(pieces, directives);
     if (maxWidth) breakLongLines(pieces, directives, *maxWidth);
     FormattedPart result;
@@ -214,14 +215,20 @@ Result<std::optional<std::string>> formatCode(const ir::File& file, StringRef co
   std::vector<Range> parts = independentParts(file);
   std::vector<FormattedPart> results(parts.size());
   if (parts.size() > 1) {
-    inParallel(parts.size(),
-               [&](size_t i) { results[i] = format(ir::Tokens(file, parts[i]), parts[i]); });
+    Jobs jobs(parts.size());
+    onThreads(parts.size(), [&] {
+      OpLayouts layouts;
+      while (const std::optional<size_t> i = jobs.take()) {
+        results[*i] = format(ir::Tokens(file, parts[*i]), parts[*i], layouts);
+      }
+    });
   }
   // In a broken file, a bracket may close in another part than it opens in.
   const auto hasProblem = [](const FormattedPart& part) { return part.problem.has_value(); };
   if (parts.size() == 1 || llvm::any_of(results, hasProblem)) {
     parts = {Range::at(0, code.size())};
-    results = {format(file.tokens(), parts.front())};
+    OpLayouts layouts;
+    results = {format(file.tokens(), parts.front(), layouts)};
   }
 
   const auto changesText = [](const FormattedPart& part) { return part.text || part.problem; };

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "formatter/ir/directives.h"
+#include "formatter/ir/op_layout.h"
 #include "formatter/ir/pieces.h"
 
 namespace oplens::formatter {
@@ -12,7 +13,7 @@ namespace oplens::formatter {
 void findStructure(Pieces& pieces);
 
 /// Sets `Piece::spaced`.
-void chooseSpacing(Pieces& pieces);
+void chooseSpacing(Pieces& pieces, OpLayouts& layouts);
 
 struct Line {
   PieceId first = 0;

@@ -25,7 +25,7 @@ bool isDivision(StringRef word) { return word == "floordiv" || word == "ceildiv"
 
 class Spacer {
  public:
-  explicit Spacer(Pieces& pieces) : pieces_(pieces) {}
+  Spacer(Pieces& pieces, OpLayouts& layouts) : layouts_(layouts), pieces_(pieces) {}
 
   void space(PieceId begin, PieceId end, Place place) {
     for (PieceId id = begin; id < end; id = pieces_.after(id)) {
@@ -74,9 +74,10 @@ class Spacer {
     if (right == Tok::Comma || left == Tok::Dimensions) return Gap::None;
     if (left == Tok::Comma || pieces_[id].startsStatement) return Gap::Space;
     if (left == Tok::Arrow || right == Tok::Arrow) return Gap::Space;
-    if (isForeignScope(id - 2) || isForeignScope(id)) return Gap::AsWritten;
-    if (right == Tok::Colon) return beforeColon(id, place);
-    if (left == Tok::Colon) return afterColon(id - 1, place);
+    if (left == Tok::Colon || right == Tok::Colon) {
+      if (isForeignScope(id - 2) || isForeignScope(id)) return Gap::AsWritten;
+      return right == Tok::Colon ? beforeColon(id, place) : afterColon(id - 1, place);
+    }
     if (right == Tok::Equal) return besideEqual(id, id - 1, place);
     if (left == Tok::Equal) return besideEqual(id - 1, id, place);
     if (left == Tok::Minus && isSign(id - 1) && (place.isAffine || isNumber(right))) {
@@ -247,12 +248,14 @@ class Spacer {
     return op.kind == ir::OpKind::MemRefView ? Gap::None : Gap::Space;
   }
 
-  mutable OpLayouts layouts_;
+  OpLayouts& layouts_;
   Pieces& pieces_;
 };
 
 }  // namespace
 
-void chooseSpacing(Pieces& pieces) { Spacer(pieces).space(Pieces::kFirst, pieces.end(), {}); }
+void chooseSpacing(Pieces& pieces, OpLayouts& layouts) {
+  Spacer(pieces, layouts).space(Pieces::kFirst, pieces.end(), {});
+}
 
 }  // namespace oplens::formatter

@@ -41,8 +41,8 @@ struct TermTables {
   const DialectSet& dialects;
   SharedTables& shared;
   /// Real files spell a few types and maps over and over, and interning one is costly.
-  llvm::StringMap<Type> typeBySpelling;
-  llvm::StringMap<Attr> mapBySpelling;
+  llvm::StringMap<Type, llvm::BumpPtrAllocator> typeBySpelling;
+  llvm::StringMap<Attr, llvm::BumpPtrAllocator> mapBySpelling;
   llvm::DenseMap<ArrayRef<const TypeData*>, Type> functionTypes;
   llvm::DenseMap<const Constraint*, Type> typeByConstraint;
   size_t spareNodes = 0;  ///< See `TermParser::spend`.
