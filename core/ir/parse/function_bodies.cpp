@@ -10,6 +10,9 @@ namespace {
 
 constexpr size_t kLeastBytesToShare = size_t{512} << 10;
 constexpr size_t kBytesPerBatch = size_t{128} << 10;
+/// Each alias between ops ends a run and its last batch. Many small batches would be slower than
+/// one thread, and each would get the allowances of a whole unit.
+constexpr size_t kMostRuns = 8;
 
 }  // namespace
 
@@ -17,8 +20,9 @@ FunctionBodies::FunctionBodies(Cursor& in, FileState& file)
     : in_(in), file_(file), mayPostpone_(in.unit().range.size() >= kLeastBytesToShare) {}
 
 void FunctionBodies::readAlongside(function_ref<void()> readOps) {
+  mayPostpone_ &= ++runs_ <= kMostRuns;
   if (!mayPostpone_) return readOps();
-  mayGrow_ = true;
+  queueBatch(/*isLast=*/false);  // Nothing yet, but the others must wait for more.
   const std::thread::id caller = std::this_thread::get_id();
   onThreads(in_.unit().range.size() / kBytesPerBatch, [&] {
     if (std::this_thread::get_id() == caller) {
@@ -40,6 +44,9 @@ bool FunctionBodies::postpone(Draft& draft) {
       op.definition->regions.size() != 1 || !draft.regions.empty() || !file_.names.isEmpty()) {
     return false;
   }
+  // After a syntax error, a function may seem to go on and hold this one. It has no region until it
+  // is finished, so no other thread may have it yet.
+  if (!unqueued_.empty() && unqueued_.back().function->regions.empty()) return false;
   // A lost brace is best placed by reading on, which also keeps it from being sought again.
   const StringRef text = in_.text();
   const std::optional<Offset> end = Lexer(text, {in_.here(), in_.unit().range.end}).endOfBraces();
@@ -47,7 +54,6 @@ bool FunctionBodies::postpone(Draft& draft) {
   mayPostpone_ = end && (!closerColumn || closerColumn == columnOf(text, op.range.begin));
   if (!mayPostpone_) return false;
 
-  // Only now are the earlier functions finished, so that another thread may have them.
   if (!unqueued_.empty() && in_.here() - unqueued_.front().braces.begin >= kBytesPerBatch) {
     queueBatch(/*isLast=*/false);
   }

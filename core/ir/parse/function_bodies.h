@@ -1,5 +1,5 @@
-// In a large unit, the bodies of functions are read on several threads. A body sees nothing around
-// it but aliases, so the unit's parser only finds its closing brace and goes on to the next op.
+// In a large unit, the bodies of functions are read on several threads. A body uses no value from
+// outside it, so the unit's parser only finds its closing brace and goes on to the next op.
 // What the threads find is merged in the order of the text, whatever their number.
 #pragma once
 
@@ -46,6 +46,7 @@ class FunctionBodies {
   Cursor& in_;
   FileState& file_;
   bool mayPostpone_;
+  size_t runs_ = 0;  ///< Calls of `readAlongside`.
   std::vector<PostponedBody> unqueued_;
 
   std::mutex mutex_;  ///< For all that follows.

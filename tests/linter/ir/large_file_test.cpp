@@ -75,6 +75,19 @@ TEST(LargeFile, RecoversAsASmallOne) {
                       "9 comments");
 }
 
+TEST(LargeFile, ReadsFunctionsInWhatFollowsABodyByMistake) {
+  expectSameWhenLarge("func.func @g() { @@\n  return\n}, {\n" + functions("  ", -1, "") + "}\n",
+                      "complete before");
+}
+
+TEST(LargeFile, KeepsItsLimitsWhenAliasesAndFunctionsAlternate) {
+  std::string text = "@@@@\n";
+  for (int n = 0; n < 40; ++n) {
+    text += formatted("!t{0} = f32\nfunc.func @f{0}() {{\n  %x:60000 = acme.op\n  return\n}\n", n);
+  }
+  EXPECT_THAT(outline(text, 270'000), testing::HasSubstr("more values than a file of this size"));
+}
+
 TEST(LargeFile, SeesOnlyWhatIsDefinedBeforeABody) {
   expectSameWhenLarge(functions("", 3, "%z = arith.negf %x : !late") + "!late = f32\n",
                       "before its definition");
