@@ -258,8 +258,14 @@ constexpr std::array kVectorReductionChecks{
 bool checkMaskAround(Check& check) {
   const Op* owner = check.op.parentOp();
   if (owner == nullptr || owner->kind != OpKind::VectorMask || !check.parent.isSound) return true;
-  const std::optional<VectorDims> dims = maskDimsOf(check.op);
-  if (!dims) return true;
+  std::optional<VectorDims> dims = maskDimsOf(check.op);
+  if (!dims) {
+    // In a transfer whose elements are vectors, one bit of the mask covers a whole element.
+    const Transfer transfer = transferOf(check.op);
+    VectorDims outer = dimsOf(transfer.vector);
+    outer.resize(transfer.map.results.size());
+    dims = transferMaskDims(transfer.map, maskOf(check.file.types(), outer));
+  }
   const Use& mask = owner->operand("mask");
   const Type wanted = maskOf(check.file.types(), *dims);
   return mask.type == wanted ||

@@ -388,6 +388,7 @@ const std::vector<Case> kCases{
   {"%m: memref<8xf32>, %i: index, %k: vector<4xi1>, %v: vector<4xf32>, %o: vector<4xi32>", "%r = vector.mask %k { vector.reduction <add>, %v : vector<4xf32> into f32 } : vector<4xi1> -> f32", "f32 }", "f32\nvector.yield }", YieldMismatch, "gives 0 values"},
   {"%m: memref<8xf32>, %i: index, %k: vector<4xi1>, %v: vector<4xf32>, %o: vector<4xi32>, %x: f32", "%r = vector.mask %k { vector.reduction <add>, %v : vector<4xf32> into f32 } : vector<4xi1> -> f32", "f32 }", "f32\nvector.yield %x : f32 }", YieldMismatch, "not the result", Release::V21},
   {"%k: vector<4xi1>, %v: vector<4xf32>", "vector.mask %k { vector.reduction <add>, %v : vector<4xf32> into f32 } : vector<4xi1> -> f32", " -> f32", "", BadMask, "has 1 result, but 'vector.mask' has 0"},
+  {"%m: memref<8xvector<2xf32>>, %i: index, %v: vector<3x2xf32>, %k: vector<3xi1>", "vector.mask %k { vector.transfer_write %v, %m[%i] : vector<3x2xf32>, memref<8xvector<2xf32>> } : vector<3xi1>", "3xi1", "4xi1", BadMask, "needs vector<3xi1>"},
   {"%m: memref<8xf32>, %i: index, %p: f32, %k: vector<4xi1>, %v: vector<4xf32>, %w: vector<5xf32>", R"(%r = "vector.mask"(%k, %v) ({ %x = vector.transfer_read %m[%i], %p : memref<8xf32>, vector<4xf32> vector.yield %x : vector<4xf32> }) : (vector<4xi1>, vector<4xf32>) -> vector<4xf32>)", "%v) ({ %x = vector.transfer_read %m[%i], %p : memref<8xf32>, vector<4xf32> vector.yield %x : vector<4xf32> }) : (vector<4xi1>, vector<4", "%w) ({ %x = vector.transfer_read %m[%i], %p : memref<8xf32>, vector<4xf32> vector.yield %x : vector<4xf32> }) : (vector<4xi1>, vector<5", WrongType, "the type of the result"},
   {"%t: tensor<8xf32>, %i: index, %k: vector<4xi1>, %v: vector<4xf32>, %o: vector<4xi32>", "%r = vector.gather %t[%i] [%o], %k, %v : tensor<8xf32>, vector<4xi32>, vector<4xi1>, vector<4xf32> into vector<4xf32>", "8x", "*x", WrongType, "a ranked tensor or memref"},
 };
@@ -489,17 +490,6 @@ TEST(Verify, SaysNothingThatRestsOnAnUnknownDialect) {
         scf.yield
       }
       acme.exit
-    })"),
-            "");
-}
-
-TEST(Verify, LetsVectorMaskHoldATransferOfVectorElements) {
-  EXPECT_EQ(faultsIn(R"(
-    func.func @f(%m: memref<8xvector<2xf32>>, %i: index, %v: vector<3x2xf32>, %k: vector<3xi1>) {
-      vector.mask %k {
-        vector.transfer_write %v, %m[%i] : vector<3x2xf32>, memref<8xvector<2xf32>>
-      } : vector<3xi1>
-      return
     })"),
             "");
 }
