@@ -55,6 +55,7 @@ class BracketMatcher {
   void add(TokenId id) {
     switch (kind(id)) {
       case Tok::Less:
+        if (opensConflict(id)) fail(id, "this is a merge conflict; resolve it first");
         if (isComparison(id)) return;
         tokens_[id].role = roleOfAngleAfter(tokens_[id - 1].range.in(text_));
         return open(id);
@@ -91,6 +92,12 @@ class BracketMatcher {
     const StringRef rest = text_.drop_front(tokens_[less].range.end);
     // Formatting turns one kind of gap into another, so all kinds must count alike.
     return rest.empty() || StringRef(" \t\r\n/%\0", 7).contains(rest.front());
+  }
+
+  /// Git's marks would pair as brackets, and git would no longer know them once they are indented.
+  bool opensConflict(TokenId less) const {
+    return tokens_[less].startsLine &&
+           text_.substr(tokens_[less].range.begin).starts_with("<<<<<<< ");
   }
 
   bool mayBeOperator(TokenId id) const {

@@ -80,7 +80,8 @@ class Tokens {
   bool closes(TokenId id) const { return tokens_[id].partner != 0 && !opens(id); }
   /// The token after this one, or after the group that it opens.
   TokenId after(TokenId id) const { return (opens(id) ? tokens_[id].partner : id) + 1; }
-  /// The first bracket or string that does not close. A plain `<` or `>` may be an operator.
+  /// The first bracket or string that does not close, or the start of a merge conflict. A plain `<`
+  /// or `>` may be an operator.
   const std::optional<Problem>& unbalanced() const { return unbalanced_; }
 
   /// In the order of their first tokens.

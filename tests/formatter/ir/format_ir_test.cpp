@@ -274,6 +274,11 @@ TEST(FormatIr, IndentsMetadata) {
       "{-#\n  dialect_resources: {\n    builtin: {\n      blob: \"0x00\"\n    }\n  }\n#-}\n");
 }
 
+TEST(FormatIr, RefusesAMergeConflict) {
+  expectRefusal("module {\n  a.b %c\n«<»<<<<<< HEAD\n  a.d\n=======\n  a.e\n>>>>>>> topic\n}\n",
+                "this is a merge conflict; resolve it first");
+}
+
 TEST(FormatIr, RefusesWhatDoesNotClose) {
   expectRefusal("module «{»\n a.b\n", "this '{' has no '}'");
   expectRefusal("module { a.b«(»%c }", "this '(' has no ')'");
