@@ -33,8 +33,9 @@ FileCheckCall readOptions(ArrayRef<std::string> words) {
       if (redirection.ltrim("<>").empty()) ++i;
     } else if (word.consume_front("-D")) {
       // `-DX=a`, or for a number `-D#%x,X=1`.
-      const StringRef name = word.split('=').first;
-      checker.givenVariables.push_back(name.substr(name.find_last_of("#,") + 1).trim().str());
+      StringRef name = word.split('=').first;
+      name = name.substr(name.find_last_of("#,") + 1).trim();
+      if (!name.empty()) checker.givenVariables.push_back(name.str());
     } else if (word.starts_with("-")) {
       auto [option, value] = word.ltrim('-').split('=');
       if (takesValue(option) && !word.contains('=') && i + 1 < words.size()) value = words[++i];

@@ -213,7 +213,10 @@ class SlipFinder {
     const std::optional<lit::Head> head = lit::readHead(line, test_.checkers());
     if (!head) return false;
     const StringRef prefix = head->prefix;
-    if (prefix.rsplit('-').second.size() == 1 && meant.rsplit('-').second.size() == 1) return true;
+    const auto endsInLetter = [](StringRef name) {
+      return name.substr(name.rfind('-') + 1).size() == 1;
+    };
+    if (endsInLetter(prefix) && endsInLetter(meant)) return true;
     const Usage usage = usage_.lookup(prefix);
     const bool differsInPrefix = prefix.size() <= meant.size() + 1;
     const bool outnumbers = differsInPrefix && usage.lines > usage_.lookup(meant).lines;

@@ -43,6 +43,8 @@ TEST(MisspelledDirective, FollowsTheEnabledPrefixes) {
   const std::string run = "// RUN: FileCheck %s --check-prefixes=CHECK-NET,FOLD\n// CHECK-NET: a\n";
   expectIrFix("misspelled-directive", run + "// «FLOD-NOT:» a\n", run + "// FOLD-NOT: a\n");
   expectCleanIr(run + "// Fold: what is left.\n// FOLD means that it is gone.\n");
+  EXPECT_THAT(findingsIn("// RUN: FileCheck %s --check-prefix=A\n// A: @g\n// B-NOT: @f\n"),
+              testing::Not(HasSubstr("did you mean")));
 }
 
 TEST(MisspelledDirective, LeavesProseAndWhatIsSwitchedOff) {
