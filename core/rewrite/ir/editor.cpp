@@ -18,6 +18,29 @@ std::string valueName(StringRef wish) {
   return name;
 }
 
+/// Whether the comment is about the op below it, like `// expected-error @+1`.
+bool pointsDown(StringRef comment) {
+  if (comment.contains("expected-")) return comment.contains("@+") || comment.contains("@below");
+  const StringRef request = comment.split("oplens:").second.ltrim();
+  return request.starts_with("ignore") && !request.starts_with("ignore-");
+}
+
+/// Where new lines go, so that they do not come between the op and the comments that point at it.
+Offset frontOf(const ir::Op& op, const ir::File& file) {
+  const StringRef text = file.text();
+  const ArrayRef<Range> comments = file.comments();
+  Offset front = op.range.begin;
+  Offset below = front;
+  for (const Range comment :
+       llvm::reverse(ArrayRef(comments.begin(), llvm::lower_bound(comments, Range::at(front))))) {
+    const bool isAlone = lineAt(text, comment.begin).in(text).ltrim().starts_with("//");
+    if (!isAlone || !text.slice(comment.end, below).trim().empty()) break;
+    below = comment.begin;
+    if (pointsDown(comment.in(text))) front = comment.begin;
+  }
+  return front;
+}
+
 }  // namespace
 
 llvm::iterator_range<Editor::Edits::iterator> Editor::editsWithin(Range range) {
@@ -63,8 +86,9 @@ void Editor::insert(Offset at, StringRef text) {
 }
 
 void Editor::insertBefore(const ir::Op& op, ArrayRef<std::string> lines) {
-  const StringRef indent = indentAt(file_.text(), op.range.begin);
-  for (const std::string& line : lines) insert(op.range.begin, line + "\n" + indent.str());
+  const Offset front = frontOf(op, file_);
+  const StringRef indent = indentAt(file_.text(), front);
+  for (const std::string& line : lines) insert(front, line + "\n" + indent.str());
 }
 
 void Editor::erase(const ir::Op& op) {

@@ -31,7 +31,7 @@ class Editor {
   /// Comments in the range that were not copied move to the front of `op`, or else of the range.
   void replace(Range range, StringRef text, const ir::Op* op = nullptr);
   void insert(Offset at, StringRef text);
-  /// Puts lines in front of an op, at its indent.
+  /// Puts lines in front of an op, at its indent, and above any comment that points at it.
   void insertBefore(const ir::Op& op, ArrayRef<std::string> lines);
   /// Removes an op, and its line if that leaves it blank.
   void erase(const ir::Op& op);

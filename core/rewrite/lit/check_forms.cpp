@@ -28,10 +28,18 @@ std::optional<StringRef> typeAfterColon(StringRef form) {
   return parts.size() == 2 ? leadingType(parts[1]) : std::nullopt;
 }
 
+/// Whether the op's one type is spelled inside a variable or a regex, as in `:
+/// [[T:vector<4xf32>]]`.
+bool hidesType(const CheckLine& line, StringRef form) {
+  const SmallVector<StringRef, 4> parts = listItems(form, ':');
+  return parts.size() == 2 && parts[1].trim(kHole).empty() &&
+         StringRef(line.textOf(parts[1])).contains('<');
+}
+
 /// Whether the pattern stops before the op's types, or leaves them open.
 bool leavesTypesOpen(const CheckLine& line, StringRef form) {
   const SmallVector<StringRef, 4> parts = listItems(form, ':');
-  if (!line.continuation().empty()) return false;
+  if (!line.continuation().empty() || hidesType(line, form)) return false;
   return parts.size() < 2 || parts[1].trim(kHole).empty();
 }
 
@@ -141,6 +149,7 @@ bool renameInCheck(CheckLine& line, const GoneOp& op, const GoneOps& gone) {
       return false;
     }
     if (oldName == "vector.splat" && !addSourceType(line, op.range)) return false;
+    if (oldName == "bufferization.to_memref" && hidesType(line, form)) return false;
     if (op.definition->kind == ir::OpKind::ScfForall) return false;
   }
   line.replace(op.range, name);
@@ -168,7 +177,8 @@ bool addResultOfExtract(CheckLine& line) {
   const std::optional<StringRef> form = afterName(line, "vector.extract");
   if (!form) return true;
   const std::string whole = (*form + line.continuation()).str();
-  if (StringRef(whole).contains(" from") || !StringRef(whole).contains(": vector<")) return true;
+  if (StringRef(whole).contains(" from")) return true;
+  if (!StringRef(whole).contains(": vector<")) return !hidesType(line, *form);
   const std::optional<StringRef> type = typeAfterColon(*form);
   const std::optional<StringRef> position = enclosed(form->substr(form->find('[')));
   if (!type || !position || hasHole(*position)) return false;

@@ -104,6 +104,27 @@ TEST(MigrateChecks, ListsWhatIsNotSure) {
       V14);
 }
 
+TEST(MigrateChecks, ListsAFormWhoseTypeIsInAVariable) {
+  expectListed(
+      "// CHECK: «vector.splat» %a : [[T:vector<4xf32>]]\n"
+      "// CHECK: «vector.extract %a[0] : [[T:vector<4x4xf32>]]»\n"
+      "// CHECK: «bufferization.to_memref» %a : [[T:memref<4xf32>]]\n",
+      V17);
+}
+
+TEST(MigrateChecks, KeepsACommentWithTheOpThatItPointsAt) {
+  const std::string fill = "%r = linalg.fill ins(%i : i8) outs(%t : !t) -> !t\n";
+  const std::string cast = "%i_f32 = arith.sitofp %i : i8 to f32\n";
+  const auto between = [&](const std::string& comments) {
+    const std::string text = followed(withOps(comments + fill), V19);
+    return StringRef(text).split("{\n").second.split("%r =").first.str();
+  };
+  for (const std::string comment : {"// expected-remark @+1 {{a}}\n", "// oplens: ignore\n"}) {
+    EXPECT_EQ(between("// Why.\n" + comment), "// Why.\n" + cast + comment);
+  }
+  EXPECT_EQ(between("// expected-note @above {{a}}\n"), "// expected-note @above {{a}}\n" + cast);
+}
+
 TEST(MigrateChecks, FollowsWhatBecameOfTheOpsOfTheFile) {
   const std::string both = withOps(kMultiply + kSubtract);
   expectCheck("linalg.elemwise_binary {a, fun = #linalg.binary_fn<sub>} ins",
