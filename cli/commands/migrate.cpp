@@ -51,6 +51,7 @@ class Migrator {
     leftovers_ += result->leftovers.size();
     rewrittenChecks_ += result->rewrittenChecks;
     if (!files_.deliver(input, result->text, output)) return;
+    if (from && !invocation_.has("llvm") && result->text != input.text) outgrewConfig_ = true;
     Input migrated = input;
     migrated.text = std::move(result->text);
     output.complain(migrated, result->leftovers, result->warnings);
@@ -70,6 +71,10 @@ class Migrator {
                   files_.changedCount(), counted(files_.fileCount(), "file"), describe(to_));
     if (rewrittenChecks_ > 0) text += ", with " + counted(rewrittenChecks_, "FileCheck line");
     if (leftovers_ > 0) text += "; " + counted(leftovers_, "place") + " to mend by hand";
+    if (outgrewConfig_ && files_.writes()) {
+      text += formatted(".\nNow set 'llvm: {0}' in the configuration, or 'check --fix' undoes this",
+                        nameOf(to_));
+    }
     return text;
   }
 
@@ -78,6 +83,8 @@ class Migrator {
   InPlace files_;
   std::atomic<size_t> leftovers_ = 0;
   std::atomic<size_t> rewrittenChecks_ = 0;
+  std::atomic<bool> outgrewConfig_ =
+      false;  ///< A changed file is still checked for an older release.
 };
 
 }  // namespace

@@ -29,6 +29,13 @@ TEST(MigrateCommand, WorksAfterTheConfigurationWasRaised) {
   EXPECT_EQ(project.oplens({"migrate", "--to", "22", "-"}, kOld).out, kNew);
 }
 
+TEST(MigrateCommand, AsksToRaiseAnOlderConfiguration) {
+  const Project project;
+  project.write(".oplens.yaml", "llvm: 15\n");
+  project.write("a.mlir", kOld);
+  EXPECT_THAT(project.oplens({"migrate", "--to", "22"}).err, HasSubstr("Now set 'llvm: 22'"));
+}
+
 TEST(MigrateCommand, WritesWhatItCanAndFailsForTheRest) {
   const Project project;
   const std::string check = "// CHECK: linalg.init_tensor [4{{.*}}f32\r\n";
