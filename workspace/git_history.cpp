@@ -161,8 +161,12 @@ Result<std::string, Failure> GitHistory::textBeforeMove(const Repository& reposi
   for (const std::string& name : repository.deleted) {
     if (names::extension(name) == names::extension(path)) candidates.emplace_back(name);
   }
-  std::ranges::stable_partition(
-      candidates, [&](StringRef name) { return names::filename(name) == names::filename(path); });
+  // A moved folder keeps the ends of its paths.
+  const auto sharedEnd = [&](StringRef name) {
+    return std::mismatch(name.rbegin(), name.rend(), path.rbegin(), path.rend()).first -
+           name.rbegin();
+  };
+  std::ranges::stable_sort(candidates, std::greater(), sharedEnd);
 
   const std::scoped_lock lock(mutex_);
   StringRef best;

@@ -266,6 +266,15 @@ TEST_F(Since, CheckSeesNewLinesAndNewFilesButNoMove) {
       "same.mlir:6 warning;");
 }
 
+TEST_F(Since, PairsTheManyFilesOfAMovedFolder) {
+  for (int n = 0; n < 55; ++n) {
+    project.write(formatted("old/{0}/a.mlir", n), formatted("%a{0} = arith.negf %b : f32\n", n));
+  }
+  commit();
+  std::filesystem::rename(project.path("old"), project.path("new"));
+  EXPECT_EQ(found({"--since", "HEAD"}), "");
+}
+
 TEST_F(Since, CheckSeesWhatADeletionBreaks) {
   const std::string use = "  return %0 : i1\n}\n" + wasteful("g");
   project.write("a.mlir", "func.func @f() -> i1 {\n  %0 = arith.constant true\n" + use);
