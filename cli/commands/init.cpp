@@ -51,7 +51,7 @@ class Initializer {
     output_.out += formatted("\n{0} {1}.\n",
                              !exists           ? "Wrote"
                              : text_ != before ? "Added to"
-                                               : "Had nothing to add to",
+                                               : "Kept the settings of",
                              printable(shortPath(path_)));
     output_.flush();
     return settleFindings();
