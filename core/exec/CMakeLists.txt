@@ -1,4 +1,4 @@
-oplens_library(exec HEADERS core COLD compare subjects tracing USES oplens_ir oplens_spec)
+oplens_library(exec HEADERS core COLD subjects tracing USES oplens_ir oplens_spec)
 
 # The fast engine's kernels are plain loops that the compiler must vectorize. No flag here changes a
 # result: nothing reads the floating-point status. Kernels read each other's bits as any type.

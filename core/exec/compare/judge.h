@@ -25,7 +25,8 @@ struct Finding {
 
   Kind kind = Kind::NotCounted;
   Trial trial;
-  /// For `AfterFrees`, `Shape` and `Elements`: where, in order.
+  /// For `AfterFrees`, `Shape` and `Elements`: where, in order. For `Blocked`: those that were not
+  /// yet explained when the time ran out.
   std::vector<Cell> cells;
   /// Whether BEFORE left some, or all, of its elements undefined.
   bool isPartlyUndefined = false;

@@ -13,6 +13,7 @@ constexpr uint64_t kMostStepsToProbe = 4'000'000;
 constexpr uint64_t kMostStepsToJitter = 300'000;
 constexpr unsigned kJitteredRuns = 16;
 constexpr unsigned kHastyRuns = 4;
+constexpr int64_t kElementsPerLookAtClock = 1 << 16;
 /// An integer that a disturbance tips by one is not thereby allowed to be off by two.
 constexpr double kReachOfInteger = 1.5;
 
@@ -154,6 +155,7 @@ std::vector<Cell> RoundingJudge::unexplained(const Trial& trial, std::vector<Cel
                                              bool isHasty) {
   const unsigned runs = isHasty ? kHastyRuns : kJitteredRuns;
   const uint64_t steps = std::max(trial.before.outcome.steps, trial.after.outcome.steps / 4);
+  if (runner_.isOutOfTime()) return cells;
   Spreads spreads(trial, cells);
   if (steps > kMostStepsToJitter) {
     const Magnitudes inputs = magnitudesOf(trial.input);
@@ -230,6 +232,7 @@ void RoundingJudge::jitterInputs(const Trial& trial, unsigned runs, Spreads& spr
         if (!argument.element.part().isFloat()) continue;
         argument = copyOfValue(argument);
         for (int64_t position = 0, count = argument.count(); position < count; ++position) {
+          if (position % kElementsPerLookAtClock == 0 && runner_.isOutOfTime()) return;
           argument.store(position, mover.jittered(argument.load(position)));
         }
       }

@@ -231,6 +231,12 @@ class Search {
       const Trial& trial = decisive_->trial;
       const Side side = trial.before.outcome.stop ? Side::Before : Side::After;
       const Stop& stop = *(side == Side::Before ? trial.before : trial.after).outcome.stop;
+      // The earlier trials cannot make it `same`.
+      if (!decisive_->cells.empty() && !closest_) {
+        return {.reason =
+                    "some elements differ, but the time ran out before it was clear whether "
+                    "rounding explains that; give a larger --budget, or a --tolerance"};
+      }
       if (stop.kind != Stop::Kind::Cancelled || defined_ == 0) return blockedBy(stop, side);
     }
     if (defined_ == 0) return undefinedEverywhere();

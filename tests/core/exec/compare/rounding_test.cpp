@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "core/exec/program.h"
 #include "tests/core/exec/compare/comparing.h"
 
 namespace oplens::exec::test {
@@ -66,6 +67,21 @@ TEST(CompareRounding, IsEstimatedFromTheInputsOfALargeProgram) {
   EXPECT_THAT(verdictOn(large(kLeftToRight),
                         replacing(large(kRightToLeft), "addf %x, %s", "subf %s, %x"), plain),
               StartsWith("differs"));
+}
+
+TEST(CompareRounding, IsUnknownIfTheTimeEndsBeforeADifferenceIsJudged) {
+  const std::string floor = scalarFunction("f32", 1, "%r = math.floor %x : T");
+  const std::string ceil = replacing(floor, "floor", "ceil");
+  const FileSettings settings{.language = Language::Ir};
+  const Program before(floor, settings);
+  const Program after(ceil, settings);
+  // The first trial is of whole numbers, on which the two agree.
+  std::atomic<bool> isOver = false;
+  const Host host{.progress = [&](StringRef, double) { isOver = true; }, .cancelled = &isOver};
+  const Comparison result =
+      compare(before.entries()[0].subject, after.entries()[0].subject, {}, host);
+  EXPECT_EQ(result.verdict, Verdict::Unknown);
+  EXPECT_THAT(result.reason, StartsWith("some elements differ"));
 }
 
 TEST(CompareRounding, OneUlpDiffersWhereAllIsExact) {
