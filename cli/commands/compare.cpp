@@ -2,6 +2,7 @@
 #include <set>
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSet.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/raw_ostream.h>
@@ -182,12 +183,17 @@ class CompareCall {
     return status;
   }
 
-  /// Otherwise a caller's first dump may come after a pass has got its callee wrong, and globals
-  /// may be in no dump at all. But the log then grows with the square of the number of functions.
+  /// Otherwise a caller's first dump may come after a pass has got its callee wrong, globals may be
+  /// in no dump at all, and functions of one name in nested modules cannot be told apart. But the
+  /// log then grows with the square of the number of functions.
   bool needsWholeModule(const Input& input) const {
     const RunnableFile file(input);
     if (file.ir() == nullptr) throw UsageError(formatted("{0} is not IR", input.path));
     requireDistinctNames(input, file);
+    llvm::StringSet<> names;
+    for (const exec::Entry& entry : chosenEntries(input, file, exec::Side::Before)) {
+      if (!names.insert(entry.name).second) return true;
+    }
     const auto usesSymbols = [](const ir::Unit& unit) {
       return llvm::any_of(unit.symbols,
                           [](const ir::SymbolMention& symbol) { return !symbol.isDefinition; });

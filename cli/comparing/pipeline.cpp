@@ -16,7 +16,8 @@ PipelineLog runPipeline(ArrayRef<std::string> command, StringRef file, bool dump
   const llvm::ErrorOr<std::string> tool = llvm::sys::findProgramByName(command.front());
   if (!tool) throw UsageError(formatted("'{0}' is not on the PATH", command.front()));
   std::vector<std::string> words = command;
-  if (!llvm::is_contained(command, file)) words.push_back(file.str());
+  const auto isFile = [&](StringRef word) { return llvm::sys::fs::equivalent(word, file); };
+  if (llvm::none_of(command, isFile)) words.push_back(file.str());
   // The dump before the first pass is the reference. With threads, dumps come in no fixed order.
   std::vector<StringRef> flags{"mlir-print-ir-before-all", "mlir-print-ir-after-all",
                                "mlir-disable-threading"};

@@ -112,6 +112,16 @@ TEST_F(Compare, RunsAToolAndBlamesItsPass) {
               HasSubstr(R"("dump":{"number":4,"line":19,"pass":"b"})"));
 }
 
+TEST_F(Compare, AsksForDumpsOfTheModuleIfFunctionsShareAName) {
+  project.write("nested.mlir",
+                formatted("module @a {{\n{0}}\nmodule @b {{\n{1}}\n", twice, square));
+  const std::string tool = project.write("opt", "#!/bin/sh\necho \"$@\" >words\n");
+  ASSERT_FALSE(llvm::sys::fs::setPermissions(tool, llvm::sys::fs::owner_all));
+  compare({"nested.mlir", "--", tool, "./nested.mlir"});
+  EXPECT_THAT(project.read("words"),
+              testing::MatchesRegex("./nested.mlir --mlir.* --mlir-print-ir-module-scope\n"));
+}
+
 TEST_F(Compare, GivesUpOnAnEndlessFunction) {
   project.write("spin.mlir", "func.func @spin() {\n  cf.br ^again\n^again:\n  cf.br ^again\n}\n");
   const Finished done = compare({"spin.mlir", "spin.mlir", "--budget", "0.1"});
