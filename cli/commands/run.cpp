@@ -1,5 +1,7 @@
 #include <set>
 
+#include <llvm/Support/FileSystem.h>
+
 #include "cli/commands.h"
 #include "cli/entry_choice.h"
 #include "cli/progress_line.h"
@@ -59,6 +61,11 @@ void complainPlainly(Output& output, StringRef message) {
 /// `input` and `file` are null for a built-in op.
 Status runSubject(const Invocation& invocation, const exec::Subject& subject,
                   const exec::Request& request, const Input* input, const RunnableFile* file) {
+  for (const std::string& path : invocation.values("output")) {
+    if (input != nullptr && llvm::sys::fs::equivalent(StringRef(path).ltrim('@'), input->path)) {
+      throw UsageError("--output would overwrite FILE");
+    }
+  }
   const bool wantsJson = invocation.value("format") == "json";
   const exec::Outcome outcome = evaluateOnTerminal(subject, request, !wantsJson);
   const std::optional<Stop>& stop = outcome.stop;

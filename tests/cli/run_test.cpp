@@ -51,6 +51,13 @@ std::string constantFunction(StringRef name, int value) {
       value);
 }
 
+TEST(Run, WritesNoResultOverItsProgram) {
+  const Project project;
+  project.write("a.mlir", constantFunction("main", 1));
+  EXPECT_EQ(project.oplens({"run", "a.mlir", "--output", "./a.mlir"}).status, 2);
+  EXPECT_EQ(project.read("a.mlir"), constantFunction("main", 1));
+}
+
 TEST(Run, AsksWhichOfSeveralUnitsIsMeant) {
   const Project project;
   project.write("log.mlir", "// -----// IR Dump After A (a) //----- //\n" +
