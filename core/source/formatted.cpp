@@ -22,8 +22,15 @@ void Printable::printText(const void* text, llvm::raw_ostream& out, llvm::String
 std::string fillPattern(const char* pattern, std::initializer_list<Printable> arguments) {
   std::array<Printable, Printable::kMostInOnePattern> padded;
   std::ranges::copy(arguments, padded.begin());
-  return std::apply([&](const auto&... all) { return llvm::formatv(pattern, all...).str(); },
-                    padded);
+  const auto fill = [&](const auto&... all) {
+    // With assertions on, newer LLVM refuses arguments that the pattern does not use.
+    if constexpr (requires { llvm::formatv(/*Validate=*/false, pattern, all...); }) {
+      return llvm::formatv(/*Validate=*/false, pattern, all...).str();
+    } else {
+      return llvm::formatv(pattern, all...).str();
+    }
+  };
+  return std::apply(fill, padded);
 }
 
 }  // namespace oplens

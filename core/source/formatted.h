@@ -19,7 +19,8 @@ class Printable {
   Printable() = default;
   explicit Printable(const char* text) : value_(text) {}
   template <typename T>
-  explicit Printable(const T& value) : value_(&value), print_(printValue<T>) {}
+  explicit Printable(const T& value)
+      : value_(static_cast<const void*>(&value)), print_(printValue<T>) {}
 
   void print(llvm::raw_ostream& out, llvm::StringRef style) const { print_(value_, out, style); }
 
