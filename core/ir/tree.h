@@ -118,7 +118,7 @@ struct Op {
   Range range;                               ///< From its first result to its last token.
   Range nameRange;                           ///< In generic form, with the quotes.
   const OpDefinition* definition = nullptr;  ///< Null for an unknown op.
-  /// Here, so that a walk of the tree reads only the first 64 bytes of an op.
+  /// Kept within the op's first 64 bytes, which are all that a walk of the tree reads.
   MutableArrayRef<Region> regions;
   /// For `OpKind::LinalgNamed`; null if the op's spec has an error or the library has no formula.
   const op::StructuredOp* model = nullptr;

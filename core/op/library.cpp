@@ -54,7 +54,7 @@ std::string classNameOf(StringRef name) {
 class LibraryReader {
  public:
   std::vector<BuiltinOp> readAll() && {
-    constexpr size_t kRoomForOps = 200;
+    constexpr size_t kRoomForOps = 200;  // Every run reads these, and growing the list is slow.
     ops_.reserve(kRoomForOps);
     for (StringRef text : kFamilies) {
       while (!text.empty()) readEntry(takeEntry(text));

@@ -5,6 +5,7 @@
 
 #include "core/ir/parse/forms/forms.h"
 #include "core/ir/parse/old_forms.h"
+#include "core/ir/window_ops.h"
 #include "core/source/text.h"
 #include "core/types/feature.h"
 
@@ -42,7 +43,7 @@ class GenericOp {
 
   bool hasRightCounts() {
     // The call-style convolution and pooling of LLVM 13 have no region.
-    const size_t hidden = forms::hasOnlyCallStyle(op_.name) ? 0 : 1;
+    const size_t hidden = isWindowOpName(op_.name) ? 0 : 1;
     return hasCount("operand", operandCount_, definition_.operands()) &&
            hasCount("result", draft_.results().types.size(), definition_.results()) &&
            (definition_.has(Trait::HiddenRegion)

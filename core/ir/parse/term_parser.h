@@ -11,7 +11,6 @@
 #include "core/ir/dialect/dialect_set.h"
 #include "core/ir/parse/aliases.h"
 #include "core/ir/parse/cursor.h"
-#include "core/ir/parse/spelling_map.h"
 #include "core/ir/storage.h"
 
 namespace oplens::ir {

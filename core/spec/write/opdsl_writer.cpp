@@ -87,7 +87,7 @@ class FunctionWriter {
   }
 
  private:
-  void refuse(Range range, std::string message) {
+  void refuse(Range range, StringRef message) {
     if (!problem_) problem_ = Problem{range, formatted("in '{0}': {1}", op_.name, message)};
   }
 

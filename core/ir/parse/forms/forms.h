@@ -36,9 +36,8 @@ void winogradSizes(OpParser& parser, Draft& draft);
 void tiledLoop(OpParser& parser, Draft& draft);
 /// Adds `m` and `r`, given the number of an `fmr`.
 void addWinogradSizes(Storage& storage, Draft& draft, int64_t fmr, Range range);
-/// Whether some release writes the op as `linalg.op(%a, %b) : A, B`, and whether all do.
+/// Whether some release writes the op as `linalg.op(%a, %b) : A, B`.
 bool hasCallStyle(StringRef name);
-bool hasOnlyCallStyle(StringRef name);
 /// For an op that `hasCallStyle`.
 ReleaseSet callStyleReleases(StringRef name);
 

@@ -130,10 +130,8 @@ void tiledOperands(OpParser& parser, Draft& draft, StringRef word, Group& group)
 
 }  // namespace
 
-bool hasOnlyCallStyle(StringRef name) { return isWindowOpName(name); }
-
 bool hasCallStyle(StringRef name) {
-  return name == "linalg.fill" || name == "linalg.copy" || hasOnlyCallStyle(name);
+  return name == "linalg.fill" || name == "linalg.copy" || isWindowOpName(name);
 }
 
 ReleaseSet callStyleReleases(StringRef name) {
@@ -143,7 +141,7 @@ ReleaseSet callStyleReleases(StringRef name) {
 void named(OpParser& parser, Draft& draft) {
   Cursor& in = parser.in;
   const bool mayBeCall = hasCallStyle(draft.op->name);
-  if (mayBeCall && (in.at(Tok::LParen) || hasOnlyCallStyle(draft.op->name))) {
+  if (mayBeCall && (in.at(Tok::LParen) || isWindowOpName(draft.op->name))) {
     return callStyle(parser, draft);
   }
   if (draft.op->kind == OpKind::LinalgElementwise) elementwiseKind(parser, draft);
