@@ -15,7 +15,17 @@ typename Catalog::Table<T>::Entry& Catalog::Table<T>::add(StringRef name, String
 
 Catalog::Catalog(std::string text, std::shared_ptr<const Catalog> base, bool isUncertain)
     : text_(std::move(text)), base_(std::move(base)), isUncertain_(isUncertain) {
-  for (const StringRef record : notation::recordsOf(text_)) {
+  addRecords(text_);
+}
+
+std::shared_ptr<Catalog> Catalog::ofEmbedded(llvm::StringLiteral text) {
+  auto catalog = std::make_shared<Catalog>("");
+  catalog->addRecords(text);
+  return catalog;
+}
+
+void Catalog::addRecords(StringRef text) {
+  for (const StringRef record : notation::recordsOf(text)) {
     const auto [kind, name] = record.split('\n').first.split(' ');
     if (kind == "op") {
       ops_.add(name, record);

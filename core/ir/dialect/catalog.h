@@ -24,6 +24,8 @@ class Catalog {
   /// Its records may name those of `base`. With `isUncertain`, each has `Trait::Uncertain`.
   explicit Catalog(std::string text, std::shared_ptr<const Catalog> base = nullptr,
                    bool isUncertain = false);
+  /// For a text that is part of the program, and so needs no copy.
+  static std::shared_ptr<Catalog> ofEmbedded(llvm::StringLiteral text);
 
   /// Call it only before the catalog is shared. If the text lacks the op, it is added as
   /// `like form`.
@@ -65,6 +67,7 @@ class Catalog {
   };
   using Fields = SmallVector<notation::Field, 16>;
 
+  void addRecords(StringRef text);
   template <typename T, typename Read>
   const T* find(const Table<T>& table, StringRef name, Read read) const;
   const EnumDefinition* findEnum(StringRef name) const;

@@ -2,35 +2,33 @@
 
 #include <utility>
 
-#include <llvm/ADT/StringExtras.h>
-
 namespace oplens::ir {
 namespace {
 
-constexpr StringRef kBuiltinRecords[] = {
+constexpr llvm::StringLiteral kBuiltinRecords =
 #include "core/ir/dialect/builtin/common.ops.inc"
-    ,
+    "\n"
 #include "core/ir/dialect/builtin/scalar.ops.inc"
-    ,
+    "\n"
 #include "core/ir/dialect/builtin/control.ops.inc"
-    ,
+    "\n"
 #include "core/ir/dialect/builtin/linalg.ops.inc"
-    ,
+    "\n"
 #include "core/ir/dialect/builtin/tensor.ops.inc"
-    ,
+    "\n"
 #include "core/ir/dialect/builtin/memref.ops.inc"
-    ,
+    "\n"
 #include "core/ir/dialect/builtin/vector.ops.inc"
-    ,
+    "\n"
 #include "core/ir/dialect/builtin/index.ops.inc"
-    ,
+    "\n"
 #include "core/ir/dialect/builtin/old_names.ops.inc"
-};
+    ;
 
 constexpr StringRef kNamedForm = "named";
 
 std::shared_ptr<const Catalog> readBuiltinCatalog() {
-  auto catalog = std::make_shared<Catalog>(llvm::join(ArrayRef(kBuiltinRecords), "\n"));
+  std::shared_ptr<Catalog> catalog = Catalog::ofEmbedded(kBuiltinRecords);
   for (const op::BuiltinOp& builtin : op::builtinOps()) {
     catalog->amend("linalg." + builtin.name.str(), kNamedForm, [&builtin](OpDefinition& op) {
       op.builtin = &builtin;
