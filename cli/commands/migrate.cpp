@@ -83,8 +83,8 @@ class Migrator {
   InPlace files_;
   std::atomic<size_t> leftovers_ = 0;
   std::atomic<size_t> rewrittenChecks_ = 0;
-  std::atomic<bool> outgrewConfig_ =
-      false;  ///< A changed file is still checked for an older release.
+  /// A changed file is still checked for an older release.
+  std::atomic<bool> outgrewConfig_ = false;
 };
 
 }  // namespace
