@@ -174,6 +174,9 @@ TEST(Stops, Limits) {
   expectStop(
       mainReturning("tensor<99999x99999xf32>", "%r = «tensor.empty»() : tensor<99999x99999xf32>"),
       Stop::Kind::Limit, "needs 37.3 GiB, which passes the memory limit of 2 GiB");
+}
+
+TEST(Stops, EndlessRecursion) {
   expectStop("«func.func» @f() {\n call @f() : () -> ()\n return }", Stop::Kind::Limit,
              "nest more than");
 }
