@@ -2,7 +2,6 @@
 #include <set>
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/ADT/StringSet.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FileUtilities.h>
 #include <llvm/Support/raw_ostream.h>
@@ -189,11 +188,7 @@ class CompareCall {
   bool needsWholeModule(const Input& input) const {
     const RunnableFile file(input);
     if (file.ir() == nullptr) throw UsageError(formatted("{0} is not IR", input.path));
-    requireDistinctNames(input, file);
-    llvm::StringSet<> names;
-    for (const exec::Entry& entry : chosenEntries(input, file, exec::Side::Before)) {
-      if (!names.insert(entry.name).second) return true;
-    }
+    if (hasNamesakes(input, file)) return true;
     const auto usesSymbols = [](const ir::Unit& unit) {
       return llvm::any_of(unit.symbols,
                           [](const ir::SymbolMention& symbol) { return !symbol.isDefinition; });
@@ -202,10 +197,12 @@ class CompareCall {
            llvm::any_of(file.ir()->units(), usesSymbols);
   }
 
-  /// A tool runs on each part of a split file, and its log does not say where the next begins.
-  void requireDistinctNames(const Input& input, const RunnableFile& file) const {
+  /// Whether two functions share a name. Throws if they are in different parts of a split file: a
+  /// tool runs on each part, and its log does not say where the next begins.
+  bool hasNamesakes(const Input& input, const RunnableFile& file) const {
+    const std::vector<exec::Entry> entries = chosenEntries(input, file, exec::Side::Before);
     llvm::StringMap<const ir::Unit*> units;
-    for (const exec::Entry& entry : chosenEntries(input, file, exec::Side::Before)) {
+    for (const exec::Entry& entry : entries) {
       const ir::Unit* unit = &file.ir()->unitAt(entry.range.begin);
       if (units.try_emplace(entry.name, unit).first->second == unit) continue;
       throw UsageError(formatted(
@@ -213,6 +210,7 @@ class CompareCall {
           "and compare the two files",
           input.path, entry.name));
     }
+    return units.size() < entries.size();
   }
 
   void requireOneForInputs(size_t functions) const {

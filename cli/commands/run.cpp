@@ -36,14 +36,19 @@ exec::Outcome evaluateOnTerminal(const exec::Subject& subject, const exec::Reque
   return exec::evaluate(subject, request, host);
 }
 
+/// `--output` also takes `@path`, as `--input` does.
+StringRef outputPathOf(StringRef written) {
+  written.consume_front("@");
+  return written;
+}
+
 void saveResults(ArrayRef<std::string> paths, const exec::Outcome& outcome, Output& output) {
   if (paths.size() > outcome.results.size()) {
     throw UsageError(formatted("{0} for {1}", counted(paths.size(), "--output file"),
                                counted(outcome.results.size(), "result")));
   }
   for (const auto [written, result] : llvm::zip(paths, outcome.results)) {
-    StringRef path = written;
-    path.consume_front("@");
+    const StringRef path = outputPathOf(written);
     const Result<std::string> bytes = exec::writeNpy(result.data);
     if (!bytes) {
       output.fail({path.str(), bytes.error().message});
@@ -62,7 +67,7 @@ void complainPlainly(Output& output, StringRef message) {
 Status runSubject(const Invocation& invocation, const exec::Subject& subject,
                   const exec::Request& request, const Input* input, const RunnableFile* file) {
   for (const std::string& path : invocation.values("output")) {
-    if (input != nullptr && llvm::sys::fs::equivalent(StringRef(path).ltrim('@'), input->path)) {
+    if (input != nullptr && llvm::sys::fs::equivalent(outputPathOf(path), input->path)) {
       throw UsageError("--output would overwrite FILE");
     }
   }

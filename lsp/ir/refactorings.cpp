@@ -1,5 +1,6 @@
 #include <utility>
 
+#include "core/ir/parse/statements.h"
 #include "core/ir/tokens.h"
 #include "core/rewrite/generalize.h"
 #include "core/types/feature.h"
@@ -23,7 +24,7 @@ Edit setAttribute(const ir::File& file, const ir::Op& op, StringRef name,
   Offset end = op.nameRange.end;
   for (const ir::FileToken& token : file.tokens().in({op.nameRange.end, op.range.end})) {
     if (token.kind == ir::Tok::LBrace) return Edit::insert(token.range.end, entry);
-    if (llvm::is_contained({"ins", "outs"}, token.range.in(file.text()))) break;
+    if (ir::leadsToTypedOperands(token.range.in(file.text()))) break;
     end = token.range.end;
   }
   return Edit::insert(end, " {" + entry + "}");

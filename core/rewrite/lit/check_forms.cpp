@@ -28,8 +28,7 @@ std::optional<StringRef> typeAfterColon(StringRef form) {
   return parts.size() == 2 ? leadingType(parts[1]) : std::nullopt;
 }
 
-/// Whether the op's one type is spelled inside a variable or a regex, as in `:
-/// [[T:vector<4xf32>]]`.
+/// Whether the op's one type is inside a variable or a regex, like `[[T:vector<4xf32>]]`.
 bool hidesType(const CheckLine& line, StringRef form) {
   const SmallVector<StringRef, 4> parts = listItems(form, ':');
   return parts.size() == 2 && parts[1].trim(kHole).empty() &&
